@@ -1,0 +1,1 @@
+"""The Carom window and command line."""

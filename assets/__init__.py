@@ -1,0 +1,1 @@
+"""Data that Carom reads at run time."""

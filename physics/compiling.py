@@ -1,0 +1,71 @@
+"""The three ways a function is compiled with numba."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so reference counting (_nrt) is off: it costs more than the physics.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that only other compiled functions call."""
+    return cast(Function, _widen(numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)))
+
+
+def inline(function: Function) -> Function:
+    """Like `kernel`, for a function whose call would cost more than its body."""
+    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return cast(Function, _widen(compiled))
+
+
+def entry(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the result on disk."""
+    # numba's cache misses changes in a callee's file, so the cached name carries their digest.
+    function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
+    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+@intrinsic
+def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        byte_pointer, word, long = ir.IntType(8).as_pointer(), ir.IntType(32), ir.IntType(64)
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        start = builder.ptrtoint(builder.gep(data, [arguments[1]]), long)
+        address = builder.inttoptr(builder.add(start, arguments[2]), byte_pointer)
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
+        builder.call(function, [address, word(0), word(3), word(1)])  # read, keep, data
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64, numba.int64), generate
+
+
+# prefetch(array, index, bytes past it) asks the processor to load memory. Any index is safe.
+prefetch = cast(Callable[[Any, int, int], None], _prefetch)
+
+
+def _widen(dispatcher: Any) -> Any:
+    """Pass every integer as 64 bits. numba would compile again for each width and each literal."""
+    resolve = dispatcher.get_call_template
+
+    def resolve_widened(arguments: Any, keywords: Any) -> Any:
+        wide = [numba.int64 if isinstance(a, numba.types.Integer) else a for a in arguments]
+        return resolve(wide, keywords)
+
+    dispatcher.get_call_template = resolve_widened
+    return dispatcher
+
+
+@cache
+def _digest(folder: Path) -> str:
+    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]

@@ -1,0 +1,98 @@
+"""Every change that can be made to a running world. `World.apply` is the one door for them.
+
+A sphere is named by its id, which counts from 1 and never changes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from physics.spheres import Spheres
+
+
+@dataclass(frozen=True)
+class SetRestitution:
+    value: float
+
+
+@dataclass(frozen=True)
+class SetWallRestitution:
+    value: float
+
+
+@dataclass(frozen=True)
+class SetStick:
+    """Whether spheres that hit leave together, with their centre of mass's velocity."""
+
+    value: bool
+
+
+@dataclass(frozen=True)
+class SetGravity:
+    value: Sequence[float] | None  # m/s²
+
+
+@dataclass(frozen=True)
+class SetBox:
+    """Spheres that a new box leaves outside are moved in."""
+
+    value: Sequence[float] | None  # full size, m
+
+
+@dataclass(frozen=True)
+class SetMass:
+    sphere: int
+    value: float
+
+
+@dataclass(frozen=True)
+class SetRadius:
+    """A growing sphere moves to the nearest free place, or stops growing if there is none."""
+
+    sphere: int
+    value: float
+
+
+@dataclass(frozen=True)
+class SetPosition:
+    """Refused if the place is taken."""
+
+    sphere: int
+    value: Sequence[float]
+
+
+@dataclass(frozen=True)
+class SetVelocity:
+    sphere: int
+    value: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Add:
+    """Refused if a place is taken."""
+
+    spheres: Spheres
+
+
+@dataclass(frozen=True)
+class Remove:
+    sphere: int
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Steer a sphere towards a target. It keeps its mass, and collides as usual."""
+
+    sphere: int
+    target: Sequence[float]
+    response: float = 0.05  # s in which it would cover the distance at its steered speed
+
+
+@dataclass(frozen=True)
+class Release:
+    """Let go. The sphere keeps its velocity, so this is also a throw."""
+
+
+Edit = (
+    SetRestitution | SetWallRestitution | SetStick | SetGravity | SetBox | SetMass | SetRadius
+    | SetPosition | SetVelocity | Add | Remove | Hold | Release
+)  # fmt: skip

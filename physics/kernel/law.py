@@ -1,0 +1,26 @@
+"""The impulse law. The engine, `collide` and the window all take it from here."""
+
+from physics.compiling import inline
+
+
+@inline
+def rebound(
+    m1: float, m2: float, v1n: float, v2n: float, e: float
+) -> tuple[float, float, float, float]:
+    """The normal velocities after a hit, its impulse (N·s) and the energy it loses (J).
+
+    Momentum and restitution together change the closing speed w by (1 + e) w, and each sphere
+    takes the share of that change which the other has of the mass. Written with shares, the
+    law also holds for a wall, whose mass is infinite.
+    """
+    closing = v1n - v2n
+    share1 = 1.0 / (1.0 + m1 / m2)
+    share2 = 1.0 / (1.0 + m2 / m1)
+    change = (1.0 + e) * closing
+    reduced_mass = m1 * share1
+    return (
+        v1n - share1 * change,
+        v2n + share2 * change,
+        reduced_mass * change,
+        0.5 * (1.0 - e * e) * reduced_mass * closing * closing,
+    )

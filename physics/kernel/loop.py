@@ -1,0 +1,78 @@
+"""The event loop, and the other kernels through which Python changes a world."""
+
+from physics.compiling import entry
+from physics.kernel.encounter import meet
+from physics.kernel.grid import link, step_width, unlink
+from physics.kernel.heaps import settle
+from physics.kernel.lookahead import fetch_ahead
+from physics.kernel.motion import catch_up, motion_now
+from physics.kernel.predict import predict
+from physics.kernel.queue import earliest, invalidate
+from physics.kernel.simultaneous import hit_together
+from physics.kernel.state import NO_FACE, NOBODY, UNPREDICTED, Array, Engine, Workspace
+
+# Why `run` returned
+ARRIVED, PAUSED, LOG_FULL, REVIEW_DUE, NEEDS_ROOM = range(5)
+
+
+@entry
+def run(engine: Engine, work: Workspace, until: float, last_event: int, work_limit: int) -> int:
+    """Handle the events before `until`, unless a limit on events or work comes first."""
+    rules, bodies = engine.rules[0], engine.bodies
+    while True:
+        if rules.crowded != NOBODY:
+            if not hit_together(engine, work, rules.crowded):
+                return NEEDS_ROOM
+            rules.crowded = NOBODY
+        time, sphere = earliest(engine.queue, rules.now)
+        entered = NO_FACE
+        if time != UNPREDICTED:
+            time = min(time, rules.next_tick)
+            if time >= until:
+                return ARRIVED
+            if rules.events >= last_event or rules.work >= work_limit:
+                return PAUSED
+            if rules.logged + len(work.contacts) >= len(engine.log):
+                return LOG_FULL
+            rules.now = time
+            if rules.events >= rules.next_review:
+                return REVIEW_DUE
+            if time == rules.next_tick:
+                if not settle(engine, work):
+                    return NEEDS_ROOM
+                rules.events += 1
+                continue
+            rules.events += 1
+            fetch_ahead(engine)
+            body = bodies[sphere]
+            if body.crossing_time < body.hit_time:
+                entered = body.face
+                unlink(engine.grid, body, sphere)
+                body.cell[entered >> 1] += 2 * (entered & 1) - 1
+                link(engine.grid, body, sphere)
+            elif body.partner < 0 or bodies[body.partner].version == body.partner_version:
+                if not meet(engine, sphere, body.partner):
+                    rules.crowded = sphere
+                continue
+        predict(engine, sphere, entered, NOBODY)
+
+
+@entry
+def enter_grid(engine: Engine, first: int, end: int, leave_first: bool) -> None:
+    """File spheres under the cells where they are now, to be predicted afresh."""
+    rules = engine.rules[0]
+    for sphere in range(first, end):
+        body = engine.bodies[sphere]
+        if leave_first:
+            unlink(engine.grid, body, sphere)
+        position = motion_now(rules, body)[0]
+        for axis in range(3):
+            body.cell[axis] = position[axis] // step_width(rules, engine.grid.levels, body)
+        link(engine.grid, body, sphere)
+        invalidate(engine.queue, engine.bodies, sphere)
+
+
+@entry
+def bring_up_to_date(rules: Array, bodies: Array) -> None:
+    for sphere in range(len(bodies)):
+        catch_up(rules[0], bodies[sphere])

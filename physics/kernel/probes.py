@@ -1,0 +1,56 @@
+"""Questions that Python asks the engine. None of them changes anything."""
+
+from physics.compiling import entry
+from physics.kernel.grid import cells_in_reach, find_all_nearby, search_span
+from physics.kernel.motion import motion_now
+from physics.kernel.predict import careful_wait
+from physics.kernel.state import NO_FACE, Array, Engine
+from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.kernel.vectors import length, load, minus
+
+
+@entry
+def search(engine: Engine, sphere: int, corners: Array) -> int:
+    """Run a sphere's neighbour search, and note the corners of what it covers on its own level."""
+    rules, body = engine.rules[0], engine.bodies[sphere]
+    level = engine.grid.levels[body.level]
+    width = rules.base_cell * (1 << level.shift)
+    for axis in range(3):
+        cells = cells_in_reach(rules, body, level)
+        low, high = search_span(body, level.step, level, cells, axis, NO_FACE)
+        corners[0, axis], corners[1, axis] = low * width, (high + 1) * width
+    return find_all_nearby(engine, body)
+
+
+@entry
+def pair_wait(engine: Engine, one: int, other: int) -> float:
+    return careful_wait(engine.rules[0], engine.bodies[one], engine.bodies[other])[0]
+
+
+@entry
+def read_motion(rules: Array, bodies: Array, motion: Array) -> None:
+    """Fill motion[0] with the present positions and motion[1] with the velocities."""
+    for sphere in range(len(bodies)):
+        position, velocity, _ = motion_now(rules[0], bodies[sphere])
+        for axis in range(3):
+            motion[0, sphere, axis] = position[axis]
+            motion[1, sphere, axis] = velocity[axis]
+
+
+@entry
+def find_overlaps(engine: Engine, culprits: Array, most: int) -> None:
+    """Note an earlier sphere that each one overlaps, stopping after `most` such spheres."""
+    rules, bodies = engine.rules[0], engine.bodies
+    for sphere in range(rules.count):
+        body = bodies[sphere]
+        position = load(body.position)
+        blur = ROUND_OFF * length(position)
+        for index in range(find_all_nearby(engine, body)):
+            other = engine.grid.nearby[index]
+            reach = (body.radius + bodies[other].radius) * (1.0 - ACCEPTED_OVERLAP)
+            distance = length(minus(load(bodies[other].position), position))
+            if other < sphere and (distance < reach - blur or distance == 0.0):
+                culprits[sphere] = other
+        most -= culprits[sphere] >= 0
+        if most == 0:
+            return

@@ -1,0 +1,49 @@
+"""Arithmetic on three-part vectors, which the compiler keeps in registers."""
+
+import math
+
+from physics.compiling import inline
+from physics.kernel.state import Array, Vector
+
+ZERO = (0.0, 0.0, 0.0)
+
+
+@inline
+def load(source: Array) -> Vector:
+    return source[0], source[1], source[2]
+
+
+@inline
+def store(target: Array, value: Vector) -> None:
+    target[0], target[1], target[2] = value
+
+
+@inline
+def minus(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@inline
+def along(start: Vector, direction: Vector, amount: float) -> Vector:
+    """start + amount × direction"""
+    return (
+        start[0] + direction[0] * amount,
+        start[1] + direction[1] * amount,
+        start[2] + direction[2] * amount,
+    )
+
+
+@inline
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inline
+def length(a: Vector) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@inline
+def unit(a: Vector) -> Vector:
+    size = length(a)
+    return a[0] / size, a[1] / size, a[2] / size

@@ -1,0 +1,118 @@
+"""Hits as plain data: `collide` works out one, and the engine records those that it makes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from physics import checks
+from physics.kernel.law import rebound
+from physics.messages import InputError, _
+
+Vector = tuple[float, ...]
+Kind = Literal["hit", "simultaneous", "stuck", "lasting"]
+KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting")  # in the kernel's order
+WALLS = ("left", "right", "floor", "ceiling", "back", "front")
+
+
+@dataclass(frozen=True)
+class Hit:
+    """The working of one hit, in SI units. The normal points from sphere 1 to sphere 2."""
+
+    m1: float
+    m2: float  # infinite for a wall
+    x1: Vector
+    x2: Vector  # for a wall, the point of contact
+    v1: Vector
+    v2: Vector
+    e: float
+    normal: Vector
+    v1n: float
+    v2n: float
+    v1n_after: float
+    v2n_after: float
+    v1_after: Vector
+    v2_after: Vector
+    impulse: float  # along the normal on sphere 2, and against it on sphere 1
+    energy_lost: float
+
+    @property
+    def approaching(self) -> bool:
+        return self.v1n > self.v2n
+
+    @property
+    def parting_angle(self) -> float | None:
+        """Degrees between the outgoing paths, or None if either body ends at rest."""
+        a, b = np.array(self.v1_after), np.array(self.v2_after)
+        size_a, size_b = math.hypot(*a), math.hypot(*b)
+        if min(size_a, size_b) <= 1e-12 * math.hypot(*self.v1, *self.v2):
+            return None
+        a, b = a / size_a, b / size_b
+        return math.degrees(2 * math.atan2(math.hypot(*(a - b)), math.hypot(*(a + b))))
+
+
+@dataclass(frozen=True)
+class Collision(Hit):
+    """A contact as the engine resolved it."""
+
+    time: float
+    kind: Kind
+    first: int  # a sphere's id
+    second: int | None  # a sphere's id, or None for a wall
+    wall: str | None  # one of WALLS
+    r1: float
+    r2: float
+    shared: int  # contacts solved together with this one, itself included
+
+    @classmethod
+    def from_entry(cls, entry: Any, dimensions: int) -> "Collision":
+        fields = {name: entry[name].tolist() for name in entry.dtype.names}
+        for name, value in fields.items():
+            if isinstance(value, list):
+                fields[name] = tuple(value[:dimensions])
+        second = fields["second"]
+        fields["kind"] = KINDS[fields["kind"]]
+        fields["second"], fields["wall"] = (
+            (second, None) if second > 0 else (None, WALLS[-1 - second])
+        )
+        return cls(**fields)
+
+
+def collide(
+    m1: float,
+    m2: float,
+    x1: Sequence[float],
+    x2: Sequence[float],
+    v1: Sequence[float],
+    v2: Sequence[float],
+    e: float = 1.0,
+) -> Hit:
+    """Work out the hit of two spheres that touch with their centres at x1 and x2.
+
+    Spheres that are not approaching keep their velocities, and the impulse is zero.
+
+    >>> hit = collide(m1=2, m2=1, x1=(0, 0), x2=(1, 0), v1=(3, 0), v2=(0, 0), e=0.5)
+    >>> hit.v1_after, hit.v2_after
+    ((1.5, 0.0), (3.0, 0.0))
+    """
+    m1, m2, e = checks.positive(m1, "m1"), checks.positive(m2, "m2"), checks.fraction(e, "e")
+    x1 = checks.vector(x1, "x1", None)
+    x2, v1, v2 = (
+        checks.vector(v, name, len(x1)) for v, name in ((x2, "x2"), (v1, "v1"), (v2, "v2"))
+    )
+    if x1 == x2:
+        raise InputError(_("x1 and x2 are the same point, so there is no line of centres"))
+    normal = np.subtract(x2, x1) / math.dist(x1, x2) + 0.0
+    v1n, v2n = float(normal @ v1), float(normal @ v2)
+    law = rebound.py_func  # type: ignore[attr-defined]  # the same source, with no wait to compile
+    v1n_after, v2n_after, impulse, lost = (
+        law(m1, m2, v1n, v2n, e) if v1n > v2n else (v1n, v2n, 0, 0)
+    )
+    return Hit(
+        m1, m2, x1, x2, v1, v2, e, tuple(normal.tolist()), v1n, v2n, v1n_after, v2n_after,
+        tuple((v1 + (v1n_after - v1n) * normal).tolist()),
+        tuple((v2 + (v2n_after - v2n) * normal).tolist()),
+        float(impulse), float(lost),
+    )  # fmt: skip

@@ -1,0 +1,174 @@
+"""Scenes as TOML files. docs/formats.md describes the format."""
+
+import os
+import re
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+
+from physics import checks, crowds
+from physics.editing import check_layout
+from physics.files import naming, replacing
+from physics.messages import InputError, _
+from physics.placement import Room
+from physics.scene import Scene
+from physics.spheres import NO_COLOR, Spheres
+from physics.toml_table import FORMAT, Table, read_toml, suggestion
+
+SCENE_KEYS = (
+    "format", "title", "note", "dimensions", "restitution", "box", "wall_restitution", "gravity",
+    "stick", "view", "sphere", "fill",
+)  # fmt: skip
+_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color")
+_FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color")
+
+# Okabe and Ito's palette, which people with any common colour blindness can tell apart
+COLORS = {
+    "blue": 0x0072B2, "orange": 0xE69F00, "green": 0x009E73, "red": 0xD55E00, "pink": 0xCC79A7,
+    "sky": 0x56B4E9, "yellow": 0xF0E442, "grey": 0x7F8794, "black": 0x2B2F36, "white": 0xF4F4F0,
+}  # fmt: skip
+
+
+def built_in(folder: str) -> dict[str, Path]:
+    """The files in a folder of assets, by name, in the order of their numeric prefixes."""
+    paths = sorted(Path(str(resources.files("assets") / folder)).glob("[0-9]*"))
+    return {path.stem.partition("-")[2]: path for path in paths}
+
+
+def find(name: str | os.PathLike[str], known: dict[str, Path]) -> Path:
+    """The file that a path or a built-in name stands for."""
+    text = os.fspath(name)
+    if os.path.isfile(text) or not re.fullmatch(r"[\w-]*", text):
+        return Path(text)
+    if text.lower() not in known:
+        message = _("there is no such file or built-in scene; {hint}")
+        raise InputError(f"{text}: " + message.format(hint=suggestion(text, known)))
+    return known[text.lower()]
+
+
+def load_scene(name: str | os.PathLike[str]) -> Scene:
+    """Read a scene file, or a built-in scene by its name."""
+    path = find(name, built_in("scenes"))
+    content = read_toml(path)
+    with naming(path):
+        return parse_scene(content)
+
+
+def parse_scene(content: dict[str, Any], most_spheres: int = checks.MOST_SPHERES) -> Scene:
+    table = Table(content, SCENE_KEYS)
+    dimensions = table.whole("dimensions", None, least=1)
+    if dimensions > 3:
+        raise InputError(_("dimensions must be 1, 2 or 3"))
+    box = gravity = None
+    if "box" in table:
+        box = checks.vector(table.get("box"), "box", dimensions, checks.positive)
+    if "gravity" in table:
+        gravity = checks.vector(table.get("gravity"), "gravity", dimensions)
+    restitution = checks.fraction(table.get("restitution", 1), "restitution")
+    wall_restitution = checks.fraction(table.get("wall_restitution", 1), "wall_restitution")
+    if not isinstance(view := table.get("view", {}), dict):
+        raise checks.about("view", _("this must be a table of keys and values"))
+
+    total = checks.count(len(table.entries("sphere")), most_spheres)
+    fills = []
+    for number, entry in enumerate(table.entries("fill"), 1):
+        with naming(f"fill {number}"):
+            fills.append(Table(entry, _FILL_KEYS))
+            total = checks.count(total + fills[-1].whole("count", None), most_spheres)
+    spheres = _read_spheres(table.entries("sphere"), dimensions)
+    check_layout(spheres, box)
+    for number, fill in enumerate(fills, 1):
+        with naming(f"fill {number}"):
+            spheres += _read_fill(fill, Room(spheres.positions, spheres.radii, box), number)
+    texts = table.text("title"), table.text("note")
+    return Scene(
+        spheres, restitution, box, wall_restitution, gravity, table.flag("stick"), *texts, view
+    )
+
+
+def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
+    rows = []
+    for index, entry in enumerate(entries):
+        with naming(checks.sphere_name(index)):
+            table = Table(entry, _SPHERE_KEYS)
+            rows.append((
+                checks.vector(table.need("position"), "position", dimensions),
+                checks.vector(table.get("velocity", [0] * dimensions), "velocity", dimensions),
+                checks.positive(table.need("mass"), "mass"),
+                checks.positive(table.need("radius"), "radius"),
+                _read_color(table),
+            ))  # fmt: skip
+    positions, velocities, masses, radii, colors = zip(*rows, strict=True) if rows else [()] * 5
+    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions)
+
+
+def _read_fill(table: Table, room: Room, number: int) -> Spheres:
+    count, dimensions = table.whole("count", None), room.positions.shape[1]
+    mass = checks.positive(table.need("mass"), "mass")
+    radius = checks.positive(table.need("radius"), "radius")
+    speed = checks.not_negative(table.get("speed", 0), "speed")
+    color = _read_color(table)
+    generator = np.random.default_rng(table.whole("seed", number))
+    region = _read_region(table.get("region"), dimensions) if "region" in table else None
+    positions = crowds.scatter(room, count, radius, generator, region)
+    velocities = crowds.random_velocities(count, dimensions, speed, generator)
+    crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions)
+    checks.placed(crowd.positions, crowd.radii, room.box)
+    return crowd
+
+
+def _read_region(value: Any, dimensions: int) -> crowds.Region:
+    if isinstance(value, list) and len(value) == 2 and isinstance(value[0], list):
+        corners = np.array([checks.vector(corner, "region", dimensions) for corner in value])
+        return corners.min(axis=0), corners.max(axis=0)
+    half = np.divide(checks.vector(value, "region", dimensions, checks.positive), 2)
+    return -half, half
+
+
+def _read_color(table: Table) -> int:
+    color = table.get("color")
+    if color is None:
+        return NO_COLOR
+    if isinstance(color, str):
+        if (name := color.strip().lower().replace("gray", "grey")) in COLORS:
+            return COLORS[name]
+        if re.fullmatch("#[0-9a-f]{6}", name):
+            return int(name[1:], 16)
+    elif (
+        isinstance(color, list) and [type(p) is int and 0 <= p <= 255 for p in color] == [True] * 3
+    ):
+        return int.from_bytes(bytes(color))
+    message = _('color must be like "#0072b2", or one of {names}')
+    raise InputError(message.format(names=", ".join(COLORS)))
+
+
+def scene_text(scene: Scene) -> str:
+    """The scene as TOML. Every number reads back as the same bits."""
+    lines = [tomli_w.dumps({"format": FORMAT}).strip()]
+    lines += [tomli_w.dumps({k: v}).strip() for k in ("title", "note") if (v := getattr(scene, k))]
+    lines += [f"dimensions = {scene.dimensions}", f"restitution = {float(scene.restitution)!r}"]
+    lines += [f"wall_restitution = {float(scene.wall_restitution)!r}"]
+    lines += [
+        f"{k} = {list(map(float, v))}" for k in ("box", "gravity") if (v := getattr(scene, k))
+    ]
+    if scene.stick:
+        lines.append("stick = true")
+    if scene.view:
+        lines += ["", tomli_w.dumps({"view": scene.view}).strip()]
+    # Spheres are written directly: tomli-w would spread each vector over several lines.
+    columns = (column.tolist() for column in vars(scene.spheres).values())
+    for position, velocity, mass, radius, color in zip(*columns, strict=True):
+        lines += ["", "[[sphere]]", f"mass = {mass!r}", f"radius = {radius!r}"]
+        lines += [f"position = {position}", f"velocity = {velocity}"]
+        if color != NO_COLOR:
+            lines.append(f'color = "#{color:06x}"')
+    return "\n".join(lines) + "\n"
+
+
+def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
+    """Write a scene. The old file stays whole if anything goes wrong."""
+    with replacing(Path(path)) as draft:
+        draft.write_text(scene_text(scene), encoding="utf-8")

@@ -1,0 +1,61 @@
+"""The spheres of a world, as a set of columns."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from physics import checks
+from physics.kernel.state import Array
+
+NO_COLOR = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Spheres:
+    positions: Array  # (count, dimensions), m
+    velocities: Array  # (count, dimensions), m/s
+    masses: Array  # kg
+    radii: Array  # m
+    colors: Array  # 0xRRGGBB, or NO_COLOR; physics only carries them along
+
+    @classmethod
+    def checked(
+        cls,
+        positions: Any,
+        velocities: Any,
+        masses: Any,
+        radii: Any,
+        colors: Any = None,
+        dimensions: int | None = None,
+        name: checks.Namer = checks.sphere_name,
+    ) -> "Spheres":
+        """From loose input. Velocities may be None, and masses and radii one number for all."""
+        positions = checks.vectors(positions, "position", dimensions, None, name)
+        count, dimensions = positions.shape
+        if velocities is None:
+            velocities = np.zeros_like(positions)
+        return cls(
+            positions,
+            checks.vectors(velocities, "velocity", dimensions, count, name),
+            checks.sizes(masses, "mass", count, name),
+            checks.sizes(radii, "radius", count, name),
+            np.broadcast_to(NO_COLOR if colors is None else colors, count).astype(np.int32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.masses)
+
+    def __getitem__(self, chosen: Any) -> "Spheres":
+        return Spheres(*(column[chosen] for column in vars(self).values()))
+
+    def __add__(self, other: "Spheres") -> "Spheres":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Spheres(*map(np.concatenate, pairs))
+
+    def moved(self, positions: Array) -> "Spheres":
+        return replace(self, positions=positions)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in vars(self).values())

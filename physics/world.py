@@ -1,0 +1,294 @@
+"""A world of spheres: read it, advance it and edit it."""
+
+import math
+import time as clock
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from physics import checks, edits
+from physics.editing import Editor, Hand, Notes, check_layout
+from physics.kernel.state import Array
+from physics.ledger import Books, Ledger
+from physics.messages import InputError, _
+from physics.placement import Room
+from physics.records import Collision
+from physics.simulation import FOREVER, Frozen, Simulation
+from physics.spheres import Spheres
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A moment of a world, from which its future follows bit for bit."""
+
+    frozen: Frozen
+    notes: Notes
+
+    @property
+    def time(self) -> float:
+        return float(self.frozen.rules["now"][0])
+
+    @property
+    def events(self) -> int:
+        return int(self.frozen.rules["events"][0])
+
+    @property
+    def nbytes(self) -> int:
+        return self.frozen.nbytes + self.notes.start.nbytes + self.notes.ids.nbytes
+
+
+class World:
+    """Smooth hard spheres in one, two or three dimensions. SI units; y is up.
+
+    >>> world = World(positions=[[-1], [0]], velocities=[[1], [0]], masses=1, radii=0.25)
+    >>> world.advance(1.0)
+    True
+    >>> world.velocities.tolist(), world.sphere_hits
+    ([[0.0], [1.0]], 1)
+    """
+
+    def __init__(
+        self,
+        positions: Any,
+        velocities: Any = None,
+        masses: Any = 1.0,
+        radii: Any = 0.5,
+        restitution: float = 1.0,
+        box: Sequence[float] | None = None,
+        wall_restitution: float = 1.0,
+        gravity: Sequence[float] | None = None,
+        stick: bool = False,
+        colors: Any = None,
+    ) -> None:
+        """`box` is the full size, centred on the origin; None is open space."""
+        spheres = Spheres.checked(positions, velocities, masses, radii, colors)
+        hint = box if box is not None else gravity
+        if len(spheres) == 0 and hint is not None:
+            spheres = Spheres.checked([], [], 1, 1, None, len(checks.vector(hint, "box", None)))
+        dimensions = spheres.positions.shape[1]
+        size = None if box is None else checks.vector(box, "box", dimensions, checks.positive)
+        check_layout(spheres, size)
+        simulation = Simulation(dimensions)
+        simulation.set_box(size)
+        simulation.set_gravity(
+            () if gravity is None else checks.vector(gravity, "gravity", dimensions)
+        )
+        simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii)
+        simulation.predict()
+        ids = np.arange(1, len(spheres) + 1)
+        self._adopt(simulation, Notes(ids, len(ids) + 1, spheres, Books.open(simulation)))
+        self.restitution, self.wall_restitution = restitution, wall_restitution
+        self.apply(edits.SetStick(bool(stick)))
+
+    def _adopt(self, simulation: Simulation, notes: Notes) -> None:
+        self.simulation = simulation
+        self._rules = simulation.rules
+        self._editor = Editor(simulation, notes)
+        self._exact_time = Fraction(self.time)
+
+    def __len__(self) -> int:
+        return len(self._editor.notes.ids)
+
+    @property
+    def dimensions(self) -> int:
+        return self.simulation.dimensions
+
+    @property
+    def time(self) -> float:
+        return float(self._rules["now"])
+
+    @property
+    def ids(self) -> Array:
+        return _read_only(self._editor.notes.ids)
+
+    @property
+    def positions(self) -> Array:
+        return _read_only(self.spheres.positions)
+
+    @property
+    def velocities(self) -> Array:
+        return _read_only(self.spheres.velocities)
+
+    @property
+    def masses(self) -> Array:
+        return _read_only(self.start.masses)
+
+    @property
+    def radii(self) -> Array:
+        return _read_only(self.start.radii)
+
+    @property
+    def spheres(self) -> Spheres:
+        """All columns at the present time, in one reading."""
+        return self._editor.spheres()
+
+    @property
+    def start(self) -> Spheres:
+        """Where each sphere began, with its present mass and radius."""
+        return self._editor.notes.start
+
+    @property
+    def restitution(self) -> float:
+        return float(self._rules["restitution"])
+
+    @restitution.setter
+    def restitution(self, value: float) -> None:
+        self.apply(edits.SetRestitution(value))
+
+    @property
+    def wall_restitution(self) -> float:
+        return float(self._rules["wall_restitution"])
+
+    @wall_restitution.setter
+    def wall_restitution(self, value: float) -> None:
+        self.apply(edits.SetWallRestitution(value))
+
+    @property
+    def stick(self) -> bool:
+        return bool(self._rules["stick"])
+
+    @property
+    def box(self) -> tuple[float, ...] | None:
+        return self.simulation.box
+
+    @property
+    def gravity(self) -> tuple[float, ...] | None:
+        pull = tuple(self._rules["gravity"][: self.dimensions].tolist())
+        return pull if any(pull) else None
+
+    @property
+    def hand(self) -> Hand | None:
+        return self._editor.notes.hand
+
+    @property
+    def sphere_hits(self) -> int:
+        return int(self._rules["sphere_hits"])
+
+    @property
+    def wall_hits(self) -> int:
+        return int(self._rules["wall_hits"])
+
+    @property
+    def lasting_contacts(self) -> int:
+        """How often a sphere has entered lasting contact. These are not hits."""
+        return int(self._rules["lasting_contacts"])
+
+    @property
+    def events(self) -> int:
+        """Events handled so far. With `time`, this names a moment exactly."""
+        return int(self._rules["events"])
+
+    @property
+    def momentum(self) -> Array:
+        return np.asarray(self.masses @ self.velocities)
+
+    @property
+    def kinetic_energy(self) -> float:
+        return float((self.masses * (self.velocities**2).sum(axis=1)).sum() / 2)
+
+    def ledger(self) -> Ledger:
+        return self._editor.notes.books.read(self.simulation)
+
+    def index_of(self, sphere: int) -> int:
+        """The row that a sphere's id has in the arrays."""
+        return self._editor.index_of(sphere)
+
+    def room(self, without: int | None = None) -> Room:
+        """The obstacles for a new sphere, or for the one with the id `without`."""
+        return self._editor.room(None if without is None else self.index_of(without))
+
+    def apply(self, edit: edits.Edit) -> None:
+        """Make a change now. A bad one raises InputError and changes nothing."""
+        self._editor.apply(edit)
+
+    def advance(self, duration: float, budget: float | None = None) -> bool:
+        """Run for `duration` seconds, and return whether all of it was done.
+
+        With a `budget` in seconds of computing, stop early when that is spent. `time` then
+        says how far the world got; no hit is ever skipped.
+        """
+        # Summing exactly makes sixty steps of 1/60 s end where one step of 1 s does.
+        if float(self._exact_time) != self.time:
+            self._exact_time = Fraction(self.time)
+        self._exact_time += Fraction(checks.not_negative(duration, "duration"))
+        return self.advance_to(float(self._exact_time), budget)
+
+    def advance_to(
+        self, time: float, budget: float | None = None, events: int | None = None
+    ) -> bool:
+        """Like `advance`, to a time on the clock. A hit at exactly that time is still to come.
+
+        `events` names a moment among the hits of that very time.
+        """
+        if not self.time <= time <= checks.LARGEST:
+            raise InputError(
+                _("time must lie between now and {limit} s").format(limit=checks.LARGEST)
+            )
+        deadline = math.inf if budget is None else clock.perf_counter() + budget
+        until = time if events is None else math.nextafter(time, math.inf)
+        last_event = FOREVER if events is None else events
+        while (hand := self.hand) and hand.next_tick < until:
+            if not self.simulation.run(hand.next_tick, last_event, deadline):
+                break
+            if self.events >= last_event:
+                break
+            self._editor.steer(hand)
+            if clock.perf_counter() >= deadline and self.events < last_event:
+                return False
+        else:
+            if self.simulation.run(until, last_event, deadline):
+                last_event = self.events
+        if self.events < last_event:
+            return False
+        self._rules["now"] = time
+        return True
+
+    def listen(self, listener: Callable[[Array], None] | None) -> None:
+        """Pass each batch of new contacts, as records with ids, to a listener that copies them."""
+
+        def name_spheres(entries: Array) -> None:
+            ids, second = self._editor.notes.ids, entries["second"]
+            entries["first"] = ids[entries["first"]]
+            entries["second"] = np.where(second >= 0, ids[np.maximum(second, 0)], second)
+            if listener:
+                listener(entries)
+
+        self._rules["recording"] = listener is not None
+        self.simulation.on_entries = name_spheres
+
+    def record(self) -> list[Collision]:
+        """Return a list that gains every contact from now on."""
+        collisions: list[Collision] = []
+        dimensions = self.dimensions
+        self.listen(
+            lambda batch: collisions.extend(Collision.from_entry(e, dimensions) for e in batch)
+        )
+        return collisions
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.simulation.freeze(), self._editor.notes)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Return to a snapshot of this world, or of one with as many dimensions."""
+        self.simulation.thaw(snapshot.frozen)
+        self._adopt(self.simulation, snapshot.notes)
+
+    @classmethod
+    def from_snapshot(cls, snapshot: Snapshot) -> "World":
+        world = cls.__new__(cls)
+        world.simulation = Simulation(int(snapshot.frozen.rules["dimensions"][0]))
+        world.restore(snapshot)
+        return world
+
+    def copy(self) -> "World":
+        return World.from_snapshot(self.snapshot())
+
+
+def _read_only(array: Array) -> Array:
+    """Writing to a reading would change nothing in the world, so it fails loudly."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

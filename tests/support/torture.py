@@ -1,0 +1,121 @@
+"""Random scenes under random live edits. Run it long with: python -m tests.support.torture 0 5000"""
+
+import sys
+import time
+
+import numpy as np
+
+from physics import InputError, World, edits
+from physics.spheres import Spheres
+from tests.support.worlds import worst_overlap
+
+OVERLAP = 1e-8  # of the contact distance
+BUDGET = 20  # s of computing for one step; far beyond this the clock has stalled
+
+
+def any_e(generator):
+    return generator.choice([0.0, 1.0, generator.random(), generator.random() ** 4])
+
+
+def any_gravity(dimensions, generator):
+    down = -9.81 * np.eye(dimensions)[min(1, dimensions - 1)]
+    return [None, None, down, down, generator.normal(0, 5, dimensions)][generator.integers(5)]
+
+
+def random_world(generator):
+    dimensions = generator.integers(1, 4)
+    size_ratio, mass_ratio = generator.choice([1, 3, 100]), generator.choice([1, 30, 1e6])
+    box = generator.uniform(1.5, 4, dimensions) * (4 if dimensions == 1 else 1)
+    positions, radii = np.zeros((0, dimensions)), np.zeros(0)
+    largest = generator.uniform(0.1, 0.5)
+    for _ in range(generator.choice([3, 10, 40, 90])):
+        radius = largest / size_ratio ** generator.random()
+        place = generator.uniform(radius - box / 2, box / 2 - radius)
+        if len(radii) and generator.random() < 0.3:  # exactly against another, or a wall
+            direction = generator.normal(size=dimensions)
+            place = positions[-1] + direction / np.linalg.norm(direction) * (radius + radii[-1])
+            place = np.clip(place, radius - box / 2, box / 2 - radius)
+        if (np.linalg.norm(positions - place, axis=1) >= (radii + radius) * (1 - 1e-14)).all():
+            positions, radii = np.vstack([positions, place]), np.append(radii, radius)
+    return World(
+        positions,
+        generator.normal(0, 2, positions.shape) * (generator.random((len(radii), 1)) < 0.8),
+        mass_ratio ** generator.random(len(radii)),
+        radii,
+        restitution=any_e(generator),
+        box=box if generator.random() < 0.85 else None,
+        wall_restitution=any_e(generator),
+        gravity=any_gravity(dimensions, generator),
+        stick=generator.random() < 0.1,
+    )
+
+
+def random_edit(world, generator):
+    dimensions = world.dimensions
+    somewhere = generator.uniform(-2.5, 2.5, dimensions)
+    newcomer = Spheres.checked([somewhere / 2], [somewhere], generator.uniform(1, 10), 0.1)
+    if len(world) == 0:
+        return edits.Add(newcomer)
+    sphere = int(generator.choice(world.ids))
+    choices = [
+        edits.SetRestitution(any_e(generator)),
+        edits.SetWallRestitution(any_e(generator)),
+        edits.SetGravity(any_gravity(dimensions, generator)),
+        edits.SetBox(generator.uniform(2, 5, dimensions) * (4 if dimensions == 1 else 1)),
+        edits.SetMass(sphere, 1e6 ** generator.random()),
+        edits.SetRadius(sphere, 0.5 / 100 ** generator.random() ** 2),
+        edits.SetPosition(sphere, somewhere / 2),
+        edits.SetVelocity(sphere, 2 * somewhere),
+        edits.Add(newcomer),
+        edits.Remove(sphere),
+        edits.Hold(sphere, somewhere),
+        edits.Hold(sphere, somewhere),
+        edits.Release(),
+    ]
+    return choices[generator.integers(len(choices))]
+
+
+def energy_scale(world):
+    pull = np.linalg.norm(world.gravity or 0)
+    return world.kinetic_energy + pull * world.masses @ (
+        np.linalg.norm(world.positions, axis=1) + 1
+    )
+
+
+def torture(seed, steps=10):
+    generator = np.random.default_rng(seed)
+    world = random_world(generator)
+    scale = energy_scale(world)
+    for _ in range(steps):
+        before = world.ledger()
+        assert world.advance(generator.uniform(0, 0.4), BUDGET), f"stalled at {world.time}"
+        assert np.isfinite(world.positions).all() and np.isfinite(world.velocities).all()
+        assert worst_overlap(world) < OVERLAP, f"overlap of {worst_overlap(world)}"
+        after = world.ledger()
+        scale = max(scale, energy_scale(world), abs(after.causes["edits"].energy))
+        assert abs(after.error.energy) <= 1e-10 * scale, f"unbooked {after.error.energy / scale}"
+        gains = {
+            cause: after.causes[cause].energy - before.causes[cause].energy
+            for cause in after.causes
+        }
+        assert gains["sphere_hits"] + gains["walls"] <= 1e-10 * scale, "hits gained energy"
+        if world.hand is None:  # the hand lifts what rests against its sphere
+            assert gains["lasting_contact"] <= 1e-2 * scale, "lasting contact gained energy"
+        try:
+            world.apply(random_edit(world, generator))
+        except InputError:
+            assert world.ledger() == after, "a refused edit changed the world"
+        scale = max(scale, energy_scale(world))
+    return world
+
+
+if __name__ == "__main__":
+    for seed in range(int(sys.argv[1]), int(sys.argv[2])):
+        start = time.perf_counter()
+        try:
+            world = torture(seed)
+        except AssertionError as failure:
+            print(f"seed {seed}: {failure}", flush=True)
+        else:
+            if (spent := time.perf_counter() - start) > 3:
+                print(f"seed {seed}: slow, {spent:.1f} s for {world.events} events", flush=True)

@@ -1,0 +1,72 @@
+"""Standard worlds for tests and benchmarks, and measurements that do not use the engine."""
+
+import math
+
+import numpy as np
+
+UNIT_BALL = {1: 2.0, 2: math.pi, 3: 4 * math.pi / 3}
+
+
+def lattice(count, box, radius, generator):
+    """Sites of a shaken lattice that fills a box."""
+    box = np.asarray(box, float)
+    shape = np.ceil(box / (box.prod() / count) ** (1 / len(box)) - 1e-9).astype(int)
+    pitch = box / shape
+    sites = (np.indices(shape).reshape(len(box), -1).T + 0.5) * pitch - box / 2
+    assert (pitch >= 2 * radius).all()
+    sites += (generator.random(sites.shape) - 0.5) * (pitch - 2 * radius)
+    return sites[generator.permutation(len(sites))[:count]]
+
+
+def gas(count, dimensions=2, packing=0.2, sigma=6.0, seed=0, **settings):
+    """The standard gas, as arguments for World: spheres of diameter 1 in a box."""
+    generator = np.random.default_rng(seed)
+    side = (count * UNIT_BALL[dimensions] * 0.5**dimensions / packing) ** (1 / dimensions)
+    return {
+        "positions": lattice(count, [side] * dimensions, 0.5, generator),
+        "velocities": generator.normal(0, sigma, (count, dimensions)),
+        "masses": 1.0,
+        "radii": 0.5,
+        "box": [side] * dimensions,
+    } | settings
+
+
+def pile(count, dimensions=2, e=0.5, seed=0):
+    """Spheres of radius 0.05 m about to fall in a box that they fill to a third."""
+    world = gas(count, dimensions, packing=0.3 if dimensions < 3 else 0.2, sigma=0.5, seed=seed)
+    gravity = np.zeros(dimensions)
+    gravity[min(1, dimensions - 1)] = -9.81
+    return world | {
+        "positions": world["positions"] / 10,
+        "radii": 0.05,
+        "box": np.divide(world["box"], 10),
+        "gravity": gravity,
+        "restitution": e,
+        "wall_restitution": e,
+    }
+
+
+def worst_overlap(world):
+    """The deepest overlap, with a sphere or a wall, as a share of the contact distance."""
+    positions, radii = world.positions, world.radii
+    worst = -math.inf
+    if world.box and len(radii):
+        worst = ((abs(positions) + radii[:, None] - np.divide(world.box, 2)) / radii[:, None]).max()
+    order = np.argsort(positions[:, 0])
+    positions, radii = positions[order], radii[order]
+    for shift in range(1, len(radii)):
+        offsets = positions[shift:] - positions[:-shift]
+        if offsets[:, 0].min() > 2 * radii.max():
+            break
+        reach = radii[shift:] + radii[:-shift]
+        worst = max(worst, (1 - np.linalg.norm(offsets, axis=1) / reach).max())
+    return worst
+
+
+def rms_speed(world):
+    return math.sqrt((world.velocities**2).sum(axis=1).mean())
+
+
+def random_rotation(dimensions, generator):
+    matrix, triangle = np.linalg.qr(generator.normal(size=(dimensions, dimensions)))
+    return matrix * np.sign(np.diag(triangle))
