@@ -68,9 +68,9 @@ def _hold_apart(
     in_heap = partner >= 0 or first.heaped > 0
     parting = min(first.parting, second.parting) if first.heaped else 0.0
     reduced_mass = 1.0 / (1.0 / first.mass + 1.0 / second.mass)
-    # A new small heap is solved whole, at once. A nudge first would spoil its symmetry.
-    founding = partner >= 0 and first.heaped + second.heaped == 0 and small
-    impulse = 0.0 if founding else reduced_mass * (closing + parting)
+    # A small heap is solved whole, at once. A nudge first would spoil its symmetry.
+    waits = in_heap and small
+    impulse = 0.0 if waits else reduced_mass * (closing + parting)
     lost = 0.5 * impulse * (closing - parting)
     v1, v2 = load(first.velocity), load(second.velocity)
     store(first.velocity, along(v1, normal, -impulse / first.mass))
@@ -84,13 +84,14 @@ def _hold_apart(
         first.heaped = second.heaped = HEAPED_TICKS
     else:
         axis = (-1 - partner) >> 1
-        first.velocity[axis] = -parting * normal[axis]
+        if not waits:
+            first.velocity[axis] = -parting * normal[axis]
         if rules.gravity[axis] * normal[axis] > 0.0:
             _support(rules, first, 1 << axis)
     if in_heap:
         # Nudging pair by pair is cheap but never ends; a tick solves the whole heap.
         rules.nudges += 1
-        if small or rules.nudges > rules.heaped_count or rules.next_tick == math.inf:
+        if waits or rules.nudges > rules.heaped_count or rules.next_tick == math.inf:
             rules.next_tick = rules.now
     return impulse, lost
 
