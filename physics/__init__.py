@@ -1,6 +1,7 @@
 """Exact collisions of smooth hard spheres in one, two and three dimensions. See docs/python.md."""
 
 from physics import edits
+from physics.checking.audit import audit
 from physics.history import History
 from physics.messages import InputError
 from physics.records import Collision, Hit, collide
@@ -10,6 +11,6 @@ from physics.spheres import Spheres
 from physics.world import World
 
 __all__ = [
-    "Collision", "History", "Hit", "InputError", "Scene", "Spheres", "World", "collide", "edits",
-    "load_scene", "save_scene",
+    "Collision", "History", "Hit", "InputError", "Scene", "Spheres", "World", "audit", "collide",
+    "edits", "load_scene", "save_scene",
 ]  # fmt: skip

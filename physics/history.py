@@ -116,6 +116,12 @@ class History:
         self._edit_count += 1
         self._bytes += timed.nbytes
 
+    def replay(self) -> "History":
+        """A separate run that repeats this one from its earliest moment."""
+        twin = History(World.from_snapshot(self._checkpoints[0].snapshot), megabytes=64)
+        twin._edits = list(self._edits)
+        return twin
+
     def _twin(self) -> "History":
         twin = History(self.world.copy(), megabytes=24, recording=False)
         twin._edits = self._edits[self._edit_count - self._edits_dropped :]

@@ -1,0 +1,176 @@
+"""Reading a trajectory CSV as people and spreadsheets really save it."""
+
+import csv
+import itertools
+import math
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from physics import checks
+from physics.checking.csv_header import Header, find_header
+from physics.checking.recording import Recording, RepeatedSample
+from physics.files import reading
+from physics.kernel.state import Array
+from physics.messages import InputError, _
+
+MOST_MEGABYTES = 2000
+MOST_ROWS = 10_000_000
+_HEADER_WITHIN = 100  # lines
+_LONGEST_LINE = 100_000  # characters
+_ROWS_AT_A_TIME = 20_000
+_AS_TYPED = str.maketrans({",": ".", "−": "-", " ": "", "\xa0": "", "\u202f": ""})
+_NOT_A_NUMBER = re.compile(r"[-+]?(nan(\(\w*\))?|1\.#(ind|qnan|inf)\d*|∞)|#(num|div/0)!", re.I)
+
+
+def read_recording(
+    path: str | os.PathLike[str],
+    mass: float | None = None,
+    radius: float | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Recording:
+    """`mass` and `radius` serve a file that lacks those columns."""
+    path = Path(path)
+    with reading(path, MOST_MEGABYTES), path.open(encoding="utf-8-sig", newline="") as file:
+        lines = iter(lambda: file.readline(_LONGEST_LINE), "")
+        opening = list(itertools.islice(lines, _HEADER_WITHIN))
+        header = find_header(opening)
+        for column, value in (("mass", mass), ("radius", radius)):
+            if column not in header.places and value is None:
+                message = _("there is no {column} column; add one, or give --{column}")
+                raise InputError(message.format(column=column))
+        table = _Columns(header)
+        for numbers, rows in _batches(header, itertools.chain(opening[header.line + 1 :], lines)):
+            table.add(numbers, rows)
+            progress(file.buffer.tell() / path.stat().st_size)
+        return table.recording(mass, radius)
+
+
+def _batches(header: Header, lines: Iterator[str]) -> Iterator[tuple[list[int], list[list[str]]]]:
+    """Data rows with their line numbers, less empty rows, comments and repeats of the header."""
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    width, needed = len(header.cells), max(header.places.values()) + 1
+    time_place = header.places["t"]
+    numbers: list[int] = []
+    rows: list[list[str]] = []
+    try:
+        for row in reader:
+            number = reader.line_num + header.line + 1
+            if len(row) != width or not row[time_place][:1].isdigit():
+                if not "".join(row).strip() or row[0].startswith("#") or row == header.cells:
+                    continue
+                if len(row) < needed or "".join(row[width:]).strip():
+                    message = _("row {row} has {count} values, but the header has {width}")
+                    message = message.format(row=number, count=len(row), width=width)
+                    if len(row) < needed:
+                        message += "; " + _("the column {column} is missing").format(column=header.cells[len(row)])
+                    raise InputError(message)
+            numbers.append(number)
+            rows.append(row)
+            if len(rows) == _ROWS_AT_A_TIME:
+                yield numbers, rows
+                numbers, rows = [], []
+    except csv.Error as error:
+        row_number = reader.line_num + header.line + 1
+        raise InputError(_("row {row}: {problem}").format(row=row_number, problem=error)) from None
+    if rows:
+        yield numbers, rows
+
+
+class _Columns:
+    def __init__(self, header: Header) -> None:
+        self._header = header
+        self._parts: dict[str, list[Array]] = {column: [] for column in (*header.places, "row")}
+        self._names: dict[str, int] = {}
+        self._first_with_mark: dict[str, tuple[int, str, str]] = {}
+        self._count = 0
+
+    def _complaint(self, row: int, column: str, problem: str) -> InputError:
+        cell = self._header.cells[self._header.places[column]].strip()
+        message = _("row {row}, column {column}: {problem}")
+        return InputError(message.format(row=row, column=cell, problem=problem))
+
+    def add(self, numbers: list[int], rows: list[list[str]]) -> None:
+        self._count += len(rows)
+        if self._count > MOST_ROWS:
+            raise InputError(_("there are more rows than the limit of {limit}").format(limit=MOST_ROWS))
+        self._parts["row"].append(np.array(numbers))
+        for column, place in self._header.places.items():
+            cells = [row[place] for row in rows]
+            read = self._ids if column == "id" else self._numbers
+            self._parts[column].append(read(column, cells, numbers))
+
+    def _ids(self, column: str, cells: list[str], numbers: list[int]) -> Array:
+        codes = {}
+        for cell in dict.fromkeys(cells):
+            name = re.sub(r"^(\d+)[.,]0+$", r"\1", cell.strip())  # arrays of floats write 3 as 3.0
+            if not name:
+                raise self._complaint(numbers[cells.index(cell)], column, _("the value is missing"))
+            codes[cell] = self._names.setdefault(name, len(self._names))
+        return np.array([codes[cell] for cell in cells])
+
+    def _numbers(self, column: str, cells: list[str], numbers: list[int]) -> Array:
+        text = "\0".join(cells)
+        self._watch_marks(column, text, cells, numbers)
+        try:
+            plain = text.replace(",", ".").split("\0") if "," in text else cells
+            values = np.fromiter(map(float, plain), float, len(cells))
+        except ValueError:
+            values = np.array([self._number(column, *each) for each in zip(cells, numbers, strict=True)])
+        check = checks.number if column == "t" else checks.positive
+        suspect = {"t": ~(abs(values) <= checks.LARGEST), "mass": values < checks.SMALLEST}
+        for index in np.flatnonzero(suspect.get("mass" if column == "radius" else column, False))[:1]:
+            try:
+                check(values[index], column)
+            except InputError as error:
+                raise self._complaint(numbers[index], column, str(error)) from None
+        with np.errstate(over="ignore"):
+            return values * self._header.factors[column]
+
+    def _number(self, column: str, cell: str, row: int) -> float:
+        try:
+            return float(cell.translate(_AS_TYPED))
+        except ValueError:
+            if _NOT_A_NUMBER.fullmatch(cell.strip()):
+                return math.nan
+            problem = _("“{value}” is not a number") if cell.strip() else _("the value is missing")
+            raise self._complaint(row, column, problem.format(value=cell[:40])) from None
+
+    def _watch_marks(self, column: str, text: str, cells: list[str], numbers: list[int]) -> None:
+        """With both marks in one file, 1,234 could be about one or about a thousand."""
+        seen = self._first_with_mark
+        for mark in ".,":
+            if mark not in seen and mark in text:
+                index = next(index for index, cell in enumerate(cells) if mark in cell)
+                self._number(column, cells[index], numbers[index])
+                seen[mark] = (numbers[index], column, cells[index])
+        if len(seen) == 2:
+            problem = _(
+                "“{value}” has a comma, but “{other}” in row {row} has a point; "
+                "use one decimal mark and no thousands separator"
+            )
+            problem = problem.format(value=seen[","][2][:40], other=seen["."][2][:40], row=seen["."][0])
+            raise self._complaint(*seen[","][:2], problem)
+
+    def recording(self, mass: float | None, radius: float | None) -> Recording:
+        if not self._count:
+            raise InputError(_("there are no rows below the header"))
+        whole = {column: np.concatenate(self._parts.pop(column)) for column in list(self._parts)}
+        axes = self._header.axes
+        try:
+            return Recording.from_rows(
+                whole["t"],
+                whole["id"],
+                np.column_stack([whole.pop(axis) for axis in axes]),
+                np.column_stack([whole.pop("v" + axis) for axis in axes]),
+                whole.get("mass", mass),
+                whole.get("radius", radius),
+                list(self._names),
+            )
+        except RepeatedSample as error:
+            first, second = sorted(whole["row"][list(error.rows)])
+            problem = _("{problem}; the other is in row {row}").format(problem=error, row=first)
+            raise self._complaint(second, "t", problem) from None
