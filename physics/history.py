@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from physics import edits
 from physics.files import MEGABYTE
-from physics.hit_log import HitLog
+from physics.hit_log import BYTES_PER_CONTACT, HitLog
 from physics.kernel.state import Array
 from physics.world import Snapshot, World
 
@@ -53,7 +53,7 @@ class History:
         self.latest = world.time
         self.serial = 0  # contacts up to the present
         log_bytes = int(0.55 * megabytes * MEGABYTE) if recording else 0
-        self.log = HitLog(log_bytes, world.dimensions)
+        self.log = HitLog(log_bytes // BYTES_PER_CONTACT, world.dimensions)
         self._most_bytes = 0.97 * megabytes * MEGABYTE - log_bytes
         self._recording = recording
         self._edits: list[TimedEdit] = []
@@ -74,8 +74,9 @@ class History:
         return self.world.time < self.latest or self._next_edit() is not None
 
     @property
-    def edit_count(self) -> int:
-        return self._edit_count
+    def last_edit(self) -> object:
+        """A token that is the same only for the same run after the same edits."""
+        return self._origin
 
     @property
     def nbytes(self) -> int:
@@ -116,11 +117,11 @@ class History:
         self._edit_count += 1
         self._bytes += timed.nbytes
 
-    def replay(self) -> "History":
-        """A separate run that repeats this one from its earliest moment."""
-        twin = History(World.from_snapshot(self._checkpoints[0].snapshot), megabytes=64)
-        twin._edits = list(self._edits)
-        return twin
+    def repeat(self, other: "History") -> None:
+        """Turn this new run into a repeat of another, from that one's earliest moment."""
+        self.world.restore(other._checkpoints[0].snapshot)
+        self._checkpoints, self._edits = [self.checkpoint()], list(other._edits)
+        self.latest, self._work_at_checkpoint = self.world.time, self._work
 
     def _twin(self) -> "History":
         twin = History(self.world.copy(), megabytes=24, recording=False)

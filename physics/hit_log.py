@@ -5,13 +5,13 @@ import numpy as np
 from physics.kernel.state import ENTRY, LASTING, Array
 from physics.records import Collision
 
-_INDEX_BYTES = 2 * (8 + 4 + 4 + 1)
+BYTES_PER_CONTACT = ENTRY.itemsize + 2 * (8 + 4 + 4 + 1)  # its record, and its place in the index
 
 
 class HitLog:
-    def __init__(self, nbytes: int, dimensions: int) -> None:
+    def __init__(self, capacity: int, dimensions: int) -> None:
         self.dimensions = dimensions
-        self.capacity = max(1, nbytes // (ENTRY.itemsize + _INDEX_BYTES))
+        self.capacity = max(1, capacity)
         self.start = self.end = 0  # the serials held
         self._ring = np.empty((self.capacity, ENTRY.itemsize), np.uint8)
         # Searching needs these columns in one piece, so they slide back when they reach their end.

@@ -55,13 +55,6 @@ class Scene:
         return cls(world.spheres, *settings)
 
     @classmethod
-    def of_start(cls, world: World) -> "Scene":
-        """A world's starting positions and velocities, with everything else as it is now."""
-        start = world.start
-        start = start.moved(untangle(start.positions, start.radii, world.box))
-        return replace(cls.of(world), spheres=start)
-
-    @classmethod
     def of_hit(cls, hit: Collision, box: tuple[float, ...] | None = None) -> "Scene":
         """The bodies of one hit alone, a little before it. A wall hit needs the world's box."""
         count = 1 if hit.second is None else 2

@@ -3,13 +3,14 @@
 import math
 import time as clock
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from physics import checks, edits
+from physics.crowds import untangle
 from physics.editing import Editor, Hand, Notes, check_layout
 from physics.kernel.state import Array
 from physics.ledger import Books, Ledger
@@ -189,6 +190,11 @@ class World:
     def kinetic_energy(self) -> float:
         return float((self.masses * (self.velocities**2).sum(axis=1)).sum() / 2)
 
+    @property
+    def energy_lost(self) -> float:
+        """What hits and lasting contact have taken so far (J)."""
+        return 0.0 - float(self._rules["booked_energy"].sum())
+
     def ledger(self) -> Ledger:
         return self._editor.notes.books.read(self.simulation)
 
@@ -281,6 +287,17 @@ class World:
         world = cls.__new__(cls)
         world.simulation = Simulation(int(snapshot.frozen.rules["dimensions"][0]))
         world.restore(snapshot)
+        return world
+
+    def restarted(self) -> "World":
+        """A new world from the starting positions and velocities, with all else as it is now."""
+        start = self.start.moved(untangle(self.start.positions, self.radii, self.box))
+        world = World(
+            **vars(start), restitution=self.restitution, box=self.box,
+            wall_restitution=self.wall_restitution, gravity=self.gravity, stick=self.stick,
+        )  # fmt: skip
+        notes = self._editor.notes
+        world._editor.notes = replace(world._editor.notes, ids=notes.ids, next_id=notes.next_id)
         return world
 
     def copy(self) -> "World":

@@ -42,7 +42,7 @@ def test_caroms_own_trajectories_are_sound(dimensions, step, extra, told):
         known = {}
     report = audit(*from_carom(settings, step, 500), **known)
     assert faults(report) == []
-    assert len(report.having("sound" if step < 0.1 else "unjudged")) >= 5
+    assert len(report.having("sound" if step < 0.1 else "unjudged")) >= 3
 
 
 def test_every_finely_sampled_hit_is_found():

@@ -1,0 +1,14 @@
+"""`carom list`"""
+
+from argparse import Namespace
+
+from app.cli.output import print_table
+from app.state.documents import all_built_in, describe
+from physics.messages import _
+from physics.scene_file import built_in
+
+
+def main(options: Namespace) -> int:
+    paths = all_built_in() if options.all else built_in("scenes")
+    print_table([(name, *map(_, describe(path))) for name, path in paths.items()])
+    return 0

@@ -1,0 +1,145 @@
+"""The `carom` command: its options, and how it ends."""
+
+import argparse
+import os
+import re
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module, metadata
+from typing import Any
+
+from app import language, numbers
+from physics.messages import InputError, _
+
+_COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def _typed(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+_number = _typed(numbers.parse)
+_vector = _typed(lambda text: [numbers.parse(part) for part in re.split("[,;x×]", text.strip("()[] "))])
+
+
+def _recording_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(_("for a recording")).add_argument
+    add("--restitution", "-e", type=_number, metavar="E", help=_("the e that the engine should have; estimated if absent"))
+    add("--wall-restitution", type=_number, metavar="E", help=_("the same for the walls"))
+    add("--box", type=_vector, metavar="W,H", help=_("full size of the box, centred on the origin"))
+    add("--box-from-origin", action="store_true", help=_("the box starts at the origin instead"))
+    add("--gravity", type=_vector, metavar="GX,GY", help=_("estimated if absent"))
+    add("--mass", type=_number, help=_("for a file with no mass column"))
+    add("--radius", type=_number, help=_("for a file with no radius column"))
+    add("--tolerance", type=_number, default=0.01, help=_("relative error allowed beyond what the sampling explains (0.01)"))
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="carom",
+        usage="carom [SCENE]\n       carom {list,run,solve,render,check} ...",
+        description=_("A collision lab. With no command, it opens the window."),
+        epilog="\n".join([_("commands (each has its own --help):"), *(f"  {n:8}{_summary(n)}" for n in _COMMANDS)]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("scene", nargs="?", metavar="SCENE", help=_("a built-in name, or a scene, lesson or recording file"))
+    parser.add_argument("--version", action="store_true", help=_("print the version"))
+    _recording_options(parser)
+    return parser
+
+
+def _summary(command: str) -> str:
+    return {
+        "list": _("list the built-in scenes"),
+        "run": _("run a scene with no window"),
+        "solve": _("work one hit in seven steps"),
+        "render": _("make a picture or a clip"),
+        "check": _("check another engine's recording"),
+    }[command]
+
+
+def _command_parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"carom {command}", description=_summary(command))
+    add = parser.add_argument
+    if command in ("run", "render"):
+        add("scene", metavar="SCENE", help=_("a built-in name or a file"))
+        add("--until", type=_number, required=command == "run", default=0.0, metavar="T", help=_("simulated seconds"))
+    if command == "list":
+        add("--all", action="store_true", help=_("also the lessons and the example recording"))
+    elif command == "run":
+        add("--collisions", metavar="F.csv", help=_("write every contact"))
+        add("--trajectory", metavar="F.csv", help=_("write the states of all spheres"))
+        add("--sample-rate", type=_number, default=60.0, metavar="HZ", help=_("samples a second in the trajectory (60)"))
+    elif command == "solve":
+        for name in ("m1", "m2"):
+            add(f"--{name}", type=_number, required=True, metavar="KG", help=_("mass"))
+        for name in ("x1", "x2", "v1", "v2"):
+            meaning = _("centre at contact") if name[0] == "x" else _("velocity")
+            add(f"--{name}", type=_vector, required=True, metavar="X,Y", help=meaning)
+        add("-e", "--restitution", dest="e", type=_number, default=1.0, help=_("restitution, from 0 to 1 (1)"))
+    elif command == "render":
+        add("-o", "--output", required=True, metavar="F.png|gif|mp4")
+        add("--size", type=_vector, default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))
+        add("--speed", type=_number, help=_("of a clip, from 0.01 to 10"))
+        add("--show", default="", metavar="A,B", help=_("overlays to turn on, such as trails,labels"))
+        add("--hide", default="", metavar="A,B", help=_("overlays to turn off"))
+        add("--theme", choices=("light", "dark"), default="light")
+    else:
+        add("file", metavar="F.csv")
+        _recording_options(parser)
+    if command in ("run", "solve", "check"):
+        add("--json", action="store_true", help=_("print the result as JSON"))
+    return parser
+
+
+def _joined(arguments: Sequence[str]) -> list[str]:
+    """Attach values such as -1,1 to their options, which argparse would take for options."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and re.fullmatch(r"--?[a-z][\w-]*", joined[-1]) and re.match(r"-[\d.]", argument):
+            joined[-1] += "=" + argument
+        else:
+            joined.append(argument)
+    return joined
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments and arguments[0] in _COMMANDS:
+        module, options = _COMMANDS[arguments[0]], _command_parser(arguments[0]).parse_args(arguments[1:])
+    else:
+        module, options = "window", _window_parser().parse_args(arguments)
+        if options.version:
+            print("carom", metadata.version("carom"))
+            return 0
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # standard output is for results
+    return int(import_module(f"app.cli.{module}").main(options))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    language.use(language.of_system())
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows pipes are not
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
+    try:
+        status = _dispatch(_joined(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        print(f"carom: {error}", file=sys.stderr)
+    except MemoryError:
+        print("carom:", _("there is not enough memory for this; use a smaller count or size"), file=sys.stderr)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return BAD_INPUT

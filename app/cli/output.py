@@ -1,0 +1,50 @@
+"""What the commands share: progress bars, tables, and the options of a recording."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from tqdm import tqdm
+
+from app.exports.tables import Job
+from app.state.documents import RecordingOptions
+from physics import InputError, checks
+from physics.checking.audit import Expectations
+from physics.messages import _
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """A bar on standard error, which appears only if the work takes more than a second."""
+    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
+    pace = 0.1 if sys.stderr.isatty() else 2.0
+    with tqdm(total=1.0, desc=label, delay=1, leave=False, bar_format=layout, mininterval=pace, miniters=0) as bar:
+        yield lambda share: bar.update(min(share, 1.0) - bar.n)
+
+
+def finish(job: Job, label: str) -> None:
+    with closing(job), progress_bar(label) as report:
+        for share in job:
+            report(share)
+
+
+def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        print(indent + line.replace("\xa0", " ").rstrip())
+
+
+def recording_options(options: Namespace) -> RecordingOptions:
+    for field in ("restitution", "wall_restitution", "mass", "radius"):
+        if (value := getattr(options, field)) is not None:
+            check = checks.fraction if "restitution" in field else checks.positive
+            check(value, "--" + field.replace("_", "-"))
+    if options.box_from_origin and options.box is None:
+        raise InputError(_("--box-from-origin needs --box"))
+    known = Expectations(
+        options.restitution, options.wall_restitution, options.box, options.box_from_origin,
+        options.gravity, options.tolerance,
+    )  # fmt: skip
+    return RecordingOptions(known, options.mass, options.radius)

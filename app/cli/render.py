@@ -1,0 +1,26 @@
+"""`carom render`"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from app.cli.output import finish
+from app.exports.pictures import export_picture
+from app.stage.stage import Stage
+from app.state.documents import open_document
+from app.state.lab import Lab
+from physics import checks
+from physics.messages import _
+
+
+def main(options: Namespace) -> int:
+    until = checks.not_negative(options.until, "--until")
+    lab = Lab(open_document(options.scene))
+    settings: dict[str, object] = {"preview": False, "predict": False}
+    for names, shown in ((options.show, True), (options.hide, False)):
+        settings |= {name.strip().replace("-", "_"): shown for name in names.split(",") if name.strip()}
+    if options.speed is not None:
+        settings["speed"] = options.speed
+    lab.view = lab.view.overlaid(settings)
+    job = export_picture(Stage(lab), Path(options.output), until, options.size, options.theme)
+    finish(job, _("Rendering"))
+    return 0

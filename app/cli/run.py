@@ -1,0 +1,87 @@
+"""`carom run`"""
+
+import json
+import os
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from app import numbers, words
+from app.cli.output import finish, print_table
+from app.exports.tables import export_run
+from app.state.documents import open_document
+from physics import InputError, Scene, World, checks
+from physics.messages import _
+
+_LISTED = 20
+
+
+def main(options: Namespace) -> int:
+    until = checks.not_negative(options.until, "--until")
+    rate = checks.positive(options.sample_rate, "--sample-rate")
+    document = open_document(options.scene, most_spheres=checks.MOST_SPHERES)
+    if not isinstance(document.content, Scene):
+        raise InputError(f"{options.scene}: " + _("only a scene can be run, not a lesson or a recording"))
+    collisions, trajectory = (name and Path(name) for name in (options.collisions, options.trajectory))
+    paths = [os.path.realpath(path) for path in (document.path, collisions, trajectory) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError(_("the scene, --collisions and --trajectory must be different files"))
+    world = document.content.world()
+    finish(export_run(world, world.advance_to, until, collisions, trajectory, rate), _("Running"))
+    if options.json:
+        _print_json(world)
+    else:
+        _print_summary(document.title, world)
+    return 0
+
+
+def _print_json(world: World) -> None:
+    columns = (world.ids, world.masses, world.radii, world.positions, world.velocities)
+    keys = ("id", "mass", "radius", "position", "velocity")
+    result = {
+        "time": world.time,
+        "sphere_hits": world.sphere_hits,
+        "wall_hits": world.wall_hits,
+        "lasting_contacts": world.lasting_contacts,
+        "momentum": world.momentum.tolist(),
+        "kinetic_energy": world.kinetic_energy,
+        "ledger": asdict(world.ledger()),
+        "spheres": [dict(zip(keys, row, strict=True)) for row in zip(*(c.tolist() for c in columns), strict=True)],
+    }
+    print(json.dumps(result))
+
+
+def _print_summary(title: str, world: World) -> None:
+    spheres, ledger = world.spheres[:_LISTED], world.ledger()
+    speed = float(abs(spheres.velocities).max(initial=0))
+
+    def vector(parts: object, scale: float = 0.0) -> str:
+        return numbers.vector(parts, lambda part: numbers.short(part, 6, scale))  # type: ignore[arg-type]
+
+    momentum_scale = speed * float(world.masses.sum())
+    print(title)
+    print_table([
+        (_("Time"), words.with_unit(numbers.short(world.time, 9), "time")),
+        (_("Spheres"), str(len(world))),
+        (_("Sphere hits"), str(world.sphere_hits)),
+        (_("Wall hits"), str(world.wall_hits)),
+        (_("Lasting contacts"), str(world.lasting_contacts)),
+        (_("Momentum"), words.with_unit(vector(world.momentum, momentum_scale), "momentum")),
+        (_("Kinetic energy"), words.with_unit(numbers.short(world.kinetic_energy, 6), "energy")),
+    ], "  ")  # fmt: skip
+    print()
+    rows = [(_("Ledger"), words.heading(_("Energy"), "energy"), words.heading(_("Momentum"), "momentum"))]
+    for label, amount in words.ledger_rows(ledger):
+        scale = 0.0 if amount is ledger.error else momentum_scale
+        rows.append((label, numbers.short(amount.energy, 6, scale * speed), vector(amount.momentum, scale)))
+    print_table(rows, "  ")
+    print()
+    titles = ((_("Mass"), "mass"), (_("Radius"), "length"), (_("Position"), "length"), (_("Velocity"), "speed"))
+    table = [("id", *(words.heading(*title) for title in titles))]
+    for row in range(len(spheres)):
+        sizes = numbers.short(spheres.masses[row], 6), numbers.short(spheres.radii[row], 6)
+        motion = vector(spheres.positions[row], spheres.radii[row]), vector(spheres.velocities[row], speed)
+        table.append((str(world.ids[row]), *sizes, *motion))
+    print_table(table, "  ")
+    if len(world) > _LISTED:
+        print("  " + _("… and {count} more; --json lists them all").format(count=len(world) - _LISTED))

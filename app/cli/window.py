@@ -1,0 +1,11 @@
+"""`carom [SCENE]`"""
+
+from argparse import Namespace
+
+from app.cli.output import recording_options
+from app.launch import launch
+
+
+def main(options: Namespace) -> int:
+    launch(options.scene, recording_options(options))
+    return 0

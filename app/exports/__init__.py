@@ -1,0 +1,1 @@
+"""Tables, pictures and clips. Each export is a generator that yields its progress."""

@@ -1,0 +1,119 @@
+"""CSV files: collisions, trajectories, trials and sweeps."""
+
+import csv
+import itertools
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from app.state.experiments import Trial
+from physics import World
+from physics.files import replacing
+from physics.kernel.state import Array
+from physics.records import KINDS, WALLS
+from physics.sweep import COLUMNS, Sweep
+
+Job = Generator[float, None, None]  # yields the share done; closing it early leaves no file
+WriteRows = Callable[[Iterable[Sequence[Any]]], None]
+_SLICE = 0.03  # s of computing between reports of progress
+_SCALARS = ("e", "m1", "m2", "r1", "r2", "v1n", "v2n", "v1n_after", "v2n_after", "impulse", "energy_lost")
+_VECTORS = ("normal", "x1", "x2", "v1", "v2", "v1_after", "v2_after")
+
+
+@contextmanager
+def table(path: Path, header: list[str], decimal_mark: str = ".") -> Iterator[WriteRows]:
+    """With a decimal comma, the file is laid out as spreadsheets in those countries expect."""
+    commas = decimal_mark == ","
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8-sig" if commas else "utf-8", newline="") as file,
+    ):
+        writer = csv.writer(file, delimiter=";" if commas else ",", lineterminator="\n")
+        writer.writerow(header)
+
+        def with_commas(row: Sequence[Any]) -> list[Any]:
+            return [repr(cell).replace(".", ",") if isinstance(cell, float) else cell for cell in row]
+
+        yield lambda rows: writer.writerows(map(with_commas, rows) if commas else rows)
+
+
+def _as_text(text: str) -> str:
+    """Keep a spreadsheet from taking a person's words for a formula."""
+    return "'" + text if text.lstrip()[:1] in tuple("=+-@") else text
+
+
+def _parts(names: Iterable[str], dimensions: int) -> list[str]:
+    return [f"{name}_{axis}" for name in names for axis in "xyz"[:dimensions]]
+
+
+def _collision_rows(entries: Array, dimensions: int) -> Iterator[list[Any]]:
+    values = np.column_stack([entries[n] for n in _SCALARS] + [entries[n][:, :dimensions] for n in _VECTORS])
+    labels = entries[["time", "kind", "first", "second", "shared"]].tolist()
+    for (time, kind, first, second, shared), row in zip(labels, (values + 0.0).tolist(), strict=True):
+        if second < 0:
+            second, row[2], row[4] = WALLS[-1 - second], "", ""
+        yield [time, KINDS[kind], first, second, shared, *row]
+
+
+def _state_rows(world: World) -> Iterator[list[Any]]:
+    spheres, time = world.spheres, world.time
+    values = np.column_stack([spheres.positions, spheres.velocities, spheres.masses, spheres.radii]) + 0.0
+    for start in range(0, len(values), 10_000):
+        part = slice(start, start + 10_000)
+        for sphere, row in zip(world.ids[part].tolist(), values[part].tolist(), strict=True):
+            yield [time, sphere, *row]
+
+
+def export_run(
+    world: World,
+    advance_to: Callable[[float, float], bool],
+    until: float,
+    collisions: Path | None = None,
+    trajectory: Path | None = None,
+    rate: float = 60.0,
+    decimal_mark: str = ".",
+) -> Job:
+    """Run to a time, streaming every contact and `rate` samples a second to files."""
+    start, dimensions, axes = world.time, world.dimensions, "xyz"[: world.dimensions]
+    with ExitStack() as files:
+        if collisions:
+            header = ["t", "kind", "first", "second", "shared", *_SCALARS, *_parts(_VECTORS, dimensions)]
+            write_hits = files.enter_context(table(collisions, header, decimal_mark))
+            world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions)))
+        stops: Iterable[float] = [until]
+        if trajectory:
+            header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius"]
+            write_states = files.enter_context(table(trajectory, header, decimal_mark))
+            regular = (start + index / rate for index in itertools.count())
+            stops = itertools.chain(itertools.takewhile(lambda t: t < until - 1e-6 / rate, regular), stops)
+        for stop in stops:
+            arrived = False
+            while not arrived:
+                arrived = advance_to(stop, _SLICE)
+                yield (world.time - start) / ((until - start) or 1)
+            if trajectory:
+                write_states(_state_rows(world))
+
+
+def export_trials(trials: list[Trial], path: Path, decimal_mark: str) -> None:
+    dimensions = max((len(trial.hit.v1) for trial in trials), default=1)
+    vectors = _parts(("v1", "v2", "v1_after", "v2_after", "momentum", "momentum_after"), dimensions)
+    header = ["trial", "scene", "e", "m1", "m2", *vectors, "energy", "energy_after"]
+    with table(path, header, decimal_mark) as write:
+        for number, trial in enumerate(trials, 1):
+            hit = trial.hit
+            values = [hit.v1, hit.v2, hit.v1_after, hit.v2_after, trial.momentum(False), trial.momentum(True)]
+            parts = np.pad(np.array(values), ((0, 0), (0, dimensions - len(hit.v1)))).ravel().tolist()
+            e = "stick" if hit.kind == "stuck" else hit.e
+            energies = [trial.energy(False), trial.energy(True)]
+            write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies]])
+
+
+def export_sweep(sweep: Sweep, variable: str, path: Path, decimal_mark: str) -> None:
+    header = [variable, *COLUMNS[1:], *(f"{column}_theory" for column in COLUMNS[1:])]
+    rows = np.column_stack([sweep.simulated, sweep.theory[::10, 1:]]).tolist()
+    with table(path, header, decimal_mark) as write:
+        write([["" if cell != cell else cell for cell in row] for row in rows])

@@ -1,0 +1,1 @@
+"""The bars, tabs and dialogs around the stage."""

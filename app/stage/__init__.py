@@ -1,0 +1,1 @@
+"""The picture of the spheres, and the gestures on it."""

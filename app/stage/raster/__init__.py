@@ -1,0 +1,1 @@
+"""Compiled drawing of spheres, strokes and ellipses into pixels."""

@@ -1,0 +1,1 @@
+"""What the lab knows and does. Nothing here draws."""

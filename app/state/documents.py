@@ -1,0 +1,147 @@
+"""Opening what a person names: a scene, a lesson or a recording, built in or from a file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from app.state.view import View
+from physics import Scene, checks
+from physics.checking.audit import Expectations, audit_recording
+from physics.checking.csv_file import read_recording
+from physics.checking.recording import Recording
+from physics.checking.report import Report
+from physics.files import naming
+from physics.messages import N_, InputError, _
+from physics.scene_file import built_in, find, parse_scene
+from physics.toml_table import Table, read_toml
+
+MOST_SPHERES_SHOWN = 200_000
+_MOST_STEPS = 200
+RECORDING_SUFFIXES = (".csv", ".tsv", ".txt")
+EXAMPLE_TITLE = N_("A faulty recording")
+EXAMPLE_NOTE = N_("Another engine’s states, checked against the law. One of its two hits is wrong.")
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    caption: str
+    scene: Scene
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    note: str
+    steps: list[LessonStep]
+
+
+@dataclass(frozen=True)
+class Checked:
+    recording: Recording
+    report: Report
+    known: Expectations
+
+
+@dataclass(frozen=True)
+class RecordingOptions:
+    known: Expectations = field(default_factory=Expectations)
+    mass: float | None = None
+    radius: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    content: Scene | Lesson | Checked
+    path: Path
+    is_built_in: bool = False
+    step: int = 0  # of a lesson
+    is_new: bool = False  # `path` is only a suggestion; nothing has been saved there
+
+    def _shown(self, text: str) -> str:
+        return _(text) if self.is_built_in else text
+
+    @property
+    def scene(self) -> Scene | None:
+        if isinstance(self.content, Lesson):
+            return self.content.steps[self.step].scene
+        return self.content if isinstance(self.content, Scene) else None
+
+    @property
+    def title(self) -> str:
+        if isinstance(self.content, Checked):
+            return _(EXAMPLE_TITLE) if self.is_built_in else self.path.name
+        return self._shown(self.content.title) or self.path.stem
+
+    @property
+    def caption(self) -> str:
+        if isinstance(self.content, Checked):
+            return _(EXAMPLE_NOTE) if self.is_built_in else ""
+        if isinstance(self.content, Lesson):
+            return self._shown(self.content.steps[self.step].caption)
+        return self._shown(self.content.note)
+
+
+def all_built_in() -> dict[str, Path]:
+    return built_in("scenes") | built_in("lessons") | built_in("recordings")
+
+
+def describe(path: Path) -> tuple[str, str]:
+    """A built-in file's title and note, without building its spheres."""
+    if path.suffix == ".csv":
+        return EXAMPLE_TITLE, EXAMPLE_NOTE
+    content = read_toml(path)
+    return content["title"], content["note"]
+
+
+def open_document(
+    name: str | Path,
+    options: RecordingOptions | None = None,
+    most_spheres: int = MOST_SPHERES_SHOWN,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Document:
+    known = all_built_in()
+    path = find(name, known)
+    content: Scene | Lesson | Checked
+    if path.suffix.lower() in RECORDING_SUFFIXES:
+        content = check_file(path, options or RecordingOptions(), progress)
+    else:
+        table = read_toml(path)
+        with naming(path):
+            is_lesson = "step" in map(str.lower, table)
+            content = _lesson(table, path.parent, most_spheres) if is_lesson else _scene(table, most_spheres)
+    return Document(content, path, path in known.values())
+
+
+def check_file(path: Path, options: RecordingOptions, progress: Callable[[float], None]) -> Checked:
+    recording = read_recording(path, options.mass, options.radius, lambda share: progress(0.7 * share))
+    with naming(path):
+        return Checked(recording, audit_recording(recording, options.known), options.known)
+
+
+def _scene(table: dict[str, Any], most_spheres: int) -> Scene:
+    scene = parse_scene(table, most_spheres)
+    View().overlaid(scene.view)
+    return scene
+
+
+def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
+    table, steps = Table(content, ("format", "title", "note", "step")), []
+    if not 1 <= len(table.entries("step")) <= _MOST_STEPS:
+        raise InputError(_("step: a lesson has from 1 to {limit} steps").format(limit=_MOST_STEPS))
+    scenes: dict[Path, Scene] = {}
+    for number, entry in enumerate(table.entries("step"), 1):
+        with naming(_("step {number}").format(number=number)):
+            step = Table(entry, ("scene", "caption", "restitution", "view"))
+            step.need("scene")
+            name, known = step.text("scene"), built_in("scenes")
+            path = folder / name if "." in name or "/" in name else find(name, known)
+            if path not in scenes:
+                scene_table = read_toml(path)
+                with naming(path):
+                    scenes[path] = _scene(scene_table, most_spheres)
+            scene = scenes[path]
+            view = View().overlaid(scene.view).overlaid(step.get("view", {}))
+            e = checks.fraction(step.get("restitution", scene.restitution), "restitution")
+            steps.append(LessonStep(step.text("caption"), replace(scene, restitution=e, view=view.differences())))
+    return Lesson(table.text("title"), table.text("note"), steps)

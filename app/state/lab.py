@@ -1,0 +1,207 @@
+"""The lab: one open document, its run, and the door through which the run is changed."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from app.state.documents import Checked, Document
+from app.state.experiments import Experiments
+from app.state.moment import Frame, Moment, Scales
+from app.state.player import Player
+from app.state.sources import Live, Recorded, Source, moment_of
+from app.state.trace import MOST_FOLLOWED
+from app.state.undo import Memento, UndoStacks
+from app.state.view import View
+from physics import Scene, World, edits, save_scene
+from physics.messages import InputError, _
+
+
+class Lab:
+    player: Player
+
+    def __init__(self, document: Document) -> None:
+        self.undo_stacks = UndoStacks()
+        self.experiments = Experiments()
+        self.stage_version = 0  # rises when the camera should be fitted anew
+        self._load(document)
+
+    @property
+    def source(self) -> Source:
+        return self.player.source
+
+    @property
+    def live(self) -> Live | None:
+        return self.source if isinstance(self.source, Live) else None
+
+    def _editable(self) -> Live:
+        if not self.live:
+            raise InputError(_("A recording cannot be edited. Continue it in Carom first."))
+        return self.live
+
+    @property
+    def world(self) -> World:
+        return self._editable().world
+
+    @property
+    def moment(self) -> Moment:
+        return self.player.moment
+
+    @property
+    def frame(self) -> Frame:
+        return self.moment.frame(self.view.frame)
+
+    @property
+    def selected(self) -> list[int]:
+        """At most two ids."""
+        return [sphere for sphere in self.selection if self.moment.row(sphere) is not None]
+
+    @property
+    def followed(self) -> list[int]:
+        """The spheres that get trails and graphs: all of a few, or a crowd's selected and large."""
+        if len(self.moment.ids) <= MOST_FOLLOWED:
+            return self.moment.ids.tolist()
+        return list(dict.fromkeys(self.selected + self._notable))
+
+    @property
+    def guessing(self) -> bool:
+        return self.view.predict and not self.experiments.revealed
+
+    @property
+    def unsaved(self) -> bool:
+        return self.revision is not self.document
+
+    def open(self, document: Document) -> None:
+        before = self._memento()
+        self._load(document)
+        self.undo_stacks.push(before)
+
+    def _load(self, document: Document) -> None:
+        content, scene = document.content, document.scene
+        source = Recorded(content) if isinstance(content, Checked) else Live(scene.world())  # type: ignore[union-attr]
+        self.document = document
+        self.revision: object = document  # replaced by a new token at each change
+        self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
+        self._stage(source)
+
+    def _stage(self, source: Source) -> None:
+        """Start on something new, which the camera and the arrows must be fitted to."""
+        self.selection: list[int] = []
+        self.scales = Scales.of(source.moment())
+        self.stage_version += 1
+        self.experiments.guesses.clear()
+        self._begin(source)
+
+    def _begin(self, source: Source) -> None:
+        self.player = Player(source, self.scales.time_unit)
+        self.experiments.begin_run()
+        moment = self.moment
+        radii = moment.spheres.radii
+        self._notable = moment.ids[radii > 2 * np.median(radii)][:6].tolist() if len(radii) else []
+        self._follow()
+        self.player.trace.add(moment)
+
+    def _follow(self) -> None:
+        carrier = [self.view.frame] if isinstance(self.view.frame, int) else []
+        self.player.trace.follow(carrier + self.followed)
+
+    def _rerun(self, world: World) -> None:
+        old = self.player
+        self._begin(Live(world))
+        self.player.pauses, self.player.sphere = old.pauses, old.sphere
+
+    def restart(self) -> None:
+        """Back to the starting positions and velocities, with everything else as it is now."""
+        if self.live:
+            self._rerun(self.world.restarted())
+        else:
+            self.player.go_to(self.source.earliest)
+
+    def reset(self) -> None:
+        """Back to the scene as it was loaded."""
+        self.open(self.document)
+
+    def replace_scene(self, scene: Scene, document: Document | None = None) -> None:
+        before, source = self._memento(), Live(scene.world())
+        self.document = document or self.document
+        self._stage(source)
+        self.undo_stacks.push(before)
+        self.revision = object()
+
+    def edit(self, *changes: edits.Edit, gesture: object = None) -> None:
+        """Apply edits as one undoable step, or as part of the last if it had the same gesture."""
+        live, stacks = self._editable(), self.undo_stacks
+        before = None if gesture is not None and gesture == stacks.gesture else self._memento()
+        for change in changes:
+            live.apply(change)
+            if before:
+                stacks.push(before, gesture)
+            before, self.revision = None, object()
+            self._follow()
+            self.player.edited()
+            self.experiments.watch(self.source, self.document.title)
+
+    def let_go(self) -> None:
+        if self.live and self.world.hand and not self.live.in_past:
+            self.live.apply(edits.Release())
+
+    def _memento(self) -> Memento:
+        state = self.source.checkpoint() if isinstance(self.source, Live) else self.source
+        return Memento(self.document, self.view, state, self.revision)
+
+    def undo(self, backwards: bool = True) -> None:
+        if not (self.undo_stacks.past if backwards else self.undo_stacks.future):
+            return
+        memento = self.undo_stacks.swap(self._memento(), backwards)
+        same_stage = memento.view is self.view
+        self.document, self.view, self.revision = memento.document, memento.view, memento.revision
+        if isinstance(memento.state, Recorded):
+            self._stage(memento.state)
+        elif self.live and self.live.return_to(memento.state):
+            self.player.play(False)
+            self.player.edited()
+        else:
+            world = World.from_snapshot(memento.state.snapshot)
+            if same_stage and world.dimensions == self.moment.dimensions:
+                self._rerun(world)
+            else:
+                self._stage(Live(world))
+        self.let_go()
+
+    def tick(self, seconds: float, budget: float) -> None:
+        self._follow()
+        self.player.tick(seconds, self.view.speed, budget)
+        if self.live:
+            self.experiments.revealed |= self.source.time > self.source.earliest
+            self.experiments.watch(self.source, self.document.title)
+        if (ghost := self.source.ghost) and ghost.world.time != max(self.source.time, ghost.earliest):
+            ghost.seek(self.source.time, budget)
+
+    @property
+    def ghost(self) -> Moment | None:
+        """The earlier run at the present time, if it has got there."""
+        ghost = self.source.ghost
+        return moment_of(ghost.world) if ghost and ghost.world.time == self.source.time else None
+
+    @property
+    def busy(self) -> bool:
+        ghost = self.source.ghost
+        return self.player.busy or bool(ghost and ghost.world.time != max(self.source.time, ghost.earliest))
+
+    def scene(self, from_start: bool = False) -> Scene:
+        scene = Scene.of(self.world.restarted() if from_start else self.world)
+        view = self.view.differences()
+        if (row := self.moment.row(view.pop("frame", None))) is not None:
+            view["frame"] = row + 1  # a file numbers its spheres afresh
+        elif self.view.frame == "centre":
+            view["frame"] = "centre"
+        titled = self.document.is_built_in or getattr(self.document.content, "title", "")
+        return replace(scene, title=self.document.title if titled else "", note=self.document.caption, view=view)
+
+    def save(self, path: Path, from_start: bool) -> None:
+        scene = self.scene(from_start)
+        if self.document.is_built_in or not isinstance(self.document.content, Scene):
+            scene = replace(scene, title=path.stem, note="")  # it is the person's own scene now
+        save_scene(scene, path)
+        self.revision = self.document = Document(scene, path)
+        self.undo_stacks.gesture = None

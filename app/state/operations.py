@@ -1,0 +1,164 @@
+"""What people do to the spheres, each put together from edits."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from app import numbers, words
+from app.state.documents import MOST_SPHERES_SHOWN, Document, Lesson
+from app.state.lab import Lab
+from app.state.sources import Recorded
+from physics import InputError, Scene, Spheres, checks, crowds, edits
+from physics.kernel.state import Array
+from physics.messages import _
+
+EARTH_GRAVITY = 9.81
+
+
+def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None:
+    changes: list[edits.Edit] = [edits.SetMass(sphere, mass)]
+    if lab.view.radius_follows_mass and mass > 0:
+        row = lab.world.index_of(sphere)
+        changes.append(edits.SetRadius(sphere, lab.world.radii[row] * (mass / lab.world.masses[row]) ** (1 / 3)))
+    lab.edit(*changes, gesture=gesture)
+
+
+def set_radius(lab: Lab, sphere: int, radius: float) -> None:
+    lab.edit(edits.SetRadius(sphere, radius))
+    if (reached := lab.world.radii[lab.world.index_of(sphere)]) < radius:
+        message = _("There is room only for a radius of {radius}.")
+        raise InputError(message.format(radius=words.with_unit(numbers.short(reached), "length")))
+
+
+def _typical(lab: Lab) -> tuple[float, float]:
+    """A mass and a radius for a newcomer."""
+    spheres = lab.moment.spheres
+    if not len(spheres):
+        return 1.0, numbers.round_step(lab.scales.length / 30)
+    middle = np.argsort(spheres.radii)[(len(spheres) - 1) // 2]
+    radius = max(spheres.radii[middle], numbers.round_step(lab.scales.length / 60))
+    return float(spheres.masses[middle]), float(radius if len(spheres) < 50 else spheres.radii[middle])
+
+
+def add_sphere(lab: Lab, near: Array) -> None:
+    checks.count(len(lab.world) + 1, MOST_SPHERES_SHOWN)
+    mass, radius = _typical(lab)
+    room = lab.world.room()
+    # A little air around it, where there is room for that, makes it easy to grab.
+    place = room.nearest_free(near, 1.3 * radius)
+    place = room.nearest_free(near, radius) if place is None else place
+    if place is None:
+        raise InputError(_("There is no room for another sphere here."))
+    lab.edit(edits.Add(Spheres.checked([place], None, mass, radius)))
+    lab.selection = [int(lab.world.ids[-1])]
+
+
+def remove_selected(lab: Lab) -> None:
+    if lab.selected:
+        lab.edit(*(edits.Remove(sphere) for sphere in lab.selected))
+
+
+@dataclass
+class Crowd:
+    """What the "add a crowd" fields hold. A radius of None is chosen to fit."""
+
+    count: int = 100
+    radius: float | None = None
+
+    def radius_in(self, lab: Lab) -> float:
+        if self.radius is not None:
+            return self.radius
+        extent = np.ptp(lab.moment.bounds(), axis=0)
+        spacing = (extent.prod() / (self.count + len(lab.moment.ids))) ** (1 / len(extent))
+        return float(f"{min(0.18 * spacing, extent.min() / 25):.1g}")
+
+
+def add_crowd(lab: Lab, crowd: Crowd) -> None:
+    world, radius = lab.world, crowd.radius_in(lab)
+    checks.count(len(world) + crowd.count, MOST_SPHERES_SHOWN)
+    generator = np.random.default_rng(len(world))
+    low, high = lab.moment.bounds()
+    positions = crowds.scatter(world.room(), crowd.count, radius, generator, (low, high))
+    speed = float(f"{min(lab.scales.speed, lab.scales.length / lab.player.time_unit / 5):.1g}")
+    velocities = crowds.random_velocities(crowd.count, world.dimensions, speed, generator)
+    mass, typical_radius = _typical(lab)
+    mass = float(f"{mass * (radius / typical_radius) ** 2:.1g}")
+    lab.edit(edits.Add(Spheres.checked(positions, velocities, mass, radius)))
+
+
+def set_walls(lab: Lab, wanted: bool) -> None:
+    """New walls go where the scene had them, unless that would be too small."""
+    if not wanted:
+        lab.edit(edits.SetBox(None))
+        return
+    scene, bounds = lab.document.scene, lab.moment.bounds()
+    if scene and scene.box and len(scene.box) == lab.moment.dimensions:
+        try:
+            lab.edit(edits.SetBox(scene.box))
+            return
+        except InputError:
+            pass
+    lab.edit(edits.SetBox([float(f"{2.1 * side:.2g}") for side in abs(bounds).max(axis=0)]))
+
+
+def set_gravity(lab: Lab, wanted: bool) -> None:
+    down = -np.eye(lab.moment.dimensions)[min(1, lab.moment.dimensions - 1)] + 0.0
+    lab.edit(edits.SetGravity((EARTH_GRAVITY * down).tolist() if wanted else None))
+
+
+def bring_back(lab: Lab, bounds: Array) -> None:
+    """Move the spheres that have left a region into it, with their velocities unchanged."""
+    spheres = lab.world.spheres
+    low, high = bounds[0] + spheres.radii[:, None], bounds[1] - spheres.radii[:, None]
+    middle, gesture = bounds.mean(axis=0), object()
+    inward = middle + 0.8 * (np.minimum(np.maximum(spheres.positions, low), high) - middle)
+    lost = ((spheres.positions < bounds[0]) | (spheres.positions > bounds[1])).any(axis=1)
+    for row in np.flatnonzero(lost):
+        sphere = int(lab.world.ids[row])
+        place = lab.world.room(without=sphere).nearest_free(inward[row], spheres.radii[row])
+        if place is not None:
+            lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=gesture)
+
+
+def set_dimensions(lab: Lab, dimensions: int) -> None:
+    if dimensions != lab.world.dimensions:
+        lab.replace_scene(lab.scene(from_start=True).in_dimensions(dimensions))
+
+
+def set_predicting(lab: Lab, wanted: bool) -> None:
+    lab.view.predict = wanted
+    lab.experiments.guesses.clear()
+    if wanted:
+        lab.restart()
+
+
+def turn_lesson(lab: Lab, direction: int) -> bool:
+    """Return whether there was a step to go to."""
+    lesson, step = lab.document.content, lab.document.step + direction
+    if not (isinstance(lesson, Lesson) and 0 <= step < len(lesson.steps)):
+        return False
+    lab.open(replace(lab.document, step=step))
+    return True
+
+
+def continue_recording(lab: Lab) -> None:
+    """Carry on from the present moment of a recording in Carom's own engine."""
+    if not isinstance(lab.source, Recorded):
+        return
+    moment, report = lab.moment, lab.source.checked.report
+    spheres, box = moment.spheres, None
+    if moment.corners is not None:
+        spheres = spheres.moved(spheres.positions - moment.corners.mean(axis=0))
+        box = tuple(np.ptp(moment.corners, axis=0).tolist())
+    hit = lab.source.hit(lab.player.picked) if lab.player.picked is not None else None
+    if hit and lab.player.at_picked:  # between samples, only the audit knows the state at contact
+        shift = 0 if moment.corners is None else moment.corners.mean(axis=0)
+        for sphere, place, velocity in ((hit.first, hit.x1, hit.v1), (hit.second, hit.x2, hit.v2)):
+            if (row := moment.row(sphere)) is not None:
+                spheres = spheres[np.arange(len(spheres))]
+                spheres.positions[row], spheres.velocities[row] = np.subtract(place, shift), velocity
+    spheres = spheres.moved(crowds.untangle(spheres.positions, spheres.radii, box))
+    e, wall_e = (1.0 if each is None else each for each in (report.restitution, report.wall_restitution))
+    gravity = report.gravity if any(report.gravity) else None
+    scene = Scene(spheres, round(e, 4), box, round(wall_e, 4), gravity)
+    lab.replace_scene(scene, Document(scene, lab.document.path.with_suffix(".toml"), is_new=True))

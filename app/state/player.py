@@ -1,0 +1,149 @@
+"""Moving through time: playing, scrubbing, and going from hit to hit."""
+
+import math
+import time as clock
+
+from app.state.moment import Moment
+from app.state.sources import Source
+from app.state.trace import MOST_FOLLOWED, Trace
+
+_SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
+_STEP = 0.02  # time units to one press of an arrow key, at 1×
+_CORNERS_PER_FRAME = 12  # hits at which a small scene is sampled, so that trails have sharp corners
+_HUNT = 120  # time units within which "next hit" looks
+
+
+class Player:
+    def __init__(self, source: Source, time_unit: float) -> None:
+        self.source, self.time_unit = source, time_unit
+        self.trace = Trace()
+        self.playing = False
+        self.pace = 1.0  # share of the wanted speed that the engine keeps up
+        self.pauses = False  # at each hit of `sphere`
+        self.sphere: int | None = None  # the one whose hits are listed and stepped through; None: all
+        self.picked: int | None = None  # the serial of the hit on the card
+        self.found_nothing = False
+        self._goal: float | None = None
+        self._hunting_from: tuple[int, float] | None = None
+        self._moment = (source.stamp, source.moment())
+
+    @property
+    def moment(self) -> Moment:
+        if self._moment[0] != self.source.stamp:
+            self._moment = (self.source.stamp, self.source.moment())
+        return self._moment[1]
+
+    @property
+    def busy(self) -> bool:
+        return self.playing or self._goal is not None
+
+    @property
+    def at_picked(self) -> bool:
+        return self.picked is not None and self._time_of(self.picked) == self.source.time
+
+    def _time_of(self, serial: int) -> float:
+        log = self.source.log
+        return float(log.column("time")[serial - log.start]) if serial in log else math.nan
+
+    def play(self, playing: bool) -> None:
+        self.playing, self.pace = playing, 1.0
+        self._goal = self._hunting_from = None
+        if playing and self.source.time >= self.source.end:
+            self.source.seek(self.source.earliest)
+
+    def go_to(self, time: float) -> None:
+        self.play(False)
+        self._goal = min(max(time, self.source.earliest), self.source.end)
+
+    def step(self, direction: int, speed: float) -> None:
+        start = self.source.time if self._goal is None or self._hunting_from else self._goal
+        self.go_to(start + direction * _STEP * speed * self.time_unit)
+
+    def pick(self, serial: int) -> None:
+        """Go to the instant of a hit. It has not happened yet, so an edit now changes it."""
+        if self._time_of(serial) >= self.source.earliest:
+            self.picked = serial
+            self.go_to(self._time_of(serial))
+
+    def _cursor(self) -> int:
+        """The serial of the picked hit if time is there or on its way, else of the next to come."""
+        if self.picked is not None and self._time_of(self.picked) in (self.source.time, self._goal):
+            return self.picked
+        return self.source.log.serial_at(self.source.time)
+
+    def next_hit(self) -> None:
+        log, cursor = self.source.log, self._cursor()
+        start = cursor + (cursor == self.picked and self._time_of(cursor) in (self.source.time, self._goal))
+        if len(known := log.select(start, log.end, self.sphere, hits_only=True)):
+            self.pick(int(known[0]))
+        elif self.source.end == math.inf:
+            self.go_to(self.source.latest + _HUNT * self.time_unit)
+            self._hunting_from = (start, self.source.time)
+        else:
+            self.found_nothing = True
+
+    def previous_hit(self) -> None:
+        log = self.source.log
+        known = log.select(log.serial_at(self.source.earliest), self._cursor(), self.sphere, hits_only=True)
+        if len(known):
+            self.pick(int(known[-1]))
+        else:
+            self.go_to(self.source.earliest)
+
+    def edited(self) -> None:
+        """The future is gone, and the present differs."""
+        self._goal = self._hunting_from = None
+        self.trace.cut(self.source.time)
+        self.trace.add(self.moment)
+        if self.picked is not None and self.picked not in self.source.log:
+            self.picked = None
+
+    def tick(self, seconds: float, speed: float, budget: float) -> None:
+        """Do one frame's share of playing or seeking, within a budget (s of computing)."""
+        source, deadline = self.source, clock.perf_counter() + budget
+        if self.playing:
+            start, wanted = source.time, seconds * speed * self.time_unit
+            self._advance(min(start + wanted, source.end), deadline, self._first_to_pause_at(deadline))
+            if self.playing and wanted > 0:
+                self.pace += 0.1 * ((source.time - start) / wanted - self.pace)
+                self.playing = source.time < source.end
+        elif self._hunting_from and self._goal is not None:
+            first, start = self._hunting_from
+            if self._advance(self._goal, deadline, first) and self._hunting_from:
+                self.go_to(start)
+                self.found_nothing = True
+        if self._goal is not None and not self._hunting_from and self._advance(self._goal, deadline, None):
+            self._goal = None
+        if self.picked is not None and self.picked not in source.log:
+            self.picked = None
+
+    def _first_to_pause_at(self, deadline: float) -> int | None:
+        if not self.pauses:
+            return None
+        if self.at_picked:  # leave the instant that has been shown, with all its hits
+            self.source.seek(math.nextafter(self.source.time, math.inf), deadline - clock.perf_counter())
+        return self.source.serial
+
+    def _advance(self, goal: float, deadline: float, stop_from: int | None) -> bool:
+        """Go to a time, sampling new ground, or stop at the first hit from the serial `stop_from`."""
+        source, small = self.source, len(self.moment.ids) <= MOST_FOLLOWED
+        gap = max(_SAMPLE_GAP * self.time_unit, (goal - source.time) / 6000, 4 * math.ulp(goal))
+        corners = _CORNERS_PER_FRAME if small else 0
+        while True:
+            target = min(goal, max(source.time, self.trace.latest) + gap * (1 if small else 8))
+            if corners and source.time >= self.trace.latest and source.next_contact() < target:
+                corners -= 1  # stop just before the hit, and the next time round just after it
+                target = max(source.next_contact(), math.nextafter(source.time, math.inf))
+            arrived = source.seek(target, deadline - clock.perf_counter())
+            if source.time > self.trace.latest:
+                self.trace.add(self.moment)
+            if stop_from is not None:
+                hits = source.log.select(stop_from, source.serial, self.sphere, hits_only=True)
+                if len(hits):
+                    self.pick(int(hits[0]))
+                    return False
+                stop_from = max(stop_from, source.serial)
+            if arrived and target == goal:
+                return True
+            if clock.perf_counter() >= deadline:
+                return False

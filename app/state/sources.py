@@ -1,0 +1,130 @@
+"""Where moments come from: Carom's own engine, or another engine's recording."""
+
+import math
+
+import numpy as np
+
+from app.state.documents import Checked
+from app.state.moment import Moment
+from physics import Collision, History, Spheres, World
+from physics.checking.report import Finding
+from physics.hit_log import HitLog
+from physics.kernel.state import ENTRY, Array
+from physics.spheres import NO_COLOR
+
+
+class Live(History):
+    end = math.inf
+
+    def name(self, sphere: int) -> str:
+        return str(sphere)
+
+    @property
+    def time(self) -> float:
+        return self.world.time
+
+    @property
+    def stamp(self) -> object:
+        """Differs whenever the present moment does."""
+        return self.world.time, self.world.events, self.last_edit
+
+    def hit(self, serial: int) -> Collision | None:
+        return self.log[serial]
+
+    def finding(self, serial: int) -> Finding | None:
+        return None
+
+    def next_contact(self) -> float:
+        return float(self.world.simulation.spheres["hit_time"].min(initial=math.inf))
+
+    def moment(self) -> Moment:
+        return moment_of(self.world)
+
+
+def moment_of(world: World) -> Moment:
+    corners = np.outer([-0.5, 0.5], world.box) if world.box else None
+    gravity = np.array(world.gravity or [0.0] * world.dimensions)
+    hits = (world.sphere_hits, world.wall_hits)
+    return Moment(world.time, world.ids, world.spheres, corners, gravity, world.energy_lost, hits)
+
+
+class Recorded:
+    """Plays a checked recording. Its log lists the findings."""
+
+    ghost = None
+
+    def __init__(self, checked: Checked) -> None:
+        self.checked, self.findings = checked, checked.report.findings
+        recording = checked.recording
+        self.time = self.earliest = float(recording.times[0])
+        self.latest = self.end = float(recording.times[-1])
+        self._starts = np.searchsorted(recording.frame, np.arange(len(recording.times) + 1))
+        self._finite = recording.finite
+        self.faulty = np.array([bool(finding.faults) for finding in self.findings], bool)
+        entries = np.zeros(len(self.findings), ENTRY)
+        entries["time"] = np.clip([finding.time for finding in self.findings], self.earliest, self.end)
+        entries["first"] = [finding.spheres[0] for finding in self.findings]
+        entries["second"] = [(*finding.spheres, -1)[1] for finding in self.findings]
+        self.log = HitLog(len(entries), recording.dimensions)
+        self.log.extend(entries)
+        self._lost = -np.cumsum([0, *(finding.energy_change or 0 for finding in self.findings)])
+        self._pair_hits = np.cumsum(np.r_[0, entries["second"] > 0])
+
+    @property
+    def stamp(self) -> object:
+        return self.time
+
+    @property
+    def serial(self) -> int:
+        return self.log.serial_at(self.time)
+
+    def name(self, sphere: int) -> str:
+        return self.checked.report.names[sphere - 1]
+
+    def hit(self, serial: int) -> Collision | None:
+        return self.findings[serial].exact
+
+    def finding(self, serial: int) -> Finding | None:
+        return self.findings[serial]
+
+    def next_contact(self) -> float:
+        return math.inf
+
+    def seek(self, time: float, budget: float | None = None) -> bool:
+        self.time = min(max(time, self.earliest), self.end)
+        return True
+
+    def _rows(self, frame: int) -> Array:
+        rows = np.arange(self._starts[frame], self._starts[frame + 1])
+        return rows[self._finite[rows]]
+
+    def moment(self) -> Moment:
+        """Positions are drawn straight between samples. Velocities are those of the last sample."""
+        recording, times = self.checked.recording, self.checked.recording.times
+        frame = int(np.searchsorted(times, self.time, "right")) - 1
+        rows = self._rows(frame)
+        positions = recording.positions[rows]
+        if self.time > times[frame]:
+            later = self._rows(frame + 1)
+            _, here, there = np.intersect1d(recording.sphere[rows], recording.sphere[later], True, True)
+            share = (self.time - times[frame]) / (times[frame + 1] - times[frame])
+            positions[here] += share * (recording.positions[later[there]] - positions[here])
+        columns = (recording.velocities[rows], recording.masses[rows], recording.radii[rows])
+        serial = self.serial
+        return Moment(
+            self.time, recording.sphere[rows] + 1, Spheres(positions, *columns, np.full(len(rows), NO_COLOR)),
+            self.checked.known.corners(recording.dimensions), np.array(self.checked.report.gravity),
+            float(self._lost[serial]), (int(self._pair_hits[serial]), int(serial - self._pair_hits[serial])),
+        )  # fmt: skip
+
+    def bounds(self) -> Array | None:
+        """Where the spheres stay for nearly all of the recording."""
+        recording = self.checked.recording
+        if self.checked.known.box is not None or not self._finite.any():
+            return None
+        positions = recording.positions[self._finite]
+        corners = np.quantile(positions[:: 1 + len(positions) // 20_000], [0.002, 0.998], axis=0)
+        return corners + np.array([[-2], [2]]) * recording.radii[self._finite].max()
+
+
+Source = Live | Recorded

@@ -1,0 +1,106 @@
+"""Samples of the run so far, for trails and graphs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.state.moment import Moment
+from physics.kernel.state import Array
+
+MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
+_MOST_SAMPLES = 6000
+_STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8")])
+_SAMPLE = np.dtype(
+    [("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One sphere's samples, or the centre of mass's, in a frame. NaN where it was not followed."""
+
+    positions: Array
+    velocities: Array
+    masses: Array
+
+    @property
+    def momenta(self) -> Array:
+        return self.masses[:, None] * self.velocities
+
+    @property
+    def energies(self) -> Array:
+        return self.masses * (self.velocities**2).sum(axis=1) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    times: Array
+    spheres: dict[int, Series]
+    centre: Series
+    kinetic: Array  # of all spheres
+
+
+class Trace:
+    def __init__(self) -> None:
+        self._samples = np.empty(_MOST_SAMPLES, _SAMPLE)
+        self._count = 0
+        self._slots: dict[int, int] = {}
+
+    @property
+    def latest(self) -> float:
+        return float(self._samples["time"][self._count - 1]) if self._count else -np.inf
+
+    def cut(self, time: float) -> None:
+        """Forget what came after a time."""
+        self._count = int(np.searchsorted(self._samples["time"][: self._count], time, "right"))
+
+    def follow(self, spheres: list[int]) -> None:
+        for sphere in spheres[:MOST_FOLLOWED]:
+            if sphere not in self._slots:
+                slot = len(self._slots)
+                if slot == MOST_FOLLOWED:
+                    slot = self._slots.pop(next(old for old in self._slots if old not in spheres))
+                self._slots[sphere] = slot
+                self._samples["spheres"]["position"][: self._count, slot] = np.nan
+                self._samples["spheres"]["velocity"][: self._count, slot] = np.nan
+
+    def add(self, moment: Moment) -> None:
+        """A second sample at one time replaces the first."""
+        if moment.time == self.latest:
+            self._count -= 1
+        if self._count == _MOST_SAMPLES:  # thin out the older half
+            half = _MOST_SAMPLES // 2
+            kept = np.concatenate([self._samples[:half:2], self._samples[half:]])
+            self._samples[: len(kept)], self._count = kept, len(kept)
+        self._samples[self._count : self._count + 1].view("f8")[:] = np.nan
+        sample, size = self._samples[self._count], moment.dimensions
+        sample["time"], sample["kinetic"] = moment.time, moment.kinetic_energy
+        centre, followed = sample["centre"], sample["spheres"]
+        centre["position"][:size], centre["velocity"][:size] = moment.centre.origin, moment.centre.velocity
+        centre["mass"] = moment.mass
+        present = [(slot, row) for s, slot in self._slots.items() if (row := moment.row(s)) is not None]
+        if present:
+            slots, rows = map(list, zip(*present, strict=True))
+            followed["position"][slots, :size] = moment.spheres.positions[rows]
+            followed["velocity"][slots, :size] = moment.spheres.velocities[rows]
+            followed["mass"][slots] = moment.spheres.masses[rows]
+        self._count += 1
+
+    def excerpt(
+        self, start: float, end: float, spheres: list[int], frame: str | int, dimensions: int
+    ) -> Excerpt:
+        times = self._samples["time"][: self._count]
+        rows = self._samples[max(0, np.searchsorted(times, start) - 1) : np.searchsorted(times, end, "right")]
+        origin = drift = np.zeros((len(rows), 3))
+        if frame == "centre" or frame in self._slots:
+            carrier = rows["centre"] if isinstance(frame, str) else rows["spheres"][:, self._slots[frame]]
+            origin, drift = carrier["position"], carrier["velocity"]
+
+        def series(states: Array) -> Series:
+            positions, velocities = states["position"] - origin, states["velocity"] - drift
+            return Series(positions[:, :dimensions], velocities[:, :dimensions], states["mass"])
+
+        centre = series(rows["centre"])
+        in_lab = (rows["centre"]["velocity"][:, :dimensions] ** 2).sum(axis=1) * centre.masses / 2
+        followed = {s: series(rows["spheres"][:, self._slots[s]]) for s in spheres if s in self._slots}
+        return Excerpt(rows["time"], followed, centre, rows["kinetic"] - in_lab + centre.energies)

@@ -1,0 +1,73 @@
+"""What is shown. Scenes and lessons can set any of this in their [view] tables."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from physics import checks
+from physics.files import naming
+from physics.messages import InputError, _
+from physics.toml_table import Table, suggestion
+
+SPEEDS = (0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
+_CHOICES = {
+    "frame": ("lab", "centre"),
+    "tab": ("spheres", "collision", "graphs", "view"),
+    "page": ("hits", "ledger", "grid"),
+    "graph": ("momentum", "energy", "position", "velocity", "momenta", "kinetic", "speeds", "trials", "sweep"),
+    "sweep": ("e", "mass_ratio", "offset"),
+    "sweep_shows": ("velocities", "energy", "angle"),
+}  # fmt: skip
+
+
+@dataclass
+class View:
+    velocity_arrows: bool = True
+    momentum_arrows: bool = False
+    impulses: bool = False
+    angle: bool = False
+    labels: bool = False
+    trails: bool = False
+    marks: bool = True
+    preview: bool = True
+    centre_of_mass: bool = False
+    speed_colors: bool = False
+    counter: bool = False
+    grid: bool = True
+    snap: bool = False
+    broadphase: bool = False
+    radius_follows_mass: bool = False
+    predict: bool = False
+    frame: str | int = "lab"  # or a sphere's id
+    speed: float = 1.0
+    tab: str = "spheres"
+    page: str = "hits"  # of the Collision tab
+    graph: str = "momentum"
+    sweep: str = "e"
+    sweep_shows: str = "velocities"
+
+    def overlaid(self, settings: Any) -> "View":
+        """This view with a file's settings on top."""
+        with naming("view"):
+            table = Table(settings, list(asdict(self)))
+            return replace(self, **{key: _read(table, key) for key in table.values})
+
+    def differences(self) -> dict[str, Any]:
+        defaults = asdict(View())
+        return {key: value for key, value in asdict(self).items() if value != defaults[key]}
+
+
+def _read(table: Table, key: str) -> Any:
+    value = table.get(key)
+    if key == "speed":
+        if not SPEEDS[0] <= checks.number(value, key) <= SPEEDS[-1]:
+            raise InputError(_("speed must be from 0.01 to 10"))
+        return float(value)
+    if key not in _CHOICES:
+        return table.flag(key)
+    if key == "frame" and not isinstance(value, str):
+        return table.whole(key, None, least=1)
+    choice = table.text(key).lower().replace("center", "centre")
+    if choice not in _CHOICES[key]:
+        message = _("{field} cannot be “{value}”; {hint}")
+        raise InputError(message.format(field=key, value=choice[:40], hint=suggestion(choice, _CHOICES[key])))
+    return choice

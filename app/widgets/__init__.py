@@ -1,0 +1,1 @@
+"""Controls, drawn afresh each frame from state that lives elsewhere."""
