@@ -1,5 +1,6 @@
 """The lab: one open document, its run, and the door through which the run is changed."""
 
+import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -71,6 +72,16 @@ class Lab:
     def unsaved(self) -> bool:
         return self.revision is not self.document
 
+    def sphere_named(self, name: str) -> int:
+        if isinstance(self.source, Recorded):
+            names = self.source.checked.report.names
+            sphere = names.index(name.strip()) + 1 if name.strip() in names else 0
+        else:
+            sphere = int(name) if name.strip().isdecimal() and len(name) < 10 else 0
+        if self.moment.row(sphere) is None:
+            raise InputError(_("There is no sphere “{name}”.").format(name=name[:40]))
+        return sphere
+
     def open(self, document: Document) -> None:
         before = self._memento()
         self._load(document)
@@ -88,6 +99,9 @@ class Lab:
         """Start on something new, which the camera and the arrows must be fitted to."""
         self.selection: list[int] = []
         self.scales = Scales.of(source.moment())
+        masses = source.moment().spheres.masses
+        lightest, heaviest = (masses.min(), masses.max()) if len(masses) else (1.0, 1.0)
+        self.mass_range = (10.0 ** round(np.log10(lightest / 10)), 10.0 ** round(np.log10(heaviest * 10)))
         self.stage_version += 1
         self.experiments.guesses.clear()
         self._begin(source)
@@ -109,6 +123,17 @@ class Lab:
         old = self.player
         self._begin(Live(world))
         self.player.pauses, self.player.sphere = old.pauses, old.sphere
+
+    def repeated(self) -> "Lab":
+        """A separate lab that plays this run again from its earliest moment, edits and all."""
+        twin = copy.copy(self)
+        twin.view = replace(self.view, preview=False)
+        twin.experiments = Experiments(guesses=dict(self.experiments.guesses))
+        source = Recorded(self.source.checked) if isinstance(self.source, Recorded) else Live(self.world.copy())
+        if isinstance(source, Live):
+            source.repeat(self._editable())
+        twin._begin(source)
+        return twin
 
     def restart(self) -> None:
         """Back to the starting positions and velocities, with everything else as it is now."""
@@ -140,6 +165,14 @@ class Lab:
             self._follow()
             self.player.edited()
             self.experiments.watch(self.source, self.document.title)
+
+    def show_hit(self, serial: int) -> None:
+        self.player.pick(serial)
+        self.view.tab, self.view.page = "collision", "hits"
+
+    def show_page(self, page: str) -> None:
+        """Open a page of the Collision tab. The broadphase page brings its overlay along."""
+        self.view.tab, self.view.page, self.view.broadphase = "collision", page, page == "grid"
 
     def let_go(self) -> None:
         if self.live and self.world.hand and not self.live.in_past:

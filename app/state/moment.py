@@ -94,6 +94,7 @@ class Scales:
     length: float
     speed: float
     momentum: float  # of one sphere
+    total_momentum: float
     energy: float  # of all
 
     @classmethod
@@ -105,7 +106,8 @@ class Scales:
         speed = max(float(speeds.max(initial=0)), falling) or min(max(length / 4, 1e-9), 1e4)
         mass = float(spheres.masses.max(initial=0)) or 1.0
         momentum = max(float((spheres.masses * speeds).max(initial=0)), mass * falling) or mass * speed
-        return cls(length, speed, momentum, max(moment.kinetic_energy, momentum * speed / 2))
+        total = momentum * math.sqrt(len(spheres) or 1)
+        return cls(length, speed, momentum, total, max(moment.kinetic_energy, momentum * speed / 2))
 
     @property
     def time_unit(self) -> float:

@@ -6,6 +6,7 @@ import time as clock
 from app.state.moment import Moment
 from app.state.sources import Source
 from app.state.trace import MOST_FOLLOWED, Trace
+from physics.kernel.state import Array
 
 _SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
 _STEP = 0.02  # time units to one press of an arrow key, at 1×
@@ -22,6 +23,7 @@ class Player:
         self.pauses = False  # at each hit of `sphere`
         self.sphere: int | None = None  # the one whose hits are listed and stepped through; None: all
         self.picked: int | None = None  # the serial of the hit on the card
+        self.lit_step: int | None = None  # of the card, from 0
         self.found_nothing = False
         self._goal: float | None = None
         self._hunting_from: tuple[int, float] | None = None
@@ -44,6 +46,11 @@ class Player:
     def _time_of(self, serial: int) -> float:
         log = self.source.log
         return float(log.column("time")[serial - log.start]) if serial in log else math.nan
+
+    def listed(self, hits_only: bool = False) -> Array:
+        """The serials within reach of history: all, or those of the chosen sphere."""
+        log = self.source.log
+        return log.select(log.serial_at(self.source.earliest), log.end, self.sphere, hits_only)
 
     def play(self, playing: bool) -> None:
         self.playing, self.pace = playing, 1.0

@@ -1,0 +1,128 @@
+"""Opening, saving and closing, so that unsaved work is never dropped silently."""
+
+import re
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from threading import Thread
+
+from pygame import FRect
+
+from app.dialogs.basics import Progress, ask, complain
+from app.dialogs.files import FileDialog
+from app.exports.tables import Job
+from app.shell import Shell
+from app.state import recovery
+from app.state.documents import RECORDING_SUFFIXES, Document, open_document
+from app.widgets.buttons import segments
+from app.widgets.ui import Ui
+from physics import InputError, Scene
+from physics.messages import _
+
+
+def file_stem(shell: Shell) -> str:
+    document = shell.lab.document
+    return re.sub(r"^\d+-", "", document.path.stem) if document.is_built_in else document.path.stem
+
+
+def save(shell: Shell, choosing: bool = False, then: Callable[[], object] = lambda: None) -> None:
+    """Write straight to the scene's own file, unless there is something to choose."""
+    lab, document, from_start = shell.lab, shell.lab.document, [True]
+    lab.player.play(False)
+    has_file = isinstance(document.content, Scene) and not (document.is_built_in or document.is_new)
+    has_run = lab.source.time > 0
+
+    def write(path: Path) -> None:
+        try:
+            lab.save(path, from_start[0] and has_run)
+        except InputError as error:
+            complain(shell, _("Not saved"), error)
+        else:
+            shell.dialog = None
+            shell.tell(_("Saved {name}").format(name=path.name))
+            then()
+
+    def options(ui: Ui, row: FRect) -> None:
+        choices = {True: _("The start of the run"), False: _("This moment")}
+        segments(ui, "files.start", row, choices, from_start[0], partial(from_start.__setitem__, 0))
+
+    if has_file and not (choosing or has_run):
+        write(document.path)
+    else:
+        dialog = FileDialog(shell, _("Save the scene"), (".toml",), write, file_stem(shell) + ".toml", True, options if has_run else None)
+        dialog.open(document.path.parent if has_file else None)
+
+
+def unless_unsaved(shell: Shell, go_on: Callable[[], object]) -> None:
+    if not shell.lab.unsaved:
+        go_on()
+        return
+    shell.lab.player.play(False)
+    question = _("Save your changes to “{title}” first?").format(title=shell.lab.document.title)
+    ask(shell, _("Unsaved changes"), question, [
+        ("save", _("Save"), lambda: save(shell, then=go_on)),
+        ("discard", _("Don’t save"), go_on),
+        ("cancel", _("Cancel"), None),
+    ])  # fmt: skip
+
+
+def open_named(shell: Shell, name: str | Path) -> None:
+    """The present scene stays until the new one has been read whole."""
+    result: Future[Document] = Future()
+    share = [0.0]
+
+    def read() -> None:
+        try:
+            result.set_result(open_document(name, progress=partial(share.__setitem__, 0)))
+        except MemoryError:
+            result.set_exception(InputError(f"{name}: " + _("there is not enough memory to open it")))
+        except Exception as error:
+            result.set_exception(error)
+
+    def job() -> Job:
+        Thread(target=read, daemon=True).start()
+        while not wait([result], timeout=0.04).done:
+            yield share[0]
+        result.result()
+
+    def show() -> None:
+        unless_unsaved(shell, lambda: shell.lab.open(result.result()))
+
+    Progress(shell, _("Opening…"), job(), _("Not opened"), show).start()
+
+
+def choose_and_open(shell: Shell) -> None:
+    FileDialog(shell, _("Open a scene, lesson or recording"), (".toml", *RECORDING_SUFFIXES), partial(open_named, shell)).open()
+
+
+def close(shell: Shell) -> None:
+    if isinstance(shell.dialog, Progress):
+        shell.dialog.cancel()
+    shell.dialog = None
+    unless_unsaved(shell, partial(setattr, shell, "closing", True))
+
+
+def offer_recovery(shell: Shell) -> None:
+    for path in recovery.left_behind():
+        with suppress(InputError):  # a damaged copy must not stop the launch
+            _offer(shell, open_document(path))
+            return
+
+
+def _offer(shell: Shell, document: Document) -> None:
+    def forget() -> None:
+        with suppress(OSError):
+            document.path.unlink()
+
+    def restore() -> None:
+        shell.lab.open(replace(document, path=Path(_("restored") + ".toml"), is_new=True))
+        shell.lab.revision = object()
+        shell.recovery.keep(shell.lab, at_once=True)
+        shell.recovery.wait()
+        forget()
+
+    question = _("Carom closed before “{title}” was saved. Bring it back?").format(title=document.title)
+    ask(shell, _("Unsaved work"), question, [("restore", _("Restore"), restore), ("discard", _("Discard"), forget)])

@@ -1,0 +1,114 @@
+"""The window's exports: each asks for a file, then runs with a progress bar."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect
+
+from app import numbers, words
+from app.dialogs.basics import Progress
+from app.dialogs.documents import file_stem
+from app.dialogs.files import FileDialog
+from app.exports import tables
+from app.exports.pictures import export_picture, export_still
+from app.exports.tables import Job
+from app.shell import Shell
+from app.widgets.inputs import number_field
+from app.widgets.ui import Ui
+from physics import Collision, Scene, checks, save_scene
+from physics.messages import _, decimal_mark
+from physics.sweep import Sweep
+
+_PICTURE, _CLIPS = (1920, 1080), {".gif": (800, 450), ".mp4": (1280, 720)}
+_LEAST_RUN = 5.0  # time units offered for a scene that has not been run
+
+
+def _export(shell: Shell, title: str, ending: str, job: Callable[[Path], Job], options: Callable[[Ui, FRect], None] | None = None) -> None:
+    def accept(path: Path) -> None:
+        done = partial(shell.tell, _("Saved {name}").format(name=path.name))
+        Progress(shell, title, job(path), _("Not saved"), done).start()
+
+    shell.lab.player.play(False)
+    FileDialog(shell, title, ("." + ending.rpartition(".")[2],), accept, file_stem(shell) + ending, True, options).open()
+
+
+def _at_once(write: Callable[[Path], object]) -> Callable[[Path], Job]:
+    def job(path: Path) -> Job:
+        write(path)
+        yield 1.0
+
+    return job
+
+
+@dataclass
+class _Span:
+    """How much of the run to export. It starts at the earliest moment that history holds."""
+
+    start: float
+    until: float
+    rate: float | None = None
+
+    @classmethod
+    def of(cls, shell: Shell, rate: float | None = None) -> "_Span":
+        source, unit = shell.lab.source, shell.lab.player.time_unit
+        until = source.latest if source.latest > source.earliest + 0.1 * unit else source.earliest + _LEAST_RUN * unit
+        return cls(source.earliest, until, rate and rate / unit)
+
+    def __call__(self, ui: Ui, row: FRect) -> None:
+        def set_until(value: float) -> None:
+            self.until = max(checks.not_negative(value, "until"), self.start)
+
+        def set_rate(value: float) -> None:
+            self.rate = checks.positive(value, "rate")
+
+        start = words.with_unit(numbers.short(self.start), "time")
+        x = ui.painter.text(_("From {start} to").format(start=start), row.midleft, color=ui.painter.theme.muted).right + 10
+        number_field(ui, "files.until", FRect(x, row.y, 100, row.height), self.until, set_until, words.unit("time"))
+        if self.rate is not None:
+            ui.painter.text(_("Samples a second"), (row.right - 90, row.centery), color=ui.painter.theme.muted, align="right")
+            number_field(ui, "files.rate", FRect(row.right - 80, row.y, 80, row.height), self.rate, set_rate)
+
+
+def picture(shell: Shell) -> None:
+    write = partial(export_still, shell.stage, size=_PICTURE, theme=shell.settings.theme)
+    _export(shell, _("Save a picture"), ".png", _at_once(write))
+
+
+def clip(shell: Shell, suffix: str) -> None:
+    span = _Span.of(shell)
+
+    def job(path: Path) -> Job:
+        stage = shell.stage.looking_at(shell.lab.repeated())
+        yield from export_picture(stage, path, span.until, _CLIPS[suffix], shell.settings.theme)
+
+    _export(shell, _("Save a clip"), suffix, job, span)
+
+
+def run_table(shell: Shell, kind: str) -> None:
+    """`kind` is "collisions" or "trajectory"."""
+    span = _Span.of(shell, rate=60 if kind == "trajectory" else None)
+
+    def job(path: Path) -> Job:
+        repeat = shell.lab.repeated().live
+        assert repeat
+        paths = (path, None) if kind == "collisions" else (None, path)
+        yield from tables.export_run(repeat.world, repeat.seek, span.until, *paths, span.rate or 1, decimal_mark())
+
+    _export(shell, _("Save a table"), f"-{kind}.csv", job, span)
+
+
+def trials(shell: Shell) -> None:
+    write = partial(tables.export_trials, shell.lab.experiments.trials, decimal_mark=decimal_mark())
+    _export(shell, _("Save a table"), "-trials.csv", _at_once(write))
+
+
+def sweep(shell: Shell, result: Sweep) -> None:
+    write = partial(tables.export_sweep, result, shell.lab.view.sweep, decimal_mark=decimal_mark())
+    _export(shell, _("Save a table"), "-sweep.csv", _at_once(write))
+
+
+def hit_as_scene(shell: Shell, hit: Collision) -> None:
+    scene = Scene.of_hit(hit, shell.lab.world.box if shell.lab.live else None)
+    _export(shell, _("Save this hit as a scene"), "-hit.toml", _at_once(partial(save_scene, scene)))

@@ -1,0 +1,214 @@
+"""Drawing in layout units, which are pixels in a 1280 × 720 window and scale with it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import numpy as np
+import pygame
+import pygame.gfxdraw
+from pygame import FRect
+
+from app.drawing import icons, text
+from app.drawing.raster.shapes import draw_ellipses, draw_strokes
+from app.drawing.raster.spheres import draw_spheres, shading
+from app.drawing.theme import Theme, rgb
+from physics.kernel.state import Array
+
+Point = Sequence[float] | Array
+Align = Literal["left", "center", "right"]
+BODY, SMALL, TITLE = 15.0, 13.0, 19.0  # text sizes
+LINE_HEIGHT = 1.35
+IN_FRONT = np.inf  # a nearness that nothing hides
+_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
+_MOST_SHRINK = 0.78
+
+
+class Painter:
+    def __init__(self, size: tuple[int, int], scale: float, theme: Theme) -> None:
+        self.scale, self.theme = scale, theme
+        self.pixels = np.zeros(size[::-1], np.uint32)
+        self.nearness = np.zeros(size[::-1], np.float32)
+        # With no alpha channel, the same memory is copied to the window, not blended.
+        self.surface = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
+        self.surface.set_alpha(None)
+        self.cut_short: list[str] = []  # texts that did not fit, since the caller last cleared it
+
+    @property
+    def area(self) -> FRect:
+        return FRect(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
+
+    def to_pixels(self, rect: FRect) -> pygame.Rect:
+        left, top = round(rect.x * self.scale), round(rect.y * self.scale)
+        return pygame.Rect(left, top, round(rect.right * self.scale) - left, round(rect.bottom * self.scale) - top)
+
+    @property
+    def clip(self) -> FRect:
+        return FRect([part / self.scale for part in self.surface.get_clip()])
+
+    @contextmanager
+    def clipped(self, rect: FRect) -> Iterator[None]:
+        before = self.surface.get_clip()
+        self.surface.set_clip(before.clip(self.to_pixels(rect)))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(before)
+
+    def _fill(self, pixels: Any, color: int) -> None:
+        self.surface.fill(0xFF000000 | color, self.surface.get_clip().clip(pixels))
+
+    def box(self, rect: FRect, color: int, radius: float = 0, outline: float = 0) -> None:
+        area = self.to_pixels(rect)
+        area.size = max(area.width, 1), max(area.height, 1)
+        if not area.colliderect(self.surface.get_clip()):
+            return
+        x, y, width, height = area
+        corner = min(round(radius * self.scale), width // 2, height // 2)
+        thick = max(1, round(outline * self.scale)) if outline else 0
+        if thick:
+            for edge in (0, 1):
+                self._fill((x + corner, y + edge * (height - thick), width - 2 * corner, thick), color)
+                self._fill((x + edge * (width - thick), y + corner, thick, height - 2 * corner), color)
+        else:
+            self._fill((x, y + corner, width, height - 2 * corner), color)
+            for top in (y, y + height - corner) if corner else ():
+                self._fill((x + corner, top, width - 2 * corner, corner), color)
+        if corner:
+            disc = icons.rounded_corners(corner, color, thick)
+            self.surface.blits([
+                (disc, (x + a * (width - corner), y + b * (height - corner)), (a * corner, b * corner, corner, corner))
+                for a in (0, 1) for b in (0, 1)
+            ], False)  # fmt: skip
+
+    def card(self, rect: FRect, radius: float = 10) -> None:
+        self.box(rect, self.theme.surface, radius)
+        self.box(rect, self.theme.line, radius, outline=1)
+
+    def rule(self, x: float, y: float, width: float) -> None:
+        self.box(FRect(x, y, width, 1 / self.scale), self.theme.line)
+
+    def dim(self) -> None:
+        """Darken everything, behind a dialog."""
+        self.pixels >>= 1
+        self.pixels &= 0x7F7F7F
+        self.pixels |= 0xFF000000
+
+    def icon(self, name: str, centre: Point, color: int, side: float = 20) -> None:
+        image = icons.icon(name, max(4, round(side * self.scale)), color)
+        self.surface.blit(image, image.get_rect(center=(centre[0] * self.scale, centre[1] * self.scale)))
+
+    def width(self, words: str, size: float = BODY, bold: bool = False) -> float:
+        return text.width(words, round(size * self.scale), bold) / self.scale
+
+    def text(
+        self, words: str, at: Point, size: float = BODY, color: int | None = None,
+        align: Align = "left", bold: bool = False, room: float | None = None,
+    ) -> FRect:  # fmt: skip
+        """One line, centred on `at` in height. To fit `room` it shrinks a little, then is cut."""
+        pixels = round(size * self.scale)
+        if room is not None:
+            room = round(room * self.scale) + 1
+            while text.width(words, pixels, bold) > room and pixels - 1 >= _MOST_SHRINK * size * self.scale:
+                pixels -= 1
+            if (fitted := text.shortened(words, pixels, bold, room)) != words:
+                self.cut_short.append(words)
+                words = fitted
+        image = text.rendered(words, pixels, bold, self.theme.ink if color is None else color)
+        x = round(at[0] * self.scale - _ANCHOR[align] * image.width)
+        y = round(at[1] * self.scale - image.height / 2)
+        self.surface.blit(image, (x, y))
+        return FRect([part / self.scale for part in (x, y, *image.size)])
+
+    def lines(self, words: str, width: float, size: float = BODY, bold: bool = False) -> tuple[str, ...]:
+        return text.wrapped(words, round(size * self.scale), bold, round(width * self.scale))
+
+    def paragraph(
+        self, words: str, x: float, y: float, width: float, size: float = BODY,
+        color: int | None = None, bold: bool = False,
+    ) -> float:  # fmt: skip
+        """Wrapped text from its top left corner. Returns the y below it."""
+        for line in self.lines(words, width, size, bold):
+            self.text(line, (x, y + size * LINE_HEIGHT / 2), size, color, bold=bold)
+            y += size * LINE_HEIGHT
+        return y
+
+    @property
+    def _target(self) -> tuple[Array, Array, tuple[int, int, int, int]]:
+        clip = self.surface.get_clip()
+        return self.pixels, self.nearness, (clip.left, clip.top, clip.right, clip.bottom)
+
+    def strokes(
+        self, starts: Any, ends: Any, color: Any, width: Any = 1.0, *,
+        end_width: Any = None, alpha: float = 1.0, dash: float = 0.0,
+    ) -> None:  # fmt: skip
+        """Points are x and y, with a nearness too if spheres may hide them."""
+        starts, ends = np.atleast_2d(starts, ends)
+        rows = np.empty((max(len(starts), len(ends)) if len(starts) and len(ends) else 0, 2, 4))
+        for end, (points, thick) in enumerate([(starts, width), (ends, width if end_width is None else end_width)]):
+            rows[:, end, :2] = points[:, :2] * self.scale
+            rows[:, end, 2] = points[:, 2] if points.shape[1] > 2 else 1e300
+            rows[:, end, 3] = thick * self.scale / 2
+        colors = np.full(len(rows), color, np.int64)
+        draw_strokes(*self._target, rows.reshape(-1, 8), colors, float(alpha), float(dash * self.scale))
+
+    def polyline(self, points: Array, color: int, width: float = 1.0, dash: float = 0.0) -> None:
+        self.strokes(points[:-1], points[1:], color, width, dash=dash)
+
+    def arrows(
+        self, starts: Any, tips: Any, color: Any, width: float = 2.5, *,
+        alpha: float = 1.0, dash: float = 0.0, halo: int | None = None,
+    ) -> None:  # fmt: skip
+        starts, tips = np.atleast_2d(starts, tips)
+        lengths = np.maximum(np.hypot(*(tips - starts)[:, :2].T), 1e-9)
+        heads = np.minimum(6 + 2.6 * width, 0.7 * lengths)
+        necks = tips + (starts - tips) * (heads / lengths)[:, None]
+        if halo is not None:
+            self.strokes(starts, necks, halo, width + 2, alpha=0.8 * alpha)
+            self.strokes(necks, tips, halo, 0.85 * heads + 2.5, end_width=2.0, alpha=0.8 * alpha)
+        self.strokes(necks, starts, color, width, alpha=alpha, dash=dash)
+        self.strokes(necks, tips, color, 0.85 * heads, end_width=0.0, alpha=alpha)
+
+    def discs(
+        self, centres: Any, radii: Any, color: Any, *, rim: float = 0.0, alpha: float = 1.0, squash: Any = 1.0
+    ) -> None:
+        centres = np.atleast_2d(centres)
+        rows = np.empty((len(centres), 5))
+        rows[:, :2] = centres[:, :2] * self.scale
+        rows[:, 2] = centres[:, 2] if centres.shape[1] > 2 else IN_FRONT
+        rows[:, 3] = radii * self.scale
+        rows[:, 4] = rows[:, 3] * squash
+        colors = np.full(len(rows), color, np.int64)
+        draw_ellipses(*self._target, rows, colors, float(alpha), float(rim * self.scale))
+
+    def spheres(self, discs: Array, colors: Array, deep: bool = False) -> None:
+        """Rows as `draw_spheres` takes them, in pixels. With `deep` they hide what lies behind."""
+        draw_spheres(*self._target, discs, np.asarray(colors, np.int64), shading(), deep)
+
+    def ball(self, centre: Point, radius: float, color: int) -> None:
+        disc = np.array([[centre[0], centre[1], radius, 0, 0]], float) * self.scale
+        self.spheres(disc, np.array([color]))
+
+    def polygon(self, points: Array, color: int, alpha: float = 1.0) -> None:
+        """A convex polygon."""
+        corners, clip = points[:, :2] * self.scale, self.surface.get_clip()
+        if not np.isfinite(corners).all():
+            return
+        for axis, sign, bound in ((0, -1, clip.left), (0, 1, clip.right), (1, -1, clip.top), (1, 1, clip.bottom)):
+            corners = _cut(corners, sign * (corners[:, axis] - bound))
+        if len(corners) > 2:
+            pygame.gfxdraw.filled_polygon(self.surface, corners.round().tolist(), (*rgb(color), round(255 * alpha)))
+
+
+def _cut(corners: Array, beyond: Array) -> Array:
+    """The part of a polygon where `beyond` is not positive. SDL fails on far-off corners."""
+    if not (beyond > 0).any():
+        return corners
+    kept = []
+    for index, corner in enumerate(corners):
+        if (beyond[index] > 0) != (beyond[index - 1] > 0):
+            share = beyond[index] / (beyond[index] - beyond[index - 1])
+            kept.append(corner + share * (corners[index - 1] - corner))
+        if beyond[index] <= 0:
+            kept.append(corner)
+    return np.array(kept).reshape(-1, 2)

@@ -1,0 +1,26 @@
+"""Arithmetic on packed colours, and on the bounds of shapes."""
+
+from physics.compiling import inline
+
+OPAQUE = 0xFF000000
+Clip = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+@inline
+def blend(under: int, over: int, alpha: int) -> int:
+    """Mix two colours; alpha runs to 256. Red and blue share one multiplication."""
+    red_blue = (over & 0xFF00FF) * alpha + (under & 0xFF00FF) * (256 - alpha)
+    green = (over & 0xFF00) * alpha + (under & 0xFF00) * (256 - alpha)
+    return OPAQUE | (((red_blue & 0xFF00FF00) | (green & 0xFF0000)) >> 8)
+
+
+@inline
+def span(low: float, high: float, first: int, end: int) -> tuple[int, int]:
+    """The pixels whose centres lie from low to high, within first..end."""
+    return int(min(max(low + 0.5, first), end)), int(min(max(high + 0.5, first), end))
+
+
+@inline
+def coverage(inside: float) -> float:
+    """How much of a pixel a shape covers, from how far inside it the pixel's centre is."""
+    return min(max(inside + 0.5, 0.0), 1.0)

@@ -1,0 +1,67 @@
+"""Anti-aliased strokes and ellipses, which spheres nearer the eye can hide."""
+
+import math
+
+from app.drawing.raster.pixels import Clip, blend, coverage, span
+from physics.compiling import entry
+from physics.kernel.state import Array
+
+_FAR = 1e12  # px; NaN, for a point behind the eye, fails this test too
+
+
+@entry
+def draw_strokes(
+    pixels: Array, nearness: Array, clip: Clip, strokes: Array, colors: Array, alpha: float, dash: float
+) -> None:
+    """Strokes are rows of two ends, each x, y, nearness and half the width. The ends are cut square."""
+    for index in range(len(strokes)):
+        x0, y0, near0, half0 = strokes[index, 0], strokes[index, 1], strokes[index, 2], strokes[index, 3]
+        x1, y1, near1, half1 = strokes[index, 4], strokes[index, 5], strokes[index, 6], strokes[index, 7]
+        length = math.hypot(x1 - x0, y1 - y0)
+        if not 1e-6 < length < _FAR:
+            continue
+        along_x, along_y, margin = (x1 - x0) / length, (y1 - y0) / length, max(half0, half1) + 1
+        top, bottom = span(min(y0, y1) - margin, max(y0, y1) + margin, clip[1], clip[3])
+        for row in range(top, bottom):
+            rise = row + 0.5 - y0
+            low, high = min(x0, x1) - margin, max(x0, x1) + margin
+            if abs(along_y) > 1e-6:
+                middle, width = x0 + rise * along_x / along_y, margin / abs(along_y)
+                low, high = max(low, middle - width), min(high, middle + width)
+            left, right = span(low, high, clip[0], clip[2])
+            for column in range(left, right):
+                run = column + 0.5 - x0
+                distance, aside = run * along_x + rise * along_y, abs(run * along_y - rise * along_x)
+                share = min(max(distance / length, 0.0), 1.0)
+                cover = coverage(half0 + share * (half1 - half0) - aside)
+                cover *= coverage(min(distance, length - distance) + 0.25)
+                if dash > 0:
+                    cover *= coverage(0.3 * dash - abs(distance % dash - 0.3 * dash))
+                if cover > 0 and near0 + share * (near1 - near0) >= nearness[row, column]:
+                    pixels[row, column] = blend(pixels[row, column], colors[index], int(256 * cover * alpha))
+
+
+@entry
+def draw_ellipses(
+    pixels: Array, nearness: Array, clip: Clip, ellipses: Array, colors: Array, alpha: float, rim: float
+) -> None:
+    """Ellipses are rows of x, y, nearness and two radii. With a `rim` (px) they are hollow."""
+    for index in range(len(ellipses)):
+        x, y, near = ellipses[index, 0], ellipses[index, 1], ellipses[index, 2]
+        radius, squash = ellipses[index, 3], ellipses[index, 4] / ellipses[index, 3]
+        if not (abs(x) + abs(y) + radius < _FAR and squash > 1e-3):
+            continue
+        outer, hollow = radius + 0.5, max(radius - rim - 0.5, 0.0) if rim > 0 else 0.0
+        top, bottom = span(y - outer * squash, y + outer * squash, clip[1], clip[3])
+        for row in range(top, bottom):
+            rise = (row + 0.5 - y) / squash
+            reach = math.sqrt(max(outer * outer - rise * rise, 0.0))
+            gap = math.sqrt(max(hollow * hollow - rise * rise, 0.0))
+            for side in range(2):
+                low, high = (x + gap, x + reach) if side else (x - reach, x - gap)
+                left, right = span(low, high, clip[0], clip[2])
+                for column in range(left, right):
+                    inside = radius - math.sqrt((column + 0.5 - x) ** 2 + rise * rise)
+                    cover = coverage(inside) * (coverage(rim - inside) if rim > 0 else 1.0)
+                    if near >= nearness[row, column]:
+                        pixels[row, column] = blend(pixels[row, column], colors[index], int(256 * cover * alpha))

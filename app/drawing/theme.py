@@ -1,0 +1,92 @@
+"""Colours, as 0xRRGGBB."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+
+from app.resources import asset
+from physics.kernel.state import Array
+from physics.scene_file import COLORS
+from physics.spheres import NO_COLOR
+
+_PALETTE = np.array([COLORS[name] for name in ("blue", "orange", "green", "pink", "red", "sky", "yellow")])
+# From slow to fast. It grows lighter all the way, so it also reads in greyscale.
+_SPEED_STOPS = (0x2747A8, 0x7A49B8, 0xC9428A, 0xF06A3C, 0xF7B21E)
+_READABLE = 4.5  # contrast ratio that WCAG asks of text
+
+
+@dataclass(frozen=True)
+class Theme:
+    surface: int
+    well: int
+    hover: int
+    line: int
+    ink: int
+    muted: int
+    accent: int
+    accent_soft: int
+    on_accent: int
+    danger: int
+    backdrop: int
+    floor: int
+    grid: int
+    wall: int
+    momentum: int
+    impulse: int
+    guess: int
+
+    @classmethod
+    def named(cls, name: str) -> "Theme":
+        return _load(name)
+
+    def legible(self, color: int) -> int:
+        """The nearest shade of a sphere's colour that reads as text or as a thin line."""
+        return _legible(color, self.surface, self.ink)
+
+
+@cache
+def _load(name: str) -> Theme:
+    colors = tomllib.loads(asset("themes", f"{name}.toml").read_text(encoding="utf-8"))
+    return Theme(**{role: int(code[1:], 16) for role, code in colors.items()})
+
+
+def rgb(color: int) -> tuple[int, int, int]:
+    return color >> 16 & 255, color >> 8 & 255, color & 255
+
+
+def mix(one: int, other: int, share: float) -> int:
+    parts = (round(a + (b - a) * share) for a, b in zip(rgb(one), rgb(other), strict=True))
+    return int.from_bytes(bytes(parts))
+
+
+@lru_cache(1024)
+def contrast(one: int, other: int) -> float:
+    def luminance(color: int) -> float:
+        linear = [p / 3294 if p <= 10 else ((p + 14.025) / 269.025) ** 2.4 for p in rgb(color)]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    darker, lighter = sorted([luminance(one), luminance(other)])
+    return lighter / darker
+
+
+@lru_cache(1024)
+def _legible(color: int, background: int, ink: int) -> int:
+    shades = (mix(color, ink, step / 20) for step in range(21))
+    return next((shade for shade in shades if contrast(shade, background) >= _READABLE), ink)
+
+
+def text_on(color: int) -> int:
+    return 0xFFFFFF if contrast(color, 0xFFFFFF) > 3.2 else 0x10141A
+
+
+def sphere_colors(ids: Array, chosen: Array) -> Array:
+    return np.where(chosen == NO_COLOR, _PALETTE[(ids - 1).astype(np.uint32) % len(_PALETTE)], chosen)
+
+
+@cache
+def speed_ramp() -> Array:
+    """256 colours, from slow to fast."""
+    places = np.linspace(0, len(_SPEED_STOPS) - 1.001, 256)
+    return np.array([mix(_SPEED_STOPS[int(p)], _SPEED_STOPS[int(p) + 1], p % 1) for p in places])

@@ -1,0 +1,114 @@
+"""Opening the window at once, and showing progress while the engine is compiled."""
+
+import os
+import sys
+import time
+from concurrent.futures import Future
+from threading import Thread
+
+import pygame
+
+from app import language
+from app.dialogs.documents import offer_recovery
+from app.drawing import text
+from app.drawing.painter import Painter
+from app.drawing.theme import Theme, rgb
+from app.panels.layout import DESIGN_SIZE, LEAST_SIZE
+from app.state.documents import RecordingOptions, open_document
+from app.state.lab import Lab
+from app.state.settings import Settings
+from app.window import Window
+from physics import InputError, World, inspection
+from physics.kernel import loop
+from physics.messages import _
+from physics.scene_file import COLORS
+
+FIRST_SCENE = "glancing"
+_USUAL_COMPILE = 13.0  # s; the bar can only estimate, because the compiler does not report
+
+
+def _icon() -> pygame.Surface:
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    pygame.draw.aacircle(icon, rgb(COLORS["blue"]), (21, 42), 20)
+    pygame.draw.aacircle(icon, rgb(COLORS["orange"]), (47, 17), 16)
+    return icon
+
+
+def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # OpenGL may be emulated, and slow
+    try:
+        pygame.display.init()
+        unseen = pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER")
+    except pygame.error:
+        unseen = True
+    if unseen:
+        if name:
+            open_document(name, options)  # a bad file is the more useful news
+        raise InputError(_("there is no display to open a window on; `carom run SCENE --until T` works without one"))
+    desktop = pygame.display.get_desktop_sizes()[0]
+    grown = max(1.0, 0.75 * min(desktop[0] / DESIGN_SIZE[0], desktop[1] / DESIGN_SIZE[1]))
+    size = min(round(DESIGN_SIZE[0] * grown), desktop[0]), min(round(DESIGN_SIZE[1] * grown), desktop[1] - 64)
+    screen = pygame.Window("Carom", size, resizable=True, allow_high_dpi=True)
+    screen.set_icon(_icon())
+    screen.minimum_size = LEAST_SIZE
+    pygame.key.set_repeat(350, 35)
+    return screen
+
+
+def _prepare(name: str | None, options: RecordingOptions, theme: Theme) -> Lab:
+    """Everything slow, so that nothing is compiled in the middle of a gesture."""
+    lab = Lab(open_document(name or FIRST_SCENE, options))
+    world = World([[0.0], [2.0]])
+    world.simulation.catch_up()
+    inspection.neighbourhood(world, 1)
+    inspection.will_they_meet(world, 1, 2)
+    painter = Painter((8, 8), 1, theme)
+    painter.ball((4, 4), 2, 0)
+    painter.discs((4, 4), 2.0, 0)
+    painter.strokes((0, 0), (4, 4), 0)
+    return lab
+
+
+def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
+    surface = screen.get_surface()
+    surface.fill(rgb(theme.surface))
+    unit, (x, y) = surface.height / DESIGN_SIZE[1], surface.get_rect().center
+    lines = [("Carom", 44, theme.ink, -60)]
+    if waited > 1:
+        compiling = not loop.run.signatures or loop.run.stats.cache_misses  # type: ignore[attr-defined]
+        lines.append((_("Compiling the engine. This happens only once.") if compiling else _("Opening…"), 18, theme.muted, 46))
+        share = 1 - 0.1 ** (waited / _USUAL_COMPILE)
+        for color, width in ((theme.hover, 360), (theme.accent, 360 * share)):
+            pygame.draw.rect(surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4)
+    for words, size, color, down in lines:
+        image = text.rendered(words, round(size * unit), size > 20, color)
+        surface.blit(image, image.get_rect(center=(x, y + down * unit)))
+    screen.flip()
+
+
+def launch(name: str | None, options: RecordingOptions) -> None:
+    settings = Settings.load()
+    screen, theme, start = _open_screen(name, options), Theme.named(settings.theme), time.monotonic()
+    preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
+    language.use(settings.language or language.of_system(preferred))
+    ready: Future[Lab] = Future()
+
+    def prepare() -> None:
+        try:
+            ready.set_result(_prepare(name, options, theme))
+        except Exception as error:
+            ready.set_exception(error)
+
+    _draw_splash(screen, theme, 0)
+    worker = Thread(target=prepare, daemon=True)
+    worker.start()
+    while worker.is_alive():
+        worker.join(0.1)
+        if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):
+            return
+        _draw_splash(screen, theme, time.monotonic() - start)
+    window = Window(screen, ready.result(), settings)
+    offer_recovery(window.shell)
+    window.run()

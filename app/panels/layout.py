@@ -1,0 +1,75 @@
+"""The whole window: where the bars, the stage and the panel go."""
+
+import time
+
+from pygame import FRect
+
+from app.drawing.painter import BODY, LINE_HEIGHT
+from app.panels.parts import action_button
+from app.panels.side_panel import draw_side_panel, panel_width
+from app.panels.top_bar import draw_top_bar
+from app.panels.transport import draw_transport
+from app.shell import Shell
+from app.stage.gestures import Gestures
+from app.state.documents import Lesson
+from app.widgets.buttons import HEIGHT
+from app.widgets.control import Control
+from app.widgets.ui import Ui
+
+DESIGN_SIZE = (1280, 720)
+LEAST_SIZE = (800, 560)  # px
+_LEAST_LAYOUT, _LEAST_PRESENTING = (880, 560), (700, 440)  # layout units that everything fits in
+_TOP, _BOTTOM = 52.0, 60.0
+_PRESENTING_SCALE = 1.5
+_LESSON_CONTROLS = 130.0
+
+
+def scale_for(size: tuple[int, int], shell: Shell) -> float:
+    """Pixels to a layout unit. Text grows on request until the layout would no longer fit."""
+    natural = max(min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]), 1.0)
+    wanted = natural * shell.settings.text_size * (_PRESENTING_SCALE if shell.presenting else 1)
+    least = _LEAST_PRESENTING if shell.presenting else _LEAST_LAYOUT
+    return max(min(wanted, size[0] / least[0], size[1] / least[1]), 0.3)
+
+
+def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
+    area, top = ui.painter.area, 0 if shell.presenting else _TOP
+    side = min(panel_width(shell), 0.52 * area.width) if shell.settings.panel and not shell.presenting else 0
+    stage = FRect(0, top, area.width - side, area.height - top - _BOTTOM)
+    ui.begin_frame()
+    if top:
+        draw_top_bar(ui, shell, FRect(0, 0, area.width, top))
+    _draw_stage(ui, shell, gestures, stage)
+    if side:
+        draw_side_panel(ui, shell, FRect(stage.right, top, side, stage.height))
+    draw_transport(ui, shell, FRect(0, stage.bottom, area.width, _BOTTOM))
+    if shell.dialog:
+        ui.popup = None
+        shell.dialog(ui)
+    _draw_toast(ui, shell, stage if not shell.dialog else area)
+    ui.end_frame()
+
+
+def _draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
+    document = shell.lab.document
+    lesson = document.content if isinstance(document.content, Lesson) else None
+    ui.add(Control("stage", stage, press=gestures.press, drag=gestures.drag, release=gestures.release, wheel=gestures.wheel))
+    shell.stage.draw(ui.painter, stage, spare=_LESSON_CONTROLS if lesson else 0)
+    if lesson:
+        left = stage.right - _LESSON_CONTROLS - 6
+        action_button(ui, shell, "previous_step", FRect(left, stage.y + 9, HEIGHT, HEIGHT), "left", style="quiet")
+        ui.painter.text(f"{document.step + 1} / {len(lesson.steps)}", (left + 62, stage.y + 26), align="center", bold=True, room=56)
+        action_button(ui, shell, "next_step", FRect(left + 90, stage.y + 9, HEIGHT, HEIGHT), "right", style="primary")
+
+
+def _draw_toast(ui: Ui, shell: Shell, over: FRect) -> None:
+    if shell.toast and time.monotonic() >= shell.toast.until:
+        shell.toast = None
+    if not shell.toast:
+        return
+    painter, theme, width = ui.painter, ui.painter.theme, min(over.width - 60, 560)
+    lines = painter.lines(shell.toast.text, width)
+    plate = FRect(0, 0, max(map(painter.width, lines), default=0) + 32, len(lines) * BODY * LINE_HEIGHT + 20)
+    plate.midbottom = over.centerx, over.bottom - 44
+    painter.box(plate, theme.danger if shell.toast.is_error else theme.ink, 10)
+    painter.paragraph(shell.toast.text, plate.x + 16, plate.y + 10, width, color=theme.surface)

@@ -1,0 +1,96 @@
+"""Overlays of what the spheres carry now: velocity, momentum, values and the centre of mass."""
+
+import numpy as np
+
+from app import numbers, words
+from app.stage.handles import handles, metres_per_speed
+from app.stage.sketch import Sketch, arrow_length
+from physics.kernel.state import Array
+from physics.messages import _
+
+_MOST_ARROWS = 120
+_MOST_LABELS = 30
+_MOMENTUM_ASIDE = 13.0
+
+
+def _not_on_the_card(sketch: Sketch, rows: Array) -> Array:
+    """The spheres of the picked hit get that hit's arrows instead."""
+    player = sketch.lab.player
+    hit = sketch.lab.source.hit(player.picked) if player.picked is not None and player.at_picked else None
+    return rows[~np.isin(sketch.moment.ids[rows], [hit.first, hit.second or 0])] if hit else rows
+
+
+def draw_arrows(sketch: Sketch) -> None:
+    lab, painter, spheres = sketch.lab, sketch.painter, sketch.spheres
+    rows = _not_on_the_card(sketch, sketch.rows_for(_MOST_ARROWS))
+    if not len(rows):
+        return
+    places, radii = spheres.positions[rows], spheres.radii[rows]
+    velocities = spheres.velocities[rows] - sketch.frame.velocity
+    width, shrink = (3.0, 1.0) if len(rows) <= 24 else (1.5, 0.4)
+    if sketch.view.momentum_arrows:
+        per_momentum = shrink * arrow_length(lab, sketch.camera) / lab.scales.momentum
+        starts, tips = sketch.from_surface(places, radii, velocities * spheres.masses[rows, None] * per_momentum)
+        if sketch.view.velocity_arrows:  # side by side, since they always point the same way
+            run = (tips - starts)[:, :2]
+            aside = run[:, ::-1] * [-1, 1] * np.where(run[:, :1] < 0, -1, 1)
+            aside *= shrink * _MOMENTUM_ASIDE / np.maximum(np.hypot(*run.T), 1e-9)[:, None]
+            starts[:, :2] += aside
+            tips[:, :2] += aside
+        painter.arrows(starts, tips, sketch.theme.momentum, 2 * width, halo=sketch.theme.floor)
+        sketch.legend[_("momentum")] = ("thick", sketch.theme.momentum)
+    if sketch.view.velocity_arrows:
+        lengths = velocities * shrink * metres_per_speed(lab, sketch.camera)
+        starts, tips = sketch.from_surface(places, radii, lengths)
+        painter.arrows(starts, tips, sketch.theme.ink, width, halo=sketch.theme.floor)
+        sketch.legend[_("velocity")] = ("arrow", sketch.theme.ink)
+
+
+def draw_handles(sketch: Sketch) -> None:
+    painter, colors = sketch.painter, sketch.theme
+    for handle in handles(sketch.lab, sketch.camera):
+        tip = sketch.camera.project(handle.tip)[0, :2]
+        if not abs(tip).sum() < 1e6:
+            continue
+        sketch.keep_clear(tip, 9)
+        if not handle.is_guess:
+            painter.discs(tip, 9.0, colors.accent, alpha=0.16)
+            painter.discs(tip, 9.0, colors.accent, rim=1.6)
+            continue
+        if handle.velocity.any():
+            length = handle.velocity * metres_per_speed(sketch.lab, sketch.camera)
+            start, _tip = sketch.from_surface(handle.anchor[None], np.array([handle.radius]), length[None])
+            run = tip - start[0, :2]
+            head = tip - run * min(1, 11 / max(np.hypot(*run), 1e-9))
+            painter.arrows(start[:, :2], head, colors.guess, 3, dash=10, halo=colors.floor)
+        if handle.sphere in sketch.lab.experiments.guesses:
+            parts = handle.velocity[: sketch.moment.dimensions]
+            text = numbers.vector(parts, lambda part: numbers.short(part, 3))
+            sketch.label(words.with_unit(text, "speed"), tip, 12, colors.guess, angle=np.pi / 2)
+        painter.discs(tip, 11.0, colors.guess)
+        painter.text("?", tip, 14, colors.on_accent, "center", True)
+        sketch.legend[_("your guess")] = ("dashed", colors.guess)
+
+
+def draw_values(sketch: Sketch) -> None:
+    if not sketch.view.labels:
+        return
+    scales, spheres = sketch.lab.scales, sketch.spheres
+    for row in _not_on_the_card(sketch, sketch.rows_for(_MOST_LABELS)):
+        mass, velocity = spheres.masses[row], spheres.velocities[row] - sketch.frame.velocity
+        values = [("m", numbers.short(mass), "mass")]
+        values.append(("v", numbers.vector(velocity, lambda v: numbers.steady(v, scales.speed)), "speed"))
+        if sketch.view.momentum_arrows:
+            values.append(("p", numbers.vector(mass * velocity, lambda p: numbers.steady(p, scales.momentum)), "momentum"))
+        text = "\n".join(f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values)
+        sketch.label(text, sketch.centres[row], sketch.radii[row] + 22, sketch.ink_of(int(sketch.moment.ids[row])))
+
+
+def draw_centre_of_mass(sketch: Sketch) -> None:
+    if not (sketch.view.centre_of_mass and len(sketch.spheres)):
+        return
+    centre = sketch.camera.project(sketch.moment.centre.origin)[0, :2]
+    arms = np.array([[7.0, 7.0], [7.0, -7.0]])
+    sketch.painter.strokes(centre - 1.15 * arms, centre + 1.15 * arms, sketch.theme.floor, 6)
+    sketch.painter.strokes(centre - arms, centre + arms, sketch.theme.ink, 3)
+    sketch.legend[_("centre of mass")] = ("cross", sketch.theme.ink)

@@ -1,0 +1,130 @@
+"""The one transform between metres and the screen."""
+
+import math
+
+import numpy as np
+from pygame import FRect
+
+from app.drawing.painter import Point
+from physics.kernel.state import Array
+
+_EYE_DISTANCE = 4.0  # in radii of the scene; zooming narrows the lens, so the eye stays outside
+_MARGIN = 18.0
+_GRAZING = 0.12  # sine of the angle under which a plane is too edge-on to drag along
+UP = np.array([0.0, 1.0, 0.0])
+
+
+def padded(vectors: Point) -> Array:
+    """Rows of three parts."""
+    rows = np.atleast_2d(np.asarray(vectors, float))
+    if rows.shape[1] == 3:
+        return rows
+    full = np.zeros((len(rows), 3))
+    full[:, : rows.shape[1]] = rows
+    return full
+
+
+class Camera:
+    def __init__(self, bounds: Array) -> None:
+        self.deep = bounds.shape[1] == 3
+        self.yaw, self.pitch = (math.radians(22), math.radians(24)) if self.deep else (0.0, 0.0)
+        self.viewport = FRect(0, 0, 1, 1)
+        self.origin = np.zeros(3)  # of the frame of reference, which the camera rides
+        self.fit(bounds)
+
+    def fit(self, bounds: Array) -> None:
+        """Frame a region, given relative to the frame of reference."""
+        low, high = padded(bounds)
+        self.centre, self.zoom = (low + high) / 2, 1.0
+        self.half = (high - low) / 2
+        self.distance = _EYE_DISTANCE * math.hypot(*self.half)
+        corners = (np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1) * self.half @ self.axes.T
+        if self.deep:
+            corners[:, :2] *= (self.distance / (self.distance - corners[:, 2]))[:, None]
+        lowest, highest = corners[:, :2].min(axis=0), corners[:, :2].max(axis=0)
+        self.centre += (lowest + highest) / 2 @ self.axes[:2]
+        self._seen = np.maximum((highest - lowest) / 2, 1e-3 * self.half.max()) * (1.04 if self.deep else 1)
+
+    @property
+    def axes(self) -> Array:
+        """Rows: right, up, and towards the eye."""
+        sy, cy, sp, cp = math.sin(self.yaw), math.cos(self.yaw), math.sin(self.pitch), math.cos(self.pitch)
+        return np.array([[cy, 0, -sy], [-sy * sp, cp, -cy * sp], [sy * cp, sp, cy * cp]])
+
+    @property
+    def scale(self) -> float:
+        """Layout units to a metre, at the centre."""
+        room = max(self.viewport.width / 2 - _MARGIN, 1), max(self.viewport.height / 2 - _MARGIN, 1)
+        return float(self.zoom * min(room[0] / self._seen[0], room[1] / self._seen[1]))
+
+    @property
+    def eye(self) -> Array:
+        return self.origin + self.centre + self.axes[2] * self.distance
+
+    def project(self, points: Point) -> Array:
+        """Rows of x, y and nearness, which is 1 at the centre. NaN behind the eye."""
+        offsets, scale = padded(points) - (self.origin + self.centre), self.scale
+        if self.deep:
+            seen = np.einsum("ij,kj->ik", offsets, self.axes)
+            depth = 1 - seen[:, 2] / self.distance
+            nearness = 1 / np.where(depth > 0.05, depth, np.nan)
+        else:
+            seen, nearness = offsets, np.float64(1)  # type: ignore[assignment]
+        seen[:, 0] = self.viewport.centerx + scale * nearness * seen[:, 0]
+        seen[:, 1] = self.viewport.centery - scale * nearness * seen[:, 1]
+        seen[:, 2] = nearness
+        return seen
+
+    def facing_point(self, at: Point) -> Array:
+        """The point under the pointer, in the plane through the centre that faces the eye."""
+        across = np.array([at[0] - self.viewport.centerx, self.viewport.centery - at[1]]) / self.scale
+        return self.origin + self.centre + across @ self.axes[:2]
+
+    def point_under(self, at: Point, through: Array, upright: bool = False) -> Array:
+        """In 3D, the point on the level plane through a point, or straight above or below it."""
+        target = self.facing_point(at)
+        if not self.deep:
+            return target
+        ray = (target - self.eye) / self.distance
+        level = not upright and abs(math.sin(self.pitch)) > _GRAZING
+        normal = UP if level else np.array([math.sin(self.yaw), 0, math.cos(self.yaw)])
+        height, slope = (through - self.eye) @ normal, ray @ normal
+        reach = min(height / slope, 3 * self.distance) if height * slope > 0 else 3 * self.distance
+        move = self.eye + ray * reach - through
+        return through + (move * UP if upright else move * (1 - UP))
+
+    def pan(self, right: float, down: float) -> None:
+        self.centre = self.centre - np.array([right, -down]) @ self.axes[:2] / self.scale
+
+    def orbit(self, right: float, down: float) -> None:
+        self.yaw -= right * 0.008
+        self.pitch = min(max(self.pitch + down * 0.008, -math.pi / 2), math.pi / 2)
+
+    def zoom_at(self, at: Point, factor: float) -> None:
+        before = self.facing_point(at)
+        self.zoom = min(max(self.zoom * factor, 1e-3), 1e5)
+        self.centre = self.centre + before - self.facing_point(at)
+
+    def look_at(self, point: Point, radius: float) -> None:
+        """Centre on a point, and come near enough for something of this radius to be seen well."""
+        self.centre = padded(point)[0] - self.origin
+        self.zoom = min(max(self.zoom, self.zoom * 45 / (radius * self.scale)), 1e5)
+
+    def face(self, one: Point, other: Point) -> None:
+        """Look square on at the plane of two directions, from the nearer side."""
+        one, other = padded(one)[0], padded(other)[0]
+        normal = np.cross(one, other)
+        if math.hypot(*normal) <= 1e-9 * math.hypot(*other):  # head-on: any plane through the line
+            normal = self.axes[2] - (self.axes[2] @ one) * one
+            normal = normal if math.hypot(*normal) > 1e-6 else self.axes[0]
+        normal = normal / math.hypot(*normal) * (1 if normal @ self.axes[2] >= 0 else -1)
+        self.pitch = math.asin(min(max(normal[1], -1), 1))
+        if abs(normal[1]) < 1 - 1e-9:
+            self.yaw = math.atan2(normal[0], normal[2])
+
+    def visible(self) -> Array:
+        """The lowest and highest corner of about what is in view."""
+        half = self.half / self.zoom
+        if not self.deep:
+            half = np.array([self.viewport.width, self.viewport.height, 0]) / (2 * self.scale)
+        return self.origin + self.centre + np.stack([-half, half])

@@ -1,0 +1,116 @@
+"""The words around the spheres: caption, scale bar, legend and notices."""
+
+import numpy as np
+from pygame import FRect
+
+from app import numbers, words
+from app.drawing import theme
+from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter
+from app.stage.sketch import Sketch, grid_step
+from app.state.lab import Lab
+from physics.messages import _
+
+FOOT = 34.0  # height of the strip with the scale bar and the legend
+_PAD = 18.0
+_MOST_CAPTION_LINES = 4
+_SLOW = 0.8  # share of the wanted speed under which the window owns up
+
+
+def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float) -> float:
+    """Returns the height taken. `spare` is kept free on the right."""
+    width = area.width - 2 * _PAD - spare
+    lines = painter.lines(lab.document.caption, width, size)
+    for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
+        more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
+        painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)
+    return max(14 + min(len(lines), _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
+
+
+def frame_name(lab: Lab, frame: str | int) -> str:
+    if frame == "centre":
+        return _("Centre-of-mass frame")
+    if isinstance(frame, int) and lab.moment.row(frame) is not None:
+        return _("Frame of sphere {name}").format(name=lab.source.name(frame))
+    return _("Lab frame")
+
+
+def draw_notices(sketch: Sketch) -> None:
+    lab, painter, viewport = sketch.lab, sketch.painter, sketch.camera.viewport
+    notices = []
+    if sketch.view.frame != "lab":
+        notices.append(frame_name(lab, sketch.view.frame))
+    if lab.live and lab.world.stick:
+        notices.append(_("Stick together: both leave with one velocity and no spin. At e = 0, smooth spheres would slide apart."))
+    if lab.player.time_unit != 1:
+        real = words.with_unit(numbers.short(lab.player.time_unit), "time")
+        notices.append(_("At 1×, one second shows {time}").format(time=real))
+    if lab.player.playing and lab.player.pace < _SLOW:
+        percent = max(1, round(20 * lab.player.pace) * 5)
+        notices.append(_("Slowed to about {percent}% so that no hit is dropped").format(percent=percent))
+    y = viewport.y + 8
+    for notice in notices + _guesses(lab):
+        lines = painter.lines(notice, viewport.width - 2 * _PAD - 40, SMALL + 1, True)
+        plate = FRect(viewport.x + _PAD, y, max(painter.width(line, SMALL + 1, True) for line in lines) + 20, 19 * len(lines) + 9)
+        painter.box(plate, sketch.theme.accent_soft, 8)
+        painter.paragraph(notice, plate.x + 10, y + 4.5, viewport.width - 2 * _PAD - 40, SMALL + 1, bold=True)
+        sketch.keep_clear_of(plate)
+        y = plate.bottom + 6
+    if sketch.view.counter:
+        text = _("Hits: {count}").format(count=numbers.whole(sum(sketch.moment.hits)))
+        sketch.keep_clear_of(painter.text(text, (viewport.centerx, y + 34), 40, align="center", bold=True))
+
+
+def _guesses(lab: Lab) -> list[str]:
+    hit, guesses = lab.experiments.first_hit, lab.experiments.guesses
+    if not (lab.view.predict and hit and hit.time < lab.moment.time):
+        return []
+
+    def speed(velocity: object) -> str:
+        parts = np.subtract(velocity, lab.frame.velocity)  # type: ignore[call-overload]
+        return words.with_unit(numbers.vector(parts, lambda v: numbers.short(v, 3, lab.scales.speed)), "speed")
+
+    line = _("Sphere {name}: guessed {guess}, left at {result}")
+    return [
+        line.format(name=sphere, guess=speed(guesses[sphere]), result=speed(after))
+        for sphere, after in ((hit.first, hit.v1_after), (hit.second, hit.v2_after))
+        if sphere in guesses
+    ]
+
+
+def draw_foot(sketch: Sketch, foot: FRect) -> None:
+    painter, camera, ink = sketch.painter, sketch.camera, sketch.theme.muted
+    step = grid_step(camera)
+    left, right, y = foot.x + _PAD, foot.x + _PAD + step * camera.scale, foot.centery
+    painter.strokes([(left, y), (left, y - 5), (right, y - 5)], [(right, y), (left, y + 5), (right, y + 5)], ink, 1.6)
+    taken = painter.text(words.with_unit(numbers.short(step), "length"), (right + 8, y), SMALL + 1, ink).right
+    x = foot.right - _PAD
+    for label, (style, color) in reversed(sketch.legend.items()):
+        width = painter.width(label, SMALL + 1) + 32
+        if x - width > taken + 10:
+            _draw_sample(painter, style, color, x - width, y)
+            painter.text(label, (x, y), SMALL + 1, ink, "right")
+            x -= width + 14
+    if camera.deep:
+        origin = np.array([foot.x + 46, foot.y - 30])
+        for name, direction in zip("xyz", camera.axes[:2].T * [1, -1], strict=True):
+            painter.arrows(origin, origin + 27 * direction, ink, 1.5)
+            painter.text(name, origin + 36 * direction, BODY - 1, ink, "center", True)
+
+
+def _draw_sample(painter: Painter, style: str, color: int, x: float, y: float) -> None:
+    middle = np.array([x + 16, y])
+    if style == "ring":
+        painter.discs(middle, 7.5, color, rim=1.8)
+    elif style == "dots":
+        painter.discs([(x + 5 + 7 * dot, y) for dot in range(4)], 1.6, color)
+    elif style == "diamond":
+        painter.icon("diamond", middle + [3, 0], color, 15)
+    elif style == "cell":
+        painter.box(FRect(x + 11, y - 7, 14, 14), theme.mix(painter.theme.floor, color, 0.3))
+    elif style == "cross":
+        painter.strokes(middle - [[5, 5], [5, -5]], middle + [[5, 5], [5, -5]], color, 2.5)
+    elif style == "ramp":
+        painter.discs([(x + 2 + 5 * dot, y) for dot in range(5)], 4.5, theme.speed_ramp()[::63])
+    else:
+        width = {"thick": 5.0, "thin": 1.4}.get(style, 2.5)
+        painter.arrows((x, y), (x + 27, y), color, width, dash=6 * (style == "dashed"))

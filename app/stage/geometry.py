@@ -1,0 +1,109 @@
+"""The picked hit at its moment of contact. The card's lit step picks out its own part."""
+
+import math
+
+import numpy as np
+
+from app.stage.camera import padded
+from app.stage.past import contact_point
+from app.stage.sketch import Sketch
+from physics import Collision
+from physics.kernel.state import Array
+from physics.messages import _
+
+_LONGEST = 170.0  # layout units, for the hit's fastest velocity
+_FADED = 0.16
+# The parts that each of the seven steps is about
+_LIT = (
+    {"before"},
+    {"normal"},
+    {"before", "normal", "along_before", "across_before"},
+    {"along_before", "along_after"},
+    {"along_before", "along_after"},
+    {"normal", "along_after"},
+    {"after", "along_after", "across_after"},
+)
+
+
+def draw_hit(sketch: Sketch) -> None:
+    player = sketch.lab.player
+    if player.picked is None or not player.at_picked or sketch.lab.guessing:
+        return
+    if hit := sketch.lab.source.hit(player.picked):
+        _Drawing(sketch, hit, None if player.lit_step is None else _LIT[player.lit_step]).draw()
+
+
+class _Drawing:
+    def __init__(self, sketch: Sketch, hit: Collision, lit: set[str] | None) -> None:
+        self.sketch, self.hit, self.lit = sketch, hit, lit
+        self.normal, self.point = padded(hit.normal)[0], padded(contact_point(hit))[0]
+        self.size = min(_LONGEST, 0.3 * min(sketch.camera.viewport.size)) / sketch.camera.scale
+        fastest = max(math.hypot(*v) for v in (hit.v1, hit.v2, hit.v1_after, hit.v2_after))
+        self.per_speed = self.size / (fastest or 1)
+
+    def _alpha(self, part: str) -> float:
+        return 1.0 if self.lit is None or part in self.lit else _FADED
+
+    def _arrow(self, part: str, start: Array, length: Array, color: int, width: float, name: str, dash: float = 0) -> None:
+        """Seen through the spheres, as in a diagram."""
+        sketch = self.sketch
+        tail, tip = sketch.camera.project([start, start + length])[:, :2]
+        if not 2 < math.dist(tail, tip) < 1e6:
+            return
+        alpha = self._alpha(part)
+        sketch.painter.arrows(tail, tip, color, width, alpha=alpha, dash=dash, halo=sketch.theme.floor)
+        if name and alpha == 1 and (self.lit is not None or width > 2):
+            outward = tail - tip if "before" in part else tip - tail
+            end = (tail + tip) / 2 if width <= 2 else tail if "before" in part else tip
+            turn = math.pi / 2 if width <= 2 else 0
+            sketch.label(name, end, 3, color, math.atan2(outward[1], outward[0]) + turn)
+
+    def draw(self) -> None:
+        sketch, hit = self.sketch, self.hit
+        self._draw_normal()
+        bodies = [(hit.first, "₁", hit.x1, hit.r1, hit.v1, hit.v1_after), (hit.second, "₂", hit.x2, hit.r2, hit.v2, hit.v2_after)]
+        for lane, (sphere, index, place, radius, before, after) in enumerate(bodies[: 1 + (hit.second is not None)]):
+            color, centre = sketch.ink_of(sphere), padded(place)[0]
+            if not sketch.lab.live:  # between samples, the recording may draw it a little elsewhere
+                sketch.rings(centre, radius, color, rim=1.5)
+            for when, velocity, prime, side in (("before", before, "", 1), ("after", after, "′", -1)):
+                whole = padded(velocity)[0] * self.per_speed
+                along = (whole @ self.normal) * self.normal
+                across = whole - along
+                start = centre - whole if when == "before" else centre
+                if max(np.linalg.norm(across), 0) * sketch.camera.scale < 2:  # head-on: use lanes
+                    aside = np.cross(sketch.camera.axes[2], self.normal)
+                    aside *= np.sign(aside @ sketch.camera.axes[1] or 1)
+                    start = start + side * aside * (max(hit.r1, hit.r2) + (16 + 26 * lane) / sketch.camera.scale)
+                    part = when if self.lit is None or when in self.lit else f"along_{when}"
+                    self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
+                    continue
+                self._arrow(f"along_{when}", start + across * (side > 0), along, color, 1.8, f"v{prime}{index}ₙ")
+                self._arrow(f"across_{when}", start + along * (side < 0), across, color, 1.8, f"v{index}ₜ")
+                self._arrow(when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
+        sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
+        sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
+        if sketch.moment.dimensions > 1:
+            sketch.legend[_("normal and tangential parts")] = ("thin", sketch.theme.ink)
+
+    def _draw_normal(self) -> None:
+        sketch, alpha, reach = self.sketch, self._alpha("normal"), max(0.8 * self.size, 1.5 * min(self.hit.r1, self.size))
+        drift = padded(np.subtract(self.hit.v1, self.hit.v2))[0]
+        side = np.cross(self.normal, drift) if sketch.camera.deep else np.array([0.0, 0.0, 1.0])
+        if math.hypot(*side) <= 1e-9 * math.hypot(*drift) and sketch.camera.deep:
+            side = np.cross(self.normal, np.eye(3)[abs(self.normal).argmin()])
+        side *= reach / (math.hypot(*side) or 1)
+        tangent = np.cross(side, self.normal)
+        if sketch.camera.deep:
+            square = self.point + 0.7 * np.array([side + tangent, side - tangent, -side - tangent, tangent - side])
+            sketch.painter.polygon(sketch.camera.project(square), sketch.theme.muted, 0.12 * alpha)
+            sketch.lines(square, np.roll(square, 1, axis=0), sketch.theme.muted, 1.3, alpha=alpha)
+        if sketch.moment.dimensions > 1:
+            starts = sketch.camera.project([self.point - tangent, self.point - reach * self.normal])[:, :2]
+            ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[:, :2]
+            sketch.painter.strokes(starts, ends, sketch.theme.muted, 1.3, alpha=alpha, dash=8)
+            if alpha == 1:
+                sketch.label(_("tangent plane") if sketch.camera.deep else _("tangent"), ends[0], 2, sketch.theme.muted)
+        # The unit normal sits aside on the tangent, where no velocity covers it.
+        foot = self.point - 0.85 * tangent if sketch.moment.dimensions > 1 else self.point + tangent * np.sign(tangent[1])
+        self._arrow("normal", foot, self.normal * 46 / sketch.camera.scale, sketch.theme.ink, 2.6, "n\u0302")

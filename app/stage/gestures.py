@@ -1,0 +1,202 @@
+"""What the pointer does on the stage."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+
+from app import numbers
+from app.drawing.painter import Point
+from app.stage.camera import UP, padded
+from app.stage.handles import Handle, handles, metres_per_speed
+from app.stage.scenery import room_corners
+from app.stage.sketch import Sketch, grid_step
+from app.stage.stage import Stage
+from app.state import operations
+from app.widgets.control import Pointer
+from physics import edits
+from physics.kernel.state import Array
+
+_GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
+_DRAG_STARTS = 3.0
+_HAND_RESPONSE = 0.05  # s on the screen
+_UPRIGHT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_META
+
+
+def _tidy(values: Array, step: float) -> Array:
+    """Round to a step without leaving binary dust such as 0.30000000000000004."""
+    return np.array([float(f"{round(value / step) * step:.12g}") for value in values]) + 0.0
+
+
+class Gestures:
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.lab = stage, stage.lab
+        self._drag: Callable[[Pointer], None] | None = None
+        self._click: Callable[[], None] | None = None
+        self._pressed = self._last = Pointer((0, 0))
+        self._player: object = None
+        self._moving = self._carrying = False
+        self._tip = self._drift = np.zeros(3)  # of the arrow being aimed, and of its frame at the press
+        self._anchor: tuple[bool, Array, Array] | None = None
+
+    def sphere_at(self, at: Point) -> int | None:
+        camera, spheres = self.stage.camera, self.lab.moment.spheres
+        seen = camera.project(spheres.positions)
+        beyond = np.hypot(seen[:, 0] - at[0], seen[:, 1] - at[1]) - spheres.radii * camera.scale * seen[:, 2]
+        if len(under := np.flatnonzero(beyond <= 0)):
+            return int(self.lab.moment.ids[under[seen[under, 2].argmax()]])
+        near = np.flatnonzero(beyond <= (_GRAB / 2 if len(spheres) < 2000 else 1))
+        return int(self.lab.moment.ids[near[beyond[near].argmin()]]) if len(near) else None
+
+    def _handle_at(self, at: Point) -> Handle | None:
+        camera = self.stage.camera
+        found = [(math.dist(camera.project(h.tip)[0, :2], at), h) for h in handles(self.lab, camera)]
+        return min((each for each in found if each[0] <= _GRAB), key=lambda each: each[0], default=(0, None))[1]
+
+    def _mark_at(self, at: Point) -> int | None:
+        return next((serial for serial, place in self.stage.marks[::-1] if math.dist(place, at) <= 9), None)
+
+    def is_over_something(self, at: Point) -> bool:
+        few = len(self.lab.moment.ids) < 2000
+        return bool(self._handle_at(at) or self._mark_at(at) is not None or (few and self.sphere_at(at)))
+
+    def press(self, pointer: Pointer) -> None:
+        lab = self.lab
+        self._pressed = self._last = pointer
+        self._player, self._moving, self._anchor, self._click = lab.player, False, None, None
+        handle, sphere, mark = self._handle_at(pointer.at), self.sphere_at(pointer.at), self._mark_at(pointer.at)
+        if pointer.button != pygame.BUTTON_LEFT:
+            self._drag = self._pan
+        elif handle:
+            self._drift = lab.frame.velocity.copy()
+            self._drag = lambda moved: self._aim(handle, moved)
+        elif sphere is not None:
+            others = [each for each in lab.selected if each != sphere][-1:]
+            if pointer.shift:
+                self._click = lambda: self._select_pair([*others, sphere])
+            else:
+                lab.selection = [sphere]
+            self._drag = (lambda moved: self._carry(sphere, moved)) if lab.live else None
+        elif pointer.double and lab.live:
+            middle = padded(lab.moment.bounds().mean(axis=0))[0]
+            place = self._snapped(self.stage.camera.point_under(pointer.at, middle), pointer)
+            operations.add_sphere(lab, place[: lab.moment.dimensions])
+        else:
+            self._drag = self._orbit if self.stage.camera.deep and not pointer.shift else self._pan
+            self._click = lab.selection.clear
+        if mark is not None and pointer.button == pygame.BUTTON_LEFT and not handle:
+            self._click = lambda: lab.show_hit(mark)
+
+    def _select_pair(self, spheres: list[int]) -> None:
+        self.lab.selection = spheres
+        if len(spheres) == 2 and self.lab.live:
+            self.lab.show_page("grid")
+
+    def drag(self, pointer: Pointer) -> None:
+        if self._player is not self.lab.player:  # a restart, a reset or an undo ends the drag
+            self.cancel()
+        self._moving |= math.dist(pointer.at, self._pressed.at) >= _DRAG_STARTS
+        if self._drag and self._moving:
+            self._drag(pointer)
+            self._last = pointer
+
+    def release(self, pointer: Pointer) -> None:
+        click = None if self._moving else self._click
+        self.cancel()
+        if click:
+            click()
+
+    def cancel(self) -> None:
+        self._drag = self._click = self.stage.gesture_overlay = None
+        self._carrying = False
+        self.lab.let_go()
+
+    def follow_playing(self) -> None:
+        """Call each frame: play or pause during a drag hands the sphere between hand and pointer."""
+        if self._carrying and bool(self.lab.live and self.lab.world.hand) != self.lab.player.playing:
+            self.lab.let_go()
+            self.drag(self._last)
+
+    def wheel(self, pointer: Pointer, notches: float) -> None:
+        lab, sphere = self.lab, self.sphere_at(pointer.at)
+        if lab.live and sphere is not None and sphere in lab.selected:
+            mass = lab.world.masses[lab.world.index_of(sphere)] * 1.12 ** max(min(notches, 20), -20)
+            operations.set_mass(lab, sphere, float(f"{mass:.3g}"), gesture=("wheel", sphere))
+        else:
+            self.stage.camera.zoom_at(pointer.at, 1.15 ** max(min(notches, 20), -20))
+
+    def _pan(self, pointer: Pointer) -> None:
+        self.stage.camera.pan(pointer.at[0] - self._last.at[0], pointer.at[1] - self._last.at[1])
+
+    def _orbit(self, pointer: Pointer) -> None:
+        self.stage.camera.orbit(pointer.at[0] - self._last.at[0], pointer.at[1] - self._last.at[1])
+
+    def _snapped(self, place: Array, pointer: Pointer) -> Array:
+        camera = self.stage.camera
+        snapping = pointer.shift or self.lab.view.snap
+        return _tidy(place, grid_step(camera) / 2 if snapping else 10 ** math.floor(math.log10(2 / camera.scale)))
+
+    def _follow(self, point: Array, pointer: Pointer) -> tuple[Array, Array]:
+        """Where a grabbed point should go, and on which axes it moves. It never jumps."""
+        camera = self.stage.camera
+        upright = camera.deep and bool(pointer.modifiers & _UPRIGHT)
+        if self._anchor is None or self._anchor[0] != upright:
+            self._anchor = (upright, point, point - camera.point_under(self._last.at, point, upright))
+        _upright, through, offset = self._anchor
+        if camera.deep:
+            self.stage.gesture_overlay = lambda sketch: _draw_plane(sketch, through, upright)
+        moving = (UP if upright else 1 - UP) > 0 if camera.deep else np.arange(3) < self.lab.moment.dimensions
+        return camera.point_under(pointer.at, through, upright) + offset, moving
+
+    def _carry(self, sphere: int, pointer: Pointer) -> None:
+        lab, row = self.lab, self.lab.moment.row(sphere)
+        if row is None:
+            return
+        lab.selection, dimensions = [sphere], lab.moment.dimensions
+        if lab.view.frame != "lab" and self._anchor is None:
+            lab.view.frame = "lab"  # the frame would ride along with what is dragged
+            self.stage.keep_view()
+        position, radius = lab.moment.spheres.positions[row], float(lab.moment.spheres.radii[row])
+        target, moving = self._follow(padded(position)[0], pointer)
+        target = np.where(moving, self._snapped(target, pointer), target)[:dimensions]
+        self._carrying = True
+        if lab.player.playing:
+            response = _HAND_RESPONSE * lab.view.speed * lab.player.time_unit
+            lab.edit(edits.Hold(sphere, target.tolist(), response), gesture=self._pressed)
+        else:
+            place = lab.world.room(without=sphere).slide(position, target, radius)
+            lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=self._pressed)
+
+    def _aim(self, handle: Handle, pointer: Pointer) -> None:
+        lab, camera, dimensions = self.lab, self.stage.camera, self.lab.moment.dimensions
+        if lab.moment.row(handle.sphere) is None:
+            return
+        if self._anchor is None and not handle.velocity.any():  # a resting handle stands for the centre
+            self._anchor, self._tip = (False, handle.anchor, np.zeros(3)), handle.anchor
+        elif self._anchor is None:
+            self._tip = handle.tip
+        self._tip, _moving = self._follow(self._tip, pointer)
+        reach = (self._tip - handle.anchor)[:dimensions]
+        length, per_speed = math.hypot(*reach), metres_per_speed(lab, camera)
+        centre = camera.project(handle.anchor)[0]
+        at_centre = math.dist(pointer.at, centre[:2]) < 0.6 * handle.radius * camera.scale
+        velocity = reach * (0 if at_centre or length <= handle.radius else (1 - handle.radius / length) / per_speed)
+        fine = 10 ** math.floor(math.log10(2 / (camera.scale * per_speed)))
+        step = numbers.round_step(lab.scales.speed / 10) if pointer.shift or lab.view.snap else fine
+        velocity = _tidy(velocity, step) + self._drift
+        if handle.is_guess:
+            lab.experiments.guesses[handle.sphere] = velocity
+        else:
+            lab.edit(edits.SetVelocity(handle.sphere, velocity.tolist()), gesture=self._pressed)
+
+
+def _draw_plane(sketch: Sketch, through: Array, upright: bool) -> None:
+    low, high = room_corners(sketch)
+    if upright:
+        ends = through * (1 - UP) + np.outer([low[1], high[1]], UP)
+        sketch.lines(ends[:1], ends[1:], sketch.theme.accent, 2)
+        return
+    corners = np.array([[x, through[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))])
+    sketch.painter.polygon(sketch.camera.project(corners), sketch.theme.accent, 0.08)
+    sketch.lines(corners, np.roll(corners, 1, axis=0), sketch.theme.accent, 1.5)

@@ -1,0 +1,54 @@
+"""The arrow tips that can be dragged: velocities, or a class's guesses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.stage.camera import Camera, padded
+from app.stage.sketch import arrow_length
+from app.state.lab import Lab
+from physics.kernel.state import Array
+
+_MOST_HANDLED = 8
+_AT_REST = 4.0  # layout units of arrow under which the handle waits at the sphere's edge
+
+
+@dataclass(frozen=True, eq=False)
+class Handle:
+    sphere: int
+    anchor: Array  # m; the arrow's start is on the surface of a sphere centred here
+    radius: float
+    velocity: Array  # in the frame of reference
+    tip: Array  # m
+    is_guess: bool
+
+
+def metres_per_speed(lab: Lab, camera: Camera) -> float:
+    return arrow_length(lab, camera) / lab.scales.speed
+
+
+def handles(lab: Lab, camera: Camera) -> list[Handle]:
+    guessing = lab.guessing
+    if not lab.live or lab.player.playing or not (guessing or lab.view.velocity_arrows):
+        return []
+    if lab.player.at_picked and not guessing:
+        return []
+    moment, found = lab.moment, []
+    for sphere in moment.ids.tolist() if len(moment.ids) <= _MOST_HANDLED else lab.selected:
+        row = moment.row(sphere)
+        anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
+        velocity = lab.experiments.guesses.get(sphere, lab.frame.velocity) if guessing else moment.spheres.velocities[row]
+        velocity = padded(velocity - lab.frame.velocity)[0]
+        length = velocity * metres_per_speed(lab, camera)
+        size = float(np.linalg.norm(length))
+        if guessing and moment.dimensions == 1:  # a lane of its own, clear of the velocity arrows
+            anchor = anchor - camera.axes[1] * (radius + (20 + 30 * (row % 2)) / camera.scale)  # type: ignore[operator]
+            radius = 10 / camera.scale
+        if size * camera.scale >= _AT_REST:
+            tip = anchor + length * (1 + radius / size)
+        elif guessing and moment.dimensions == 1:
+            tip = anchor
+        else:
+            tip = anchor + camera.axes[1] * (radius + 11 / camera.scale) * (-1 if guessing else 1)
+        found.append(Handle(sphere, anchor, radius, velocity, tip, guessing))
+    return found

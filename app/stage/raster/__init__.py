@@ -1,1 +1,0 @@
-"""Compiled drawing of spheres, strokes and ellipses into pixels."""

@@ -1,0 +1,140 @@
+"""The box, the grid and the spheres themselves."""
+
+import numpy as np
+
+from app import numbers, words
+from app.drawing import theme
+from app.stage.camera import padded
+from app.stage.sketch import Sketch, grid_step
+from physics.kernel.state import Array
+from physics.messages import _
+
+_WALL = 4.0
+_MOST_SHADOWS = 2000
+_MOST_NUMBERED = 60
+_LEAST_NUMBERED_RADIUS = 6.5
+
+
+def room_corners(sketch: Sketch) -> Array:
+    """The box, or in open space what is in view. In 1D it is given a height."""
+    camera, corners = sketch.camera, sketch.moment.corners
+    if corners is not None:
+        room = padded(corners)
+    elif camera.deep:
+        room = camera.origin + camera.centre + np.outer([-1, 1], camera.half)
+    else:
+        room = camera.visible()
+    if sketch.moment.dimensions == 1:
+        room[:, 1] = np.array([-1, 1]) * max(1.7 * sketch.spheres.radii.max(initial=0), 44 / camera.scale)
+    return room
+
+
+def _grid_lines(sketch: Sketch, low: Array, high: Array, axes: tuple[int, ...]) -> None:
+    step = grid_step(sketch.camera)
+    while sketch.camera.deep and (high - low).max() / step > 80:
+        step *= 5
+    for axis in axes:
+        first, last = np.ceil(low[axis] / step), np.floor(high[axis] / step)
+        places = (first + np.arange(min(last - first + 1, 400))) * step
+        starts, ends = np.tile(low, (len(places), 1)), np.tile(high, (len(places), 1))
+        starts[:, axis] = ends[:, axis] = places
+        colors = np.where(places == 0, theme.mix(sketch.theme.grid, sketch.theme.muted, 0.3), sketch.theme.grid)
+        sketch.lines(starts, ends, colors)
+
+
+def draw_ground(sketch: Sketch) -> None:
+    painter, camera, dimensions = sketch.painter, sketch.camera, sketch.moment.dimensions
+    low, high = room_corners(sketch)
+    if camera.deep:
+        floor = np.array([[x, low[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))])
+        painter.polygon(camera.project(floor), sketch.theme.floor)
+        if sketch.view.grid:
+            _grid_lines(sketch, low, np.array([high[0], low[1], high[2]]), (0, 2))
+        sketch.lines(floor, np.roll(floor, 1, axis=0), sketch.theme.line, 1.5)
+        _draw_shadows(sketch, low, high)
+        return
+    seen = camera.visible()
+    (left, bottom, _near), (right, top, _near) = np.clip(camera.project([low, high]), -1e4, 1e4)
+    inside = painter.clip.clip(left, top, right - left, bottom - top)
+    if sketch.moment.corners is None and dimensions == 2:
+        inside, low, high = painter.clip, 1.3 * seen[0] - 0.3 * seen[1], 1.3 * seen[1] - 0.3 * seen[0]
+    else:
+        low, high = np.maximum(low, seen[0] - np.ptp(seen, axis=0)), np.minimum(high, seen[1] + np.ptp(seen, axis=0))
+    if inside.width and inside.height:
+        painter.box(inside, sketch.theme.floor)
+        if sketch.view.grid:
+            _grid_lines(sketch, low, high, (0, 1)[:dimensions])
+    if sketch.moment.corners is not None:
+        half = _WALL / 2
+        starts, ends = [(left - half, top), (right + half, top)], [(left - half, bottom), (right + half, bottom)]
+        if dimensions == 2:
+            starts += [(left - _WALL, top - half), (left - _WALL, bottom + half)]
+            ends += [(right + _WALL, top - half), (right + _WALL, bottom + half)]
+        painter.strokes(starts, ends, sketch.theme.wall, _WALL)
+
+
+def _draw_shadows(sketch: Sketch, low: Array, high: Array) -> None:
+    """Straight down, so that each says where its sphere is over the floor."""
+    rows = sketch.rows_for(_MOST_SHADOWS)
+    feet, radii = sketch.spheres.positions[rows], sketch.spheres.radii[rows]
+    over_floor = ((feet >= low) & (feet <= high + [0, np.inf, 0])).all(axis=1)
+    feet, radii = feet[over_floor], radii[over_floor]
+    feet[:, 1] = low[1]
+    rays = sketch.camera.eye - feet
+    squash = abs(rays[:, 1]) / np.linalg.norm(rays, axis=1)
+    seen = sketch.camera.project(feet)
+    dark = theme.contrast(sketch.theme.floor, 0) < 3
+    alpha = (0.16 if len(rows) < 100 else 0.08) * (3 if dark else 1)
+    sketch.painter.discs(seen, radii * sketch.camera.scale * seen[:, 2], 0, alpha=alpha, squash=squash)
+
+
+def draw_spheres(sketch: Sketch) -> None:
+    painter, camera, spheres = sketch.painter, sketch.camera, sketch.spheres
+    colors = sketch.colors
+    if sketch.view.speed_colors:
+        top_speed = words.with_unit(numbers.short(sketch.top_speed, 2), "speed")
+        sketch.legend[_("speed, 0 to {top}").format(top=top_speed)] = ("ramp", 0)
+    discs = np.empty((len(spheres), 5))
+    discs[:, 0], discs[:, 1], discs[:, 2] = sketch.centres[:, 0], sketch.centres[:, 1], sketch.radii
+    discs[:, :3] *= painter.scale
+    if camera.deep:
+        nearness = discs[:, 3] = sketch.centres[:, 2]
+        discs[:, 4] = nearness * (1 + nearness * spheres.radii / camera.distance)
+        # For spheres that do not overlap, the length of the tangent from the eye orders them rightly.
+        rays = spheres.positions - camera.eye
+        order = np.argsort(spheres.radii**2 - np.einsum("ij,ij->i", rays, rays))
+        discs, colors = discs[order], colors[order]
+    painter.spheres(discs, colors, camera.deep)
+
+
+def draw_box_edges(sketch: Sketch) -> None:
+    if sketch.camera.deep and sketch.moment.corners is not None:
+        sketch.cuboids(*sketch.moment.corners, sketch.theme.wall, 1.4, alpha=0.75)
+
+
+def draw_selection(sketch: Sketch) -> None:
+    for row in sketch.selected_rows:
+        position, radius = sketch.spheres.positions[row], sketch.spheres.radii[row]
+        sketch.rings(position, radius, sketch.theme.accent, 2.5, extra=6)
+        if sketch.camera.deep:
+            foot = position * [1, 0, 1] + [0, room_corners(sketch)[0, 1], 0]
+            sketch.lines(foot, position, sketch.theme.accent, 1.8, dash=8)
+            sketch.painter.discs(sketch.camera.project(foot), 3.5, sketch.theme.accent)
+
+
+def draw_numbers(sketch: Sketch) -> None:
+    painter = sketch.painter
+    for row in sketch.rows_for(_MOST_NUMBERED):
+        (x, y, nearness), radius = sketch.centres[row], sketch.radii[row]
+        if not (abs(x) + abs(y) < 1e6 and sketch.camera.viewport.collidepoint(x, y)):
+            continue
+        sketch.keep_clear((x, y), 0.8 * radius)
+        name = sketch.lab.source.name(int(sketch.moment.ids[row]))
+        front = nearness * (1 + 1.05 * nearness * sketch.spheres.radii[row] / sketch.camera.distance)
+        if painter.nearness[min(int(y * painter.scale), len(painter.nearness) - 1), int(x * painter.scale) - 1] > front:
+            continue
+        size = round(min(1.15 * radius, 10 + 0.32 * radius, 34))
+        if radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
+            painter.text(name, (x, y), size, theme.text_on(int(sketch.colors[row])), "center", True)
+        elif row in sketch.selected_rows or len(sketch.spheres) <= 8:
+            sketch.label(name[:20], (x, y), radius + 4, sketch.theme.ink, angle=-2.4)

@@ -1,0 +1,105 @@
+"""The stage: a camera on the lab, and the layers of its picture in order."""
+
+import copy
+from collections.abc import Callable
+
+from pygame import FRect
+
+from app.drawing.painter import Painter
+from app.stage import arrows, broadphase, captions, geometry, past, scenery
+from app.stage.camera import Camera
+from app.stage.future import Preview
+from app.stage.sketch import Sketch
+from app.state.lab import Lab
+from app.state.moment import Scales
+from app.state.sources import Recorded
+from physics.kernel.state import Array
+
+Overlay = Callable[[Sketch], None]
+
+
+class Stage:
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self.marks: list[tuple[int, Array]] = []
+        self.gesture_overlay: Overlay | None = None
+        self._preview = Preview()
+        self._camera = Camera(self._bounds())
+        self._fitted_for = (lab.stage_version, lab.view.frame)
+
+    def _bounds(self) -> Array:
+        source = self.lab.source
+        bounds = source.bounds() if isinstance(source, Recorded) else None
+        return (self.lab.moment.bounds() if bounds is None else bounds) - self.lab.frame.origin
+
+    @property
+    def camera(self) -> Camera:
+        lab, camera = self.lab, self._camera
+        if self._fitted_for[0] != lab.stage_version:
+            self._camera = Camera(self._bounds())
+            self._camera.viewport = camera.viewport
+        elif self._fitted_for[1] != lab.view.frame:
+            camera.fit(self._bounds())
+        self._fitted_for = (lab.stage_version, lab.view.frame)
+        self._camera.origin[: lab.moment.dimensions] = lab.frame.origin
+        return self._camera
+
+    def looking_at(self, lab: Lab) -> "Stage":
+        """A stage for another run of the same scene, seen from where this one is."""
+        stage = Stage(lab)
+        stage._camera = copy.deepcopy(self.camera)
+        return stage
+
+    def keep_view(self) -> None:
+        """After a change to the lab frame: go on looking at the same place."""
+        self._camera.centre += self._camera.origin
+        self._fitted_for = (self.lab.stage_version, self.lab.view.frame)
+
+    def fit(self) -> None:
+        """Fit the view, and the lengths of arrows, to the spheres as they are now."""
+        self.camera.fit(self._bounds())
+        if self.lab.moment.spheres.velocities.any():
+            self.lab.scales = Scales.of(self.lab.moment)
+
+    def draw(self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0) -> None:
+        """With no caption size, only the spheres and their overlays are drawn."""
+        camera, sketch = self.camera, Sketch(painter, self.camera, self.lab)
+        with painter.clipped(area):
+            painter.box(area, painter.theme.backdrop)
+            top = captions.draw_caption(painter, self.lab, area, caption_size, spare) if caption_size else 0
+            foot = captions.FOOT if caption_size else 0
+            camera.viewport = FRect(area.x, area.y + top, area.width, max(area.height - top - foot, 1))
+            with painter.clipped(camera.viewport):
+                for overlay in self._overlays(camera.deep):
+                    overlay(sketch)
+                if caption_size:
+                    captions.draw_notices(sketch)
+                    sketch.place_labels()
+            if camera.deep:
+                left, top_row, width, height = painter.to_pixels(area)
+                painter.nearness[top_row : top_row + height, left : left + width] = 0
+            if caption_size:
+                captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot))
+        self.marks = sketch.marks
+
+    def _overlays(self, deep: bool) -> list[Overlay]:
+        beneath: list[Overlay] = [broadphase.draw_cells, past.draw_trails, self._preview, past.draw_angle]
+        # In 3D the spheres come first, so that their depth can hide what is behind them.
+        middle = [scenery.draw_spheres, *beneath] if deep else [*beneath, scenery.draw_spheres]
+        return [
+            scenery.draw_ground,
+            *middle,
+            scenery.draw_box_edges,
+            *([self.gesture_overlay] if self.gesture_overlay else []),
+            past.draw_marks,
+            past.draw_ghosts,
+            broadphase.draw_neighbourhood,
+            scenery.draw_selection,
+            past.draw_impulses,
+            arrows.draw_arrows,
+            geometry.draw_hit,
+            arrows.draw_centre_of_mass,
+            scenery.draw_numbers,
+            arrows.draw_handles,
+            arrows.draw_values,
+        ]

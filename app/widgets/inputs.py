@@ -1,0 +1,155 @@
+"""Text fields, number fields and sliders."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pygame
+from pygame import FRect
+
+from app import numbers
+from app.drawing.painter import BODY, SMALL
+from app.widgets.control import Control, Key, Pointer
+from app.widgets.line_editor import LineEditor
+from app.widgets.ui import Ui
+
+FIELD_HEIGHT = 28.0
+_SIZE, _PAD = BODY - 1, 7.0
+
+
+def text_field(
+    ui: Ui, name: str, rect: FRect, text: str, commit: Callable[[str], object], shown: str | None = None,
+    unit: str = "", answers: bool = False, tooltip: str = "",
+) -> Control:  # fmt: skip
+    """`shown` stands for the text, aligned right, while the field is not being edited."""
+    painter, theme = ui.painter, ui.painter.theme
+    inner = rect.inflate(-2 * _PAD, 0)
+
+    def begin() -> None:
+        ui.editor = LineEditor(name, text, commit)
+        ui.editor.answers = answers
+
+    def place_caret(pointer: Pointer, selecting: bool) -> None:
+        if (editor := ui.editor) and editor.name == name:
+            x = pointer.at[0] - inner.x + editor.scroll
+            places = range(len(editor.text) + 1)
+            editor.move(min(places, key=lambda k: abs(painter.width(editor.text[:k], _SIZE) - x)), selecting)
+
+    def press(pointer: Pointer) -> None:
+        if ui.editor is None:
+            begin()  # with everything selected, so that typing replaces it
+        elif pointer.double:
+            ui.editor.key(Key(pygame.K_a, command=True))
+        else:
+            place_caret(pointer, pointer.shift)
+            control.drag = lambda moved: place_caret(moved, True)
+
+    control = ui.add(Control(name, rect, press=press, focus=begin, tooltip=tooltip))
+    if not control.reach:
+        return control
+    if ui.editor and ui.editor.name == name:
+        _draw_editor(ui, ui.editor, rect, inner)
+        return control
+    painter.box(rect, theme.hover if ui.is_hot(name) else theme.well, 6)
+    if unit:
+        inner.width -= painter.text(unit, inner.midright, SMALL, theme.muted, "right").width + 4
+    if shown is None:
+        painter.text(text, inner.midleft, _SIZE, room=inner.width)
+    else:
+        painter.text(shown, inner.midright, _SIZE, align="right", room=inner.width + 3)
+    return control
+
+
+def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
+    painter, theme = ui.painter, ui.painter.theme
+    painter.box(rect, theme.surface, 6)
+    painter.box(rect, theme.accent, 6, outline=2)
+    caret, anchor = (painter.width(editor.text[:place], _SIZE) for place in (editor.caret, editor.anchor))
+    editor.scroll = max(0.0, min(editor.scroll, caret), caret - inner.width)
+    x = inner.x - editor.scroll
+    with painter.clipped(inner.inflate(4, -4)):
+        if caret != anchor:
+            painter.box(FRect(x + min(caret, anchor), rect.y + 5, abs(caret - anchor), rect.height - 10), theme.accent_soft)
+        painter.text(editor.text, (x, rect.centery), _SIZE)
+        painter.box(FRect(x + caret, rect.y + 5, 1.5, rect.height - 10), theme.accent)
+
+
+def number_field(
+    ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], unit: str = "",
+    scale: float = 0.0, moving: bool = False, tooltip: str = "",
+) -> None:  # fmt: skip
+    """Shows as many digits as fit, and all of them for editing. `moving` values keep their width."""
+    room = rect.width - 2 * _PAD - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
+    if moving:
+        shown = numbers.steady(value, scale)
+    else:
+        texts = [numbers.short(value, digits, scale) for digits in (9, 7, 6, 5, 4, 3, 2)]
+        shown = next((text for text in texts if ui.painter.width(text, _SIZE) <= room), texts[-1])
+    text_field(ui, name, rect, numbers.exact(value), lambda text: change(numbers.parse(text)), shown, unit, tooltip=tooltip)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A slider's range. A logarithmic one moves in two significant digits, a linear one in hundredths."""
+
+    low: float
+    high: float
+    logarithmic: bool = False
+
+    def share_of(self, value: float) -> float:
+        if self.logarithmic:
+            return min(max(math.log(value / self.low) / math.log(self.high / self.low), 0), 1)
+        return (value - self.low) / (self.high - self.low)
+
+    def value_at(self, share: float) -> float:
+        share = min(max(share, 0), 1)
+        if self.logarithmic:
+            return float(f"{self.low * (self.high / self.low) ** share:.2g}")
+        return round(self.low + share * (self.high - self.low), 2)
+
+    def stepped(self, value: float, steps: float) -> float:
+        if self.logarithmic:
+            return float(f"{value * 1.1 ** max(min(steps, 50), -50):.2g}")
+        return self.value_at(self.share_of(value) + steps / 100)
+
+
+def slider(ui: Ui, name: str, rect: FRect, value: float, scale: Scale, change: Callable[[float, object], object], color: int | None = None) -> None:
+    """`change` gets the value, and a token that is the same throughout one gesture."""
+    painter, theme = ui.painter, ui.painter.theme
+    track = FRect(rect.x + 9, rect.centery - 2.5, rect.width - 18, 5)
+    knob = track.x + track.width * scale.share_of(value)
+    grip, latest = [0.0], [value]
+
+    def offer(wanted: float) -> None:
+        if wanted != latest[0]:
+            latest[0] = wanted
+            change(wanted, (name, ui.gesture))
+
+    def drag(pointer: Pointer) -> None:
+        if abs(pointer.at[0] - grip[0] - knob) >= 1 or latest[0] != value:
+            offer(scale.value_at((pointer.at[0] - grip[0] - track.x) / track.width))
+
+    def press(pointer: Pointer) -> None:
+        if abs(pointer.at[0] - knob) <= 10:
+            grip[0] = pointer.at[0] - knob  # taking hold of the knob must not move it
+        else:
+            drag(pointer)
+
+    def key(pressed: Key) -> bool:
+        steps = {pygame.K_LEFT: -1, pygame.K_DOWN: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1}.get(pressed.code)
+        if steps:
+            offer(scale.stepped(value, steps * (10 if pressed.shift else 1)))
+        elif pressed.code in (pygame.K_HOME, pygame.K_END):
+            offer(scale.value_at(pressed.code == pygame.K_END))
+        return bool(steps) or pressed.code in (pygame.K_HOME, pygame.K_END)
+
+    def wheel(pointer: Pointer, notches: float) -> None:
+        offer(scale.stepped(value, notches))
+
+    ui.add(Control(name, rect, press=press, drag=drag, key=key, wheel=wheel))
+    color = theme.accent if color is None else color
+    painter.box(track, theme.hover, 2.5)
+    painter.box(FRect(track.x, track.y, knob - track.x, track.height), color, 2.5)
+    radius = 9.5 if ui.is_hot(name) else 8.5
+    painter.box(FRect(knob - radius, rect.centery - radius, 2 * radius, 2 * radius), color, radius)
+    painter.box(FRect(knob - 3.5, rect.centery - 3.5, 7, 7), theme.surface, 3.5)

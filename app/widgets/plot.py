@@ -1,0 +1,75 @@
+"""Axes with ticks and titles, and the transform from values to the screen."""
+
+import math
+from typing import Any
+
+import numpy as np
+from pygame import FRect
+
+from app import numbers
+from app.drawing.painter import SMALL, Painter
+from physics.kernel.state import Array
+
+Range = tuple[float, float]
+
+
+def round_range(values: Any, least: float) -> Range:
+    """A range of round numbers that holds zero and the values, and changes only in steps."""
+    finite = np.asarray(values, float).ravel()
+    finite = finite[np.isfinite(finite)]
+    low, high = float(finite.min(initial=0)), float(finite.max(initial=0))
+    step = numbers.round_step(max(high - low, least, 1e-200) / 5)
+    low, high = math.floor(low / step + 1e-6) * step, math.ceil(high / step - 1e-6) * step
+    return (low, high) if high > low else (-step, step)
+
+
+class Plot:
+    def __init__(
+        self, painter: Painter, rect: FRect, x: Range, y: Range, x_title: str, y_title: str,
+        x_ticks: dict[float, str] | None = None, y_ticks: dict[float, str] | None = None,
+    ) -> None:  # fmt: skip
+        self.painter, self.x, self.y = painter, x, y
+        self.area = area = FRect(rect.x + 50, rect.y + 26, rect.width - 62, rect.height - (66 if x_title else 48))
+        muted = painter.theme.muted
+        painter.text(y_title, (rect.x, rect.y + 9), SMALL, bold=True, room=rect.width)
+        painter.text(x_title, (area.right, area.bottom + 30), SMALL, align="right", bold=True, room=area.width)
+        for value, label in (_ticks(x, area.width / 62) if x_ticks is None else x_ticks).items():
+            place = self.place(value, 0)[0, 0]
+            painter.box(FRect(place, area.y, 1, area.height), painter.theme.grid if value else muted)
+            painter.text(label, (place, area.bottom + 12), SMALL - 1, muted, "center")
+        for value, label in (_ticks(y, area.height / 26) if y_ticks is None else y_ticks).items():
+            place = self.place(0, value)[0, 1]
+            painter.box(FRect(area.x, place, area.width, 1), painter.theme.grid if value else muted)
+            painter.text(label, (area.x - 6, place), SMALL - 1, muted, "right", room=46)
+
+    def place(self, x: Any, y: Any) -> Array:
+        across = (np.asarray(x, float) - self.x[0]) / (self.x[1] - self.x[0])
+        up = (np.asarray(y, float) - self.y[0]) / (self.y[1] - self.y[0])
+        parts = np.broadcast_arrays(self.area.x + across * self.area.width, self.area.bottom - up * self.area.height)
+        return np.column_stack(parts)
+
+    def x_at(self, place: float) -> float:
+        share = min(max((place - self.area.x) / self.area.width, 0), 1)
+        return self.x[0] + share * (self.x[1] - self.x[0])
+
+    def line(self, x: Array, y: Array, color: int, width: float = 2.2) -> None:
+        with self.painter.clipped(self.area.inflate(2, 6)):
+            self.painter.polyline(self.place(x, y), color, width)
+
+    def bar(self, left: float, right: float, height: float, color: int) -> FRect:
+        (x0, y0), (x1, y1) = self.place([left, right], [max(height, 0), min(height, 0)])
+        rect = FRect(x0, y0, x1 - x0, y1 - y0).clip(self.area)
+        if rect.height > 0.2:
+            self.painter.box(rect, color)
+        return FRect(x0, max(y0, self.area.y), x1 - x0, rect.height)
+
+    def cursor(self, x: float) -> None:
+        if self.x[0] <= x <= self.x[1]:
+            self.painter.box(FRect(self.place(x, 0)[0, 0] - 0.75, self.area.y - 3, 1.5, self.area.height + 6), self.painter.theme.accent)
+
+
+def _ticks(span: Range, most: float) -> dict[float, str]:
+    step = numbers.round_step((span[1] - span[0]) / max(most, 1.5))
+    first, last = math.ceil(span[0] / step - 1e-6), math.floor(span[1] / step + 1e-6)
+    digits = max(3, len(str(max(abs(first), abs(last)))) + 1)
+    return {index * step: numbers.short(index * step, digits) for index in range(first, last + 1)}

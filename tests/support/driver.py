@@ -1,0 +1,120 @@
+"""Drives the real window with pygame events, as a person would."""
+
+import pygame
+
+from app import language
+from app.dialogs.basics import Progress
+from app.state.documents import open_document
+from app.state.lab import Lab
+from app.state.settings import Settings
+from app.window import Window
+
+FRAME = 1 / 60
+
+
+class Driver:
+    def __init__(self, name="glancing", size=(1280, 720), **settings):
+        pygame.display.init()
+        language.use(settings.get("language", "en"))
+        self.screen = pygame.Window("test", size)
+        self.window = Window(self.screen, Lab(open_document(name)), Settings(**settings))
+        self.shell, self.ui, self.lab = self.window.shell, self.window.ui, self.window.shell.lab
+        self.frames()
+
+    def close(self):
+        self.shell.recovery.wait()
+        self.screen.destroy()
+        language.use("en")
+
+    def send(self, kind, **fields):
+        pygame.event.post(pygame.Event(kind, fields))
+        self.window.frame(pygame.event.get(), 0)
+
+    def frames(self, count=1):
+        for _ in range(count):
+            self.window.frame(pygame.event.get(), FRAME)
+
+    def settle(self):
+        """Wait for a seek or an export to end."""
+        while (self.lab.busy and not self.lab.player.playing) or isinstance(self.shell.dialog, Progress):
+            self.frames()
+        self.window.draw()
+
+    def play(self, seconds):
+        self.lab.player.playing or self.click("play")
+        end = self.lab.source.time + seconds
+        while self.lab.player.playing and self.lab.source.time < end - 1e-9:
+            self.frames()
+        self.lab.player.playing and self.click("play")
+        self.settle()
+
+    def pixel(self, at):
+        return at[0] * self.ui.painter.scale, at[1] * self.ui.painter.scale
+
+    def place(self, name):
+        """The middle of a control, scrolled into view by the wheel if need be."""
+        for _ in range(200):
+            control = self.ui.find(name)
+            assert control, f"no control {name} among {[each.name for each in self.ui.controls]}"
+            if control.reach.height >= min(control.rect.height - 1, 20):
+                return control.reach.center
+            area = self.ui.scrolls[control.scroller].area
+            self.wheel((area.x + 3, area.centery), 1 if control.rect.y < area.y else -1)
+            self.frames()
+        raise AssertionError(f"{name} cannot be reached")
+
+    def on_stage(self, point):
+        return tuple(self.shell.stage.camera.project(point)[0, :2])
+
+    def move(self, at):
+        self.send(pygame.MOUSEMOTION, pos=self.pixel(at))
+
+    def press(self, at, button=1):
+        self.move(at)
+        self.send(pygame.MOUSEBUTTONDOWN, pos=self.pixel(at), button=button)
+
+    def release(self, at, button=1):
+        self.send(pygame.MOUSEBUTTONUP, pos=self.pixel(at), button=button)
+
+    def wheel(self, at, notches):
+        self.move(at)
+        self.send(pygame.MOUSEWHEEL, y=notches)
+
+    def click(self, *targets):
+        for target in targets:
+            at = self.place(target) if isinstance(target, str) else target
+            self.press(at)
+            self.release(at)
+            self.settle()
+
+    def drag(self, start, end, steps=8, button=1):
+        self.press(start, button)
+        for step in range(1, steps + 1):
+            self.move([a + (b - a) * step / steps for a, b in zip(start, end, strict=True)])
+            self.frames()
+        self.release(end, button)
+
+    def hold(self, mod):
+        """Press modifier keys, or with 0 let go of them."""
+        self.send(pygame.KEYDOWN if mod else pygame.KEYUP, key=pygame.K_LSHIFT, mod=mod)
+
+    def key(self, key, mod=0, **more):
+        self.send(pygame.KEYDOWN, key=key, mod=mod, **more)
+        self.send(pygame.KEYUP, key=key, mod=0)
+        self.settle()
+
+    def type(self, name, text):
+        if not (self.ui.editor and self.ui.editor.name == name):
+            self.click(name)
+        self.send(pygame.TEXTINPUT, text=text)
+        self.key(pygame.K_RETURN)
+
+    def drop(self, path):
+        self.send(pygame.DROPFILE, file=str(path))
+        self.settle()
+
+    def screenshot(self, path):
+        self.move((-5, -5))
+        while self.ui.unsettled:
+            self.frames()
+        pygame.image.save(self.screen.get_surface(), path)
