@@ -4,21 +4,21 @@ import os
 import sys
 import time
 from concurrent.futures import Future
+from contextlib import ExitStack
 from threading import Thread
 
 import pygame
 
-from app import language
+from app import language, warm_up
 from app.dialogs.documents import offer_recovery
 from app.drawing import text
-from app.drawing.painter import Painter
 from app.drawing.theme import Theme, rgb
 from app.panels.layout import DESIGN_SIZE, LEAST_SIZE
 from app.state.documents import RecordingOptions, open_document
 from app.state.lab import Lab
 from app.state.settings import Settings
 from app.window import Window
-from physics import InputError, World, inspection
+from physics import InputError, World
 from physics.kernel import loop
 from physics.messages import _
 from physics.scene_file import COLORS
@@ -57,18 +57,17 @@ def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
     return screen
 
 
-def _prepare(name: str | None, options: RecordingOptions, theme: Theme) -> Lab:
+def _prepare(name: str | None, options: RecordingOptions) -> Lab:
     """Everything slow, so that nothing is compiled in the middle of a gesture."""
-    lab = Lab(open_document(name or FIRST_SCENE, options))
     world = World([[0.0], [2.0]])
     world.simulation.catch_up()
-    inspection.neighbourhood(world, 1)
-    inspection.will_they_meet(world, 1, 2)
-    painter = Painter((8, 8), 1, theme)
-    painter.ball((4, 4), 2, 0)
-    painter.discs((4, 4), 2.0, 0)
-    painter.strokes((0, 0), (4, 4), 0)
+    lab = Lab(open_document(name or FIRST_SCENE, options))
+    warm_up.compile_the_rest()
     return lab
+
+
+def _is_compiling() -> bool:
+    return bool(not loop.run.signatures or loop.run.stats.cache_misses)  # type: ignore[attr-defined]
 
 
 def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
@@ -77,8 +76,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
     unit, (x, y) = surface.height / DESIGN_SIZE[1], surface.get_rect().center
     lines = [("Carom", 44, theme.ink, -60)]
     if waited > 1:
-        compiling = not loop.run.signatures or loop.run.stats.cache_misses  # type: ignore[attr-defined]
-        lines.append((_("Compiling the engine. This happens only once.") if compiling else _("Opening…"), 18, theme.muted, 46))
+        lines.append((_("Compiling the engine. This happens only once.") if _is_compiling() else _("Opening…"), 18, theme.muted, 46))
         share = 1 - 0.1 ** (waited / _USUAL_COMPILE)
         for color, width in ((theme.hover, 360), (theme.accent, 360 * share)):
             pygame.draw.rect(surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4)
@@ -97,18 +95,24 @@ def launch(name: str | None, options: RecordingOptions) -> None:
 
     def prepare() -> None:
         try:
-            ready.set_result(_prepare(name, options, theme))
+            ready.set_result(_prepare(name, options))
         except Exception as error:
             ready.set_exception(error)
 
     _draw_splash(screen, theme, 0)
     worker = Thread(target=prepare, daemon=True)
     worker.start()
-    while worker.is_alive():
-        worker.join(0.1)
-        if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):
-            return
-        _draw_splash(screen, theme, time.monotonic() - start)
+    with ExitStack() as helpers:
+        helped = False
+        while worker.is_alive():
+            worker.join(0.2)
+            if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):
+                return
+            waited = time.monotonic() - start
+            if waited > 1 and _is_compiling() and not helped:
+                helped = True
+                helpers.enter_context(warm_up.on_another_core())
+            _draw_splash(screen, theme, waited)
     window = Window(screen, ready.result(), settings)
     offer_recovery(window.shell)
     window.run()

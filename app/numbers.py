@@ -11,7 +11,8 @@ _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,4})?")
 
 
 def _localised(text: str) -> str:
-    text = re.sub(r"e\+?(-?)0*(\d)", r"e\1\2", text)
+    if "e" in text:
+        text = re.sub(r"e\+?(-?)0*(\d)", r"e\1\2", text)
     return text.replace("-", "−").replace(".", decimal_mark())
 
 

@@ -76,9 +76,11 @@ class Window:
 
     def _wait(self) -> list[pygame.Event]:
         tooltip, toast = self.ui.tooltip_wait, self.shell.toast
-        event = pygame.event.wait(round(1000 * min(tooltip or _IDLE_WAIT, _IDLE_WAIT)) + 1)
+        end = time.monotonic() + min(tooltip or _IDLE_WAIT, _IDLE_WAIT)
+        while not (events := pygame.event.get()) and time.monotonic() < end:
+            time.sleep(0.01)  # pygame's own wait looks ten times as often
         self._stale |= bool(tooltip or (toast and time.monotonic() >= toast.until))
-        return [] if event.type == pygame.NOEVENT else [event, *pygame.event.get()]
+        return events
 
     def frame(self, events: Sequence[pygame.Event], seconds: float) -> None:
         """Handle the events, let so many seconds pass, and draw if anything may have changed."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -101,18 +102,21 @@ class _Writer:
         return (self.row(template),), (self.row(template, filled=True),)
 
 
-def steps(hit: Hit) -> list[Step]:
+def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
     """Fewer than seven if the spheres are not approaching, or if the contact is a lasting one."""
     write = _Writer(hit)
     record = hit if isinstance(hit, Collision) else None
     kind, wall = (record.kind, record.wall) if record else ("hit", None)
     quantities = {"m": "mass", "r": "length", "x": "length", "v": "speed"}
     given = [
-        tuple(write.given(letter + owner, quantities[letter]) for letter in ("mrxv" if record else "mxv"))
-        for owner in ("1" if wall else "12")
+        tuple(write.given(letter + owner, quantities[letter]) for owner in ("1" if wall else "12"))
+        for letter in ("mrxv" if record else "mxv")
     ]
     if kind not in ("stuck", "lasting"):
-        given.append((write.given("e"),))
+        given[0] += (write.given("e"),)
+    naming = ""
+    if record and record.second and (record.first, record.second) != (1, 2):
+        naming = _("The subscripts 1 and 2 stand for {names}.").format(names=words.parties(record, name))
     if wall:
         normal = Step(_("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),))
     else:
@@ -120,7 +124,7 @@ def steps(hit: Hit) -> list[Step]:
         normal = Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
     projections = [write.solved("v1n", "v1 · n", "speed")]
     projections.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
-    opening = [Step(_("Given"), "", tuple(given)), normal]
+    opening = [Step(_("Given"), naming, tuple(given)), normal]
     if kind == "lasting":
         remark = _(
             "This is not a hit. The bodies press on each other, or have all but stopped rebounding, "
@@ -217,7 +221,7 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
         for owner, (before, after) in rows:
             scale = abs(values[owner - 1] if owner else values).max()
             before_text, after_text, change_text = (
-                numbers.vector(each, lambda part: numbers.short(part, 4, scale))  # noqa: B023
+                numbers.vector(each, lambda part: numbers.short(part, 4 if len(hit.v1) < 3 else 3, scale))  # noqa: B023
                 for each in (before, after, after - before)
             )
             cells.append((owner, before_text, after_text, change_text))

@@ -235,7 +235,7 @@ class Editor:
         before = measure(self.simulation)
         yield
         self.simulation.populate(
-            spheres.positions, spheres.velocities, spheres.masses, spheres.radii
+            spheres.positions, spheres.velocities, spheres.masses, spheres.radii, self.notes.ids
         )
         self.simulation.predict()
         self._book(measure(self.simulation) - before)

@@ -84,13 +84,13 @@ class Simulation:
     def catch_up(self, first: int = 0, end: int | None = None) -> None:
         loop.bring_up_to_date(self.engine.rules, self.spheres[first:end])
 
-    def populate(self, positions: Array, velocities: Array, masses: Array, radii: Array) -> None:
+    def populate(self, positions: Array, velocities: Array, masses: Array, radii: Array, ids: Array) -> None:
         """Replace all spheres. They are filed in the grid, but nothing is predicted yet."""
         bodies = _aligned_bodies(len(masses) + 1)
         spheres = bodies[:-1]
         spheres["position"][:, : self.dimensions] = positions
         spheres["velocity"][:, : self.dimensions] = velocities
-        spheres["mass"], spheres["radius"] = masses, radii
+        spheres["mass"], spheres["radius"], spheres["id"] = masses, radii, ids
         spheres["clock"], spheres["last_hit"] = self.rules["now"], -math.inf
         for field in ("mass", "radius", "last_hit", "strain", "parting"):
             bodies[field][-1] = math.inf
@@ -219,5 +219,5 @@ def _log(contacts: int) -> Array:
 def find_overlaps(positions: Array, radii: Array, most: int = FOREVER) -> Array:
     """For each sphere, an earlier one that it overlaps, or -1. Stops after `most` are found."""
     probe = Simulation(positions.shape[1])
-    probe.populate(positions, np.zeros_like(positions), radii, radii)
+    probe.populate(positions, np.zeros_like(positions), radii, radii, np.zeros(len(radii)))
     return probe.overlaps(most)

@@ -77,9 +77,9 @@ class World:
         simulation.set_gravity(
             () if gravity is None else checks.vector(gravity, "gravity", dimensions)
         )
-        simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii)
-        simulation.predict()
         ids = np.arange(1, len(spheres) + 1)
+        simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids)
+        simulation.predict()
         self._adopt(simulation, Notes(ids, len(ids) + 1, spheres, Books.open(simulation)))
         self.restitution, self.wall_restitution = restitution, wall_restitution
         self.apply(edits.SetStick(bool(stick)))
@@ -254,16 +254,8 @@ class World:
 
     def listen(self, listener: Callable[[Array], None] | None) -> None:
         """Pass each batch of new contacts, as records with ids, to a listener that copies them."""
-
-        def name_spheres(entries: Array) -> None:
-            ids, second = self._editor.notes.ids, entries["second"]
-            entries["first"] = ids[entries["first"]]
-            entries["second"] = np.where(second >= 0, ids[np.maximum(second, 0)], second)
-            if listener:
-                listener(entries)
-
         self._rules["recording"] = listener is not None
-        self.simulation.on_entries = name_spheres
+        self.simulation.on_entries = listener or (lambda entries: None)
 
     def record(self) -> list[Collision]:
         """Return a list that gains every contact from now on."""
@@ -298,6 +290,7 @@ class World:
         )  # fmt: skip
         notes = self._editor.notes
         world._editor.notes = replace(world._editor.notes, ids=notes.ids, next_id=notes.next_id)
+        world.simulation.spheres["id"] = notes.ids
         return world
 
     def copy(self) -> "World":

@@ -25,7 +25,7 @@ def draw_row(painter: Painter, row: Row, x: float, y: float, size: float, colors
         if isinstance(item, Fraction):
             for half, side in ((item.top, -1), (item.bottom, 1)):
                 start = x + (width - row_width(painter, half, size)) / 2
-                draw_row(painter, half, start, y + (0.78 * side - 0.04) * size, size, colors)
+                draw_row(painter, half, start, y + (0.84 * side + 0.04) * size, size, colors)
             painter.strokes((x + 0.1 * size, y + 0.08 * size), (x + width - 0.1 * size, y + 0.08 * size), colors[0], 1.1)
         else:
             _draw_symbol(painter, item, x, y, size, colors[item.sphere])
@@ -59,7 +59,7 @@ def draw_line(
         indent, fitted = _INDENT * size * (index > 0), size
         while indent + row_width(painter, run, fitted) > width and fitted > 0.5 * size:
             fitted *= 0.95
-        height = size * (3.2 if any(isinstance(item, Fraction) for item in run) else 1.6)
+        height = size * (3.4 if any(isinstance(item, Fraction) for item in run) else 1.6)
         if y < painter.clip.bottom and y + height > painter.clip.top:
             draw_row(painter, run, x + indent, y + height / 2, fitted, colors)
         y += height

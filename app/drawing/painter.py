@@ -10,6 +10,7 @@ import pygame.gfxdraw
 from pygame import FRect
 
 from app.drawing import icons, text
+from app.drawing.raster.occlusion import WORD, find_hidden_rows
 from app.drawing.raster.shapes import draw_ellipses, draw_strokes
 from app.drawing.raster.spheres import draw_spheres, shading
 from app.drawing.theme import Theme, rgb
@@ -183,7 +184,11 @@ class Painter:
 
     def spheres(self, discs: Array, colors: Array, deep: bool = False) -> None:
         """Rows as `draw_spheres` takes them, in pixels. With `deep` they hide what lies behind."""
-        draw_spheres(*self._target, discs, np.asarray(colors, np.int64), shading(), deep)
+        hidden = np.zeros(len(discs), np.int64)
+        if deep:
+            covered = np.zeros((self.surface.height, self.surface.width // WORD + 2), np.int64)
+            find_hidden_rows(self._target[2], discs, covered, hidden)
+        draw_spheres(*self._target, discs, hidden, np.asarray(colors, np.int64), shading(), deep)
 
     def ball(self, centre: Point, radius: float, color: int) -> None:
         disc = np.array([[centre[0], centre[1], radius, 0, 0]], float) * self.scale

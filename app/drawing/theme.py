@@ -56,6 +56,7 @@ def rgb(color: int) -> tuple[int, int, int]:
     return color >> 16 & 255, color >> 8 & 255, color & 255
 
 
+@lru_cache(1024)
 def mix(one: int, other: int, share: float) -> int:
     parts = (round(a + (b - a) * share) for a, b in zip(rgb(one), rgb(other), strict=True))
     return int.from_bytes(bytes(parts))

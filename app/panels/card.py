@@ -39,7 +39,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     if lab.view.frame != "lab":
         y = note(ui, _("The card and its arrows are in the lab frame."), column, y)
     colors = (painter.theme.ink, *(painter.theme.legible(color_of(lab, sphere)) for sphere in (hit.first, hit.second)))
-    steps, table = shell.cached("card", (hit, _("Given")), lambda: (working.steps(hit), working.balance(hit)))
+    steps, table = shell.cached("card", (hit, _("Given")), lambda: (working.steps(hit, lab.source.name), working.balance(hit)))
     for index, step in enumerate(steps):
         y = _draw_step(ui, shell, serial, index, step, colors, column, y)  # type: ignore[arg-type]
     if hit.kind == "lasting":

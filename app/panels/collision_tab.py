@@ -46,7 +46,7 @@ def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     choices: dict[int | None, str] = {None: _("All spheres")}
     choices |= {sphere: _("Sphere {name}").format(name=source.name(sphere)) for sphere in spheres}
     dropdown(ui, "filter", FRect(column.x, y, 150, HEIGHT - 4), choices, player.sphere, partial(setattr, player, "sphere"))
-    counts = _("{spheres} of spheres, {walls} of walls").format(spheres=numbers.whole(lab.moment.hits[0]), walls=numbers.whole(lab.moment.hits[1]))
+    counts = _("Hits: {spheres}; on walls: {walls}").format(spheres=numbers.whole(lab.moment.hits[0]), walls=numbers.whole(lab.moment.hits[1]))
     ui.painter.text(counts, (column.right, y + 15), SMALL, ui.painter.theme.muted, "right", room=column.width - 158)
     checkbox(ui, "pauses", FRect(column.x, y + HEIGHT + 2, column.width, 28), pause_label(shell), player.pauses, partial(setattr, player, "pauses"))
     y += 2 * HEIGHT + 4

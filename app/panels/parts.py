@@ -46,7 +46,11 @@ def facts(ui: Ui, rows: Sequence[tuple[str, str]], column: FRect, y: float) -> f
 
 
 def cells(ui: Ui, texts: Sequence[str], left: float, right: float, y: float, color: int | None = None, bold: bool = False) -> None:
-    """Texts aligned right in equal columns."""
-    width = (right - left) / len(texts)
-    for index, text in enumerate(texts, 1):
-        ui.painter.text(text, (left + index * width, y), SMALL, color, "right", bold, width - 6)
+    """Texts aligned right in equal columns. If one is too long, the columns share by need."""
+    needs = [ui.painter.width(text, SMALL, bold) + 8 for text in texts]
+    equal = (right - left) / len(texts)
+    x = left
+    for text, need in zip(texts, needs, strict=True):
+        width = equal if max(needs) * 0.82 <= equal else need * (right - left) / sum(needs)
+        x += width
+        ui.painter.text(text, (x, y), SMALL, color, "right", bold, width - 5)

@@ -1,6 +1,7 @@
 """The one transform between metres and the screen."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from pygame import FRect
@@ -22,6 +23,12 @@ def padded(vectors: Point) -> Array:
     full = np.zeros((len(rows), 3))
     full[:, : rows.shape[1]] = rows
     return full
+
+
+@lru_cache(4)
+def _axes(yaw: float, pitch: float) -> Array:
+    sy, cy, sp, cp = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
+    return np.array([[cy, 0, -sy], [-sy * sp, cp, -cy * sp], [sy * cp, sp, cy * cp]])
 
 
 class Camera:
@@ -48,8 +55,7 @@ class Camera:
     @property
     def axes(self) -> Array:
         """Rows: right, up, and towards the eye."""
-        sy, cy, sp, cp = math.sin(self.yaw), math.cos(self.yaw), math.sin(self.pitch), math.cos(self.pitch)
-        return np.array([[cy, 0, -sy], [-sy * sp, cp, -cy * sp], [sy * cp, sp, cy * cp]])
+        return _axes(self.yaw, self.pitch)
 
     @property
     def scale(self) -> float:

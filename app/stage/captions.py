@@ -23,7 +23,10 @@ def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: fl
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
         more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
         painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)
-    return max(14 + min(len(lines), _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
+    height = max(14 + min(len(lines), _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
+    for notice in _standing_notices(lab):
+        height += 6 + _plate(painter, notice, area.x + _PAD, area.y + height + 6, area.width - 2 * _PAD - 20).height
+    return height + 6
 
 
 def frame_name(lab: Lab, frame: str | int) -> str:
@@ -34,25 +37,36 @@ def frame_name(lab: Lab, frame: str | int) -> str:
     return _("Lab frame")
 
 
-def draw_notices(sketch: Sketch) -> None:
-    lab, painter, viewport = sketch.lab, sketch.painter, sketch.camera.viewport
+def _plate(painter: Painter, text: str, x: float, y: float, width: float) -> FRect:
+    lines = painter.lines(text, width, SMALL + 1, True)
+    plate = FRect(x, y, max(painter.width(line, SMALL + 1, True) for line in lines) + 20, 19 * len(lines) + 9)
+    painter.box(plate, painter.theme.accent_soft, 8)
+    painter.paragraph(text, x + 10, y + 4.5, width, SMALL + 1, bold=True)
+    return plate
+
+
+def _standing_notices(lab: Lab) -> list[str]:
     notices = []
-    if sketch.view.frame != "lab":
-        notices.append(frame_name(lab, sketch.view.frame))
+    if lab.view.frame != "lab":
+        notices.append(frame_name(lab, lab.view.frame))
     if lab.live and lab.world.stick:
         notices.append(_("Stick together: both leave with one velocity and no spin. At e = 0, smooth spheres would slide apart."))
     if lab.player.time_unit != 1:
         real = words.with_unit(numbers.short(lab.player.time_unit), "time")
         notices.append(_("At 1×, one second shows {time}").format(time=real))
+    return notices
+
+
+def draw_notices(sketch: Sketch) -> None:
+    """Those that come and go, over the picture so that it does not shift."""
+    lab, painter, viewport = sketch.lab, sketch.painter, sketch.camera.viewport
+    notices = []
     if lab.player.playing and lab.player.pace < _SLOW:
         percent = max(1, round(20 * lab.player.pace) * 5)
         notices.append(_("Slowed to about {percent}% so that no hit is dropped").format(percent=percent))
-    y = viewport.y + 8
+    y = viewport.y + 26
     for notice in notices + _guesses(lab):
-        lines = painter.lines(notice, viewport.width - 2 * _PAD - 40, SMALL + 1, True)
-        plate = FRect(viewport.x + _PAD, y, max(painter.width(line, SMALL + 1, True) for line in lines) + 20, 19 * len(lines) + 9)
-        painter.box(plate, sketch.theme.accent_soft, 8)
-        painter.paragraph(notice, plate.x + 10, y + 4.5, viewport.width - 2 * _PAD - 40, SMALL + 1, bold=True)
+        plate = _plate(painter, notice, viewport.x + _PAD + 8, y, viewport.width - 2 * _PAD - 40)
         sketch.keep_clear_of(plate)
         y = plate.bottom + 6
     if sketch.view.counter:

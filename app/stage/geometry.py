@@ -40,6 +40,8 @@ class _Drawing:
         self.size = min(_LONGEST, 0.3 * min(sketch.camera.viewport.size)) / sketch.camera.scale
         fastest = max(math.hypot(*v) for v in (hit.v1, hit.v2, hit.v1_after, hit.v2_after))
         self.per_speed = self.size / (fastest or 1)
+        sideways = np.linalg.norm(np.cross(padded([hit.v1, hit.v2]), self.normal), axis=1)
+        self.head_on = sideways.max() * self.per_speed * sketch.camera.scale < 2
 
     def _alpha(self, part: str) -> float:
         return 1.0 if self.lit is None or part in self.lit else _FADED
@@ -71,10 +73,11 @@ class _Drawing:
                 along = (whole @ self.normal) * self.normal
                 across = whole - along
                 start = centre - whole if when == "before" else centre
-                if max(np.linalg.norm(across), 0) * sketch.camera.scale < 2:  # head-on: use lanes
+                if self.head_on:  # on one line the arrows would hide each other, so they get lanes
                     aside = np.cross(sketch.camera.axes[2], self.normal)
                     aside *= np.sign(aside @ sketch.camera.axes[1] or 1)
-                    start = start + side * aside * (max(hit.r1, hit.r2) + (16 + 26 * lane) / sketch.camera.scale)
+                    start = start + side * aside * (min(max(hit.r1, hit.r2), self.size) + (16 + 26 * lane) / sketch.camera.scale)
+                if np.linalg.norm(across) * sketch.camera.scale < 2:
                     part = when if self.lit is None or when in self.lit else f"along_{when}"
                     self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
                     continue

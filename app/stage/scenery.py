@@ -103,7 +103,7 @@ def draw_spheres(sketch: Sketch) -> None:
         # For spheres that do not overlap, the length of the tangent from the eye orders them rightly.
         rays = spheres.positions - camera.eye
         order = np.argsort(spheres.radii**2 - np.einsum("ij,ij->i", rays, rays))
-        discs, colors = discs[order], colors[order]
+        discs, colors = discs.take(order, axis=0), colors.take(order)
     painter.spheres(discs, colors, camera.deep)
 
 
@@ -135,6 +135,8 @@ def draw_numbers(sketch: Sketch) -> None:
             continue
         size = round(min(1.15 * radius, 10 + 0.32 * radius, 34))
         if radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
+            if sketch.lab.player.at_picked:  # the hit's arrows run through the centres
+                painter.discs((x, y), min(0.62 * size + 3 * (len(name) - 1), radius), sketch.colors[row])
             painter.text(name, (x, y), size, theme.text_on(int(sketch.colors[row])), "center", True)
         elif row in sketch.selected_rows or len(sketch.spheres) <= 8:
             sketch.label(name[:20], (x, y), radius + 4, sketch.theme.ink, angle=-2.4)

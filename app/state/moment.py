@@ -83,7 +83,7 @@ class Moment:
         if not len(positions):
             return np.outer([-2.0, 2.0], np.ones(self.dimensions))
         low, high = (positions - radii).min(axis=0), (positions + radii).max(axis=0)
-        margin = max(0.35 * (high - low).max(), 6 * radii.min())
+        margin = max(0.55 * (high - low).max(), 6 * radii.min())
         return np.stack([low - margin, high + margin])
 
 

@@ -83,8 +83,10 @@ def number_field(
     if moving:
         shown = numbers.steady(value, scale)
     else:
-        texts = [numbers.short(value, digits, scale) for digits in (9, 7, 6, 5, 4, 3, 2)]
-        shown = next((text for text in texts if ui.painter.width(text, _SIZE) <= room), texts[-1])
+        for digits in (9, 7, 6, 5, 4, 3, 2):
+            shown = numbers.short(value, digits, scale)
+            if ui.painter.width(shown, _SIZE) <= room:
+                break
     text_field(ui, name, rect, numbers.exact(value), lambda text: change(numbers.parse(text)), shown, unit, tooltip=tooltip)
 
 

@@ -160,6 +160,6 @@ def meet(engine: Engine, sphere: int, partner: int) -> bool:
     if rules.recording:
         entry = engine.log[rules.logged]
         write_entry(entry, first, second, normal, v1, v2)
-        label_entry(entry, sphere, partner, kind, e, impulse, lost)
+        label_entry(entry, partner, kind, e, impulse, lost)
         rules.logged += 1
     return True

@@ -81,7 +81,7 @@ def write_entry(
 ) -> None:
     """Record the bodies of a contact that has just been resolved; v1 and v2 are from before."""
     wall = second.mass == math.inf
-    entry.time = first.clock
+    entry.time, entry.first, entry.second = first.clock, first.id, second.id
     entry.m1, entry.m2 = first.mass, second.mass
     entry.r1, entry.r2 = first.radius, 0.0 if wall else second.radius
     centre = load(first.position)
@@ -98,8 +98,8 @@ def write_entry(
 
 
 @inline
-def label_entry(
-    entry: Entry, sphere: int, partner: int, kind: int, e: float, impulse: float, lost: float
-) -> None:
-    entry.first, entry.second, entry.kind, entry.shared = sphere, partner, kind, 1
+def label_entry(entry: Entry, partner: int, kind: int, e: float, impulse: float, lost: float) -> None:
+    if partner < 0:
+        entry.second = partner
+    entry.kind, entry.shared = kind, 1
     entry.e, entry.impulse, entry.energy_lost = e, impulse, lost

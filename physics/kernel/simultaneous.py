@@ -134,7 +134,7 @@ def _resolve(engine: Engine, members: Array, contacts: Array) -> None:
             write_entry(entry, bodies[first.sphere], bodies[second.sphere], normal, v1, v2)
             kind = SIMULTANEOUS if shared > 1 else STUCK if sticks else HIT
             e = restitution_with(rules, partner)
-            label_entry(entry, first.sphere, partner, kind, e, contact.impulse, lost)
+            label_entry(entry, partner, kind, e, contact.impulse, lost)
             entry.shared = shared
 
 

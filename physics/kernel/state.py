@@ -52,6 +52,7 @@ class Body:
     cell: Longs3  # in steps of its level
     parting: Real  # m/s at which its heap restores the gaps that it keeps
     supported_since: Real  # s; gravity's impulse is owed from then
+    id: Int  # as people know it; a wall has none
     slot: Int  # place in the present group, or 0
     first_bond: Int
     bond_count: Int
@@ -127,8 +128,8 @@ class Entry:
     """One contact in the log, with the law's own figures. A wall has infinite mass."""
 
     time: Real
-    first: Int
-    second: Int
+    first: Int  # an id
+    second: Int  # an id, or a wall
     kind: Int
     shared: Int  # contacts solved together with this one, itself included
     e: Real

@@ -53,7 +53,7 @@ def _draw_dot(pixels: Array, clip: Clip, x: float, y: float, radius: float, colo
 
 @entry
 def draw_spheres(
-    pixels: Array, nearness: Array, clip: Clip, discs: Array, colors: Array, tables: Array, deep: bool
+    pixels: Array, nearness: Array, clip: Clip, discs: Array, hidden: Array, colors: Array, tables: Array, deep: bool
 ) -> None:
     """Discs are rows of x, y, radius (px), nearness and nearness at the front, farthest first."""
     for index in range(len(discs)):
@@ -70,7 +70,11 @@ def draw_spheres(
         stride = 0.5 * side / (outer + 0.01)  # table entries to a pixel
         fixed_stride = int(stride * 65536)
         top, bottom = span(y - outer, y + outer, clip[1], clip[3])
+        skipped = hidden[index]
         for row in range(top, bottom):
+            skip, skipped = skipped & 1, skipped >> 1
+            if skip:
+                continue
             line, depths, rise = pixels[unsigned(row)], nearness[unsigned(row)], row + 0.5 - y
             reach = math.sqrt(max(outer * outer - rise * rise, 0.0))
             left, right = span(x - reach, x + reach, clip[0], clip[2])

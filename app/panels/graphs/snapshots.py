@@ -57,7 +57,11 @@ def _draw_chain(ui: Ui, shell: Shell, area: FRect, spheres: list[int | None], ch
         starts, tips = np.vstack([points[:-1], points[0]]), np.vstack([points[1:], points[-1]])
     painter.arrows(starts[-1], tips[-1], mix(theme.ink, theme.surface, 0.55 * bool(up)), 7 if up else 4.5)
     middle = (starts[-1] + tips[-1]) / 2
-    painter.text(_("total"), middle + [0, 19], SMALL, align="center", bold=True)
+    run = tips[-1] - starts[-1]
+    aside = run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
+    if up and (starts[:-1] - middle).mean(axis=0) @ aside > 1:  # on the side away from the chain
+        aside = -aside
+    painter.text(_("total"), middle + aside * [30, 17], SMALL, align="center", bold=True)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
         painter.arrows(start, tip, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
@@ -118,7 +122,7 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
         found, edges = np.histogram(speeds[own], _BINS, (0, top))
         smooth = np.linspace(0, top, 120)
         curve = maxwell(smooth, moment.dimensions, temperature / kinds[kind]) * counts[kind] * top / _BINS
-        mean = words.with_unit(numbers.steady(kinds[kind] * (speeds[own] ** 2).mean() / 2, 0), "energy")
+        mean = words.with_unit(numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2, 3), "energy")
         title = _("Spheres of {mass}; mean energy {energy}").format(mass=words.with_unit(numbers.short(kinds[kind]), "mass"), energy=mean)
         area = FRect(rect.x, rect.y + index * height, rect.width, height + 18 * last)
         plot = Plot(painter, area, (0, top), round_range([1.4 * curve.max(), found.max(), 2], 0), words.heading(_("Speed"), "speed") * last, title)

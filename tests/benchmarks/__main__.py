@@ -1,0 +1,19 @@
+"""Prints the table of docs/performance.md: python -m tests.benchmarks [NAME ...]"""
+
+import os
+import sys
+import tempfile
+
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+if sys.platform == "linux":
+    os.environ.setdefault("SDL_VIDEODRIVER", "x11" if os.environ.get("DISPLAY") else "dummy")
+    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+
+from tests.benchmarks import checking, engine, window  # noqa: E402
+
+with tempfile.TemporaryDirectory() as os.environ["CAROM_HOME"]:
+    print("| Measure | Result | Target | Holds |\n|---|---|---|---|")
+    everything = (*engine.BENCHMARKS, *window.BENCHMARKS, *checking.BENCHMARKS)
+    chosen = [each for each in everything if each.__name__ in sys.argv[1:]] or everything
+    verdicts = [holds for benchmark in chosen for holds in benchmark()]
+sys.exit(not all(verdicts))

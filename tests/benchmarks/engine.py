@@ -1,0 +1,141 @@
+"""The engine alone: against pymunk, across sizes and dimensions, and in its hard cases."""
+
+import gc
+import tracemalloc
+from functools import partial
+
+import numpy as np
+
+from physics import History, World
+from tests.benchmarks.timing import FRAME, interleaved, row, seconds
+from tests.support.peer import pymunk_space
+from tests.support.worlds import gas, pile, rms_speed, worst_overlap
+
+
+def fastest_pymunk(settings):
+    """A warmed-up space with whichever broadphase steps this scene fastest."""
+    order = np.lexsort(np.floor(settings["positions"] / 2).T)  # neighbours in memory suit it best
+    settings = settings | {key: settings[key][order] for key in ("positions", "velocities")}
+    spaces = []
+    for cell in (None, 1.0, 2.0, 4.0):
+        space, _ = pymunk_space(**settings)
+        if cell:
+            space.use_spatial_hash(cell, 10 * len(settings["positions"]))
+        seconds(partial(space.step, FRAME), 6)
+        spaces.append((seconds(partial(space.step, FRAME), 4), len(spaces), space))
+        spaces = [min(spaces)]
+    return spaces[0][2]
+
+
+def warmed(settings):
+    world = World(**settings)
+    world.advance(0.3)
+    return world
+
+
+def frames(world):
+    return partial(world.advance, FRAME)
+
+
+def cost_per_hit(world, frame_time):
+    hits = world.sphere_hits + world.wall_hits
+    return frame_time / (hits / world.time * FRAME)
+
+
+def against_pymunk():
+    for count, repeats in ((10_000, 30), (100_000, 4)):
+        settings = gas(count)
+        space, history = fastest_pymunk(settings), History(warmed(settings))
+        peer, plain, remembering = interleaved(
+            (partial(space.step, FRAME), repeats),
+            (frames(warmed(settings)), 4 * repeats),
+            (lambda h=history: h.seek(h.world.time + FRAME), 4 * repeats),
+        )
+        for label, own in (("", plain), (", with history", remembering)):
+            result = f"{peer / own:.1f}× ({own * 1e3:.2f} ms a frame against {peer * 1e3:.1f})"
+            yield row(f"Physics against pymunk, 2D, {count:,}{label}", result, "≥ 5×", peer / own >= 5)
+
+
+def scaling():
+    kinds = [(2, 10_000, 120), (2, 100_000, 12), (3, 10_000, 30), (3, 100_000, 3)]
+    worlds = [warmed(gas(count, dimensions)) for dimensions, count, _ in kinds]
+    times = interleaved(*((frames(w), kind[2]) for w, kind in zip(worlds, kinds, strict=True)))
+    costs = [cost_per_hit(*each) for each in zip(worlds, times, strict=True)]
+    for measure, over, under, most in (
+        ("Cost per hit, 100,000 against 10,000, 2D", 1, 0, 2.5),
+        ("Cost per hit, 100,000 against 10,000, 3D", 3, 2, 2.5),
+        ("Cost per hit, 3D against 2D, 10,000", 2, 0, 1.6),
+    ):
+        ratio = costs[over] / costs[under]
+        result = f"{ratio:.2f}× ({costs[over] * 1e6:.2f} µs against {costs[under] * 1e6:.2f})"
+        yield row(measure, result, f"≤ {most}×", ratio <= most)
+
+
+def with_a_giant(dimensions):
+    """10,000 ordinary spheres around one of 40 times their radius. In 3D the box must grow."""
+    settings = gas(10_340) if dimensions == 2 else gas(19_500, 3, packing=0.138)
+    outside = np.linalg.norm(settings["positions"], axis=1) > 20.5
+    for key in ("positions", "velocities"):
+        settings[key] = np.vstack([np.zeros(dimensions), settings[key][outside]])
+    radii = np.r_[20, np.full(outside.sum(), 0.5)]
+    return settings | {"radii": radii, "masses": (2 * radii) ** dimensions}
+
+
+def uneven_scenes():
+    for dimensions, repeats in ((2, 120), (3, 20)):
+        scenes = (gas(10_000, dimensions), with_a_giant(dimensions), gas(10_000, dimensions, box=None))
+        plain, *others = interleaved(*((frames(warmed(scene)), repeats) for scene in scenes))
+        for name, cost in zip(("One sphere of 40× the radius", "A cloud spreading in open space"), others, strict=True):
+            fits = dimensions == 2 or "cloud" in name  # the standard 3D box is smaller than the giant
+            verdict = ("≤ 2×", cost / plain <= 2) if fits else ("reported", None)
+            yield row(f"{name}, {dimensions}D", f"{cost / plain:.2f}× the standard gas", *verdict)
+
+
+def piles():
+    for count, dimensions in ((300, 2), (300, 3), (1000, 2), (1000, 3)):
+        world = World(**pile(count, dimensions))
+        spent = [seconds(frames(world), 60) * 60 for _ in range(10)]
+        result = f"10 s in {sum(spent):.1f} s, the hardest second in {max(spent):.2f} s; rms {rms_speed(world):.3f} m/s"
+        holds = max(spent) < 1 and rms_speed(world) < 0.05
+        yield row(f"Pile of {count:,}, {dimensions}D", result, *(("real time; < 0.05 m/s", holds) if count == 300 else ("reported", None)))
+
+
+def memory():
+    settings = gas(100_000)
+    tracemalloc.start()
+    world = World(**settings)
+    held = []
+    for _ in range(2):
+        world.advance(10)
+        gc.collect()
+        held.append(tracemalloc.get_traced_memory()[0] / len(world))
+    peak = tracemalloc.get_traced_memory()[1] / len(world)
+    tracemalloc.stop()
+    result = f"{held[0]:.0f} B after 10 s, {held[1]:.0f} B after 20 s; peak {peak:.0f} B"
+    yield row("Memory for a sphere", result, "< 1 KB, flat", peak < 1000 and held[1] < 1.05 * held[0])
+    world = World(**gas(1_000_000))
+    frame = seconds(frames(world), 12)
+    yield row("1,000,000 spheres, no window", f"{frame * 1e3:.0f} ms a frame", "runs", world.sphere_hits > 0)
+
+
+def accuracy():
+    """Ten seconds of the standard gas, and of the same ten times as fast, in both engines."""
+    for sigma in (6, 60):
+        settings = gas(10_000, sigma=sigma)
+        world, (space, bodies) = World(**settings), pymunk_space(**settings)
+        space.use_spatial_hash(2, 100_000)
+        energy = world.kinetic_energy
+        world.advance(10)
+        seconds(partial(space.step, FRAME), 600)
+        positions, velocities = (np.array([getattr(b, name) for b in bodies]) for name in ("position", "velocity"))
+        escaped = (abs(positions) > world.box[0] / 2).any(axis=1).sum()
+        own_escaped = (abs(world.positions) > world.box[0] / 2).any(axis=1).sum()
+        drifts = world.kinetic_energy / energy - 1, (velocities**2).sum() / 2 / energy - 1
+        yield row(f"Energy drift in 10 s, σ = {sigma}", f"Carom {drifts[0]:.0e}; pymunk {drifts[1]:.0e}", "reported", None)
+        yield row(f"Spheres through the walls, σ = {sigma}", f"Carom {own_escaped}; pymunk {escaped}", "reported", None)
+        peer = type("Peer", (), {"positions": positions, "radii": world.radii, "box": None})
+        result = f"Carom {max(worst_overlap(world), 0):.0%}; pymunk {worst_overlap(peer):.0%}"
+        yield row(f"Deepest overlap at 10 s, σ = {sigma}", result, "reported", None)
+
+
+BENCHMARKS = (against_pymunk, scaling, uneven_scenes, piles, memory, accuracy)
