@@ -38,7 +38,13 @@ def comparison(finding: Finding) -> list[tuple[int, str, str]]:
     scale = math.hypot(*hit.v1, *hit.v2)
     rows = zip(finding.spheres, finding.recorded_after, (hit.v1_after, hit.v2_after), strict=False)
     return [
-        (sphere, *(numbers.vector(v, lambda part: numbers.short(part, 4, scale)) for v in (recorded, exact)))  # type: ignore[misc]
+        (
+            sphere,
+            *(
+                numbers.vector(v, lambda part: numbers.short(part, 4, scale))
+                for v in (recorded, exact)
+            ),
+        )  # type: ignore[misc]
         for sphere, recorded, exact in rows
     ]
 
@@ -53,7 +59,9 @@ def overview(checked: Checked) -> list[str]:
     if "unknown_wall" in doubts:
         lines.append(_("Some changes look like wall hits; give --box to judge them."))
     if known.restitution is None and report.restitution is not None:
-        lines.append(_("e was estimated as {value}.").format(value=numbers.short(report.restitution, 4, 1e6)))
+        lines.append(
+            _("e was estimated as {value}.").format(value=numbers.short(report.restitution, 4, 1e6))
+        )
     if known.gravity is None and any(report.gravity):
         pull = words.with_unit(numbers.vector(report.gravity), "acceleration")
         lines.append(_("Gravity was estimated as {value}.").format(value=pull))

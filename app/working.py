@@ -53,7 +53,9 @@ class _Writer:
     def _value(self, name: str) -> str:
         field = {"n": "normal", "J": "impulse"}.get(name, name.replace("'", "_after"))
         value = math.dist(self.hit.x1, self.hit.x2) if name == "d" else getattr(self.hit, field)
-        return numbers.vector(np.atleast_1d(value), lambda v: numbers.short(v, 4, self.scales.get(name[0], 0)))
+        return numbers.vector(
+            np.atleast_1d(value), lambda v: numbers.short(v, 4, self.scales.get(name[0], 0))
+        )
 
     def row(self, template: str, filled: bool = False) -> Row:
         """With `filled`, known values replace their symbols; what a hit finds stays a symbol."""
@@ -79,7 +81,11 @@ class _Writer:
                     items.append(Symbol(text, sphere=int(owner or 0)))
                 else:
                     subscript = (owner or "") + (along or "")
-                    items.append(Symbol(letter or single, subscript, bool(prime), single == "n", int(owner or 0)))
+                    items.append(
+                        Symbol(
+                            letter or single, subscript, bool(prime), single == "n", int(owner or 0)
+                        )
+                    )
         return tuple(items)
 
     def result(self, name: str, quantity: str = "", strong: bool = True) -> Row:
@@ -116,14 +122,24 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
         given[0] += (write.given("e"),)
     naming = ""
     if record and record.second and (record.first, record.second) != (1, 2):
-        naming = _("The subscripts 1 and 2 stand for {names}.").format(names=words.parties(record, name))
+        naming = _("The subscripts 1 and 2 stand for {names}.").format(
+            names=words.parties(record, name)
+        )
     if wall:
-        normal = Step(_("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),))
+        normal = Step(
+            _("Normal"),
+            _("It points into the wall. The tangential part never changes."),
+            (write.stated("n"),),
+        )
     else:
         remark = "" if kind == "stuck" else _("The tangential parts never change.")
-        normal = Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
+        normal = Step(
+            _("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),)
+        )
     projections = [write.solved("v1n", "v1 · n", "speed")]
-    projections.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
+    projections.append(
+        write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed")
+    )
     opening = [Step(_("Given"), naming, tuple(given)), normal]
     if kind == "lasting":
         remark = _(
@@ -131,12 +147,18 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
             "so the law would need endless hits. From here they are only kept from closing, and the "
             "ledger books that as lasting contact."
         )
-        return [*opening, Step(_("Projections"), "", tuple(projections)), Step(_("Lasting contact"), remark, ())]
+        return [
+            *opening,
+            Step(_("Projections"), "", tuple(projections)),
+            Step(_("Lasting contact"), remark, ()),
+        ]
     if not hit.approaching:
         remark = _("The spheres are not approaching, so there is no hit and nothing changes.")
         return [*opening, Step(_("Projections"), remark, (*projections, (write.row("v1n ≤ v2n"),)))]
     projections.append((write.row("v1n > v2n"),))
-    opening.append(Step(_("Projections"), _("They are approaching, so there is a hit."), tuple(projections)))
+    opening.append(
+        Step(_("Projections"), _("They are approaching, so there is a hit."), tuple(projections))
+    )
     if record and kind == "simultaneous":
         closing = _simultaneous(write, record)
     else:
@@ -191,7 +213,9 @@ def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
         hit.shared,
     )
     owners = "1" if hit.wall else "12"
-    rebound = _("Impulses that only push stop all the closing at once. Then each grows by the factor 1 + e.")
+    rebound = _(
+        "Impulses that only push stop all the closing at once. Then each grows by the factor 1 + e."
+    )
     return [
         (together.format(count=hit.shared), ()),
         (rebound, ()),
@@ -221,7 +245,9 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
         for owner, (before, after) in rows:
             scale = abs(values[owner - 1] if owner else values).max()
             before_text, after_text, change_text = (
-                numbers.vector(each, lambda part: numbers.short(part, 4 if len(hit.v1) < 3 else 3, scale))  # noqa: B023
+                numbers.vector(
+                    each, lambda part: numbers.short(part, 4 if len(hit.v1) < 3 else 3, scale)
+                )  # noqa: B023
                 for each in (before, after, after - before)
             )
             cells.append((owner, before_text, after_text, change_text))
@@ -236,7 +262,9 @@ def summary(hit: Hit) -> list[tuple[str, str]]:
         (_("Energy lost"), words.with_unit(numbers.short(hit.energy_lost, 4, scale), "energy")),
     ]
     if hit.parting_angle is not None:
-        facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
+        facts.append(
+            (_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°")
+        )
     return facts
 
 

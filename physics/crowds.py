@@ -1,6 +1,7 @@
 """Placing many spheres at once, without overlap."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -128,13 +129,19 @@ def untangle(positions: Array, radii: Array, box: tuple[float, ...] | None) -> A
         room = Room(positions[~misplaced], radii[~misplaced], box)
         if (place := room.nearest_free(positions[index], radii[index])) is not None:
             positions[index], misplaced[index] = place, False
-    try:
-        while misplaced.any():
-            largest = radii[misplaced].max()
-            batch = misplaced & (radii > largest / 1.5)
-            room = Room(positions[~misplaced], radii[~misplaced], box)
-            positions[batch] = scatter(room, batch.sum(), largest, np.random.default_rng(0), None)
-            misplaced &= ~batch
-    except InputError:
-        raise InputError(_("box: there is no room in it for all the spheres")) from None
+    for moving in (misplaced, np.ones(len(radii), bool)):  # at worst, all are placed afresh
+        with suppress(InputError):
+            return _scatter_by_size(positions, radii, box, moving)
+    raise InputError(_("box: there is no room in it for all the spheres"))
+
+
+def _scatter_by_size(
+    positions: Array, radii: Array, box: tuple[float, ...] | None, moving: Array
+) -> Array:
+    while moving.any():
+        largest = radii[moving].max()
+        batch = moving & (radii > largest / 1.5)
+        room = Room(positions[~moving], radii[~moving], box)
+        positions[batch] = scatter(room, batch.sum(), largest, np.random.default_rng(0), None)
+        moving = moving & ~batch
     return positions

@@ -84,7 +84,9 @@ class Simulation:
     def catch_up(self, first: int = 0, end: int | None = None) -> None:
         loop.bring_up_to_date(self.engine.rules, self.spheres[first:end])
 
-    def populate(self, positions: Array, velocities: Array, masses: Array, radii: Array, ids: Array) -> None:
+    def populate(
+        self, positions: Array, velocities: Array, masses: Array, radii: Array, ids: Array
+    ) -> None:
         """Replace all spheres. They are filed in the grid, but nothing is predicted yet."""
         bodies = _aligned_bodies(len(masses) + 1)
         spheres = bodies[:-1]

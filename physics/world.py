@@ -78,7 +78,9 @@ class World:
             () if gravity is None else checks.vector(gravity, "gravity", dimensions)
         )
         ids = np.arange(1, len(spheres) + 1)
-        simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids)
+        simulation.populate(
+            spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids
+        )
         simulation.predict()
         self._adopt(simulation, Notes(ids, len(ids) + 1, spheres, Books.open(simulation)))
         self.restitution, self.wall_restitution = restitution, wall_restitution

@@ -52,7 +52,15 @@ def save(shell: Shell, choosing: bool = False, then: Callable[[], object] = lamb
     if has_file and not (choosing or has_run):
         write(document.path)
     else:
-        dialog = FileDialog(shell, _("Save the scene"), (".toml",), write, file_stem(shell) + ".toml", True, options if has_run else None)
+        dialog = FileDialog(
+            shell,
+            _("Save the scene"),
+            (".toml",),
+            write,
+            file_stem(shell) + ".toml",
+            True,
+            options if has_run else None,
+        )
         dialog.open(document.path.parent if has_file else None)
 
 
@@ -78,7 +86,9 @@ def open_named(shell: Shell, name: str | Path) -> None:
         try:
             result.set_result(open_document(name, progress=partial(share.__setitem__, 0)))
         except MemoryError:
-            result.set_exception(InputError(f"{name}: " + _("there is not enough memory to open it")))
+            result.set_exception(
+                InputError(f"{name}: " + _("there is not enough memory to open it"))
+            )
         except Exception as error:
             result.set_exception(error)
 
@@ -95,7 +105,12 @@ def open_named(shell: Shell, name: str | Path) -> None:
 
 
 def choose_and_open(shell: Shell) -> None:
-    FileDialog(shell, _("Open a scene, lesson or recording"), (".toml", *RECORDING_SUFFIXES), partial(open_named, shell)).open()
+    FileDialog(
+        shell,
+        _("Open a scene, lesson or recording"),
+        (".toml", *RECORDING_SUFFIXES),
+        partial(open_named, shell),
+    ).open()
 
 
 def close(shell: Shell) -> None:
@@ -124,5 +139,12 @@ def _offer(shell: Shell, document: Document) -> None:
         shell.recovery.wait()
         forget()
 
-    question = _("Carom closed before “{title}” was saved. Bring it back?").format(title=document.title)
-    ask(shell, _("Unsaved work"), question, [("restore", _("Restore"), restore), ("discard", _("Discard"), forget)])
+    question = _("Carom closed before “{title}” was saved. Bring it back?").format(
+        title=document.title
+    )
+    ask(
+        shell,
+        _("Unsaved work"),
+        question,
+        [("restore", _("Restore"), restore), ("discard", _("Discard"), forget)],
+    )

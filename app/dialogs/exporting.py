@@ -25,13 +25,27 @@ _PICTURE, _CLIPS = (1920, 1080), {".gif": (800, 450), ".mp4": (1280, 720)}
 _LEAST_RUN = 5.0  # time units offered for a scene that has not been run
 
 
-def _export(shell: Shell, title: str, ending: str, job: Callable[[Path], Job], options: Callable[[Ui, FRect], None] | None = None) -> None:
+def _export(
+    shell: Shell,
+    title: str,
+    ending: str,
+    job: Callable[[Path], Job],
+    options: Callable[[Ui, FRect], None] | None = None,
+) -> None:
     def accept(path: Path) -> None:
         done = partial(shell.tell, _("Saved {name}").format(name=path.name))
         Progress(shell, title, job(path), _("Not saved"), done).start()
 
     shell.lab.player.play(False)
-    FileDialog(shell, title, ("." + ending.rpartition(".")[2],), accept, file_stem(shell) + ending, True, options).open()
+    FileDialog(
+        shell,
+        title,
+        ("." + ending.rpartition(".")[2],),
+        accept,
+        file_stem(shell) + ending,
+        True,
+        options,
+    ).open()
 
 
 def _at_once(write: Callable[[Path], object]) -> Callable[[Path], Job]:
@@ -53,7 +67,11 @@ class _Span:
     @classmethod
     def of(cls, shell: Shell, rate: float | None = None) -> "_Span":
         source, unit = shell.lab.source, shell.lab.player.time_unit
-        until = source.latest if source.latest > source.earliest + 0.1 * unit else source.earliest + _LEAST_RUN * unit
+        until = (
+            source.latest
+            if source.latest > source.earliest + 0.1 * unit
+            else source.earliest + _LEAST_RUN * unit
+        )
         return cls(source.earliest, until, rate and rate / unit)
 
     def __call__(self, ui: Ui, row: FRect) -> None:
@@ -64,11 +82,30 @@ class _Span:
             self.rate = checks.positive(value, "rate")
 
         start = words.with_unit(numbers.short(self.start), "time")
-        x = ui.painter.text(_("From {start} to").format(start=start), row.midleft, color=ui.painter.theme.muted).right + 10
-        number_field(ui, "files.until", FRect(x, row.y, 100, row.height), self.until, set_until, words.unit("time"))
+        x = (
+            ui.painter.text(
+                _("From {start} to").format(start=start), row.midleft, color=ui.painter.theme.muted
+            ).right
+            + 10
+        )
+        number_field(
+            ui,
+            "files.until",
+            FRect(x, row.y, 100, row.height),
+            self.until,
+            set_until,
+            words.unit("time"),
+        )
         if self.rate is not None:
-            ui.painter.text(_("Samples a second"), (row.right - 90, row.centery), color=ui.painter.theme.muted, align="right")
-            number_field(ui, "files.rate", FRect(row.right - 80, row.y, 80, row.height), self.rate, set_rate)
+            ui.painter.text(
+                _("Samples a second"),
+                (row.right - 90, row.centery),
+                color=ui.painter.theme.muted,
+                align="right",
+            )
+            number_field(
+                ui, "files.rate", FRect(row.right - 80, row.y, 80, row.height), self.rate, set_rate
+            )
 
 
 def picture(shell: Shell) -> None:
@@ -94,7 +131,9 @@ def run_table(shell: Shell, kind: str) -> None:
         repeat = shell.lab.repeated().live
         assert repeat
         paths = (path, None) if kind == "collisions" else (None, path)
-        yield from tables.export_run(repeat.world, repeat.seek, span.until, *paths, span.rate or 1, decimal_mark())
+        yield from tables.export_run(
+            repeat.world, repeat.seek, span.until, *paths, span.rate or 1, decimal_mark()
+        )
 
     _export(shell, _("Save a table"), f"-{kind}.csv", job, span)
 

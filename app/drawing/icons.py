@@ -66,7 +66,9 @@ def icon(name: str, side: int, color: int) -> pygame.Surface:
         for start, end in zip(outline, outline[1:], strict=False):
             dabs = int(3 * math.dist(start, end)) + 1
             for dab in range(dabs + 1):
-                pygame.draw.circle(large, rgb(color), pygame.Vector2(start).lerp(end, dab / dabs) * unit, unit)
+                pygame.draw.circle(
+                    large, rgb(color), pygame.Vector2(start).lerp(end, dab / dabs) * unit, unit
+                )
     return pygame.transform.smoothscale(large, (side, side))
 
 
@@ -74,5 +76,7 @@ def icon(name: str, side: int, color: int) -> pygame.Surface:
 def rounded_corners(radius: int, color: int, outline: int) -> pygame.Surface:
     """A disc, or a ring so many pixels thick, whose quarters are the corners of a box."""
     large = _clear((2 * radius * _OVERSAMPLING,) * 2, color)
-    pygame.draw.circle(large, rgb(color), large.get_rect().center, large.width / 2, outline * _OVERSAMPLING)
+    pygame.draw.circle(
+        large, rgb(color), large.get_rect().center, large.width / 2, outline * _OVERSAMPLING
+    )
     return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))

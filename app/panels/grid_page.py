@@ -27,29 +27,65 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         chosen = [lab.sphere_named(text)] if text.strip() else []
         lab.selection = list(dict.fromkeys(selected[:place] + chosen + selected[place + 1 :]))
 
-    ui.painter.text(_("Will they meet?"), (column.x, y + 14), BODY, bold=True, room=column.width - 160)
+    ui.painter.text(
+        _("Will they meet?"), (column.x, y + 14), BODY, bold=True, room=column.width - 160
+    )
     for place in range(2):
         name = str(selected[place]) if place < len(selected) else ""
         rect = FRect(column.right - 150 + 78 * place, y, 72, FIELD_HEIGHT)
         text_field(ui, f"pair.{place + 1}", rect, name, partial(choose, place), name or "№")
     y += FIELD_HEIGHT + 6
     if len(selected) == 2:
-        verdict = shell.cached("verdict", (lab.source.stamp, *selected), lambda: inspection.will_they_meet(lab.world, *selected))
-        y = ui.painter.paragraph(verdict_text(verdict), column.x, y, column.width, color=ui.painter.theme.accent, bold=True) + 6
+        verdict = shell.cached(
+            "verdict",
+            (lab.source.stamp, *selected),
+            lambda: inspection.will_they_meet(lab.world, *selected),
+        )
+        y = (
+            ui.painter.paragraph(
+                verdict_text(verdict),
+                column.x,
+                y,
+                column.width,
+                color=ui.painter.theme.accent,
+                bold=True,
+            )
+            + 6
+        )
     else:
-        y = note(ui, _("Click one sphere and Shift-click another, or type their numbers."), column, y)
+        y = note(
+            ui, _("Click one sphere and Shift-click another, or type their numbers."), column, y
+        )
     if selected:
         y = heading(ui, _("Sphere {name}").format(name=selected[0]), column, y)
         y = facts(ui, _neighbourhood(lab, selected[0]), column, y)
 
     y = heading(ui, _("The engine’s grid"), column, y)
-    checkbox(ui, "cells", FRect(column.x, y, column.width, 26), _("Show its cells on the stage"), lab.view.broadphase, partial(setattr, lab.view, "broadphase"))
+    checkbox(
+        ui,
+        "cells",
+        FRect(column.x, y, column.width, 26),
+        _("Show its cells on the stage"),
+        lab.view.broadphase,
+        partial(setattr, lab.view, "broadphase"),
+    )
     levels = shell.cached("levels", lab.source.stamp, lambda: inspection.grid_levels(lab.world))
     made, needed = inspection.pair_tests(lab.world)
     rows = [
-        (_("Cell width"), words.with_unit(" / ".join(numbers.short(level.width, 3) for level in levels[:4]) + " …" * (len(levels) > 4) or "0", "length")),
+        (
+            _("Cell width"),
+            words.with_unit(
+                " / ".join(numbers.short(level.width, 3) for level in levels[:4])
+                + " …" * (len(levels) > 4)
+                or "0",
+                "length",
+            ),
+        ),
         (_("Occupied cells"), numbers.whole(sum(len(level.occupancy) for level in levels))),
-        (_("Most spheres in a cell"), str(max((level.occupancy.max(initial=0) for level in levels), default=0))),
+        (
+            _("Most spheres in a cell"),
+            str(max((level.occupancy.max(initial=0) for level in levels), default=0)),
+        ),
         (_("Pair tests made"), numbers.whole(made)),
         (_("All pairs would need"), numbers.whole(needed)),
     ]
@@ -71,11 +107,19 @@ def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:
 
 def verdict_text(verdict: inspection.Verdict) -> str:
     if verdict.first:
-        text = _("Their courses meet at t = {time}, but another hit comes first: {names} at t = {first}.")
-        return text.format(time=_time(verdict.time), names=words.parties(verdict.first), first=_time(verdict.first.time))
+        text = _(
+            "Their courses meet at t = {time}, but another hit comes first: {names} at t = {first}."
+        )
+        return text.format(
+            time=_time(verdict.time),
+            names=words.parties(verdict.first),
+            first=_time(verdict.first.time),
+        )
     return {
         "contact": _("Yes: they touch at t = {time}.").format(time=_time(verdict.time)),
-        "miss": _("Not on these courses: they miss by {gap}.").format(gap=words.with_unit(numbers.short(verdict.miss), "length")),
+        "miss": _("Not on these courses: they miss by {gap}.").format(
+            gap=words.with_unit(numbers.short(verdict.miss), "length")
+        ),
         "parting": _("Not on these courses: they are parting."),
         "abreast": _("Not on these courses: they have the same velocity."),
     }[verdict.outcome]

@@ -41,11 +41,32 @@ def _draw_chooser(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     shown = (lab.selected or [int(ids[0])])[-1]
     count = _("Spheres: {count}").format(count=numbers.whole(len(ids)))
     ui.painter.text(count, (column.x, y + 14), bold=True, room=column.width - 160)
-    action_button(ui, shell, "select_previous", FRect(column.right - 150, y, 30, FIELD_HEIGHT), "left", style="quiet")
+    action_button(
+        ui,
+        shell,
+        "select_previous",
+        FRect(column.right - 150, y, 30, FIELD_HEIGHT),
+        "left",
+        style="quiet",
+    )
     name = lab.source.name(shown)
     rect = FRect(column.right - 116, y, 82, FIELD_HEIGHT)
-    text_field(ui, "chosen", rect, name, lambda text: setattr(lab, "selection", [lab.sphere_named(text)]), name)
-    action_button(ui, shell, "select_next", FRect(column.right - 30, y, 30, FIELD_HEIGHT), "right", style="quiet")
+    text_field(
+        ui,
+        "chosen",
+        rect,
+        name,
+        lambda text: setattr(lab, "selection", [lab.sphere_named(text)]),
+        name,
+    )
+    action_button(
+        ui,
+        shell,
+        "select_next",
+        FRect(column.right - 30, y, 30, FIELD_HEIGHT),
+        "right",
+        style="quiet",
+    )
     return y + _ROW + 8
 
 
@@ -64,7 +85,17 @@ def _vector_fields(
 
     for axis, value in enumerate(values):
         rect = FRect(row.x + axis * width, row.y, width - 4, FIELD_HEIGHT)
-        number_field(ui, f"{name}.{'xyz'[axis]}", rect, value, partial(change_part, axis), "", scale, moving, "xyz"[axis])
+        number_field(
+            ui,
+            f"{name}.{'xyz'[axis]}",
+            rect,
+            value,
+            partial(change_part, axis),
+            "",
+            scale,
+            moving,
+            "xyz"[axis],
+        )
     _label(ui, words.unit(quantity), rect.right + 6, row.y, 36)
 
 
@@ -74,13 +105,34 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
     height = 3 * _ROW if opened else _ROW
     if sphere in lab.selected:
         painter.box(FRect(column.x - 12, y, 4, height - 5), painter.theme.accent, 2)
-    ui.add(Control(f"sphere.{sphere}", FRect(column.x, y, 28, FIELD_HEIGHT), click=partial(setattr, lab, "selection", [sphere])))
+    ui.add(
+        Control(
+            f"sphere.{sphere}",
+            FRect(column.x, y, 28, FIELD_HEIGHT),
+            click=partial(setattr, lab, "selection", [sphere]),
+        )
+    )
     badge(ui, shell, sphere, (column.x + 13, y + 14), 13)
     _label(ui, _("mass"), column.x + 34, y, 48)
     mass, set_mass = float(spheres.masses[row]), partial(operations.set_mass, lab, sphere)
     rect = FRect(column.x + _LABEL - 4, y, column.width - _LABEL - 98, FIELD_HEIGHT)
-    slider(ui, f"mass.slider.{sphere}", rect, mass, Scale(*lab.mass_range, logarithmic=True), set_mass, painter.theme.legible(color_of(lab, sphere)))
-    number_field(ui, f"mass.{sphere}", FRect(column.right - 96, y, 96, FIELD_HEIGHT), mass, set_mass, words.unit("mass"))
+    slider(
+        ui,
+        f"mass.slider.{sphere}",
+        rect,
+        mass,
+        Scale(*lab.mass_range, logarithmic=True),
+        set_mass,
+        painter.theme.legible(color_of(lab, sphere)),
+    )
+    number_field(
+        ui,
+        f"mass.{sphere}",
+        FRect(column.right - 96, y, 96, FIELD_HEIGHT),
+        mass,
+        set_mass,
+        words.unit("mass"),
+    )
     if not opened:
         return y + _ROW + 2
     wide = lab.moment.dimensions == 3
@@ -96,13 +148,26 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
         ui, f"velocity.{sphere}", place.move(0, _ROW), (spheres.velocities[row] - frame.velocity).tolist(),
         lambda value: lab.edit(edits.SetVelocity(sphere, (value + lab.frame.velocity).tolist())), "speed", scales.speed, moving,
     )  # fmt: skip
-    rect = FRect(place.x, y + 3 * _ROW, 96, FIELD_HEIGHT) if wide else FRect(column.right - 96, y + 2 * _ROW, 96, FIELD_HEIGHT)
+    rect = (
+        FRect(place.x, y + 3 * _ROW, 96, FIELD_HEIGHT)
+        if wide
+        else FRect(column.right - 96, y + 2 * _ROW, 96, FIELD_HEIGHT)
+    )
     _label(ui, _("radius"), *((column.x, rect.y) if wide else (rect.x + 4, rect.y - _ROW + 7)))
-    number_field(ui, f"radius.{sphere}", rect, spheres.radii[row], partial(operations.set_radius, lab, sphere), words.unit("length"))
+    number_field(
+        ui,
+        f"radius.{sphere}",
+        rect,
+        spheres.radii[row],
+        partial(operations.set_radius, lab, sphere),
+        words.unit("length"),
+    )
     return rect.bottom + 16
 
 
-def _draw_recorded(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect, y: float) -> float:
+def _draw_recorded(
+    ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect, y: float
+) -> float:
     lab = shell.lab
     spheres, row = lab.moment.spheres, lab.moment.row(sphere)
     badge(ui, shell, sphere, (column.x + 13, y + 12))
@@ -110,8 +175,14 @@ def _draw_recorded(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRec
         (_("id"), lab.source.name(sphere)),
         (_("mass"), words.with_unit(numbers.short(spheres.masses[row]), "mass")),
         (_("radius"), words.with_unit(numbers.short(spheres.radii[row]), "length")),
-        (_("position"), words.with_unit(numbers.vector(spheres.positions[row] - lab.frame.origin), "length")),
-        (_("velocity"), words.with_unit(numbers.vector(spheres.velocities[row] - lab.frame.velocity), "speed")),
+        (
+            _("position"),
+            words.with_unit(numbers.vector(spheres.positions[row] - lab.frame.origin), "length"),
+        ),
+        (
+            _("velocity"),
+            words.with_unit(numbers.vector(spheres.velocities[row] - lab.frame.velocity), "speed"),
+        ),
     ]
     return facts(ui, values, FRect(column.x + 36, 0, column.width - 36, 0), y) + 8
 
@@ -120,27 +191,77 @@ def _draw_world(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, world = shell.lab, shell.lab.world
     y = heading(ui, _("World"), column, y - 8)
     fields = FRect(column.x + 130, y, column.width - 130, 0)
-    checkbox(ui, "walls", FRect(column.x, y, 126, FIELD_HEIGHT), _("Walls"), world.box is not None, partial(operations.set_walls, lab))
+    checkbox(
+        ui,
+        "walls",
+        FRect(column.x, y, 126, FIELD_HEIGHT),
+        _("Walls"),
+        world.box is not None,
+        partial(operations.set_walls, lab),
+    )
     if world.box:
-        _vector_fields(ui, "box", fields, world.box, lambda size: lab.edit(edits.SetBox(size)), "length")
+        _vector_fields(
+            ui, "box", fields, world.box, lambda size: lab.edit(edits.SetBox(size)), "length"
+        )
         y += _ROW
 
         def set_wall_e(value: float, gesture: object = None) -> None:
             lab.edit(edits.SetWallRestitution(value), gesture=gesture)
 
         _label(ui, _("e of the walls"), column.x + 26, y, 100)
-        slider(ui, "wall_e.slider", FRect(fields.x - 4, y, fields.width - 68, FIELD_HEIGHT), world.wall_restitution, Scale(0, 1), set_wall_e)
-        number_field(ui, "wall_e", FRect(column.right - 66, y, 66, FIELD_HEIGHT), world.wall_restitution, set_wall_e)
+        slider(
+            ui,
+            "wall_e.slider",
+            FRect(fields.x - 4, y, fields.width - 68, FIELD_HEIGHT),
+            world.wall_restitution,
+            Scale(0, 1),
+            set_wall_e,
+        )
+        number_field(
+            ui,
+            "wall_e",
+            FRect(column.right - 66, y, 66, FIELD_HEIGHT),
+            world.wall_restitution,
+            set_wall_e,
+        )
     y += _ROW
-    checkbox(ui, "gravity", FRect(column.x, y, 126, FIELD_HEIGHT), _("Gravity"), world.gravity is not None, partial(operations.set_gravity, lab))
+    checkbox(
+        ui,
+        "gravity",
+        FRect(column.x, y, 126, FIELD_HEIGHT),
+        _("Gravity"),
+        world.gravity is not None,
+        partial(operations.set_gravity, lab),
+    )
     if world.gravity:
         fields.y = y
-        _vector_fields(ui, "gravity", fields, world.gravity, lambda pull: lab.edit(edits.SetGravity(pull)), "acceleration")
+        _vector_fields(
+            ui,
+            "gravity",
+            fields,
+            world.gravity,
+            lambda pull: lab.edit(edits.SetGravity(pull)),
+            "acceleration",
+        )
     y += _ROW
     rect = FRect(column.x, y, column.width, FIELD_HEIGHT)
-    checkbox(ui, "stick", rect, _("Spheres stick together"), world.stick, lambda on: lab.edit(edits.SetStick(on)))
+    checkbox(
+        ui,
+        "stick",
+        rect,
+        _("Spheres stick together"),
+        world.stick,
+        lambda on: lab.edit(edits.SetStick(on)),
+    )
     follows = partial(setattr, lab.view, "radius_follows_mass")
-    checkbox(ui, "radius_follows_mass", rect.move(0, _ROW), _("Radius follows mass"), lab.view.radius_follows_mass, follows)
+    checkbox(
+        ui,
+        "radius_follows_mass",
+        rect.move(0, _ROW),
+        _("Radius follows mass"),
+        lab.view.radius_follows_mass,
+        follows,
+    )
     return y + 2 * _ROW
 
 
@@ -157,8 +278,27 @@ def _draw_crowd(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         crowd.radius = checks.positive(value, "radius")
 
     x = ui.painter.text("N", (column.x, y + 14), BODY, ui.painter.theme.muted).right + 8
-    text_field(ui, "crowd.count", FRect(x, y, 72, FIELD_HEIGHT), str(crowd.count), set_count, str(crowd.count))
-    x = ui.painter.text(_("radius"), (x + 84, y + 14), SMALL + 0.5, ui.painter.theme.muted).right + 8
-    number_field(ui, "crowd.radius", FRect(x, y, 88, FIELD_HEIGHT), radius, set_radius, words.unit("length"))
-    button(ui, "crowd.add", FRect(x + 98, y - 1, column.right - x - 98, 30), partial(operations.add_crowd, lab, crowd), _("Add"), "plus")
+    text_field(
+        ui,
+        "crowd.count",
+        FRect(x, y, 72, FIELD_HEIGHT),
+        str(crowd.count),
+        set_count,
+        str(crowd.count),
+    )
+    x = (
+        ui.painter.text(_("radius"), (x + 84, y + 14), SMALL + 0.5, ui.painter.theme.muted).right
+        + 8
+    )
+    number_field(
+        ui, "crowd.radius", FRect(x, y, 88, FIELD_HEIGHT), radius, set_radius, words.unit("length")
+    )
+    button(
+        ui,
+        "crowd.add",
+        FRect(x + 98, y - 1, column.right - x - 98, 30),
+        partial(operations.add_crowd, lab, crowd),
+        _("Add"),
+        "plus",
+    )
     return y + _ROW + 6

@@ -46,14 +46,25 @@ class _Drawing:
     def _alpha(self, part: str) -> float:
         return 1.0 if self.lit is None or part in self.lit else _FADED
 
-    def _arrow(self, part: str, start: Array, length: Array, color: int, width: float, name: str, dash: float = 0) -> None:
+    def _arrow(
+        self,
+        part: str,
+        start: Array,
+        length: Array,
+        color: int,
+        width: float,
+        name: str,
+        dash: float = 0,
+    ) -> None:
         """Seen through the spheres, as in a diagram."""
         sketch = self.sketch
         tail, tip = sketch.camera.project([start, start + length])[:, :2]
         if not 2 < math.dist(tail, tip) < 1e6:
             return
         alpha = self._alpha(part)
-        sketch.painter.arrows(tail, tip, color, width, alpha=alpha, dash=dash, halo=sketch.theme.floor)
+        sketch.painter.arrows(
+            tail, tip, color, width, alpha=alpha, dash=dash, halo=sketch.theme.floor
+        )
         if name and alpha == 1 and (self.lit is not None or width > 2):
             outward = tail - tip if "before" in part else tip - tail
             end = (tail + tip) / 2 if width <= 2 else tail if "before" in part else tip
@@ -63,12 +74,20 @@ class _Drawing:
     def draw(self) -> None:
         sketch, hit = self.sketch, self.hit
         self._draw_normal()
-        bodies = [(hit.first, "₁", hit.x1, hit.r1, hit.v1, hit.v1_after), (hit.second, "₂", hit.x2, hit.r2, hit.v2, hit.v2_after)]
-        for lane, (sphere, index, place, radius, before, after) in enumerate(bodies[: 1 + (hit.second is not None)]):
+        bodies = [
+            (hit.first, "₁", hit.x1, hit.r1, hit.v1, hit.v1_after),
+            (hit.second, "₂", hit.x2, hit.r2, hit.v2, hit.v2_after),
+        ]
+        for lane, (sphere, index, place, radius, before, after) in enumerate(
+            bodies[: 1 + (hit.second is not None)]
+        ):
             color, centre = sketch.ink_of(sphere), padded(place)[0]
             if not sketch.lab.live:  # between samples, the recording may draw it a little elsewhere
                 sketch.rings(centre, radius, color, rim=1.5)
-            for when, velocity, prime, side in (("before", before, "", 1), ("after", after, "′", -1)):
+            for when, velocity, prime, side in (
+                ("before", before, "", 1),
+                ("after", after, "′", -1),
+            ):
                 whole = padded(velocity)[0] * self.per_speed
                 along = (whole @ self.normal) * self.normal
                 across = whole - along
@@ -76,21 +95,40 @@ class _Drawing:
                 if self.head_on:  # on one line the arrows would hide each other, so they get lanes
                     aside = np.cross(sketch.camera.axes[2], self.normal)
                     aside *= np.sign(aside @ sketch.camera.axes[1] or 1)
-                    start = start + side * aside * (min(max(hit.r1, hit.r2), self.size) + (16 + 26 * lane) / sketch.camera.scale)
+                    start = start + side * aside * (
+                        min(max(hit.r1, hit.r2), self.size) + (16 + 26 * lane) / sketch.camera.scale
+                    )
                 if np.linalg.norm(across) * sketch.camera.scale < 2:
                     part = when if self.lit is None or when in self.lit else f"along_{when}"
-                    self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
+                    self._arrow(
+                        part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0)
+                    )
                     continue
-                self._arrow(f"along_{when}", start + across * (side > 0), along, color, 1.8, f"v{prime}{index}ₙ")
-                self._arrow(f"across_{when}", start + along * (side < 0), across, color, 1.8, f"v{index}ₜ")
-                self._arrow(when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
+                self._arrow(
+                    f"along_{when}",
+                    start + across * (side > 0),
+                    along,
+                    color,
+                    1.8,
+                    f"v{prime}{index}ₙ",
+                )
+                self._arrow(
+                    f"across_{when}", start + along * (side < 0), across, color, 1.8, f"v{index}ₜ"
+                )
+                self._arrow(
+                    when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0)
+                )
         sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
         sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
         if sketch.moment.dimensions > 1:
             sketch.legend[_("normal and tangential parts")] = ("thin", sketch.theme.ink)
 
     def _draw_normal(self) -> None:
-        sketch, alpha, reach = self.sketch, self._alpha("normal"), max(0.8 * self.size, 1.5 * min(self.hit.r1, self.size))
+        sketch, alpha, reach = (
+            self.sketch,
+            self._alpha("normal"),
+            max(0.8 * self.size, 1.5 * min(self.hit.r1, self.size)),
+        )
         drift = padded(np.subtract(self.hit.v1, self.hit.v2))[0]
         side = np.cross(self.normal, drift) if sketch.camera.deep else np.array([0.0, 0.0, 1.0])
         if math.hypot(*side) <= 1e-9 * math.hypot(*drift) and sketch.camera.deep:
@@ -98,15 +136,32 @@ class _Drawing:
         side *= reach / (math.hypot(*side) or 1)
         tangent = np.cross(side, self.normal)
         if sketch.camera.deep:
-            square = self.point + 0.7 * np.array([side + tangent, side - tangent, -side - tangent, tangent - side])
+            square = self.point + 0.7 * np.array(
+                [side + tangent, side - tangent, -side - tangent, tangent - side]
+            )
             sketch.painter.polygon(sketch.camera.project(square), sketch.theme.muted, 0.12 * alpha)
             sketch.lines(square, np.roll(square, 1, axis=0), sketch.theme.muted, 1.3, alpha=alpha)
         if sketch.moment.dimensions > 1:
-            starts = sketch.camera.project([self.point - tangent, self.point - reach * self.normal])[:, :2]
-            ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[:, :2]
+            starts = sketch.camera.project(
+                [self.point - tangent, self.point - reach * self.normal]
+            )[:, :2]
+            ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[
+                :, :2
+            ]
             sketch.painter.strokes(starts, ends, sketch.theme.muted, 1.3, alpha=alpha, dash=8)
             if alpha == 1:
-                sketch.label(_("tangent plane") if sketch.camera.deep else _("tangent"), ends[0], 2, sketch.theme.muted)
+                sketch.label(
+                    _("tangent plane") if sketch.camera.deep else _("tangent"),
+                    ends[0],
+                    2,
+                    sketch.theme.muted,
+                )
         # The unit normal sits aside on the tangent, where no velocity covers it.
-        foot = self.point - 0.85 * tangent if sketch.moment.dimensions > 1 else self.point + tangent * np.sign(tangent[1])
-        self._arrow("normal", foot, self.normal * 46 / sketch.camera.scale, sketch.theme.ink, 2.6, "n\u0302")
+        foot = (
+            self.point - 0.85 * tangent
+            if sketch.moment.dimensions > 1
+            else self.point + tangent * np.sign(tangent[1])
+        )
+        self._arrow(
+            "normal", foot, self.normal * 46 / sketch.camera.scale, sketch.theme.ink, 2.6, "n\u0302"
+        )

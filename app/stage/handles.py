@@ -37,7 +37,11 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
     for sphere in moment.ids.tolist() if len(moment.ids) <= _MOST_HANDLED else lab.selected:
         row = moment.row(sphere)
         anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
-        velocity = lab.experiments.guesses.get(sphere, lab.frame.velocity) if guessing else moment.spheres.velocities[row]
+        velocity = (
+            lab.experiments.guesses.get(sphere, lab.frame.velocity)
+            if guessing
+            else moment.spheres.velocities[row]
+        )
         velocity = padded(velocity - lab.frame.velocity)[0]
         length = velocity * metres_per_speed(lab, camera)
         size = float(np.linalg.norm(length))

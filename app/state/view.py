@@ -69,5 +69,7 @@ def _read(table: Table, key: str) -> Any:
     choice = table.text(key).lower().replace("center", "centre")
     if choice not in _CHOICES[key]:
         message = _("{field} cannot be “{value}”; {hint}")
-        raise InputError(message.format(field=key, value=choice[:40], hint=suggestion(choice, _CHOICES[key])))
+        raise InputError(
+            message.format(field=key, value=choice[:40], hint=suggestion(choice, _CHOICES[key]))
+        )
     return choice

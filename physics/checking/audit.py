@@ -73,7 +73,11 @@ def _not_numbers(recording: Recording) -> list[Finding]:
     rows = np.flatnonzero(~recording.finite)
     rows = rows[np.unique(recording.sphere[rows], return_index=True)[1]]
     return [
-        Finding(float(recording.times[recording.frame[row]]), (int(recording.sphere[row]) + 1,), ("not_a_number",))
+        Finding(
+            float(recording.times[recording.frame[row]]),
+            (int(recording.sphere[row]) + 1,),
+            ("not_a_number",),
+        )
         for row in rows
     ]
 

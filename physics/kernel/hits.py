@@ -98,7 +98,9 @@ def write_entry(
 
 
 @inline
-def label_entry(entry: Entry, partner: int, kind: int, e: float, impulse: float, lost: float) -> None:
+def label_entry(
+    entry: Entry, partner: int, kind: int, e: float, impulse: float, lost: float
+) -> None:
     if partner < 0:
         entry.second = partner
     entry.kind, entry.shared = kind, 1

@@ -59,7 +59,9 @@ def test_every_finely_sampled_hit_is_found():
 @pytest.mark.parametrize("dimensions", [1, 2, 3])
 def test_piles_and_cradles_raise_no_alarm(dimensions):
     settings = pile(30, dimensions)
-    report = audit(*from_carom(settings, 1 / 60, 240), box=settings["box"], gravity=settings["gravity"])
+    report = audit(
+        *from_carom(settings, 1 / 60, 240), box=settings["box"], gravity=settings["gravity"]
+    )
     assert faults(report) == [] and report.findings
     along = np.eye(dimensions)[:1]
     cradle = {"positions": [[-2], [0], [1], [2], [3]] @ along, "velocities": np.eye(5, 1) @ along}
@@ -76,15 +78,25 @@ def test_finely_stepped_pymunk_is_sound(every):
 
 
 def test_pymunk_is_caught_tunnelling():
-    fast = {"positions": [[-1, 0], [0, 0]], "velocities": [[100, 0], [0, 0]], "masses": 1, "radii": 0.05}
+    fast = {
+        "positions": [[-1, 0], [0, 0]],
+        "velocities": [[100, 0], [0, 0]],
+        "masses": 1,
+        "radii": 0.05,
+    }
     report = audit(*from_pymunk(fast, 1 / 60, 30), box=[10, 10])
-    assert faults(report) == [((1, 2), ("passed_through",), 0.01), ((1,), ("passed_through_wall",), 0.06)]
+    assert faults(report) == [
+        ((1, 2), ("passed_through",), 0.01),
+        ((1,), ("passed_through_wall",), 0.06),
+    ]
 
 
 @pytest.mark.parametrize("move_first", [True, False])
 @pytest.mark.parametrize("step", [0.001, 1 / 60, 0.05])
 def test_a_sound_stepped_engine_raises_no_alarm(move_first, step):
-    report = audit(*from_stepped(TWO_HITS, step, int(2 / step), move_first=move_first), restitution=0.6)
+    report = audit(
+        *from_stepped(TWO_HITS, step, int(2 / step), move_first=move_first), restitution=0.6
+    )
     assert [finding.verdict for finding in report.findings] == ["sound", "sound"]
 
 

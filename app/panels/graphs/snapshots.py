@@ -24,19 +24,34 @@ def draw_momentum_diagram(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, moment = shell.lab, shell.lab.moment
     spheres: list[int | None] = [*lab.followed[:_MOST_ARROWS]]
     rows = np.searchsorted(moment.ids, lab.followed[:_MOST_ARROWS])
-    momenta = moment.spheres.masses[rows, None] * (moment.spheres.velocities[rows] - lab.frame.velocity)
+    momenta = moment.spheres.masses[rows, None] * (
+        moment.spheres.velocities[rows] - lab.frame.velocity
+    )
     chain = np.cumsum(np.vstack([np.zeros(moment.dimensions), momenta]), axis=0)
     if len(spheres) < len(moment.ids):
         spheres, chain = [*spheres, None], np.vstack([chain, moment.momentum_in(lab.frame)])
     planes = {1: [(0, None)], 2: [(0, 1)], 3: [(0, 1), (0, 2)]}[moment.dimensions]
     height = max(rect.height / len(planes), 190)
     for index, (across, up) in enumerate(planes):
-        area = FRect(rect.x, rect.y + index * height, rect.width, height if up else min(height, 150 + 34 * len(spheres)))
+        area = FRect(
+            rect.x,
+            rect.y + index * height,
+            rect.width,
+            height if up else min(height, 150 + 34 * len(spheres)),
+        )
         _draw_chain(ui, shell, area, spheres, chain, across, up)
     return area.bottom
 
 
-def _draw_chain(ui: Ui, shell: Shell, area: FRect, spheres: list[int | None], chain: Array, across: int, up: int | None) -> None:
+def _draw_chain(
+    ui: Ui,
+    shell: Shell,
+    area: FRect,
+    spheres: list[int | None],
+    chain: Array,
+    across: int,
+    up: int | None,
+) -> None:
     painter, theme, usual = ui.painter, ui.painter.theme, shell.lab.scales.total_momentum
     x_title = words.heading(f"{_('Momentum')} {'xyz'[across]}" if up else _("Momentum"), "momentum")
     if up is None:  # arrows on one line would hide each other, so each gets a lane
@@ -45,28 +60,40 @@ def _draw_chain(ui: Ui, shell: Shell, area: FRect, spheres: list[int | None], ch
         lanes = len(spheres) + 1 - np.arange(len(spheres) + 1)
         starts = plot.place([*chain[:-1, 0], 0], lanes)
         tips = plot.place([*chain[1:, 0], chain[-1, 0]], lanes)
-        painter.strokes(tips[:-1], tips[:-1] + [0, starts[1, 1] - starts[0, 1]], theme.muted, 1, dash=5)
+        painter.strokes(
+            tips[:-1], tips[:-1] + [0, starts[1, 1] - starts[0, 1]], theme.muted, 1, dash=5
+        )
     else:
         shape = np.array([area.width - 62, area.height - 66])
         ranges = np.array([round_range(chain[:, axis], usual) for axis in (across, up)])
-        half = shape * (np.ptp(ranges, axis=1) / shape).max() * 0.64  # one scale on both axes keeps angles true
+        half = (
+            shape * (np.ptp(ranges, axis=1) / shape).max() * 0.64
+        )  # one scale on both axes keeps angles true
         x_range, y_range = ranges.mean(axis=1)[:, None] + np.outer(half, [-1, 1])
         y_title = words.heading(f"{_('Momentum')} {'xyz'[up]}", "momentum")
         plot = Plot(painter, area, tuple(x_range), tuple(y_range), x_title, y_title)
         points = plot.place(chain[:, across], chain[:, up])
         starts, tips = np.vstack([points[:-1], points[0]]), np.vstack([points[1:], points[-1]])
-    painter.arrows(starts[-1], tips[-1], mix(theme.ink, theme.surface, 0.55 * bool(up)), 7 if up else 4.5)
+    painter.arrows(
+        starts[-1], tips[-1], mix(theme.ink, theme.surface, 0.55 * bool(up)), 7 if up else 4.5
+    )
     middle = (starts[-1] + tips[-1]) / 2
     run = tips[-1] - starts[-1]
-    aside = run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
+    aside = (
+        run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
+    )
     if up and (starts[:-1] - middle).mean(axis=0) @ aside > 1:  # on the side away from the chain
         aside = -aside
     painter.text(_("total"), middle + aside * [30, 17], SMALL, align="center", bold=True)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
-        painter.arrows(start, tip, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface)
+        painter.arrows(
+            start, tip, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface
+        )
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
         length = math.dist(start, tip)
-        aside = (tip - start)[::-1] * [1, -1] * 14 / length if up and length > 1 else np.array([0, -14])
+        aside = (
+            (tip - start)[::-1] * [1, -1] * 14 / length if up and length > 1 else np.array([0, -14])
+        )
         if sphere is None:
             painter.text(_("the rest"), (start + tip) / 2 + aside, SMALL, theme.muted, "center")
         elif length > 8 or len(spheres) <= 5:
@@ -77,8 +104,15 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, moment, painter, theme = shell.lab, shell.lab.moment, ui.painter, ui.painter.theme
     bars: list[tuple[int | str, float, int]] = []
     if len(moment.ids) <= _MOST_BARS:
-        energies = moment.spheres.masses * ((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1) / 2
-        bars += [(sphere, energy, color_of(lab, sphere)) for sphere, energy in zip(moment.ids.tolist(), energies, strict=True)]
+        energies = (
+            moment.spheres.masses
+            * ((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1)
+            / 2
+        )
+        bars += [
+            (sphere, energy, color_of(lab, sphere))
+            for sphere, energy in zip(moment.ids.tolist(), energies, strict=True)
+        ]
     else:
         bars.append((_("kinetic"), moment.kinetic_energy_in(lab.frame), theme.accent))
     if moment.gravity.any():
@@ -86,15 +120,33 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     bars.append((_("lost"), moment.lost, theme.danger))
     bars.append((_("total"), sum(bar[1] for bar in bars), theme.wall))
     y_range = round_range([1.08 * bar[1] for bar in bars], lab.scales.energy / 4)
-    plot = Plot(painter, FRect(rect.x, rect.y, rect.width, rect.height - 10), (0, len(bars)), y_range, "", words.heading(_("Energy"), "energy"), x_ticks={})
+    plot = Plot(
+        painter,
+        FRect(rect.x, rect.y, rect.width, rect.height - 10),
+        (0, len(bars)),
+        y_range,
+        "",
+        words.heading(_("Energy"), "energy"),
+        x_ticks={},
+    )
     room = plot.area.width / len(bars)
     for index, (name, energy, color) in enumerate(bars):
         bar = plot.bar(index + 0.18, index + 0.82, energy, color)
-        painter.text(numbers.steady(energy, lab.scales.energy), (bar.centerx, bar.y - 10), SMALL + 1, None, "center", True, room)
+        painter.text(
+            numbers.steady(energy, lab.scales.energy),
+            (bar.centerx, bar.y - 10),
+            SMALL + 1,
+            None,
+            "center",
+            True,
+            room,
+        )
         if isinstance(name, int):
             badge(ui, shell, name, (bar.centerx, plot.area.bottom + 17), 10)
         else:
-            painter.text(name, (bar.centerx, plot.area.bottom + 17), SMALL, align="center", room=room)
+            painter.text(
+                name, (bar.centerx, plot.area.bottom + 17), SMALL, align="center", room=room
+            )
     return rect.bottom
 
 
@@ -107,7 +159,10 @@ def maxwell(speeds: Array, dimensions: int, variance: float) -> Array:
 
 def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, moment, painter = shell.lab, shell.lab.moment, ui.painter
-    masses, temperature = moment.spheres.masses, 2 * moment.kinetic_energy_in(lab.frame) / moment.spheres.positions.size
+    masses, temperature = (
+        moment.spheres.masses,
+        2 * moment.kinetic_energy_in(lab.frame) / moment.spheres.positions.size,
+    )
     if temperature <= 1e-20 * lab.scales.energy / len(masses):
         return note(ui, _("Everything is at rest."), rect, rect.y)
     kinds, counts = np.unique(masses, return_counts=True)
@@ -115,20 +170,40 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
     shown = shown[counts[shown] * 50 >= counts.max()]
     speeds = np.sqrt(((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1))
     first_temperature = 2 * lab.scales.energy / moment.spheres.positions.size
-    top = round_range([3.9 * math.sqrt(max(temperature, first_temperature / 50) / kinds[shown[0]])], 0)[1]
+    top = round_range(
+        [3.9 * math.sqrt(max(temperature, first_temperature / 50) / kinds[shown[0]])], 0
+    )[1]
     height = max((rect.height - 62) / len(shown), 130)
     for index, kind in enumerate(shown):
         own, last = masses == kinds[kind], index == len(shown) - 1
         found, edges = np.histogram(speeds[own], _BINS, (0, top))
         smooth = np.linspace(0, top, 120)
-        curve = maxwell(smooth, moment.dimensions, temperature / kinds[kind]) * counts[kind] * top / _BINS
-        mean = words.with_unit(numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2, 3), "energy")
-        title = _("Spheres of {mass}; mean energy {energy}").format(mass=words.with_unit(numbers.short(kinds[kind]), "mass"), energy=mean)
+        curve = (
+            maxwell(smooth, moment.dimensions, temperature / kinds[kind])
+            * counts[kind]
+            * top
+            / _BINS
+        )
+        mean = words.with_unit(
+            numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2, 3), "energy"
+        )
+        title = _("Spheres of {mass}; mean energy {energy}").format(
+            mass=words.with_unit(numbers.short(kinds[kind]), "mass"), energy=mean
+        )
         area = FRect(rect.x, rect.y + index * height, rect.width, height + 18 * last)
-        plot = Plot(painter, area, (0, top), round_range([1.4 * curve.max(), found.max(), 2], 0), words.heading(_("Speed"), "speed") * last, title)
+        plot = Plot(
+            painter,
+            area,
+            (0, top),
+            round_range([1.4 * curve.max(), found.max(), 2], 0),
+            words.heading(_("Speed"), "speed") * last,
+            title,
+        )
         color = mix(color_of(lab, int(moment.ids[own.argmax()])), painter.theme.surface, 0.25)
         for left, count in zip(edges, found, strict=False):
             plot.bar(left + 0.06 * edges[1], left + 0.94 * edges[1], count, color)
         plot.line(smooth, curve, painter.theme.ink)
-    text = _("Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy shared equally.")
+    text = _(
+        "Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy shared equally."
+    )
     return note(ui, text.format(dimensions=moment.dimensions), rect, area.bottom + 4) - 8

@@ -1,0 +1,49 @@
+"""Start or update a translation: python -m tests.support.catalogue de"""
+
+import sys
+import tomllib
+from pathlib import Path
+
+from babel.messages import Catalog, pofile
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+
+ROOT = Path(__file__).parents[2]
+
+
+def template():
+    """Every text of the source, the scenes and the lessons."""
+    catalogue = Catalog(project="Carom", copyright_holder="The Carom developers", fuzzy=False)
+    for package in ("app", "physics"):
+        for _, _, message, _, context in extract_from_dir(
+            ROOT / package, keywords=DEFAULT_KEYWORDS
+        ):
+            if message:
+                catalogue.add(message, context=context)
+    for path in sorted(ROOT.glob("assets/*/[0-9]*.toml")):
+        content = tomllib.loads(path.read_text("utf-8"))
+        for text in (
+            content["title"],
+            content["note"],
+            *(s["caption"] for s in content.get("step", [])),
+        ):
+            catalogue.add(text)
+    return catalogue
+
+
+def read(code):
+    path = ROOT / "assets" / "translations" / f"{code}.po"
+    if not path.exists():
+        return Catalog(code, project="Carom", header_comment="", fuzzy=False)
+    with path.open("rb") as file:
+        return pofile.read_po(file)
+
+
+def write(code, catalogue):
+    with (ROOT / "assets" / "translations" / f"{code}.po").open("wb") as file:
+        pofile.write_po(file, catalogue, width=100, no_location=True, ignore_obsolete=True)
+
+
+if __name__ == "__main__":
+    updated = read(sys.argv[1])
+    updated.update(template(), no_fuzzy_matching=True, update_creation_date=False)
+    write(sys.argv[1], updated)
