@@ -1,6 +1,7 @@
 """An audit's findings in words, for the terminal and the window alike."""
 
 import math
+from collections.abc import Callable
 
 from app import numbers, words
 from app.state.documents import Checked
@@ -10,10 +11,10 @@ from physics.messages import _
 _NAMED = 6
 
 
-def headline(finding: Finding, names: list[str]) -> str:
+def headline(finding: Finding, name: Callable[[int], str]) -> str:
     if finding.exact:
-        return words.parties(finding.exact, lambda sphere: names[sphere - 1])
-    listed = ", ".join(names[sphere - 1] for sphere in finding.spheres[:_NAMED])
+        return words.parties(finding.exact, name)
+    listed = ", ".join(name(sphere) for sphere in finding.spheres[:_NAMED])
     return listed + ", …" * (len(finding.spheres) > _NAMED)
 
 
@@ -23,7 +24,7 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
     if finding.measured_e is not None:
         found.append((_("measured e"), numbers.short(finding.measured_e, 4, 1e6)))
     if finding.momentum_change is not None:
-        text = numbers.vector(finding.momentum_change, lambda part: numbers.short(part, 4, impulse))
+        text = numbers.vector(finding.momentum_change, 4, impulse)
         found.append((_("momentum change"), words.with_unit(text, "momentum")))
     if finding.energy_change is not None:
         text = numbers.short(finding.energy_change, 4, impulse * closing)
@@ -38,13 +39,7 @@ def comparison(finding: Finding) -> list[tuple[int, str, str]]:
     scale = math.hypot(*hit.v1, *hit.v2)
     rows = zip(finding.spheres, finding.recorded_after, (hit.v1_after, hit.v2_after), strict=False)
     return [
-        (
-            sphere,
-            *(
-                numbers.vector(v, lambda part: numbers.short(part, 4, scale))
-                for v in (recorded, exact)
-            ),
-        )  # type: ignore[misc]
+        (sphere, numbers.vector(recorded, 4, scale), numbers.vector(exact, 4, scale))
         for sphere, recorded, exact in rows
     ]
 

@@ -52,7 +52,8 @@ def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
             open_document(name, options)  # a bad file is the more useful news
         raise InputError(
             _(
-                "there is no display to open a window on; `carom run SCENE --until T` works without one"
+                "there is no display to open a window on; `carom run SCENE --until T` works "
+                "without one"
             )
         )
     desktop = pygame.display.get_desktop_sizes()[0]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from physics.messages import InputError, _, decimal_mark
 
@@ -46,10 +46,17 @@ def whole(value: int) -> str:
     return f"{value:,}".replace(",", "\u202f") if abs(value) >= 10_000 else str(value)
 
 
-def vector(parts: Iterable[float], show: Callable[[float], str] = short) -> str:
-    texts = [show(part) for part in parts]
+def _bracketed(texts: list[str]) -> str:
     separator = "; " if decimal_mark() == "," else ", "
     return texts[0] if len(texts) == 1 else f"({separator.join(texts)})"
+
+
+def vector(parts: Iterable[float], digits: int = 4, scale: float = 0.0) -> str:
+    return _bracketed([short(part, digits, scale) for part in parts])
+
+
+def steady_vector(parts: Iterable[float], scale: float) -> str:
+    return _bracketed([steady(part, scale) for part in parts])
 
 
 def parse(text: str) -> float:

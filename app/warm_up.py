@@ -27,7 +27,10 @@ def compile_the_rest() -> None:
 
 @contextmanager
 def on_another_core() -> Iterator[None]:
-    """Fill numba's cache meanwhile. Whatever the helper does not finish is compiled here as usual."""
+    """Fill numba's cache meanwhile.
+
+    Whatever the helper does not finish is compiled here as usual.
+    """
     command, quiet = [sys.executable, "-m", __name__], subprocess.DEVNULL
     with subprocess.Popen(
         command, cwd=Path(__file__).parents[1], stdout=quiet, stderr=quiet

@@ -1,4 +1,7 @@
-"""The seven steps of a hit as formulas, for the card and the terminal. All values are the record's."""
+"""The seven steps of a hit as formulas, for the card and the terminal.
+
+All values are the record's.
+"""
 
 import math
 import re
@@ -53,9 +56,7 @@ class _Writer:
     def _value(self, name: str) -> str:
         field = {"n": "normal", "J": "impulse"}.get(name, name.replace("'", "_after"))
         value = math.dist(self.hit.x1, self.hit.x2) if name == "d" else getattr(self.hit, field)
-        return numbers.vector(
-            np.atleast_1d(value), lambda v: numbers.short(v, 4, self.scales.get(name[0], 0))
-        )
+        return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[0], 0))
 
     def row(self, template: str, filled: bool = False) -> Row:
         """With `filled`, known values replace their symbols; what a hit finds stays a symbol."""
@@ -143,8 +144,10 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
     opening = [Step(_("Given"), naming, tuple(given)), normal]
     if kind == "lasting":
         remark = _(
-            "This is not a hit. The bodies press on each other, or have all but stopped rebounding, "
-            "so the law would need endless hits. From here they are only kept from closing, and the "
+            "This is not a hit. The bodies press on each other, or have all but stopped "
+            "rebounding, "
+            "so the law would need endless hits. From here they are only kept from closing, and "
+            "the "
             "ledger books that as lasting contact."
         )
         return [
@@ -208,8 +211,10 @@ def _stuck(write: _Writer) -> _Closing:
 
 def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
     together = ngettext(
-        "{count} contact closes at this instant. Momentum balances over all of them, not over this one alone.",
-        "{count} contacts close at this instant. Momentum balances over all of them, not over this one alone.",
+        "{count} contact closes at this instant. Momentum balances over all of them, not over "
+        "this one alone.",
+        "{count} contacts close at this instant. Momentum balances over all of them, not over "
+        "this one alone.",
         hit.shared,
     )
     owners = "1" if hit.wall else "12"
@@ -219,11 +224,15 @@ def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
     return [
         (together.format(count=hit.shared), ()),
         (rebound, ()),
-        (_("This contact’s impulse, and what all of them together leave:"),
-         (write.stated("J", "impulse"), *(write.stated(f"v{k}n'", "speed") for k in owners))),
-        (_("These include the other contacts’ impulses."),
-         tuple(write.stated(f"v{k}'", "speed") for k in owners)),
-    ]  # fmt: skip
+        (
+            _("This contact’s impulse, and what all of them together leave:"),
+            (write.stated("J", "impulse"), *(write.stated(f"v{k}n'", "speed") for k in owners)),
+        ),
+        (
+            _("These include the other contacts’ impulses."),
+            tuple(write.stated(f"v{k}'", "speed") for k in owners),
+        ),
+    ]
 
 
 def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
@@ -245,9 +254,7 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
         for owner, (before, after) in rows:
             scale = abs(values[owner - 1] if owner else values).max()
             before_text, after_text, change_text = (
-                numbers.vector(
-                    each, lambda part: numbers.short(part, 4 if len(hit.v1) < 3 else 3, scale)
-                )  # noqa: B023
+                numbers.vector(each, 4 if len(hit.v1) < 3 else 3, scale)
                 for each in (before, after, after - before)
             )
             cells.append((owner, before_text, after_text, change_text))

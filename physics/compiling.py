@@ -34,7 +34,6 @@ def entry(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
-@intrinsic
 def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         byte_pointer, word, long = ir.IntType(8).as_pointer(), ir.IntType(32), ir.IntType(64)
@@ -50,7 +49,7 @@ def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
 
 
 # prefetch(array, index, bytes past it) asks the processor to load memory. Any index is safe.
-prefetch = cast(Callable[[Any, int, int], None], _prefetch)
+prefetch = cast(Callable[[Any, int, int], None], intrinsic(_prefetch))
 
 
 def _widen(dispatcher: Any) -> Any:

@@ -9,6 +9,7 @@ import numpy as np
 
 from physics import checks, crowds, edits
 from physics.kernel.state import Array
+from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.ledger import Books, measure
 from physics.messages import InputError, _
 from physics.placement import Room
@@ -44,7 +45,7 @@ def check_layout(
     positions, radii = spheres.positions, spheres.radii
     checks.placed(positions, radii, box, name)
     culprits = find_overlaps(positions, radii, most=1)
-    for index in np.flatnonzero(culprits >= 0):
+    for index in np.flatnonzero(culprits >= 0).tolist():
         other = culprits[index]
         distance = math.dist(positions[index], positions[other])
         raise checks.overlap(name(index), name(other), distance, radii[index] + radii[other])
@@ -168,7 +169,7 @@ class Editor:
         room, radius = self.room(), self.notes.start.radii[index]
         checks.placed(place[None], np.array([radius]), room.box, lambda _index: "")
         clearances = room.clearances(place)
-        blur = checks.ACCEPTED_OVERLAP * (room.radii + radius) + checks.ROUND_OFF * abs(place).max()
+        blur = ACCEPTED_OVERLAP * (room.radii + radius) + ROUND_OFF * abs(place).max()
         for other in np.flatnonzero(clearances < radius - blur):
             if other != index:
                 distance = math.dist(place, room.positions[other])
@@ -204,7 +205,9 @@ class Editor:
 
         checks.count(len(ids))
         added = Spheres.checked(
-            *vars(given).values(), self.dimensions, lambda index: name(len(notes.ids) + index)
+            **vars(given),
+            dimensions=self.dimensions,
+            name=lambda index: name(len(notes.ids) + index),
         )
         everyone = self.spheres() + added
         check_layout(everyone, self.simulation.box, name)

@@ -98,7 +98,8 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
             return Verdict("parting")
         nearest = offset - drift * (offset @ drift) / (drift @ drift)
         return Verdict("miss", miss=max(0.0, math.hypot(*nearest) - spheres.radii.sum()))
-    future, contact, found = _unheld_copy(world), world.time + wait, []
+    future, contact = _unheld_copy(world), world.time + wait
+    found: list[Collision] = []
 
     def watch(entries: Array) -> None:
         theirs = np.isin(entries["first"], (one, other)) | np.isin(entries["second"], (one, other))

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from physics import checks
-from physics.kernel.law import rebound
+from physics.kernel.law import rebound_in_python
 from physics.messages import InputError, _
 
 Vector = tuple[float, ...]
@@ -106,9 +106,8 @@ def collide(
         raise InputError(_("x1 and x2 are the same point, so there is no line of centres"))
     normal = np.subtract(x2, x1) / math.dist(x1, x2) + 0.0
     v1n, v2n = float(normal @ v1), float(normal @ v2)
-    law = rebound.py_func  # type: ignore[attr-defined]  # the same source, with no wait to compile
     v1n_after, v2n_after, impulse, lost = (
-        law(m1, m2, v1n, v2n, e) if v1n > v2n else (v1n, v2n, 0, 0)
+        rebound_in_python(m1, m2, v1n, v2n, e) if v1n > v2n else (v1n, v2n, 0, 0)
     )
     return Hit(
         m1, m2, x1, x2, v1, v2, e, tuple(normal.tolist()), v1n, v2n, v1n_after, v2n_after,

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from physics.messages import InputError, _
 from physics.spheres import Spheres
 from physics.world import World
 
-Variable = Literal["e", "mass_ratio", "offset"]
 COLUMNS = ("value", "v1_after", "v2_after", "energy_lost", "angle")
 
 
@@ -52,7 +50,10 @@ class Shot:
         return world.velocities[0], world.velocities[1]
 
     def theory(self) -> tuple[Array, Array]:
-        """The textbook route, through the centre-of-mass frame. It shares no code with the engine."""
+        """The textbook route, through the centre-of-mass frame.
+
+        It shares no code with the engine.
+        """
         share = self.mass_ratio / (1 + self.mass_ratio)
         closing = np.subtract(self.v1, self.v2)
         centre = self.v1 - share * closing
@@ -77,7 +78,8 @@ class Sweep:
     theory: Array  # at ten times as many values, every tenth being a simulated one
 
 
-def sweep(shot: Shot, variable: Variable) -> Sweep:
+def sweep(shot: Shot, variable: str) -> Sweep:
+    """`variable` is "e", "mass_ratio" or "offset"."""
     shares = np.linspace(0, 1, 101)
     values = {"e": shares, "mass_ratio": 10 ** (2 * shares - 1), "offset": 0.95 * shares}[variable]
     shots = [(value, replace(shot, **{variable: value})) for value in values.round(12).tolist()]

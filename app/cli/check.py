@@ -42,7 +42,7 @@ def main(options: Namespace) -> int:
 def _print_finding(finding: Finding, report: Report) -> None:
     time = words.with_unit(numbers.short(finding.time, 6), "time")
     lines = [
-        f"t = {time}, {headline(finding, report.names)}: {'; '.join(finding.remarks) or _('sound')}"
+        f"t = {time}, {headline(finding, report.name)}: {'; '.join(finding.remarks) or _('sound')}"
     ]
     if measured := facts(finding):
         lines.append("    " + "; ".join(f"{label} {value}" for label, value in measured))
@@ -52,7 +52,7 @@ def _print_finding(finding: Finding, report: Report) -> None:
             "recorded": words.with_unit(recorded, "speed"),
             "exact": words.with_unit(exact, "speed"),
         }
-        lines.append("    " + message.format(name=report.names[sphere - 1], **texts))
+        lines.append("    " + message.format(name=report.name(sphere), **texts))
     print("\n".join(lines).replace("\xa0", " "), end="\n\n")
 
 
@@ -61,7 +61,7 @@ def _as_data(report: Report) -> dict[str, Any]:
         exact, count = finding.exact, len(finding.spheres)
         return {
             "time": finding.time,
-            "spheres": [report.names[sphere - 1] for sphere in finding.spheres],
+            "spheres": [report.name(sphere) for sphere in finding.spheres],
             "wall": exact and exact.wall,
             "verdict": finding.verdict,
             "faults": finding.faults,

@@ -62,20 +62,26 @@ def _print_summary(title: str, world: World) -> None:
     spheres, ledger = world.spheres[:_LISTED], world.ledger()
     speed = float(abs(spheres.velocities).max(initial=0))
 
-    def vector(parts: object, scale: float = 0.0) -> str:
-        return numbers.vector(parts, lambda part: numbers.short(part, 6, scale))  # type: ignore[arg-type]
-
     momentum_scale = speed * float(world.masses.sum())
     print(title)
-    print_table([
-        (_("Time"), words.with_unit(numbers.short(world.time, 9), "time")),
-        (_("Spheres"), str(len(world))),
-        (_("Sphere hits"), str(world.sphere_hits)),
-        (_("Wall hits"), str(world.wall_hits)),
-        (_("Lasting contacts"), str(world.lasting_contacts)),
-        (_("Momentum"), words.with_unit(vector(world.momentum, momentum_scale), "momentum")),
-        (_("Kinetic energy"), words.with_unit(numbers.short(world.kinetic_energy, 6), "energy")),
-    ], "  ")  # fmt: skip
+    print_table(
+        [
+            (_("Time"), words.with_unit(numbers.short(world.time, 9), "time")),
+            (_("Spheres"), str(len(world))),
+            (_("Sphere hits"), str(world.sphere_hits)),
+            (_("Wall hits"), str(world.wall_hits)),
+            (_("Lasting contacts"), str(world.lasting_contacts)),
+            (
+                _("Momentum"),
+                words.with_unit(numbers.vector(world.momentum, 6, momentum_scale), "momentum"),
+            ),
+            (
+                _("Kinetic energy"),
+                words.with_unit(numbers.short(world.kinetic_energy, 6), "energy"),
+            ),
+        ],
+        "  ",
+    )
     print()
     rows = [
         (
@@ -87,7 +93,11 @@ def _print_summary(title: str, world: World) -> None:
     for label, amount in words.ledger_rows(ledger):
         scale = 0.0 if amount is ledger.error else momentum_scale
         rows.append(
-            (label, numbers.short(amount.energy, 6, scale * speed), vector(amount.momentum, scale))
+            (
+                label,
+                numbers.short(amount.energy, 6, scale * speed),
+                numbers.vector(amount.momentum, 6, scale),
+            )
         )
     print_table(rows, "  ")
     print()
@@ -101,8 +111,8 @@ def _print_summary(title: str, world: World) -> None:
     for row in range(len(spheres)):
         sizes = numbers.short(spheres.masses[row], 6), numbers.short(spheres.radii[row], 6)
         motion = (
-            vector(spheres.positions[row], spheres.radii[row]),
-            vector(spheres.velocities[row], speed),
+            numbers.vector(spheres.positions[row], 6, spheres.radii[row]),
+            numbers.vector(spheres.velocities[row], 6, speed),
         )
         table.append((str(world.ids[row]), *sizes, *motion))
     print_table(table, "  ")

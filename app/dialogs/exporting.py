@@ -130,9 +130,15 @@ def run_table(shell: Shell, kind: str) -> None:
     def job(path: Path) -> Job:
         repeat = shell.lab.repeated().live
         assert repeat
-        paths = (path, None) if kind == "collisions" else (None, path)
+        collisions, trajectory = (path, None) if kind == "collisions" else (None, path)
         yield from tables.export_run(
-            repeat.world, repeat.seek, span.until, *paths, span.rate or 1, decimal_mark()
+            repeat.world,
+            repeat.seek,
+            span.until,
+            collisions,
+            trajectory,
+            span.rate or 1,
+            decimal_mark(),
         )
 
     _export(shell, _("Save a table"), f"-{kind}.csv", job, span)

@@ -1,1 +1,4 @@
-"""Pixels: the compiled rasteriser, text, icons and themes. The stage and the widgets draw with it."""
+"""Pixels: the compiled rasteriser, text, icons and themes.
+
+The stage and the widgets draw with it.
+"""

@@ -23,7 +23,7 @@ def row_width(painter: Painter, row: Row, size: float) -> float:
 
 
 def draw_row(
-    painter: Painter, row: Row, x: float, y: float, size: float, colors: tuple[int, int, int]
+    painter: Painter, row: Row, x: float, y: float, size: float, colors: tuple[int, ...]
 ) -> None:
     """`colors` are for plain symbols and those of spheres 1 and 2. y is the middle of the row."""
     for item in row:
@@ -64,7 +64,7 @@ def draw_line(
     y: float,
     width: float,
     size: float,
-    colors: tuple[int, int, int],
+    colors: tuple[int, ...],
 ) -> float:
     """Flow a line's rows downward from y, shrinking any that is too wide. Returns the y below."""
     runs: list[Row] = []

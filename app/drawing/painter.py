@@ -17,6 +17,7 @@ from app.drawing.theme import Theme, rgb
 from physics.kernel.state import Array
 
 Point = Sequence[float] | Array
+Points = Point | Sequence[Point]
 Align = Literal["left", "center", "right"]
 BODY, SMALL, TITLE = 15.0, 13.0, 19.0  # text sizes
 LINE_HEIGHT = 1.35
@@ -83,10 +84,18 @@ class Painter:
                 self._fill((x + corner, top, width - 2 * corner, corner), color)
         if corner:
             disc = icons.rounded_corners(corner, color, thick)
-            self.surface.blits([
-                (disc, (x + a * (width - corner), y + b * (height - corner)), (a * corner, b * corner, corner, corner))
-                for a in (0, 1) for b in (0, 1)
-            ], False)  # fmt: skip
+            self.surface.blits(
+                [
+                    (
+                        disc,
+                        (x + a * (width - corner), y + b * (height - corner)),
+                        (a * corner, b * corner, corner, corner),
+                    )
+                    for a in (0, 1)
+                    for b in (0, 1)
+                ],
+                False,
+            )
 
     def card(self, rect: FRect, radius: float = 10) -> None:
         self.box(rect, self.theme.surface, radius)

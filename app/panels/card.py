@@ -41,11 +41,8 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
         painter.theme.muted,
         "right",
     )
-    names = (
-        words.parties(hit, lab.source.name)
-        if hit
-        else ", ".join(map(lab.source.name, finding.spheres[:8] if finding else ()))
-    )
+    names = words.parties(hit, lab.source.name) if hit else ""
+    names = findings.headline(finding, lab.source.name) if finding else names
     title = (
         _("Contact: {names}")
         if hit and hit.kind == "lasting"
@@ -72,7 +69,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
         lambda: (working.steps(hit, lab.source.name), working.balance(hit)),
     )
     for index, step in enumerate(steps):
-        y = _draw_step(ui, shell, serial, index, step, colors, column, y)  # type: ignore[arg-type]
+        y = _draw_step(ui, shell, serial, index, step, colors, column, y)
     if hit.kind == "lasting":
         return y
     y = heading(ui, _("Before and after"), column, y)
@@ -136,7 +133,7 @@ def _draw_step(
     serial: int,
     index: int,
     step: working.Step,
-    colors: tuple[int, int, int],
+    colors: tuple[int, ...],
     column: FRect,
     y: float,
 ) -> float:

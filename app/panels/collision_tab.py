@@ -150,12 +150,12 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
     x = rect.x + 116 + 24 * (len(spheres) - 1)
     if finding and not hit:
         x = painter.text(
-            findings.headline(finding, source.checked.report.names),
+            findings.headline(finding, source.name),
             (x, rect.centery),
             SMALL,
             ink,
             room=70,
-        ).right  # type: ignore[union-attr]
+        ).right
     elif hit and (hit.wall or len(source.name(max(spheres))) > 2):
         text = (
             words.wall(hit.wall)

@@ -36,8 +36,9 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         energy = numbers.short(amount.energy, 5 if shown else 2, shown * lab.scales.energy)
         momentum = numbers.vector(
             amount.momentum,
-            lambda part: numbers.short(part, digits, shown * lab.scales.total_momentum),
-        )  # noqa: B023
+            digits,
+            shown * lab.scales.total_momentum,
+        )
         taken = painter.text(energy, (split, y + 14), BODY - 1, None, "right", measured)
         painter.text(
             label, (column.x, y + 14), BODY - 1, bold=measured, room=taken.x - column.x - 6
@@ -53,7 +54,9 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         )
         y += 28
     text = _(
-        "The start and now are measured from the spheres, in the lab frame. Each cause is booked as it acts, "
-        "and the error is what none explains. Energy is kinetic and potential together, so gravity changes only momentum."
+        "The start and now are measured from the spheres, in the lab frame. Each cause is booked "
+        "as it acts, "
+        "and the error is what none explains. Energy is kinetic and potential together, so "
+        "gravity changes only momentum."
     )
     return note(ui, text, column, y + 10)

@@ -138,9 +138,7 @@ def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
         if lab.view.frame == "lab"
         else _("Momentum") + " · " + frame_name(lab, lab.view.frame)
     )
-    momentum_text = numbers.vector(
-        momentum, lambda part: numbers.steady(part, lab.scales.total_momentum)
-    )
+    momentum_text = numbers.steady_vector(momentum, lab.scales.total_momentum)
     room = strip.width - 136
     painter.text(title, (strip.x, strip.y + 17), SMALL, painter.theme.muted, room=room)
     painter.text(

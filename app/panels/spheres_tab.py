@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 from pygame import FRect
 
 from app import numbers, words
@@ -140,14 +141,26 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
     scales, moving = lab.scales, lab.player.playing
     _label(ui, _("position"), column.x, place.y)
     _vector_fields(
-        ui, f"position.{sphere}", place, (spheres.positions[row] - frame.origin).tolist(),
-        lambda value: lab.edit(edits.SetPosition(sphere, (value + lab.frame.origin).tolist())), "length", scales.length, moving,
-    )  # fmt: skip
+        ui,
+        f"position.{sphere}",
+        place,
+        (spheres.positions[row] - frame.origin).tolist(),
+        lambda value: lab.edit(edits.SetPosition(sphere, (value + lab.frame.origin).tolist())),
+        "length",
+        scales.length,
+        moving,
+    )
     _label(ui, _("velocity"), column.x, place.y + _ROW)
     _vector_fields(
-        ui, f"velocity.{sphere}", place.move(0, _ROW), (spheres.velocities[row] - frame.velocity).tolist(),
-        lambda value: lab.edit(edits.SetVelocity(sphere, (value + lab.frame.velocity).tolist())), "speed", scales.speed, moving,
-    )  # fmt: skip
+        ui,
+        f"velocity.{sphere}",
+        place.move(0, _ROW),
+        (spheres.velocities[row] - frame.velocity).tolist(),
+        lambda value: lab.edit(edits.SetVelocity(sphere, (value + lab.frame.velocity).tolist())),
+        "speed",
+        scales.speed,
+        moving,
+    )
     rect = (
         FRect(place.x, y + 3 * _ROW, 96, FIELD_HEIGHT)
         if wide
@@ -169,7 +182,7 @@ def _draw_recorded(
     ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect, y: float
 ) -> float:
     lab = shell.lab
-    spheres, row = lab.moment.spheres, lab.moment.row(sphere)
+    spheres, row = lab.moment.spheres, int(np.searchsorted(lab.moment.ids, sphere))
     badge(ui, shell, sphere, (column.x + 13, y + 12))
     values = [
         (_("id"), lab.source.name(sphere)),

@@ -31,13 +31,13 @@ def _exports(shell: Shell) -> list[Item]:
         Item(
             "export.collisions",
             _("Collisions…"),
-            live and partial(exporting.run_table, shell, "collisions"),
+            partial(exporting.run_table, shell, "collisions") if live else None,
             hint="CSV",
         ),
         Item(
             "export.trajectory",
             _("Trajectories…"),
-            live and partial(exporting.run_table, shell, "trajectory"),
+            partial(exporting.run_table, shell, "trajectory") if live else None,
             hint="CSV",
         ),
         Item(

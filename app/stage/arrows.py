@@ -73,7 +73,7 @@ def draw_handles(sketch: Sketch) -> None:
             painter.arrows(start[:, :2], head, colors.guess, 3, dash=10, halo=colors.floor)
         if handle.sphere in sketch.lab.experiments.guesses:
             parts = handle.velocity[: sketch.moment.dimensions]
-            text = numbers.vector(parts, lambda part: numbers.short(part, 3))
+            text = numbers.vector(parts, 3)
             sketch.label(words.with_unit(text, "speed"), tip, 12, colors.guess, angle=np.pi / 2)
         painter.discs(tip, 11.0, colors.guess)
         painter.text("?", tip, 14, colors.on_accent, "center", True)
@@ -87,14 +87,12 @@ def draw_values(sketch: Sketch) -> None:
     for row in _not_on_the_card(sketch, sketch.rows_for(_MOST_LABELS)):
         mass, velocity = spheres.masses[row], spheres.velocities[row] - sketch.frame.velocity
         values = [("m", numbers.short(mass), "mass")]
-        values.append(
-            ("v", numbers.vector(velocity, lambda v: numbers.steady(v, scales.speed)), "speed")
-        )
+        values.append(("v", numbers.steady_vector(velocity, scales.speed), "speed"))
         if sketch.view.momentum_arrows:
             values.append(
                 (
                     "p",
-                    numbers.vector(mass * velocity, lambda p: numbers.steady(p, scales.momentum)),
+                    numbers.steady_vector(mass * velocity, scales.momentum),
                     "momentum",
                 )
             )

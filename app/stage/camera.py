@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from pygame import FRect
 
-from app.drawing.painter import Point
+from app.drawing.painter import Point, Points
 from physics.kernel.state import Array
 
 _EYE_DISTANCE = 4.0  # in radii of the scene; zooming narrows the lens, so the eye stays outside
@@ -15,7 +15,7 @@ _GRAZING = 0.12  # sine of the angle under which a plane is too edge-on to drag 
 UP = np.array([0.0, 1.0, 0.0])
 
 
-def padded(vectors: Point) -> Array:
+def padded(vectors: Points) -> Array:
     """Rows of three parts."""
     rows = np.atleast_2d(np.asarray(vectors, float))
     if rows.shape[1] == 3:
@@ -69,15 +69,15 @@ class Camera:
     def eye(self) -> Array:
         return self.origin + self.centre + self.axes[2] * self.distance
 
-    def project(self, points: Point) -> Array:
+    def project(self, points: Points) -> Array:
         """Rows of x, y and nearness, which is 1 at the centre. NaN behind the eye."""
         offsets, scale = padded(points) - (self.origin + self.centre), self.scale
+        seen = offsets
+        nearness: Array | float = 1.0
         if self.deep:
             seen = np.einsum("ij,kj->ik", offsets, self.axes)
             depth = 1 - seen[:, 2] / self.distance
             nearness = 1 / np.where(depth > 0.05, depth, np.nan)
-        else:
-            seen, nearness = offsets, np.float64(1)  # type: ignore[assignment]
         seen[:, 0] = self.viewport.centerx + scale * nearness * seen[:, 0]
         seen[:, 1] = self.viewport.centery - scale * nearness * seen[:, 1]
         seen[:, 2] = nearness

@@ -5,7 +5,7 @@ from pygame import FRect
 
 from app import numbers, words
 from app.drawing import theme
-from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter
+from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter, Point
 from app.stage.sketch import Sketch, grid_step
 from app.state.lab import Lab
 from physics.messages import _
@@ -61,7 +61,8 @@ def _standing_notices(lab: Lab) -> list[str]:
     if lab.live and lab.world.stick:
         notices.append(
             _(
-                "Stick together: both leave with one velocity and no spin. At e = 0, smooth spheres would slide apart."
+                "Stick together: both leave with one velocity and no spin. At e = 0, smooth "
+                "spheres would slide apart."
             )
         )
     if lab.player.time_unit != 1:
@@ -96,11 +97,9 @@ def _guesses(lab: Lab) -> list[str]:
     if not (lab.view.predict and hit and hit.time < lab.moment.time):
         return []
 
-    def speed(velocity: object) -> str:
-        parts = np.subtract(velocity, lab.frame.velocity)  # type: ignore[call-overload]
-        return words.with_unit(
-            numbers.vector(parts, lambda v: numbers.short(v, 3, lab.scales.speed)), "speed"
-        )
+    def speed(velocity: Point) -> str:
+        parts = np.subtract(velocity, lab.frame.velocity)
+        return words.with_unit(numbers.vector(parts, 3, lab.scales.speed), "speed")
 
     line = _("Sphere {name}: guessed {guess}, left at {result}")
     return [

@@ -39,9 +39,9 @@ class Preview:
             sketch.path(path, sketch.ink_of(sphere), 1.5, dash=9)
             sketch.legend[_("coming path")] = ("dots", sketch.theme.muted)
         for hit in coming.first_contacts:
-            for sphere, place, radius in (
+            for body, place, radius in (
                 (hit.first, hit.x1, hit.r1),
                 (hit.second, hit.x2, hit.r2),
             ):
-                if sphere is not None:
-                    sketch.rings(place, radius, sketch.ink_of(sphere), rim=1.5, alpha=0.6)
+                if body is not None:
+                    sketch.rings(place, radius, sketch.ink_of(body), rim=1.5, alpha=0.6)

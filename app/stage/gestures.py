@@ -134,7 +134,7 @@ class Gestures:
         self.lab.let_go()
 
     def follow_playing(self) -> None:
-        """Call each frame: play or pause during a drag hands the sphere between hand and pointer."""
+        """Each frame: play or pause during a drag passes the sphere to or from the hand."""
         if (
             self._carrying
             and bool(self.lab.live and self.lab.world.hand) != self.lab.player.playing

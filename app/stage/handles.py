@@ -35,7 +35,7 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
         return []
     moment, found = lab.moment, []
     for sphere in moment.ids.tolist() if len(moment.ids) <= _MOST_HANDLED else lab.selected:
-        row = moment.row(sphere)
+        row = lab.world.index_of(sphere)
         anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
         velocity = (
             lab.experiments.guesses.get(sphere, lab.frame.velocity)
@@ -46,7 +46,7 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
         length = velocity * metres_per_speed(lab, camera)
         size = float(np.linalg.norm(length))
         if guessing and moment.dimensions == 1:  # a lane of its own, clear of the velocity arrows
-            anchor = anchor - camera.axes[1] * (radius + (20 + 30 * (row % 2)) / camera.scale)  # type: ignore[operator]
+            anchor = anchor - camera.axes[1] * (radius + (20 + 30 * (row % 2)) / camera.scale)
             radius = 10 / camera.scale
         if size * camera.scale >= _AT_REST:
             tip = anchor + length * (1 + radius / size)

@@ -118,7 +118,8 @@ def draw_spheres(sketch: Sketch) -> None:
     if camera.deep:
         nearness = discs[:, 3] = sketch.centres[:, 2]
         discs[:, 4] = nearness * (1 + nearness * spheres.radii / camera.distance)
-        # For spheres that do not overlap, the length of the tangent from the eye orders them rightly.
+        # For spheres that do not overlap, the length of the tangent from the eye orders them
+        # rightly.
         rays = spheres.positions - camera.eye
         order = np.argsort(spheres.radii**2 - np.einsum("ij,ij->i", rays, rays))
         discs, colors = discs.take(order, axis=0), colors.take(order)
@@ -127,7 +128,8 @@ def draw_spheres(sketch: Sketch) -> None:
 
 def draw_box_edges(sketch: Sketch) -> None:
     if sketch.camera.deep and sketch.moment.corners is not None:
-        sketch.cuboids(*sketch.moment.corners, sketch.theme.wall, 1.4, alpha=0.75)
+        low, high = sketch.moment.corners
+        sketch.cuboids(low, high, sketch.theme.wall, 1.4, alpha=0.75)
 
 
 def draw_selection(sketch: Sketch) -> None:

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from app import numbers
 from app.drawing import theme
-from app.drawing.painter import SMALL, Painter, Point
+from app.drawing.painter import SMALL, Painter, Point, Points
 from app.stage.camera import Camera, padded
 from app.state.lab import Lab
 from physics.kernel.state import Array
@@ -92,7 +92,7 @@ class Sketch:
         return self.theme.legible(color_of(self.lab, sphere))
 
     def lines(
-        self, starts: Point, ends: Point, color: Any, width: float = 1.0, **style: Any
+        self, starts: Points, ends: Points, color: Any, width: float = 1.0, **style: Any
     ) -> None:
         self.painter.strokes(
             self.camera.project(starts), self.camera.project(ends), color, width, **style
@@ -122,7 +122,7 @@ class Sketch:
 
     def rings(
         self,
-        positions: Point,
+        positions: Points,
         radii: Any,
         color: Any,
         rim: float = 2.0,

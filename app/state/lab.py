@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from app.state.documents import Checked, Document
+from app.state.documents import Document
 from app.state.experiments import Experiments
 from app.state.moment import Frame, Moment, Scales
 from app.state.player import Player
-from app.state.sources import Live, Recorded, Source, moment_of
+from app.state.sources import Live, Recorded, Source, moment_of, open_source
 from app.state.trace import MOST_FOLLOWED
 from app.state.undo import Memento, UndoStacks
 from app.state.view import View
@@ -88,8 +88,7 @@ class Lab:
         self.undo_stacks.push(before)
 
     def _load(self, document: Document) -> None:
-        content, scene = document.content, document.scene
-        source = Recorded(content) if isinstance(content, Checked) else Live(scene.world())  # type: ignore[union-attr]
+        scene, source = document.scene, open_source(document)
         self.document = document
         self.revision: object = document  # replaced by a new token at each change
         self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
@@ -239,18 +238,16 @@ class Lab:
             view["frame"] = row + 1  # a file numbers its spheres afresh
         elif self.view.frame == "centre":
             view["frame"] = "centre"
-        titled = self.document.is_built_in or getattr(self.document.content, "title", "")
-        return replace(
-            scene,
-            title=self.document.title if titled else "",
-            note=self.document.caption,
-            view=view,
-        )
+        title, note = self.document.title, self.document.caption
+        return replace(scene, title=title, note=note, view=view)
 
     def save(self, path: Path, from_start: bool) -> None:
         scene = self.scene(from_start)
-        if self.document.is_built_in or not isinstance(self.document.content, Scene):
-            scene = replace(scene, title=path.stem, note="")  # it is the person's own scene now
+        own = self.document.content
+        if isinstance(own, Scene) and not self.document.is_built_in:
+            scene = replace(scene, title=own.title)
+        else:  # it is the person's own scene now, and goes by its file's name
+            scene = replace(scene, title="", note="")
         save_scene(scene, path)
         self.revision = self.document = Document(scene, path)
         self.undo_stacks.gesture = None

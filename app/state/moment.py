@@ -91,7 +91,7 @@ class Moment:
 
 @dataclass(frozen=True)
 class Scales:
-    """The usual sizes of things in a scene, which set the lengths of arrows and the digits shown."""
+    """A scene's usual sizes, which set the lengths of arrows and the digits shown."""
 
     length: float
     speed: float
@@ -115,6 +115,9 @@ class Scales:
 
     @property
     def time_unit(self) -> float:
-        """Simulated seconds to a real one at 1×. It is 1 except for protons, planets and the like."""
+        """Simulated seconds to a real one at 1×.
+
+        It is 1 except for protons, planets and the like.
+        """
         crossing = self.length / self.speed
         return 1.0 if 1e-3 <= crossing <= 1e3 else 10.0 ** round(math.log10(crossing / 4))

@@ -146,7 +146,7 @@ class Player:
         return self.source.serial
 
     def _advance(self, goal: float, deadline: float, stop_from: int | None) -> bool:
-        """Go to a time, sampling new ground, or stop at the first hit from the serial `stop_from`."""
+        """Go to a time, sampling new ground. Stop at a hit with a serial from `stop_from` on."""
         source, small = self.source, len(self.moment.ids) <= MOST_FOLLOWED
         gap = max(_SAMPLE_GAP * self.time_unit, (goal - source.time) / 6000, 4 * math.ulp(goal))
         corners = _CORNERS_PER_FRAME if small else 0

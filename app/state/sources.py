@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from app.state.documents import Checked
+from app.state.documents import Checked, Document
 from app.state.moment import Moment
 from physics import Collision, History, Spheres, World
 from physics.checking.report import Finding
@@ -81,7 +81,7 @@ class Recorded:
         return self.log.serial_at(self.time)
 
     def name(self, sphere: int) -> str:
-        return self.checked.report.names[sphere - 1]
+        return self.checked.report.name(sphere)
 
     def hit(self, serial: int) -> Collision | None:
         return self.findings[serial].exact
@@ -116,10 +116,14 @@ class Recorded:
         columns = (recording.velocities[rows], recording.masses[rows], recording.radii[rows])
         serial = self.serial
         return Moment(
-            self.time, recording.sphere[rows] + 1, Spheres(positions, *columns, np.full(len(rows), NO_COLOR)),
-            self.checked.known.corners(recording.dimensions), np.array(self.checked.report.gravity),
-            float(self._lost[serial]), (int(self._pair_hits[serial]), int(serial - self._pair_hits[serial])),
-        )  # fmt: skip
+            self.time,
+            recording.sphere[rows] + 1,
+            Spheres(positions, *columns, np.full(len(rows), NO_COLOR)),
+            self.checked.known.corners(recording.dimensions),
+            np.array(self.checked.report.gravity),
+            float(self._lost[serial]),
+            (int(self._pair_hits[serial]), int(serial - self._pair_hits[serial])),
+        )
 
     def bounds(self) -> Array | None:
         """Where the spheres stay for nearly all of the recording."""
@@ -132,3 +136,10 @@ class Recorded:
 
 
 Source = Live | Recorded
+
+
+def open_source(document: Document) -> Source:
+    if isinstance(document.content, Checked):
+        return Recorded(document.content)
+    assert document.scene
+    return Live(document.scene.world())

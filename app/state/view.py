@@ -13,10 +13,20 @@ _CHOICES = {
     "frame": ("lab", "centre"),
     "tab": ("spheres", "collision", "graphs", "view"),
     "page": ("hits", "ledger", "grid"),
-    "graph": ("momentum", "energy", "position", "velocity", "momenta", "kinetic", "speeds", "trials", "sweep"),
+    "graph": (
+        "momentum",
+        "energy",
+        "position",
+        "velocity",
+        "momenta",
+        "kinetic",
+        "speeds",
+        "trials",
+        "sweep",
+    ),
     "sweep": ("e", "mass_ratio", "offset"),
     "sweep_shows": ("velocities", "energy", "angle"),
-}  # fmt: skip
+}
 
 
 @dataclass

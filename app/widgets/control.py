@@ -46,9 +46,11 @@ _BY_PLACE = {
     pygame.KSCAN_RIGHTBRACKET: pygame.K_RIGHTBRACKET,
 }
 _SAME = {
-    pygame.K_EQUALS: pygame.K_PLUS, pygame.K_KP_PLUS: pygame.K_PLUS, pygame.K_KP_MINUS: pygame.K_MINUS,
+    pygame.K_EQUALS: pygame.K_PLUS,
+    pygame.K_KP_PLUS: pygame.K_PLUS,
+    pygame.K_KP_MINUS: pygame.K_MINUS,
     pygame.K_KP_ENTER: pygame.K_RETURN,
-}  # fmt: skip
+}
 
 
 @dataclass(eq=False)

@@ -18,9 +18,16 @@ _SIZE, _PAD = BODY - 1, 7.0
 
 
 def text_field(
-    ui: Ui, name: str, rect: FRect, text: str, commit: Callable[[str], object], shown: str | None = None,
-    unit: str = "", answers: bool = False, tooltip: str = "",
-) -> Control:  # fmt: skip
+    ui: Ui,
+    name: str,
+    rect: FRect,
+    text: str,
+    commit: Callable[[str], object],
+    shown: str | None = None,
+    unit: str = "",
+    answers: bool = False,
+    tooltip: str = "",
+) -> Control:
     """`shown` stands for the text, aligned right, while the field is not being edited."""
     painter, theme = ui.painter, ui.painter.theme
     inner = rect.inflate(-2 * _PAD, 0)
@@ -85,7 +92,10 @@ def number_field(
     ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], unit: str = "",
     scale: float = 0.0, moving: bool = False, tooltip: str = "",
 ) -> None:  # fmt: skip
-    """Shows as many digits as fit, and all of them for editing. `moving` values keep their width."""
+    """Shows as many digits as fit, and all of them for editing.
+
+    `moving` values keep their width.
+    """
     room = rect.width - 2 * _PAD - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
     if moving:
         shown = numbers.steady(value, scale)
@@ -108,7 +118,10 @@ def number_field(
 
 @dataclass(frozen=True)
 class Scale:
-    """A slider's range. A logarithmic one moves in two significant digits, a linear one in hundredths."""
+    """A slider's range.
+
+    A logarithmic one moves in two significant digits, a linear one in hundredths.
+    """
 
     low: float
     high: float

@@ -8,7 +8,7 @@ import numpy as np
 
 from physics.checking.report import Doubt, Fault, Finding
 from physics.checking.steps import Steps, dot, ratio, size
-from physics.kernel.law import rebound
+from physics.kernel.law import rebound_in_python
 from physics.kernel.state import Array
 from physics.records import WALLS, Collision
 
@@ -116,9 +116,8 @@ class Contacts:
         self, e: float, faults: dict[Fault, Array], doubts: list[Doubt | None]
     ) -> list[Finding]:
         along = [dot(velocity, self.normal) for velocity in self.before]
-        law = rebound.py_func(*self.masses, *along, e)  # type: ignore[attr-defined]
-        unchanged = (*along, 0.0, 0.0)
-        law = [np.where(along[0] > along[1], *pair) for pair in zip(law, unchanged, strict=True)]
+        hit, unchanged = rebound_in_python(*self.masses, *along, e), (along[0], along[1], 0.0, 0.0)
+        law = [np.where(along[0] > along[1], hit[part], unchanged[part]) for part in range(4)]
         exact = [self.before[k] + (law[k] - along[k])[:, None] * self.normal for k in (0, 1)]
         columns = (
             *self.masses, *self.places, *self.before, np.full(len(self.time), e), self.normal,
@@ -134,17 +133,25 @@ class Contacts:
         )
         rest += (self.momentum_change, self.energy_change)
         found = []
-        for index, (hit, other) in enumerate(zip(_rows(columns), _rows(rest), strict=True)):
+        for index, (working, other) in enumerate(zip(_rows(columns), _rows(rest), strict=True)):
             time, first, second, r1, r2, after1, after2, rebounded, measured, momentum, energy = (
                 other
             )
             partner, wall = (second + 1, None) if second >= 0 else (None, WALLS[-1 - second])
-            collision = Collision(*hit, time, "hit", first + 1, partner, wall, r1, r2, 1)  # type: ignore[call-arg]
-            found.append(Finding(
-                time, (first + 1, second + 1) if second >= 0 else (first + 1,),
-                tuple(fault for fault, holds in faults.items() if holds[index]), doubts[index],
-                collision, (after1, after2), measured if rebounded else None, momentum, energy,
-            ))  # fmt: skip
+            collision = Collision(*working, time, "hit", first + 1, partner, wall, r1, r2, 1)  # type: ignore[call-arg]
+            found.append(
+                Finding(
+                    time,
+                    (first + 1, second + 1) if second >= 0 else (first + 1,),
+                    tuple(fault for fault, holds in faults.items() if holds[index]),
+                    doubts[index],
+                    collision,
+                    (after1, after2),
+                    measured if rebounded else None,
+                    momentum,
+                    energy,
+                )
+            )
         return found
 
 

@@ -45,7 +45,7 @@ def read_recording(
         table = _Columns(header)
         for numbers, rows in _batches(header, itertools.chain(opening[header.line + 1 :], lines)):
             table.add(numbers, rows)
-            progress(file.buffer.tell() / path.stat().st_size)
+            progress(os.lseek(file.fileno(), 0, os.SEEK_CUR) / path.stat().st_size)
         return table.recording(mass, radius)
 
 

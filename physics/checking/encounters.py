@@ -13,7 +13,7 @@ _MOST_NEIGHBOURS = 40  # beyond this the samples are far too sparse to tell who 
 
 @entry
 def _sweep(starts: Array, balls: Array, busy: Array, pairs: Array, crowded: Array) -> int:
-    """Pair the overlapping balls (x, y, z, radius) of each run, which is sorted by its left ends."""
+    """Pair the overlapping balls (x, y, z, radius) in each run, sorted by left end."""
     count = 0
     for run in range(len(starts) - 1):
         for one in range(starts[run], starts[run + 1]):

@@ -128,7 +128,7 @@ class Rebounds:
                 [np.bincount(group, c, len(group))[group[leaders]] for c in columns]
             )
 
-        walled = total(self.walls.near.any(axis=2)) > 0
+        walled = total(self.walls.near.sum(axis=2)) > 0
         momentum = total(mass[:, None] * steps.kick)
         allowed = total(mass * (self.tolerance * size(steps.kick) + steps.speed_noise))[:, 0]
         energy = total(mass * dot(steps.kick, steps.v0 + steps.kick / 2))[:, 0]

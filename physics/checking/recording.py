@@ -37,7 +37,7 @@ class Recording:
     @property
     def finite(self) -> Array:
         columns = np.column_stack([self.positions, self.velocities, self.masses, self.radii])
-        return (abs(columns) <= checks.LARGEST).all(axis=1)
+        return np.asarray((abs(columns) <= checks.LARGEST).all(axis=1))
 
     @classmethod
     def from_rows(
@@ -70,7 +70,9 @@ class Recording:
         if names is None:
             found, ids = np.unique(ids, return_inverse=True)
             names = [str(name) for name in found]
-        ranking = sorted(range(len(names)), key=lambda index: (len(names[index]), names[index]))
+        ranking = [
+            index for _length, _name, index in sorted((len(n), n, i) for i, n in enumerate(names))
+        ]
         names, sphere = [names[index] for index in ranking], np.argsort(ranking)[ids]
         frame_times, frame = np.unique(times, return_inverse=True)
         order = np.lexsort((sphere, frame))

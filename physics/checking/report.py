@@ -60,6 +60,9 @@ class Report:
     gravity: Vector
     findings: list[Finding] = field(default_factory=list)  # in order of time
 
+    def name(self, sphere: int) -> str:
+        return self.names[sphere - 1]
+
     def having(self, verdict: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict == verdict]
 

@@ -115,9 +115,22 @@ def find_steps(recording: Recording, gravity: Array | None) -> Steps:
     speed_noise += _CLOCK_ERROR * np.linalg.norm(gravity) * duration
     kick = np.where(known[:, None], v1 - v0 - gravity * duration[:, None], 0.0)
     return Steps(
-        interval, recording.sphere[before], times[interval], duration, x0, recording.positions[after],
-        v0, v1, recording.masses[before], radius, known, gravity, kick, speed_noise, place_noise,
-    )  # fmt: skip
+        interval,
+        recording.sphere[before],
+        times[interval],
+        duration,
+        x0,
+        recording.positions[after],
+        v0,
+        v1,
+        recording.masses[before],
+        radius,
+        known,
+        gravity,
+        kick,
+        speed_noise,
+        place_noise,
+    )
 
 
 def _shared_acceleration(change: Array, duration: Array, noise: Array) -> Array:

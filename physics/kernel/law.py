@@ -1,5 +1,8 @@
 """The impulse law. The engine, `collide` and the window all take it from here."""
 
+from collections.abc import Callable
+from typing import Any, cast
+
 from physics.compiling import inline
 
 
@@ -24,3 +27,7 @@ def rebound(
         reduced_mass * change,
         0.5 * (1.0 - e * e) * reduced_mass * closing * closing,
     )
+
+
+# The same source, uncompiled: it needs no wait for the compiler, and also takes arrays.
+rebound_in_python: Callable[..., tuple[Any, Any, Any, Any]] = cast(Any, rebound).py_func

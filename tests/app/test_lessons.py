@@ -105,7 +105,8 @@ def test_predicting_hides_the_outcome_until_the_reveal(open_window):
 
 def test_a_teachers_own_lesson(tmp_path):
     (tmp_path / "mine.toml").write_text("dimensions = 1\n[[fill]]\ncount = 3\nmass = 1\nradius = 1")
-    text = '\ufeffTitle = "Урок"\r\n[[Step]]\r\nScene = "mine.toml"\r\nRestitution = 0\r\n[Step.View]\r\nFrame = "Center"\r\n'
+    lines = ['\ufeffTitle = "Урок"', "[[Step]]", 'Scene = "mine.toml"', "Restitution = 0"]
+    text = "\r\n".join([*lines, "[Step.View]", 'Frame = "Center"', ""])
     (path := tmp_path / "lesson.toml").write_bytes((text + '[[Step]]\r\nscene = "cradle"').encode())
     document = open_document(path)
     assert (document.title, len(document.scene.spheres), document.scene.restitution) == (

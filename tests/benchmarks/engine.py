@@ -105,7 +105,8 @@ def piles():
     for count, dimensions in ((300, 2), (300, 3), (1000, 2), (1000, 3)):
         world = World(**pile(count, dimensions))
         spent = [seconds(frames(world), 60) * 60 for _ in range(10)]
-        result = f"10 s in {sum(spent):.1f} s, the hardest second in {max(spent):.2f} s; rms {rms_speed(world):.3f} m/s"
+        result = f"10 s in {sum(spent):.1f} s, the hardest second in {max(spent):.2f} s"
+        result += f"; rms {rms_speed(world):.3f} m/s"
         holds = max(spent) < 1 and rms_speed(world) < 0.05
         yield row(
             f"Pile of {count:,}, {dimensions}D",

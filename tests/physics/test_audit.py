@@ -102,8 +102,14 @@ def test_a_sound_stepped_engine_raises_no_alarm(move_first, step):
 
 @pytest.mark.parametrize(
     ("flaw", "named"),
-    list(zip(FAULTS, ["momentum_not_kept", "sank", "wrong_restitution", "stuck", "wrong_restitution"], strict=True)),
-)  # fmt: skip
+    list(
+        zip(
+            FAULTS,
+            ["momentum_not_kept", "sank", "wrong_restitution", "stuck", "wrong_restitution"],
+            strict=True,
+        )
+    ),
+)
 @pytest.mark.parametrize("scale", [1, 100])
 def test_each_classic_fault_is_caught_at_the_right_hit(flaw, named, scale):
     times, ids, x, v, masses, radii = from_stepped(TWO_HITS, 0.01, 250, flaw, broken_after=1)

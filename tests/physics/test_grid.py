@@ -1,5 +1,6 @@
 import itertools
 import math
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -111,5 +112,6 @@ for package, banned in (("physics", {"pygame", "app", "pymunk"}), ("app", {"pymu
     root = Path(__file__).parents[2]
     subprocess.run([sys.executable, "-c", script], cwd=root, check=True)
     for path in root.glob("physics/**/*.py"):  # imports inside functions, too
-        assert not any(f"{word} {name}" in path.read_text("utf-8")
-                       for word in ("import", "from") for name in ("pygame", "app.", "pymunk"))  # fmt: skip
+        assert not re.search(
+            r"^\s*(import|from) (pygame|app|pymunk)\b", path.read_text("utf-8"), re.M
+        )

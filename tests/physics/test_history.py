@@ -1,3 +1,5 @@
+import contextlib
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -36,10 +38,8 @@ def test_any_moment_comes_back_bit_for_bit_across_edits_and_drags(seed):
     for _ in range(12):
         goal = history.world.time + generator.uniform(0, 0.2)
         arrived = history.seek(goal, budget=generator.choice([0, 10]))  # 0 stops within an instant
-        try:
+        with contextlib.suppress(InputError):
             history.apply(random_edit(history.world, generator))
-        except InputError:
-            pass
         if arrived:
             history.seek(goal + 0.01)
             seen.append((bits(history.world), history.serial))
@@ -111,10 +111,8 @@ def test_the_ledger_closes_over_random_edits(seed):
     for _ in range(8):
         energy, mass = max(energy, energy_scale(world)), max(mass, world.masses.sum())
         world.advance(0.15)
-        try:
+        with contextlib.suppress(InputError):
             world.apply(random_edit(world, generator))
-        except InputError:
-            pass
     energy, error = max(energy, energy_scale(world)), world.ledger().error
     assert abs(error.energy) <= 1e-10 * energy
     assert np.linalg.norm(error.momentum) <= 1e-10 * np.sqrt(
@@ -158,9 +156,14 @@ def test_a_saved_hit_reproduces_its_outcome(dimensions, tmp_path):
 
 @pytest.mark.parametrize(
     ("velocity", "third", "outcome", "figure"),
-    [([1, 0], [9, 9], "contact", 3), ([-1, 0], [9, 9], "parting", None), ([0, 0], [9, 9], "abreast", None),
-     ([0.8, 0.6], [9, 9], "miss", 1.4), ([1, 0], [2, 0.5], "preempted", 3)],
-)  # fmt: skip
+    [
+        ([1, 0], [9, 9], "contact", 3),
+        ([-1, 0], [9, 9], "parting", None),
+        ([0, 0], [9, 9], "abreast", None),
+        ([0.8, 0.6], [9, 9], "miss", 1.4),
+        ([1, 0], [2, 0.5], "preempted", 3),
+    ],
+)
 def test_why_two_spheres_will_or_will_not_meet(velocity, third, outcome, figure):
     world = World([[0, 0], [4, 0], third], [velocity, [0, 0], [0, 0]])
     verdict = inspection.will_they_meet(world, 1, 2)

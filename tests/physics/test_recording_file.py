@@ -55,14 +55,17 @@ def read(tmp_path):
         CLEAN.replace("t,", "Time,", 1).replace("-", "−"),
         "# " + CLEAN,
         CLEAN.replace(HEADER, "t (s),id,x (m),y [m],v_x (m/s),v_y (m/s),mass (kg),radius (m)"),
-        rescaled("t (ms),id,x (cm),y (cm),vx (cm/s),vy (cm/s),mass (g),radius (mm)", [1e3, 1, 100, 100, 100, 100, 1e3, 1e3]),
+        rescaled(
+            "t (ms),id,x (cm),y (cm),vx (cm/s),vy (cm/s),mass (g),radius (mm)",
+            [1e3, 1, 100, 100, 100, 100, 1e3, 1e3],
+        ),
         CLEAN.replace(HEADER, "t,id,x (px),y (px),vx (px/s),vy (px/s),mass,radius (px)"),
         each_line(lambda cells: ["note", *cells, "1.5", ""]),
         "My engine, run 3\n\nsep=,\n" + CLEAN.replace("\n", "\n,,,,,,,\n\n"),
         "\n".join([HEADER, *ROWS[::-1], HEADER, ROWS[0]]),
         CLEAN.replace(",1,", ",cue,").replace(",2,", ",red,"),
     ],
-)  # fmt: skip
+)
 def test_files_as_people_save_them_give_the_same_result(read, text):
     recording = read(text)
     assert_allclose(recording.positions[:, 0], [-0.75, 0, -0.55, 0, -0.4625, 0.1125])

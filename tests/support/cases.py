@@ -1,4 +1,7 @@
-"""Cases with known answers. Those in textbook.json are published by OpenStax; each names its page."""
+"""Cases with known answers.
+
+Those in textbook.json are published by OpenStax; each names its page.
+"""
 
 import json
 from pathlib import Path

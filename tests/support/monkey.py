@@ -131,7 +131,5 @@ if __name__ == "__main__":
         try:
             monkey.run(int(sys.argv[2]))
         finally:
-            print(
-                f"seed {sys.argv[1]}: {monkey.sent} events, {len(monkey.visited)} of 12 tabs and dimensions"
-            )
+            print(f"seed {sys.argv[1]}: {monkey.sent} events, {len(monkey.visited)} of 12 pages")
             monkey.driver.close()

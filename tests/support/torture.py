@@ -1,4 +1,7 @@
-"""Random scenes under random live edits. Run it long with: python -m tests.support.torture 0 5000"""
+"""Random scenes under random live edits.
+
+Run it long with: python -m tests.support.torture 0 5000
+"""
 
 import sys
 import time

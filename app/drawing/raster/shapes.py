@@ -19,7 +19,10 @@ def draw_strokes(
     alpha: float,
     dash: float,
 ) -> None:
-    """Strokes are rows of two ends, each x, y, nearness and half the width. The ends are cut square."""
+    """Strokes are rows of two ends, each x, y, nearness and half the width.
+
+    The ends are cut square.
+    """
     for index in range(len(strokes)):
         x0, y0, near0, half0 = (
             strokes[index, 0],

@@ -18,6 +18,11 @@ from physics.messages import _
 
 _MOST_ARROWS, _MOST_BARS, _MOST_MASSES = 16, 5, 3
 _BINS = 24
+_PLANES: dict[int, list[tuple[int, int | None]]] = {
+    1: [(0, None)],
+    2: [(0, 1)],
+    3: [(0, 1), (0, 2)],
+}
 
 
 def draw_momentum_diagram(ui: Ui, shell: Shell, rect: FRect) -> float:
@@ -30,7 +35,7 @@ def draw_momentum_diagram(ui: Ui, shell: Shell, rect: FRect) -> float:
     chain = np.cumsum(np.vstack([np.zeros(moment.dimensions), momenta]), axis=0)
     if len(spheres) < len(moment.ids):
         spheres, chain = [*spheres, None], np.vstack([chain, moment.momentum_in(lab.frame)])
-    planes = {1: [(0, None)], 2: [(0, 1)], 3: [(0, 1), (0, 2)]}[moment.dimensions]
+    planes = _PLANES[moment.dimensions]
     height = max(rect.height / len(planes), 190)
     for index, (across, up) in enumerate(planes):
         area = FRect(
@@ -204,6 +209,7 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
             plot.bar(left + 0.06 * edges[1], left + 0.94 * edges[1], count, color)
         plot.line(smooth, curve, painter.theme.ink)
     text = _(
-        "Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy shared equally."
+        "Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy "
+        "shared equally."
     )
     return note(ui, text.format(dimensions=moment.dimensions), rect, area.bottom + 4) - 8

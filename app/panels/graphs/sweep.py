@@ -46,7 +46,7 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
         view.sweep_shows,
         partial(setattr, view, "sweep_shows"),
     )
-    result = shell.cached("sweep", (shot, view.sweep), lambda: sweep(shot, view.sweep))  # type: ignore[arg-type]
+    result = shell.cached("sweep", (shot, view.sweep), lambda: sweep(shot, view.sweep))
 
     columns, title, least = {
         "velocities": (

@@ -7,7 +7,7 @@ from pygame import FRect
 from app import numbers, words
 from app.dialogs import exporting
 from app.dialogs.basics import ask
-from app.drawing.painter import SMALL
+from app.drawing.painter import SMALL, Point
 from app.panels.parts import cells, note
 from app.shell import Shell
 from app.state.experiments import Trial
@@ -53,10 +53,8 @@ def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect, wide: bool) -> N
     painter, hit, muted = ui.painter, trial.hit, ui.painter.theme.muted
     scale = max(map(abs, hit.v1 + hit.v2))
 
-    def vector(parts: object, size: float = scale) -> str:
-        return numbers.vector(
-            parts, lambda part: numbers.short(part, 4 if len(hit.v1) == 1 else 3, size)
-        )  # type: ignore[arg-type]
+    def vector(parts: Point, size: float = scale) -> str:
+        return numbers.vector(parts, 4 if len(hit.v1) == 1 else 3, size)
 
     painter.rule(rect.x, rect.y, rect.width)
     e = _("stuck together") if hit.kind == "stuck" else f"e = {numbers.short(hit.e)}"
