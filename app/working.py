@@ -69,7 +69,7 @@ class _Writer:
             for token in _TOKEN.finditer(part):
                 letter, owner, along, prime, single, times, other = token.groups()
                 if other or times:
-                    text = other or ("\u2009·\u2009" if filled else "\u2009")
+                    text = other or (" · " if filled else "\u2009")
                     last = items[-1] if items else None
                     if isinstance(last, Symbol) and last == Symbol(last.text):  # join plain text
                         text = last.text + text

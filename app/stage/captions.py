@@ -8,6 +8,7 @@ from app.drawing import theme
 from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter, Point
 from app.stage.sketch import Sketch, grid_step
 from app.state.lab import Lab
+from physics.kernel.state import Array
 from physics.messages import _
 
 FOOT = 34.0  # height of the strip with the scale bar and the legend
@@ -101,7 +102,7 @@ def _guesses(lab: Lab) -> list[str]:
         parts = np.subtract(velocity, lab.frame.velocity)
         return words.with_unit(numbers.vector(parts, 3, lab.scales.speed), "speed")
 
-    line = _("Sphere {name}: guessed {guess}, left at {result}")
+    line = _("Sphere {name}: guess {guess}, result {result}")
     return [
         line.format(name=sphere, guess=speed(guesses[sphere]), result=speed(after))
         for sphere, after in ((hit.first, hit.v1_after), (hit.second, hit.v2_after))
@@ -131,9 +132,14 @@ def draw_foot(sketch: Sketch, foot: FRect) -> None:
             x -= width + 14
     if camera.deep:
         origin = np.array([foot.x + 46, foot.y - 30])
+        taken_places: list[Array] = []
         for name, direction in zip("xyz", camera.axes[:2].T * [1, -1], strict=True):
+            place = origin + 27 * direction + 9 * direction / max(np.hypot(*direction), 1e-9)
+            while any(abs(place - other).max() < 12 for other in taken_places):
+                place = place + [12, 0]
+            taken_places.append(place)
             painter.arrows(origin, origin + 27 * direction, ink, 1.5)
-            painter.text(name, origin + 36 * direction, BODY - 1, ink, "center", True)
+            painter.text(name, place, BODY - 1, ink, "center", True)
 
 
 def _draw_sample(painter: Painter, style: str, color: int, x: float, y: float) -> None:

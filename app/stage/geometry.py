@@ -6,12 +6,13 @@ import numpy as np
 
 from app.stage.camera import padded
 from app.stage.past import contact_point
-from app.stage.sketch import Sketch
+from app.stage.sketch import Sketch, color_of
 from physics import Collision
 from physics.kernel.state import Array
 from physics.messages import _
 
 _LONGEST = 170.0  # layout units, for the hit's fastest velocity
+_CLEAR = 14.0
 _FADED = 0.16
 # The parts that each of the seven steps is about
 _LIT = (
@@ -73,17 +74,19 @@ class _Drawing:
 
     def draw(self) -> None:
         sketch, hit = self.sketch, self.hit
-        self._draw_normal()
         bodies = [
             (hit.first, "₁", hit.x1, hit.r1, hit.v1, hit.v1_after),
             (hit.second, "₂", hit.x2, hit.r2, hit.v2, hit.v2_after),
         ]
-        for lane, (sphere, index, place, radius, before, after) in enumerate(
-            bodies[: 1 + (hit.second is not None)]
-        ):
+        bodies = bodies[: 1 + (hit.second is not None)]
+        for sphere, _index, place, radius, *_velocities in bodies:  # pale, so that arrows show
+            centre = sketch.camera.project(place)[0]
+            size = radius * sketch.camera.scale * centre[2]
+            sketch.painter.discs(centre[:2], size, sketch.theme.floor, alpha=0.8)
+            sketch.painter.discs(centre[:2], size + 0.5, color_of(sketch.lab, sphere), rim=2.5)
+        self._draw_normal()
+        for lane, (sphere, index, place, radius, before, after) in enumerate(bodies):
             color, centre = sketch.ink_of(sphere), padded(place)[0]
-            if not sketch.lab.live:  # between samples, the recording may draw it a little elsewhere
-                sketch.rings(centre, radius, color, rim=1.5)
             for when, velocity, prime, side in (
                 ("before", before, "", 1),
                 ("after", after, "′", -1),
@@ -91,7 +94,11 @@ class _Drawing:
                 whole = padded(velocity)[0] * self.per_speed
                 along = (whole @ self.normal) * self.normal
                 across = whole - along
-                start = centre - whole if when == "before" else centre
+                # Arrows keep clear of the number at the centre.
+                clear = (
+                    whole * min(radius, _CLEAR / sketch.camera.scale) / (math.hypot(*whole) or 1)
+                )
+                start = centre - whole - clear if when == "before" else centre + clear
                 if self.head_on:  # on one line the arrows would hide each other, so they get lanes
                     aside = np.cross(sketch.camera.axes[2], self.normal)
                     aside *= np.sign(aside @ sketch.camera.axes[1] or 1)

@@ -75,7 +75,7 @@ def draw_ground(sketch: Sketch) -> None:
         )
     if inside.width and inside.height:
         painter.box(inside, sketch.theme.floor)
-        if sketch.view.grid:
+        if sketch.view.grid and not sketch.view.broadphase:  # two grids would be taken for one
             _grid_lines(sketch, low, high, (0, 1)[:dimensions])
     if sketch.moment.corners is not None:
         half = _WALL / 2

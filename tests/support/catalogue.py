@@ -1,5 +1,7 @@
 """Start or update a translation: python -m tests.support.catalogue de"""
 
+import io
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -39,8 +41,10 @@ def read(code):
 
 
 def write(code, catalogue):
-    with (ROOT / "assets" / "translations" / f"{code}.po").open("wb") as file:
-        pofile.write_po(file, catalogue, width=100, no_location=True, ignore_obsolete=True)
+    text = io.BytesIO()
+    pofile.write_po(text, catalogue, width=100, no_location=True, ignore_obsolete=True)
+    kept = re.sub(rb'"(Report-Msgid|POT?-Creation|PO-Revision).*\n', b"", text.getvalue())
+    (ROOT / "assets" / "translations" / f"{code}.po").write_bytes(kept)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,73 @@
+"""Makes the pictures in docs/images from the real window: python -m tests.support.pictures"""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pygame
+
+from app.cli.main import main
+from app.stage.handles import handles
+from tests.support.driver import Driver
+
+FOLDER = Path(__file__).parents[2] / "docs" / "images"
+
+
+def card():
+    window = Driver("glancing", text_size=0.85)
+    window.type("e", "0.8")
+    window.type("mass.2", "2")
+    window.click("next_hit", "tab.collision")
+    return window
+
+
+def card_3d():
+    window = Driver("glancing-3d")
+    window.click("next_hit", "tab.collision", "card.face", "step.3")
+    return window
+
+
+def predict():
+    window = Driver("right-angle")
+    for sphere, place in ((0, [-1.1, -0.3]), (1, [0.6, 0.3])):
+        tip = handles(window.lab, window.shell.stage.camera)[sphere].tip
+        window.drag(window.on_stage(tip), window.on_stage(place))
+    window.lab.view.preview = False
+    window.play(2.6)
+    return window
+
+
+def maxwell():
+    window = Driver("maxwell")
+    window.key(pygame.K_PAGEDOWN)
+    window.key(pygame.K_PAGEDOWN)
+    window.play(15)
+    return window
+
+
+def broadphase():
+    window = Driver("gas")
+    window.play(1)
+    window.click("tab.collision", "page.grid")
+    window.type("pair.1", "250")
+    window.type("pair.2", "252")
+    window.wheel(window.on_stage(window.lab.world.positions[249] + 0.1), 10)
+    return window
+
+
+def fault():
+    window = Driver("swapped-masses")
+    window.click("hit.1")
+    window.play(0.9)
+    return window
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"SDL_VIDEODRIVER": "dummy", "CAROM_HOME": home, "LANGUAGE": "en"}
+        for scene in (card, card_3d, predict, maxwell, broadphase, fault):
+            driver = scene()
+            driver.screenshot(FOLDER / f"{scene.__name__.replace('_', '-')}.png")
+            driver.close()
+        clip = "render billiards --until 3 --size 720x420 --hide marks -o"
+        main([*clip.split(), str(FOLDER / "break.gif")])
