@@ -71,9 +71,8 @@ def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
 
 def _prepare(name: str | None, options: RecordingOptions) -> Lab:
     """Everything slow, so that nothing is compiled in the middle of a gesture."""
-    world = World([[0.0], [2.0]])
-    world.simulation.catch_up()
     lab = Lab(open_document(name or FIRST_SCENE, options))
+    World([[0.0]]).simulation.catch_up()
     warm_up.compile_the_rest()
     return lab
 

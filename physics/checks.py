@@ -9,7 +9,7 @@ import numpy as np
 
 from physics.kernel.state import Array
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
-from physics.messages import InputError, _, figure
+from physics.messages import InputError, _, figure, pgettext
 
 MOST_SPHERES = 2_000_000
 # Prediction takes fourth powers of these, which must stay within a float's range.
@@ -25,6 +25,20 @@ def sphere_name(index: int) -> str:
     return _("sphere {number}").format(number=index + 1)
 
 
+def _named(field: str) -> str:
+    """A field's key, which a translation may explain."""
+    return {
+        "mass": pgettext("field", "mass"),
+        "radius": pgettext("field", "radius"),
+        "position": pgettext("field", "position"),
+        "velocity": pgettext("field", "velocity"),
+        "restitution": pgettext("field", "restitution"),
+        "wall_restitution": pgettext("field", "wall_restitution"),
+        "box": pgettext("field", "box"),
+        "gravity": pgettext("field", "gravity"),
+    }.get(field, field)
+
+
 def about(subject: str, problem: str) -> InputError:
     return InputError(f"{subject}: {problem}" if subject else problem)
 
@@ -32,12 +46,12 @@ def about(subject: str, problem: str) -> InputError:
 def number(value: Any, field: str) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         message = _("{field} must be a number, not {value}")
-        raise InputError(message.format(field=field, value=repr(value)[:40]))
+        raise InputError(message.format(field=_named(field), value=repr(value)[:40]))
     if value != value:
-        raise InputError(_("{field} must be a number, not NaN").format(field=field))
+        raise InputError(_("{field} must be a number, not NaN").format(field=_named(field)))
     if abs(value) > LARGEST:  # type: ignore[operator]
         message = _("{field} must be finite and at most {limit} in size")
-        raise InputError(message.format(field=field, limit=figure(LARGEST)))
+        raise InputError(message.format(field=_named(field), limit=figure(LARGEST)))
     return float(value)
 
 
@@ -45,10 +59,10 @@ def positive(value: Any, field: str) -> float:
     amount = number(value, field)
     if amount <= 0:
         message = _("{field} must be greater than zero, not {value}")
-        raise InputError(message.format(field=field, value=figure(amount)))
+        raise InputError(message.format(field=_named(field), value=figure(amount)))
     if amount < SMALLEST:
         message = _("{field} must be at least {limit}")
-        raise InputError(message.format(field=field, limit=figure(SMALLEST)))
+        raise InputError(message.format(field=_named(field), limit=figure(SMALLEST)))
     return amount
 
 
@@ -56,7 +70,7 @@ def not_negative(value: Any, field: str) -> float:
     amount = number(value, field)
     if amount < 0:
         message = _("{field} must not be negative, but is {value}")
-        raise InputError(message.format(field=field, value=figure(amount)))
+        raise InputError(message.format(field=_named(field), value=figure(amount)))
     return amount
 
 
@@ -64,7 +78,7 @@ def fraction(value: Any, field: str) -> float:
     amount = number(value, field)
     if not 0 <= amount <= 1:
         message = _("{field} must be from 0 to 1, not {value}")
-        raise InputError(message.format(field=field, value=figure(amount)))
+        raise InputError(message.format(field=_named(field), value=figure(amount)))
     return amount
 
 
@@ -74,10 +88,10 @@ def vector(
     """A vector of so many parts, or of one to three if `dimensions` is None."""
     if isinstance(value, str | dict) or not hasattr(value, "__len__") or _is_scalar_array(value):
         message = _("{field} must be a list of numbers, one for each dimension, not {value}")
-        raise InputError(message.format(field=field, value=repr(value)[:40]))
+        raise InputError(message.format(field=_named(field), value=repr(value)[:40]))
     if len(value) != dimensions and (dimensions is not None or not 1 <= len(value) <= 3):
         message = _("{field} needs one number for each dimension ({wanted}), but has {count}")
-        raise InputError(message.format(field=field, wanted=dimensions or "1–3", count=len(value)))
+        raise InputError(message.format(field=_named(field), wanted=dimensions or "1–3", count=len(value)))
     return tuple(part(each, field) for each in value)
 
 
@@ -114,7 +128,7 @@ def _each(values: Any, check: Callable[[Any], Any], name: Namer) -> Array:
 def _need_one_each(values: Any, field: str, spheres: int | None) -> None:
     listed = hasattr(values, "__len__") and not _is_scalar_array(values)
     if not listed or (spheres is not None and len(values) != spheres):
-        raise InputError(_("{field} needs one entry for each sphere").format(field=field))
+        raise InputError(_("{field} needs one entry for each sphere").format(field=_named(field)))
     count(len(values))
 
 

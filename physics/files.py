@@ -1,5 +1,6 @@
 """Reading and writing files, with failures told in plain words."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -10,6 +11,15 @@ from pathlib import Path
 from physics.messages import InputError, _
 
 MEGABYTE = 2**20
+
+
+def reason_for(error: OSError) -> str:
+    return {
+        errno.ENOSPC: _("the disk is full"),
+        errno.EACCES: _("permission is denied"),
+        errno.EROFS: _("the disk is read-only"),
+        errno.ENOENT: _("there is no such folder"),
+    }.get(error.errno or 0, error.strerror or str(error))
 
 
 @contextmanager
@@ -39,7 +49,7 @@ def reading(path: Path, most_megabytes: int) -> Iterator[None]:
         except UnicodeDecodeError:
             raise InputError(_("the file is not UTF-8 text; save it again as UTF-8")) from None
         except OSError as error:
-            raise InputError(_("cannot read it ({reason})").format(reason=error.strerror)) from None
+            raise InputError(_("cannot read it ({reason})").format(reason=reason_for(error))) from None
 
 
 @contextmanager
@@ -65,4 +75,4 @@ def replacing(path: Path) -> Iterator[Path]:
                 draft.unlink()
     except OSError as error:
         message = _("cannot write it ({reason}); nothing was changed")
-        raise InputError(f"{path}: " + message.format(reason=error.strerror)) from None
+        raise InputError(f"{path}: " + message.format(reason=reason_for(error))) from None

@@ -15,6 +15,7 @@ from app.widgets.buttons import HEIGHT, button
 from app.widgets.control import Control
 from app.widgets.inputs import text_field
 from app.widgets.ui import Ui
+from physics.files import reason_for
 from physics.messages import InputError, _
 
 _ROW = 30.0
@@ -41,7 +42,7 @@ class FileDialog:
         try:
             found = [(not os.path.isdir(each), each.name) for each in self._folder.iterdir()]
         except OSError as error:
-            found, self._problem = [], _("cannot read it ({reason})").format(reason=error.strerror)
+            found, self._problem = [], _("cannot read it ({reason})").format(reason=reason_for(error))
         shown = (
             e
             for e in found

@@ -118,6 +118,14 @@ def _gif(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
 
 
 @contextmanager
+def _as_os_error(kind: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except kind as error:
+        raise OSError(*error.args[:2]) from error
+
+
+@contextmanager
 def _mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
     try:
         import av
@@ -125,7 +133,7 @@ def _mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
         raise InputError(
             _('MP4 needs the video extra: in the Carom folder, run pip install ".[video]"')
         ) from None
-    with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
+    with _as_os_error(av.FFmpegError), av.open(str(path), "w", format="mp4") as container:
         stream = container.add_stream(
             "h264", FRAME_RATES[".mp4"], {"crf": "18", "preset": "veryfast"}
         )

@@ -15,6 +15,7 @@ from app.widgets.line_editor import LineEditor
 _TOOLTIP_DELAY = 0.5  # s
 _DOUBLE_CLICK = 0.4  # s
 _WHEEL_STEP = 48.0
+_WHEEL_LATCH = 0.8  # s
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Ui:
         self._scroller = ""
         self._still_since = 0.0
         self._last_press = (0.0, (0.0, 0.0))
+        self._last_wheel = (0.0, "")
 
     def begin_frame(self) -> None:
         self.controls, self.unsettled, self.popup = [], False, None
@@ -200,7 +202,11 @@ class Ui:
             control.click()
 
     def wheel(self, pointer: Pointer, notches: float) -> None:
-        if (control := self._under(pointer.at, wheel=True)) and control.wheel:
+        control, (then, name) = self._under(pointer.at, wheel=True), self._last_wheel
+        if control and control.scroller == name and time.monotonic() - then < _WHEEL_LATCH:
+            control = self.find(name)  # a slider that scrolls under the pointer must not be turned
+        if control and control.wheel:
+            self._last_wheel = (time.monotonic(), control.name)
             control.wheel(pointer, notches)
 
     def key(self, key: Key) -> bool:
