@@ -24,12 +24,7 @@ _KEY_NAMES = {
     pygame.K_PAGEDOWN: "PageDown", pygame.K_PAGEUP: "PageUp", pygame.K_ESCAPE: "Esc",
     pygame.K_F1: "F1", pygame.K_F5: "F5", pygame.K_F11: "F11", pygame.K_MINUS: "−",
 }  # fmt: skip
-_ARROWS = {
-    pygame.K_LEFT: (1, 0),
-    pygame.K_RIGHT: (-1, 0),
-    pygame.K_UP: (0, 1),
-    pygame.K_DOWN: (0, -1),
-}
+_ARROWS = {pygame.K_LEFT: (1, 0), pygame.K_RIGHT: (-1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
 
 
 @dataclass(frozen=True)
@@ -51,11 +46,7 @@ class Action:
 
 def key_name(key: Key) -> str:
     command = "Cmd+" if sys.platform == "darwin" else "Ctrl+"
-    return (
-        command * key.command
-        + "Shift+" * key.shift
-        + (_(_KEY_NAMES.get(key.code, "")) or chr(key.code).upper())
-    )
+    return command * key.command + "Shift+" * key.shift + (_(_KEY_NAMES.get(key.code, "")) or chr(key.code).upper())
 
 
 def _is_live(shell: Shell) -> bool:
@@ -128,9 +119,7 @@ def _show_help(shell: Shell) -> None:
     rows: dict[str, list[str]] = {}
     for action in ACTIONS.values():
         rows.setdefault(_(action.row or action.label), []).extend(map(key_name, action.keys))
-    shell.dialog = partial(
-        draw_help, shell, [(_joined(keys), label) for label, keys in rows.items() if keys]
-    )
+    shell.dialog = partial(draw_help, shell, [(_joined(keys), label) for label, keys in rows.items() if keys])
 
 
 def _joined(keys: list[str]) -> str:
@@ -150,11 +139,7 @@ _ZOOM, _TEXT = N_("Zoom in, out"), N_("Larger, smaller text")
 _HITS, _LESSON = N_("Next, previous hit"), N_("Next, previous step of a lesson")
 
 ACTIONS = {
-    "play": Action(
-        N_("Play or pause"),
-        lambda s: s.lab.player.play(not s.lab.player.playing),
-        _keys(pygame.K_SPACE),
-    ),
+    "play": Action(N_("Play or pause"), lambda s: s.lab.player.play(not s.lab.player.playing), _keys(pygame.K_SPACE)),
     "step_back": Action(
         N_("Step back"),
         lambda s: s.lab.player.step(-1, s.lab.view.speed),
@@ -170,13 +155,7 @@ ACTIONS = {
         repeats=True,
         row=_STEP,
     ),
-    "next_hit": Action(
-        N_("Next hit"),
-        lambda s: s.lab.player.next_hit(),
-        _keys(pygame.K_n),
-        repeats=True,
-        row=_HITS,
-    ),
+    "next_hit": Action(N_("Next hit"), lambda s: s.lab.player.next_hit(), _keys(pygame.K_n), repeats=True, row=_HITS),
     "previous_hit": Action(
         N_("Previous hit"),
         lambda s: s.lab.player.previous_hit(),
@@ -185,12 +164,8 @@ ACTIONS = {
         True,
         _HITS,
     ),
-    "restart": Action(
-        N_("Restart, keeping e, masses and radii"), lambda s: s.lab.restart(), _keys(pygame.K_r)
-    ),
-    "reset": Action(
-        N_("Reset to the scene as loaded"), _reset, _keys(pygame.K_r, shift=True), _is_live
-    ),
+    "restart": Action(N_("Restart, keeping e, masses and radii"), lambda s: s.lab.restart(), _keys(pygame.K_r)),
+    "reset": Action(N_("Reset to the scene as loaded"), _reset, _keys(pygame.K_r, shift=True), _is_live),
     "predict": Action(
         N_("Predict, then reveal"),
         lambda s: operations.set_predicting(s.lab, not s.lab.view.predict),
@@ -198,18 +173,10 @@ ACTIONS = {
         _is_live,
     ),
     "next_step": Action(
-        N_("Next step"),
-        partial(_turn_lesson, 1),
-        _keys(pygame.K_PAGEDOWN),
-        partial(_lesson_has, 1),
-        row=_LESSON,
+        N_("Next step"), partial(_turn_lesson, 1), _keys(pygame.K_PAGEDOWN), partial(_lesson_has, 1), row=_LESSON
     ),
     "previous_step": Action(
-        N_("Previous step"),
-        partial(_turn_lesson, -1),
-        _keys(pygame.K_PAGEUP),
-        partial(_lesson_has, -1),
-        row=_LESSON,
+        N_("Previous step"), partial(_turn_lesson, -1), _keys(pygame.K_PAGEUP), partial(_lesson_has, -1), row=_LESSON
     ),
     "add": Action(N_("Add a sphere"), _add_sphere, _keys(pygame.K_a), _is_live),
     "remove": Action(
@@ -219,37 +186,22 @@ ACTIONS = {
         lambda s: s.lab.live and s.lab.selected,
     ),
     "select_previous": Action(
-        N_("Previous sphere"),
-        partial(_select_next, -1),
-        _keys(pygame.K_LEFTBRACKET),
-        repeats=True,
-        row=_SELECT,
+        N_("Previous sphere"), partial(_select_next, -1), _keys(pygame.K_LEFTBRACKET), repeats=True, row=_SELECT
     ),
     "select_next": Action(
-        N_("Next sphere"),
-        partial(_select_next, 1),
-        _keys(pygame.K_RIGHTBRACKET),
-        repeats=True,
-        row=_SELECT,
+        N_("Next sphere"), partial(_select_next, 1), _keys(pygame.K_RIGHTBRACKET), repeats=True, row=_SELECT
     ),
     "fit": Action(N_("Fit the view"), lambda s: s.stage.fit(), _keys(pygame.K_f)),
     "zoom_in": Action(_ZOOM, partial(_zoom, 1.25), _keys(pygame.K_PLUS), repeats=True),
     "zoom_out": Action(_ZOOM, partial(_zoom, 0.8), _keys(pygame.K_MINUS), repeats=True),
     **{
         f"look_{code}": Action(
-            N_("Pan, or in 3D look round"),
-            partial(_look, *way),
-            _keys(code, shift=True),
-            repeats=True,
+            N_("Pan, or in 3D look round"), partial(_look, *way), _keys(code, shift=True), repeats=True
         )
         for code, way in _ARROWS.items()
     },
     "undo": Action(
-        N_("Undo"),
-        lambda s: s.lab.undo(),
-        _keys(pygame.K_z, command=True),
-        lambda s: s.lab.undo_stacks.past,
-        True,
+        N_("Undo"), lambda s: s.lab.undo(), _keys(pygame.K_z, command=True), lambda s: s.lab.undo_stacks.past, True
     ),
     "redo": Action(
         N_("Redo"),
@@ -259,9 +211,7 @@ ACTIONS = {
         True,
     ),
     "gallery": Action(
-        N_("Lessons and scenes"),
-        lambda s: setattr(s, "dialog", partial(draw_gallery, s)),
-        _keys(pygame.K_g),
+        N_("Lessons and scenes"), lambda s: setattr(s, "dialog", partial(draw_gallery, s)), _keys(pygame.K_g)
     ),
     "open": Action(N_("Open"), documents.choose_and_open, _keys(pygame.K_o, command=True)),
     "save": Action(N_("Save"), documents.save, _keys(pygame.K_s, command=True), _is_live),
@@ -271,22 +221,13 @@ ACTIONS = {
         _keys(pygame.K_s, command=True, shift=True),
         _is_live,
     ),
-    "larger": Action(
-        N_("Larger text"), partial(_resize_text, 1), _keys(pygame.K_PLUS, command=True), row=_TEXT
-    ),
-    "smaller": Action(
-        N_("Smaller text"),
-        partial(_resize_text, -1),
-        _keys(pygame.K_MINUS, command=True),
-        row=_TEXT,
-    ),
+    "larger": Action(N_("Larger text"), partial(_resize_text, 1), _keys(pygame.K_PLUS, command=True), row=_TEXT),
+    "smaller": Action(N_("Smaller text"), partial(_resize_text, -1), _keys(pygame.K_MINUS, command=True), row=_TEXT),
     "panel": Action(N_("Show or hide the panel"), _toggle_panel, _keys(pygame.K_h)),
     "theme": Action(N_("Light or dark theme"), _switch_theme),
     "present": Action(N_("Presentation mode"), _present, _keys(pygame.K_F5)),
     "full_screen": Action(
-        N_("Full screen"),
-        lambda s: setattr(s, "full_screen", not s.full_screen),
-        _keys(pygame.K_F11),
+        N_("Full screen"), lambda s: setattr(s, "full_screen", not s.full_screen), _keys(pygame.K_F11)
     ),
     "back_out": Action(N_("Leave full screen, or deselect"), _back_out, _keys(pygame.K_ESCAPE)),
     "help": Action(N_("Gestures and keys"), _show_help, _keys(pygame.K_QUESTION, pygame.K_F1)),

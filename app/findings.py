@@ -54,9 +54,7 @@ def overview(checked: Checked) -> list[str]:
     if "unknown_wall" in doubts:
         lines.append(_("Some changes look like wall hits; give --box to judge them."))
     if known.restitution is None and report.restitution is not None:
-        lines.append(
-            _("e was estimated as {value}.").format(value=numbers.short(report.restitution, 4, 1e6))
-        )
+        lines.append(_("e was estimated as {value}.").format(value=numbers.short(report.restitution, 4, 1e6)))
     if known.gravity is None and any(report.gravity):
         pull = words.with_unit(numbers.vector(report.gravity), "acceleration")
         lines.append(_("Gravity was estimated as {value}.").format(value=pull))

@@ -37,31 +37,19 @@ def _icon() -> pygame.Surface:
 def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
-        os.environ.setdefault(
-            "SDL_FRAMEBUFFER_ACCELERATION", "0"
-        )  # OpenGL may be emulated, and slow
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # OpenGL may be emulated, and slow
     try:
         pygame.display.init()
-        unseen = pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get(
-            "SDL_VIDEODRIVER"
-        )
+        unseen = pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER")
     except pygame.error:
         unseen = True
     if unseen:
         if name:
             open_document(name, options)  # a bad file is the more useful news
-        raise InputError(
-            _(
-                "there is no display to open a window on; `carom run SCENE --until T` works "
-                "without one"
-            )
-        )
+        raise InputError(_("there is no display to open a window on; `carom run SCENE --until T` works without one"))
     desktop = pygame.display.get_desktop_sizes()[0]
     grown = max(1.0, 0.75 * min(desktop[0] / DESIGN_SIZE[0], desktop[1] / DESIGN_SIZE[1]))
-    size = (
-        min(round(DESIGN_SIZE[0] * grown), desktop[0]),
-        min(round(DESIGN_SIZE[1] * grown), desktop[1] - 64),
-    )
+    size = (min(round(DESIGN_SIZE[0] * grown), desktop[0]), min(round(DESIGN_SIZE[1] * grown), desktop[1] - 64))
     screen = pygame.Window("Carom", size, resizable=True, allow_high_dpi=True)
     screen.set_icon(_icon())
     screen.minimum_size = LEAST_SIZE
@@ -89,9 +77,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
     if waited > 1:
         lines.append(
             (
-                _("Compiling the engine. This happens only once.")
-                if _is_compiling()
-                else _("Opening…"),
+                _("Compiling the engine. This happens only once.") if _is_compiling() else _("Opening…"),
                 18,
                 theme.muted,
                 46,
@@ -99,9 +85,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
         )
         share = 1 - 0.1 ** (waited / _USUAL_COMPILE)
         for color, width in ((theme.hover, 360), (theme.accent, 360 * share)):
-            pygame.draw.rect(
-                surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4
-            )
+            pygame.draw.rect(surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4)
     for words, size, color, down in lines:
         image = text.rendered(words, round(size * unit), size > 20, color)
         surface.blit(image, image.get_rect(center=(x, y + down * unit)))
@@ -110,11 +94,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
 
 def launch(name: str | None, options: RecordingOptions) -> None:
     settings = Settings.load()
-    screen, theme, start = (
-        _open_screen(name, options),
-        Theme.named(settings.theme),
-        time.monotonic(),
-    )
+    screen, theme, start = (_open_screen(name, options), Theme.named(settings.theme), time.monotonic())
     preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
     language.use(settings.language or language.of_system(preferred))
     ready: Future[Lab] = Future()

@@ -13,6 +13,4 @@ def asset(*parts: str) -> Path:
 
 def home() -> Path:
     """The folder for settings and unsaved work."""
-    return Path(
-        os.environ.get("CAROM_HOME") or platformdirs.user_data_dir("carom", appauthor=False)
-    )
+    return Path(os.environ.get("CAROM_HOME") or platformdirs.user_data_dir("carom", appauthor=False))

@@ -35,9 +35,7 @@ def _make_click() -> pygame.mixer.Sound | None:
     except pygame.error:
         return None
     seconds = np.arange(1300) / 44100
-    wave = (np.sin(2 * np.pi * 2100 * seconds) + 0.5 * np.sin(2 * np.pi * 3400 * seconds)) * np.exp(
-        -220 * seconds
-    )
+    wave = (np.sin(2 * np.pi * 2100 * seconds) + 0.5 * np.sin(2 * np.pi * 3400 * seconds)) * np.exp(-220 * seconds)
     return pygame.mixer.Sound(buffer=(12_000 * wave).astype(np.int16).tobytes())
 
 

@@ -32,9 +32,7 @@ def on_another_core() -> Iterator[None]:
     Whatever the helper does not finish is compiled here as usual.
     """
     command, quiet = [sys.executable, "-m", __name__], subprocess.DEVNULL
-    with subprocess.Popen(
-        command, cwd=Path(__file__).parents[1], stdout=quiet, stderr=quiet
-    ) as helper:
+    with subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=quiet, stderr=quiet) as helper:
         try:
             yield
         finally:

@@ -28,13 +28,7 @@ _LONGEST_FRAME = 1 / 15  # s; after a hitch, time does not leap to catch up
 _BUDGET = 0.022  # s of physics in a frame
 _IDLE_WAIT = 0.25  # s
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
-_DISCRETE = (
-    pygame.MOUSEBUTTONDOWN,
-    pygame.MOUSEBUTTONUP,
-    pygame.MOUSEWHEEL,
-    pygame.KEYDOWN,
-    pygame.DROPFILE,
-)
+_DISCRETE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL, pygame.KEYDOWN, pygame.DROPFILE)
 
 
 class Window:
@@ -92,9 +86,7 @@ class Window:
         """Handle the events, let so many seconds pass, and draw if anything may have changed."""
         shell, lab, outdated = self.shell, self.shell.lab, False
         for index, event in enumerate(events):
-            if event.type == pygame.MOUSEMOTION and [
-                e.type for e in events[index + 1 : index + 2]
-            ] == [event.type]:
+            if event.type == pygame.MOUSEMOTION and [e.type for e in events[index + 1 : index + 2]] == [event.type]:
                 continue  # only where the pointer has got to matters
             if outdated and event.type in _DISCRETE:
                 self.draw()  # it must meet the controls as the last event left them
@@ -198,11 +190,7 @@ class Window:
     def _set_cursor(self) -> None:
         ui, control = self.ui, self.ui.held or self.ui.find(self.ui.hovered)
         cursor = pygame.SYSTEM_CURSOR_ARROW
-        if (
-            control
-            and control.name == "stage"
-            and (ui.held or self.gestures.is_over_something(ui.pointer.at))
-        ):
+        if control and control.name == "stage" and (ui.held or self.gestures.is_over_something(ui.pointer.at)):
             cursor = pygame.SYSTEM_CURSOR_HAND
         elif control and control.focus and control.press:
             cursor = pygame.SYSTEM_CURSOR_IBEAM

@@ -53,9 +53,4 @@ def heading(title: str, quantity: str) -> str:
 
 def ledger_rows(ledger: Ledger) -> list[tuple[str, Amount]]:
     causes = [(_(_CAUSES[cause]), amount) for cause, amount in ledger.causes.items()]
-    return [
-        (_("At the start"), ledger.start),
-        *causes,
-        (_("Numerical error"), ledger.error),
-        (_("Now"), ledger.now),
-    ]
+    return [(_("At the start"), ledger.start), *causes, (_("Numerical error"), ledger.error), (_("Now"), ledger.now)]

@@ -82,11 +82,7 @@ class _Writer:
                     items.append(Symbol(text, sphere=int(owner or 0)))
                 else:
                     subscript = (owner or "") + (along or "")
-                    items.append(
-                        Symbol(
-                            letter or single, subscript, bool(prime), single == "n", int(owner or 0)
-                        )
-                    )
+                    items.append(Symbol(letter or single, subscript, bool(prime), single == "n", int(owner or 0)))
         return tuple(items)
 
     def result(self, name: str, quantity: str = "", strong: bool = True) -> Row:
@@ -123,24 +119,16 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
         given[0] += (write.given("e"),)
     naming = ""
     if record and record.second and (record.first, record.second) != (1, 2):
-        naming = _("The subscripts 1 and 2 stand for {names}.").format(
-            names=words.parties(record, name)
-        )
+        naming = _("The subscripts 1 and 2 stand for {names}.").format(names=words.parties(record, name))
     if wall:
         normal = Step(
-            _("Normal"),
-            _("It points into the wall. The tangential part never changes."),
-            (write.stated("n"),),
+            _("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),)
         )
     else:
         remark = "" if kind == "stuck" else _("The tangential parts never change.")
-        normal = Step(
-            _("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),)
-        )
+        normal = Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
     projections = [write.solved("v1n", "v1 · n", "speed")]
-    projections.append(
-        write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed")
-    )
+    projections.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
     opening = [Step(_("Given"), naming, tuple(given)), normal]
     if kind == "lasting":
         remark = _(
@@ -150,18 +138,12 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
             "the "
             "ledger books that as lasting contact."
         )
-        return [
-            *opening,
-            Step(_("Projections"), "", tuple(projections)),
-            Step(_("Lasting contact"), remark, ()),
-        ]
+        return [*opening, Step(_("Projections"), "", tuple(projections)), Step(_("Lasting contact"), remark, ())]
     if not hit.approaching:
         remark = _("The spheres are not approaching, so there is no hit and nothing changes.")
         return [*opening, Step(_("Projections"), remark, (*projections, (write.row("v1n ≤ v2n"),)))]
     projections.append((write.row("v1n > v2n"),))
-    opening.append(
-        Step(_("Projections"), _("They are approaching, so there is a hit."), tuple(projections))
-    )
+    opening.append(Step(_("Projections"), _("They are approaching, so there is a hit."), tuple(projections)))
     if record and kind == "simultaneous":
         closing = _simultaneous(write, record)
     else:
@@ -211,16 +193,12 @@ def _stuck(write: _Writer) -> _Closing:
 
 def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
     together = ngettext(
-        "{count} contact closes at this instant. Momentum balances over all of them, not over "
-        "this one alone.",
-        "{count} contacts close at this instant. Momentum balances over all of them, not over "
-        "this one alone.",
+        "{count} contact closes at this instant. Momentum balances over all of them, not over this one alone.",
+        "{count} contacts close at this instant. Momentum balances over all of them, not over this one alone.",
         hit.shared,
     )
     owners = "1" if hit.wall else "12"
-    rebound = _(
-        "Impulses that only push stop all the closing at once. Then each grows by the factor 1 + e."
-    )
+    rebound = _("Impulses that only push stop all the closing at once. Then each grows by the factor 1 + e.")
     return [
         (together.format(count=hit.shared), ()),
         (rebound, ()),
@@ -228,10 +206,7 @@ def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
             _("This contact’s impulse, and what all of them together leave:"),
             (write.stated("J", "impulse"), *(write.stated(f"v{k}n'", "speed") for k in owners)),
         ),
-        (
-            _("These include the other contacts’ impulses."),
-            tuple(write.stated(f"v{k}'", "speed") for k in owners),
-        ),
+        (_("These include the other contacts’ impulses."), tuple(write.stated(f"v{k}'", "speed") for k in owners)),
     ]
 
 
@@ -254,8 +229,7 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
         for owner, (before, after) in rows:
             scale = abs(values[owner - 1] if owner else values).max()
             before_text, after_text, change_text = (
-                numbers.vector(each, 4 if len(hit.v1) < 3 else 3, scale)
-                for each in (before, after, after - before)
+                numbers.vector(each, 4 if len(hit.v1) < 3 else 3, scale) for each in (before, after, after - before)
             )
             cells.append((owner, before_text, after_text, change_text))
         table.append((words.heading(title, quantity), cells))
@@ -269,9 +243,7 @@ def summary(hit: Hit) -> list[tuple[str, str]]:
         (_("Energy lost"), words.with_unit(numbers.short(hit.energy_lost, 4, scale), "energy")),
     ]
     if hit.parting_angle is not None:
-        facts.append(
-            (_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°")
-        )
+        facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
     return facts
 
 

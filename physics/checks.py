@@ -132,9 +132,7 @@ def _need_one_each(values: Any, field: str, spheres: int | None) -> None:
     count(len(values))
 
 
-def vectors(
-    values: Any, field: str, dimensions: int | None, spheres: int | None, name: Namer = sphere_name
-) -> Array:
+def vectors(values: Any, field: str, dimensions: int | None, spheres: int | None, name: Namer = sphere_name) -> Array:
     """One vector for each sphere, as an array of shape (spheres, dimensions)."""
     _need_one_each(values, field, spheres)
     array = _as_floats(values)
@@ -165,9 +163,7 @@ def outside(positions: Array, radii: Array, box: tuple[float, ...] | None) -> Ar
     return np.asarray((extent > half * (1 + ROUND_OFF)).any(axis=1))
 
 
-def placed(
-    positions: Array, radii: Array, box: tuple[float, ...] | None, name: Namer = sphere_name
-) -> None:
+def placed(positions: Array, radii: Array, box: tuple[float, ...] | None, name: Namer = sphere_name) -> None:
     for index in np.flatnonzero(outside(positions, radii, box))[:1]:
         message = _("position and radius put it outside the box, which is centred on the origin")
         raise about(name(index), message)
@@ -179,9 +175,6 @@ def placed(
 def overlap(subject: str, other: str, distance: float, reach: float) -> InputError:
     if distance == 0:
         return about(subject, _("position is the same as that of {other}").format(other=other))
-    message = _(
-        "position overlaps {other}: the centres are {distance} m apart, "
-        "but the radii add up to {reach} m"
-    )
+    message = _("position overlaps {other}: the centres are {distance} m apart, but the radii add up to {reach} m")
     figures = {"distance": figure(distance, 8), "reach": figure(reach, 8)}
     return about(subject, message.format(other=other, **figures))

@@ -18,17 +18,12 @@ _MOVED_ONE_BY_ONE = 150
 _DENSEST = ((0.5,), (0.5, math.sqrt(0.75)), (math.sqrt(0.5),) * 3)
 
 
-def scatter(
-    room: Room, count: int, radius: float, generator: np.random.Generator, region: Region | None
-) -> Array:
+def scatter(room: Room, count: int, radius: float, generator: np.random.Generator, region: Region | None) -> Array:
     """Positions for a crowd: a random choice of the free sites of a shaken lattice."""
     dimensions = room.positions.shape[1]
     low, high = region or _whole(room, count, radius)
     if room.box:
-        low, high = (
-            np.maximum(low, np.divide(room.box, -2)),
-            np.minimum(high, np.divide(room.box, 2)),
-        )
+        low, high = (np.maximum(low, np.divide(room.box, -2)), np.minimum(high, np.divide(room.box, 2)))
     extent, diameter = high - low, 2 * radius
     if count == 0:
         return np.zeros((0, dimensions))
@@ -51,9 +46,7 @@ def scatter(
             shape = (np.maximum(extent - diameter, 0) / pitch + 1e-9).astype(int) + 1
             sites = low + radius + _indices(shape) * pitch
             usable = _indices(shape).sum(axis=1) % 2 == 0
-            free = sites[
-                usable & ~_blocked(room, sites, radius, low + radius - pitch / 2, pitch, shape)
-            ]
+            free = sites[usable & ~_blocked(room, sites, radius, low + radius - pitch / 2, pitch, shape)]
             if len(free) >= count:
                 return _choose(free, count, generator)
     message = _("count: there is no room for {count} spheres of this radius")
@@ -89,9 +82,7 @@ def _choose(sites: Array, count: int, generator: np.random.Generator) -> Array:
     return sites[np.sort(np.argsort(generator.random(len(sites)))[:count])]
 
 
-def _blocked(
-    room: Room, sites: Array, radius: float, low: Array, pitch: Array, shape: Array
-) -> Array:
+def _blocked(room: Room, sites: Array, radius: float, low: Array, pitch: Array, shape: Array) -> Array:
     """Which lattice sites an existing sphere is too near."""
     blocked = np.zeros(len(sites), bool)
     reach = room.radii + radius
@@ -107,9 +98,7 @@ def _blocked(
     return blocked
 
 
-def random_velocities(
-    count: int, dimensions: int, speed: float, generator: np.random.Generator
-) -> Array:
+def random_velocities(count: int, dimensions: int, speed: float, generator: np.random.Generator) -> Array:
     """One speed, in directions spread evenly at random."""
     turn, height = 2 * np.pi * generator.random(count), 2 * generator.random(count) - 1
     if dimensions == 1:
@@ -135,9 +124,7 @@ def untangle(positions: Array, radii: Array, box: tuple[float, ...] | None) -> A
     raise InputError(_("box: there is no room in it for all the spheres"))
 
 
-def _scatter_by_size(
-    positions: Array, radii: Array, box: tuple[float, ...] | None, moving: Array
-) -> Array:
+def _scatter_by_size(positions: Array, radii: Array, box: tuple[float, ...] | None, moving: Array) -> Array:
     while moving.any():
         largest = radii[moving].max()
         batch = moving & (radii > largest / 1.5)

@@ -39,9 +39,7 @@ class Notes:
     hand: Hand | None = None
 
 
-def check_layout(
-    spheres: Spheres, box: tuple[float, ...] | None, name: checks.Namer = checks.sphere_name
-) -> None:
+def check_layout(spheres: Spheres, box: tuple[float, ...] | None, name: checks.Namer = checks.sphere_name) -> None:
     positions, radii = spheres.positions, spheres.radii
     checks.placed(positions, radii, box, name)
     culprits = find_overlaps(positions, radii, most=1)
@@ -66,9 +64,7 @@ class Editor:
         ids = self.notes.ids
         index = int(np.searchsorted(ids, sphere))
         if index == len(ids) or ids[index] != sphere:
-            raise InputError(
-                _("there is no sphere {number}; ids count from 1").format(number=sphere)
-            )
+            raise InputError(_("there is no sphere {number}; ids count from 1").format(number=sphere))
         return index
 
     def spheres(self) -> Spheres:
@@ -205,9 +201,7 @@ class Editor:
 
         checks.count(len(ids))
         added = Spheres.checked(
-            **vars(given),
-            dimensions=self.dimensions,
-            name=lambda index: name(len(notes.ids) + index),
+            **vars(given), dimensions=self.dimensions, name=lambda index: name(len(notes.ids) + index)
         )
         everyone = self.spheres() + added
         check_layout(everyone, self.simulation.box, name)
@@ -216,9 +210,7 @@ class Editor:
             self.notes = replace(self.notes, ids=ids, next_id=next_id, start=notes.start + added)
 
     def _book_gravity(self) -> None:
-        self.notes = replace(
-            self.notes, books=self.notes.books.with_gravity_so_far(self.simulation)
-        )
+        self.notes = replace(self.notes, books=self.notes.books.with_gravity_so_far(self.simulation))
 
     def _book(self, change: Array) -> None:
         self.notes = replace(self.notes, books=self.notes.books.with_edit(change))
@@ -237,8 +229,6 @@ class Editor:
         self.simulation.catch_up()
         before = measure(self.simulation)
         yield
-        self.simulation.populate(
-            spheres.positions, spheres.velocities, spheres.masses, spheres.radii, self.notes.ids
-        )
+        self.simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, self.notes.ids)
         self.simulation.predict()
         self._book(measure(self.simulation) - before)

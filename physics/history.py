@@ -132,9 +132,7 @@ class History:
         if not self.in_past:
             return
         now = (self.world.time, self.world.events, self._edit_count)
-        self._checkpoints = [c for c in self._checkpoints if _moment(c) <= now] or [
-            self.checkpoint()
-        ]
+        self._checkpoints = [c for c in self._checkpoints if _moment(c) <= now] or [self.checkpoint()]
         del self._edits[self._edit_count - self._edits_dropped :]
         self.log.cut(self.serial)
         self.latest = self.world.time
@@ -163,11 +161,7 @@ class History:
         now = self.world.time
         backwards = time < now or (time == now and not self._settled)
         if backwards or self.in_past:
-            usable = (
-                c
-                for c in reversed(self._checkpoints)
-                if c.time < time or (c.time == time and c.settled)
-            )
+            usable = (c for c in reversed(self._checkpoints) if c.time < time or (c.time == time and c.settled))
             nearest = next(usable, self._checkpoints[0])
             if backwards or nearest.time > now:
                 self._restore(nearest)
@@ -176,9 +170,7 @@ class History:
             due = due if due and due.time <= time else None
             spare = min(_SLICE, deadline - clock.perf_counter())
             began, events = self.world.time, self.world.events
-            arrived = self.world.advance_to(
-                due.time if due else time, spare, due.events if due else None
-            )
+            arrived = self.world.advance_to(due.time if due else time, spare, due.events if due else None)
             if arrived and not due and time > began:
                 self._settled = True
             elif self.world.events != events:

@@ -66,17 +66,13 @@ class HitLog:
         """The first contact at or after a time."""
         return self.start + int(np.searchsorted(self.column("time"), time))
 
-    def select(
-        self, start: int, end: int, sphere: int | None = None, hits_only: bool = False
-    ) -> Array:
+    def select(self, start: int, end: int, sphere: int | None = None, hits_only: bool = False) -> Array:
         """The serials in a range, of one sphere's contacts or of all."""
         start, end = max(start, self.start), min(end, self.end)
         window = slice(start - self.start, max(start, end) - self.start)
         chosen = np.ones(window.stop - window.start, bool)
         if sphere is not None:
-            chosen = (self.column("first")[window] == sphere) | (
-                self.column("second")[window] == sphere
-            )
+            chosen = (self.column("first")[window] == sphere) | (self.column("second")[window] == sphere)
         if hits_only:
             chosen &= self.column("kind")[window] != LASTING
         return np.flatnonzero(chosen) + start

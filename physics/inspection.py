@@ -88,10 +88,7 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
     wait = probes.pair_wait(world.simulation.engine, *rows)
     if wait == math.inf:
         spheres = world.spheres[rows]
-        offset, drift = (
-            np.diff(spheres.positions, axis=0)[0],
-            np.diff(spheres.velocities, axis=0)[0],
-        )
+        offset, drift = (np.diff(spheres.positions, axis=0)[0], np.diff(spheres.velocities, axis=0)[0])
         if not drift.any():
             return Verdict("abreast")
         if offset @ drift >= 0:
@@ -133,11 +130,7 @@ def forecast(world: World, spheres: list[int], horizon: float, budget: float) ->
     for time in np.linspace(world.time, world.time + horizon, 41)[1:]:
         arrived = future.advance_to(time, deadline - clock.perf_counter())
         samples.append((future.time, future.positions[rows]))
-        if (
-            not arrived
-            or clock.perf_counter() > deadline
-            or all(len(c) > 1 for c in contacts.values())
-        ):
+        if not arrived or clock.perf_counter() > deadline or all(len(c) > 1 for c in contacts.values()):
             break
     paths = {}
     for column, (sphere, seen) in enumerate(contacts.items()):

@@ -40,16 +40,12 @@ def choose_cell(positions: Array, radii: Array, box: tuple[float, ...] | None) -
 
 def _cellmates(positions: Array, cell: float) -> float:
     """How many others share a sphere's cell, on average."""
-    keys = (positions // cell).astype(np.int64) @ [1, 1_000_003, 998_244_353_007][
-        : positions.shape[1]
-    ]
+    keys = (positions // cell).astype(np.int64) @ [1, 1_000_003, 998_244_353_007][: positions.shape[1]]
     sizes = np.unique(keys, return_counts=True)[1]
     return float(sizes @ sizes / len(positions) - 1)
 
 
-def build_grid(
-    positions: Array, radii: Array, box: tuple[float, ...] | None, cell: float
-) -> tuple[Grid, Array]:
+def build_grid(positions: Array, radii: Array, box: tuple[float, ...] | None, cell: float) -> tuple[Grid, Array]:
     """An empty grid for these spheres, and the level of each."""
     shifts = np.ceil(np.log2(np.maximum(FIT * radii / cell, 1)) - 1e-9).astype(np.int64)
     used, level_of = np.unique(shifts, return_inverse=True)

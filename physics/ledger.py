@@ -72,9 +72,7 @@ class Books:
         )
 
         def amount(row: Array) -> Amount:
-            return Amount(
-                float(row[0]) + 0.0, tuple((row[1 : 1 + simulation.dimensions] + 0.0).tolist())
-            )
+            return Amount(float(row[0]) + 0.0, tuple((row[1 : 1 + simulation.dimensions] + 0.0).tolist()))
 
         now = measure(simulation)
         causes = {cause: amount(row) for cause, row in zip(CAUSES, rows, strict=True)}

@@ -75,10 +75,7 @@ class Room:
         found = near._push_out(point, radius)
         if found is None and scope > 0:
             found = near._nearest_trial(point, radius, 1.01 * scope)
-        if (
-            found is None
-            or (self.clearances(found) < radius - _ROUNDING * (radius + self.radii)).any()
-        ):
+        if found is None or (self.clearances(found) < radius - _ROUNDING * (radius + self.radii)).any():
             return None
         return found
 
@@ -88,9 +85,7 @@ class Room:
             distances = np.linalg.norm(batch[:, None] - self.positions, axis=2)
             free = batch[(distances >= self.radii + radius).all(axis=1)]
             if len(free):
-                return self.slide(
-                    free[np.linalg.norm(free - point, axis=1).argmin()], point, radius
-                )
+                return self.slide(free[np.linalg.norm(free - point, axis=1).argmin()], point, radius)
         return None
 
     def grow(self, point: Array, radius: float, wanted: float) -> tuple[Array, float]:
@@ -120,13 +115,9 @@ class Room:
             clearance = np.einsum("ij,ij->i", offsets, offsets) - (near.radii + radius) ** 2
             discriminant = approach**2 - (move @ move) * clearance
             # The margin lets a move along a surface pass, whatever its rounding.
-            blocking = (approach > 1e-12 * (near.radii + radius) * math.hypot(*move)) & (
-                discriminant > 0
-            )
+            blocking = (approach > 1e-12 * (near.radii + radius) * math.hypot(*move)) & (discriminant > 0)
             shares = np.full(len(offsets), math.inf)
-            shares[blocking] = (
-                clearance[blocking] / (approach + np.sqrt(abs(discriminant)))[blocking]
-            )
+            shares[blocking] = clearance[blocking] / (approach + np.sqrt(abs(discriminant)))[blocking]
             if not (shares < 1).any():
                 point = point + move
                 break

@@ -74,9 +74,7 @@ class Collision(Hit):
                 fields[name] = tuple(value[:dimensions])
         second = fields["second"]
         fields["kind"] = KINDS[fields["kind"]]
-        fields["second"], fields["wall"] = (
-            (second, None) if second > 0 else (None, WALLS[-1 - second])
-        )
+        fields["second"], fields["wall"] = (second, None) if second > 0 else (None, WALLS[-1 - second])
         return cls(**fields)
 
 
@@ -99,16 +97,12 @@ def collide(
     """
     m1, m2, e = checks.positive(m1, "m1"), checks.positive(m2, "m2"), checks.fraction(e, "e")
     x1 = checks.vector(x1, "x1", None)
-    x2, v1, v2 = (
-        checks.vector(v, name, len(x1)) for v, name in ((x2, "x2"), (v1, "v1"), (v2, "v2"))
-    )
+    x2, v1, v2 = (checks.vector(v, name, len(x1)) for v, name in ((x2, "x2"), (v1, "v1"), (v2, "v2")))
     if x1 == x2:
         raise InputError(_("x1 and x2 are the same point, so there is no line of centres"))
     normal = np.subtract(x2, x1) / math.dist(x1, x2) + 0.0
     v1n, v2n = float(normal @ v1), float(normal @ v2)
-    v1n_after, v2n_after, impulse, lost = (
-        rebound_in_python(m1, m2, v1n, v2n, e) if v1n > v2n else (v1n, v2n, 0, 0)
-    )
+    v1n_after, v2n_after, impulse, lost = rebound_in_python(m1, m2, v1n, v2n, e) if v1n > v2n else (v1n, v2n, 0, 0)
     return Hit(
         m1, m2, x1, x2, v1, v2, e, tuple(normal.tolist()), v1n, v2n, v1n_after, v2n_after,
         tuple((v1 + (v1n_after - v1n) * normal).tolist()),

@@ -45,31 +45,20 @@ class Scene:
     @classmethod
     def of(cls, world: World) -> "Scene":
         """A world as it is at this moment."""
-        settings = (
-            world.restitution,
-            world.box,
-            world.wall_restitution,
-            world.gravity,
-            world.stick,
-        )
+        settings = (world.restitution, world.box, world.wall_restitution, world.gravity, world.stick)
         return cls(world.spheres, *settings)
 
     @classmethod
     def of_hit(cls, hit: Collision, box: tuple[float, ...] | None = None) -> "Scene":
         """The bodies of one hit alone, a little before it. A wall hit needs the world's box."""
         count = 1 if hit.second is None else 2
-        positions, velocities = (
-            np.array([hit.x1, hit.x2][:count]),
-            np.array([hit.v1, hit.v2][:count]),
-        )
+        positions, velocities = (np.array([hit.x1, hit.x2][:count]), np.array([hit.v1, hit.v2][:count]))
         radii = np.array([hit.r1, hit.r2][:count])
         lead = 2 * radii.sum() / max(np.linalg.norm(np.subtract(hit.v1, hit.v2)), checks.SMALLEST)
         box = box if hit.second is None else None
         while checks.outside(positions - lead * velocities, radii, box).any() and lead > 0:
             lead /= 2
-        spheres = Spheres.checked(
-            positions - lead * velocities, velocities, [hit.m1, hit.m2][:count], radii
-        )
+        spheres = Spheres.checked(positions - lead * velocities, velocities, [hit.m1, hit.m2][:count], radii)
         if hit.second is None:
             return cls(spheres, box=box, wall_restitution=hit.e)
         return cls(spheres, hit.e, stick=hit.kind == "stuck")
@@ -95,7 +84,5 @@ class Scene:
                     raise
                 box = tuple(float(f"{_BOX_GROWTH * side:.3g}") for side in box)
             else:
-                spheres = replace(
-                    spheres, positions=positions, velocities=fitted(spheres.velocities)
-                )
+                spheres = replace(spheres, positions=positions, velocities=fitted(spheres.velocities))
                 return replace(self, spheres=spheres, box=box, gravity=gravity)

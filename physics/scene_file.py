@@ -84,9 +84,7 @@ def parse_scene(content: dict[str, Any], most_spheres: int = checks.MOST_SPHERES
         with naming(f"fill {number}"):
             spheres += _read_fill(fill, Room(spheres.positions, spheres.radii, box), number)
     texts = table.text("title"), table.text("note")
-    return Scene(
-        spheres, restitution, box, wall_restitution, gravity, table.flag("stick"), *texts, view
-    )
+    return Scene(spheres, restitution, box, wall_restitution, gravity, table.flag("stick"), *texts, view)
 
 
 def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
@@ -137,9 +135,7 @@ def _read_color(table: Table) -> int:
             return COLORS[name]
         if re.fullmatch("#[0-9a-f]{6}", name):
             return int(name[1:], 16)
-    elif (
-        isinstance(color, list) and [type(p) is int and 0 <= p <= 255 for p in color] == [True] * 3
-    ):
+    elif isinstance(color, list) and [type(p) is int and 0 <= p <= 255 for p in color] == [True] * 3:
         return int.from_bytes(bytes(color))
     message = _('color must be like "#0072b2", or one of {names}')
     raise InputError(message.format(names=", ".join(COLORS)))
@@ -151,9 +147,7 @@ def scene_text(scene: Scene) -> str:
     lines += [tomli_w.dumps({k: v}).strip() for k in ("title", "note") if (v := getattr(scene, k))]
     lines += [f"dimensions = {scene.dimensions}", f"restitution = {float(scene.restitution)!r}"]
     lines += [f"wall_restitution = {float(scene.wall_restitution)!r}"]
-    lines += [
-        f"{k} = {list(map(float, v))}" for k in ("box", "gravity") if (v := getattr(scene, k))
-    ]
+    lines += [f"{k} = {list(map(float, v))}" for k in ("box", "gravity") if (v := getattr(scene, k))]
     if scene.stick:
         lines.append("stick = true")
     if scene.view:

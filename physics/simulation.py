@@ -84,9 +84,7 @@ class Simulation:
     def catch_up(self, first: int = 0, end: int | None = None) -> None:
         loop.bring_up_to_date(self.engine.rules, self.spheres[first:end])
 
-    def populate(
-        self, positions: Array, velocities: Array, masses: Array, radii: Array, ids: Array
-    ) -> None:
+    def populate(self, positions: Array, velocities: Array, masses: Array, radii: Array, ids: Array) -> None:
         """Replace all spheres. They are filed in the grid, but nothing is predicted yet."""
         bodies = _aligned_bodies(len(masses) + 1)
         spheres = bodies[:-1]
@@ -199,9 +197,7 @@ class Simulation:
         bodies.view(np.uint8)[:] = frozen.bodies.view(np.uint8)
         grid = layout.empty_grid(_copy(frozen.levels), len(frozen.heads), len(frozen.links))
         grid.heads[:], grid.links[:] = frozen.heads, frozen.links
-        self.engine = self.engine._replace(
-            bodies=bodies, queue=_queue(frozen.times.copy()), grid=grid
-        )
+        self.engine = self.engine._replace(bodies=bodies, queue=_queue(frozen.times.copy()), grid=grid)
         if len(frozen.bonds) > len(self._work.bonds):
             self._grow_workspace(len(frozen.bonds))
         self._work.bonds[: len(frozen.bonds)] = frozen.bonds

@@ -43,9 +43,7 @@ class Shot:
 
     def simulate(self) -> tuple[Array, Array]:
         masses = [self.m1, self.m1 * self.mass_ratio]
-        world = World(
-            [[0, 0], [2, self.offset]], [self.v1, self.v2], masses, 0.5, self.e, stick=self.stick
-        )
+        world = World([[0, 0], [2, self.offset]], [self.v1, self.v2], masses, 0.5, self.e, stick=self.stick)
         world.advance(3 / (self.v1[0] - self.v2[0]))
         return world.velocities[0], world.velocities[1]
 

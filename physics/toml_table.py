@@ -43,9 +43,7 @@ class Table:
             if value is not self.values[key.lower()]:
                 if not (isinstance(value, list) and value and isinstance(value[0], dict)):
                     raise InputError(_("the key “{key}” is given twice").format(key=key.lower()))
-                message = _(
-                    "[[{key}]] is spelt in two ways, so the order of the entries is unclear"
-                )
+                message = _("[[{key}]] is spelt in two ways, so the order of the entries is unclear")
                 raise InputError(message.format(key=key.lower()))
 
     def _check_format(self) -> None:

@@ -74,13 +74,9 @@ class World:
         check_layout(spheres, size)
         simulation = Simulation(dimensions)
         simulation.set_box(size)
-        simulation.set_gravity(
-            () if gravity is None else checks.vector(gravity, "gravity", dimensions)
-        )
+        simulation.set_gravity(() if gravity is None else checks.vector(gravity, "gravity", dimensions))
         ids = np.arange(1, len(spheres) + 1)
-        simulation.populate(
-            spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids
-        )
+        simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids)
         simulation.predict()
         self._adopt(simulation, Notes(ids, len(ids) + 1, spheres, Books.open(simulation)))
         self.restitution, self.wall_restitution = restitution, wall_restitution
@@ -224,17 +220,13 @@ class World:
         self._exact_time += Fraction(checks.not_negative(duration, "duration"))
         return self.advance_to(float(self._exact_time), budget)
 
-    def advance_to(
-        self, time: float, budget: float | None = None, events: int | None = None
-    ) -> bool:
+    def advance_to(self, time: float, budget: float | None = None, events: int | None = None) -> bool:
         """Like `advance`, to a time on the clock. A hit at exactly that time is still to come.
 
         `events` names a moment among the hits of that very time.
         """
         if not self.time <= time <= checks.LARGEST:
-            raise InputError(
-                _("time must lie between now and {limit} s").format(limit=checks.LARGEST)
-            )
+            raise InputError(_("time must lie between now and {limit} s").format(limit=checks.LARGEST))
         deadline = math.inf if budget is None else clock.perf_counter() + budget
         until = time if events is None else math.nextafter(time, math.inf)
         last_event = FOREVER if events is None else events
@@ -263,9 +255,7 @@ class World:
         """Return a list that gains every contact from now on."""
         collisions: list[Collision] = []
         dimensions = self.dimensions
-        self.listen(
-            lambda batch: collisions.extend(Collision.from_entry(e, dimensions) for e in batch)
-        )
+        self.listen(lambda batch: collisions.extend(Collision.from_entry(e, dimensions) for e in batch))
         return collisions
 
     def snapshot(self) -> Snapshot:

@@ -17,9 +17,7 @@ _LISTED = {"faulty": 50, "unjudged": 5, "sound": 10}
 
 def main(options: Namespace) -> int:
     with progress_bar(_("Checking")) as progress:
-        checked = check_file(
-            find(options.file, all_built_in()), recording_options(options), progress
-        )
+        checked = check_file(find(options.file, all_built_in()), recording_options(options), progress)
     report = checked.report
     if options.json:
         print(json.dumps(_as_data(report)))
@@ -29,29 +27,19 @@ def main(options: Namespace) -> int:
             for finding in findings[:most]:
                 _print_finding(finding, report)
             if len(findings) > most:
-                print(
-                    _("… and {count} more; --json lists them all").format(
-                        count=len(findings) - most
-                    ),
-                    end="\n\n",
-                )
+                print(_("… and {count} more; --json lists them all").format(count=len(findings) - most), end="\n\n")
         print("\n".join(overview(checked)).replace("\xa0", " "))
     return 0 if report.sound else 1
 
 
 def _print_finding(finding: Finding, report: Report) -> None:
     time = words.with_unit(numbers.short(finding.time, 6), "time")
-    lines = [
-        f"t = {time}, {headline(finding, report.name)}: {'; '.join(finding.remarks) or _('sound')}"
-    ]
+    lines = [f"t = {time}, {headline(finding, report.name)}: {'; '.join(finding.remarks) or _('sound')}"]
     if measured := facts(finding):
         lines.append("    " + "; ".join(f"{label} {value}" for label, value in measured))
     for sphere, recorded, exact in comparison(finding):
         message = _("sphere {name} leaves at {recorded}; exact: {exact}")
-        texts = {
-            "recorded": words.with_unit(recorded, "speed"),
-            "exact": words.with_unit(exact, "speed"),
-        }
+        texts = {"recorded": words.with_unit(recorded, "speed"), "exact": words.with_unit(exact, "speed")}
         lines.append("    " + message.format(name=report.name(sphere), **texts))
     print("\n".join(lines).replace("\xa0", " "), end="\n\n")
 
@@ -76,9 +64,7 @@ def _as_data(report: Report) -> dict[str, Any]:
     entries = [entry(finding) for finding in report.findings]
     return {
         "sound": report.sound,
-        "counts": {
-            verdict: len(report.having(verdict)) for verdict in ("sound", "faulty", "unjudged")
-        },
+        "counts": {verdict: len(report.having(verdict)) for verdict in ("sound", "faulty", "unjudged")},
         "restitution": report.restitution,
         "wall_restitution": report.wall_restitution,
         "gravity": report.gravity,

@@ -12,13 +12,7 @@ from typing import Any
 from app import language, numbers
 from physics.messages import InputError, _
 
-_COMMANDS = {
-    "list": "listing",
-    "run": "run",
-    "solve": "solve",
-    "render": "render",
-    "check": "check",
-}
+_COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
@@ -33,9 +27,7 @@ def _typed(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 
 
 _number = _typed(numbers.parse)
-_vector = _typed(
-    lambda text: [numbers.parse(part) for part in re.split("[,;x×]", text.strip("()[] "))]
-)
+_vector = _typed(lambda text: [numbers.parse(part) for part in re.split("[,;x×]", text.strip("()[] "))])
 
 
 def _recording_options(parser: argparse.ArgumentParser) -> None:
@@ -66,19 +58,11 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="carom",
         usage="carom [SCENE]\n       carom {list,run,solve,render,check} ...",
         description=_("A collision lab. With no command, it opens the window."),
-        epilog="\n".join(
-            [
-                _("commands (each has its own --help):"),
-                *(f"  {n:8}{_summary(n)}" for n in _COMMANDS),
-            ]
-        ),
+        epilog="\n".join([_("commands (each has its own --help):"), *(f"  {n:8}{_summary(n)}" for n in _COMMANDS)]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "scene",
-        nargs="?",
-        metavar="SCENE",
-        help=_("a built-in name, or a scene, lesson or recording file"),
+        "scene", nargs="?", metavar="SCENE", help=_("a built-in name, or a scene, lesson or recording file")
     )
     parser.add_argument("--version", action="store_true", help=_("print the version"))
     _recording_options(parser)
@@ -100,25 +84,14 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     if command in ("run", "render"):
         add("scene", metavar="SCENE", help=_("a built-in name or a file"))
-        add(
-            "--until",
-            type=_number,
-            required=command == "run",
-            default=0.0,
-            metavar="T",
-            help=_("simulated seconds"),
-        )
+        add("--until", type=_number, required=command == "run", default=0.0, metavar="T", help=_("simulated seconds"))
     if command == "list":
         add("--all", action="store_true", help=_("also the lessons and the example recording"))
     elif command == "run":
         add("--collisions", metavar="F.csv", help=_("write every contact"))
         add("--trajectory", metavar="F.csv", help=_("write the states of all spheres"))
         add(
-            "--sample-rate",
-            type=_number,
-            default=60.0,
-            metavar="HZ",
-            help=_("samples a second in the trajectory (60)"),
+            "--sample-rate", type=_number, default=60.0, metavar="HZ", help=_("samples a second in the trajectory (60)")
         )
     elif command == "solve":
         for name in ("m1", "m2"):
@@ -126,24 +99,12 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         for name in ("x1", "x2", "v1", "v2"):
             meaning = _("centre at contact") if name[0] == "x" else _("velocity")
             add(f"--{name}", type=_vector, required=True, metavar="X,Y", help=meaning)
-        add(
-            "-e",
-            "--restitution",
-            dest="e",
-            type=_number,
-            default=1.0,
-            help=_("restitution, from 0 to 1 (1)"),
-        )
+        add("-e", "--restitution", dest="e", type=_number, default=1.0, help=_("restitution, from 0 to 1 (1)"))
     elif command == "render":
         add("-o", "--output", required=True, metavar="F.png|gif|mp4")
         add("--size", type=_vector, default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))
         add("--speed", type=_number, help=_("of a clip, from 0.01 to 10"))
-        add(
-            "--show",
-            default="",
-            metavar="A,B",
-            help=_("overlays to turn on, such as trails,labels"),
-        )
+        add("--show", default="", metavar="A,B", help=_("overlays to turn on, such as trails,labels"))
         add("--hide", default="", metavar="A,B", help=_("overlays to turn off"))
         add("--theme", choices=("light", "dark"), default="light")
     else:
@@ -167,10 +128,7 @@ def _joined(arguments: Sequence[str]) -> list[str]:
 
 def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in _COMMANDS:
-        module, options = (
-            _COMMANDS[arguments[0]],
-            _command_parser(arguments[0]).parse_args(arguments[1:]),
-        )
+        module, options = (_COMMANDS[arguments[0]], _command_parser(arguments[0]).parse_args(arguments[1:]))
     else:
         module, options = "window", _window_parser().parse_args(arguments)
         if options.version:
@@ -193,11 +151,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"carom: {error}", file=sys.stderr)
     except MemoryError:
-        print(
-            "carom:",
-            _("there is not enough memory for this; use a smaller count or size"),
-            file=sys.stderr,
-        )
+        print("carom:", _("there is not enough memory for this; use a smaller count or size"), file=sys.stderr)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has had enough

@@ -19,9 +19,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """A bar on standard error, which appears only if the work takes more than a second."""
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
     pace = 0.1 if sys.stderr.isatty() else 2.0
-    with tqdm(
-        total=1.0, desc=label, delay=1, leave=False, bar_format=layout, mininterval=pace, miniters=0
-    ) as bar:
+    with tqdm(total=1.0, desc=label, delay=1, leave=False, bar_format=layout, mininterval=pace, miniters=0) as bar:
         yield lambda share: bar.update(min(share, 1.0) - bar.n)
 
 

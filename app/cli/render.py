@@ -17,9 +17,7 @@ def main(options: Namespace) -> int:
     lab = Lab(open_document(options.scene))
     settings: dict[str, object] = {"preview": False, "predict": False}
     for names, shown in ((options.show, True), (options.hide, False)):
-        settings |= {
-            name.strip().replace("-", "_"): shown for name in names.split(",") if name.strip()
-        }
+        settings |= {name.strip().replace("-", "_"): shown for name in names.split(",") if name.strip()}
     if options.speed is not None:
         settings["speed"] = options.speed
     lab.view = lab.view.overlaid(settings)

@@ -21,12 +21,8 @@ def main(options: Namespace) -> int:
     rate = checks.positive(options.sample_rate, "--sample-rate")
     document = open_document(options.scene, most_spheres=checks.MOST_SPHERES)
     if not isinstance(document.content, Scene):
-        raise InputError(
-            f"{options.scene}: " + _("only a scene can be run, not a lesson or a recording")
-        )
-    collisions, trajectory = (
-        name and Path(name) for name in (options.collisions, options.trajectory)
-    )
+        raise InputError(f"{options.scene}: " + _("only a scene can be run, not a lesson or a recording"))
+    collisions, trajectory = (name and Path(name) for name in (options.collisions, options.trajectory))
     paths = [os.path.realpath(path) for path in (document.path, collisions, trajectory) if path]
     if len(set(paths)) < len(paths):
         raise InputError(_("the scene, --collisions and --trajectory must be different files"))
@@ -50,10 +46,7 @@ def _print_json(world: World) -> None:
         "momentum": world.momentum.tolist(),
         "kinetic_energy": world.kinetic_energy,
         "ledger": asdict(world.ledger()),
-        "spheres": [
-            dict(zip(keys, row, strict=True))
-            for row in zip(*(c.tolist() for c in columns), strict=True)
-        ],
+        "spheres": [dict(zip(keys, row, strict=True)) for row in zip(*(c.tolist() for c in columns), strict=True)],
     }
     print(json.dumps(result))
 
@@ -71,42 +64,19 @@ def _print_summary(title: str, world: World) -> None:
             (_("Sphere hits"), str(world.sphere_hits)),
             (_("Wall hits"), str(world.wall_hits)),
             (_("Lasting contacts"), str(world.lasting_contacts)),
-            (
-                _("Momentum"),
-                words.with_unit(numbers.vector(world.momentum, 6, momentum_scale), "momentum"),
-            ),
-            (
-                _("Kinetic energy"),
-                words.with_unit(numbers.short(world.kinetic_energy, 6), "energy"),
-            ),
+            (_("Momentum"), words.with_unit(numbers.vector(world.momentum, 6, momentum_scale), "momentum")),
+            (_("Kinetic energy"), words.with_unit(numbers.short(world.kinetic_energy, 6), "energy")),
         ],
         "  ",
     )
     print()
-    rows = [
-        (
-            _("Ledger"),
-            words.heading(_("Energy"), "energy"),
-            words.heading(_("Momentum"), "momentum"),
-        )
-    ]
+    rows = [(_("Ledger"), words.heading(_("Energy"), "energy"), words.heading(_("Momentum"), "momentum"))]
     for label, amount in words.ledger_rows(ledger):
         scale = 0.0 if amount is ledger.error else momentum_scale
-        rows.append(
-            (
-                label,
-                numbers.short(amount.energy, 6, scale * speed),
-                numbers.vector(amount.momentum, 6, scale),
-            )
-        )
+        rows.append((label, numbers.short(amount.energy, 6, scale * speed), numbers.vector(amount.momentum, 6, scale)))
     print_table(rows, "  ")
     print()
-    titles = (
-        (_("Mass"), "mass"),
-        (_("Radius"), "length"),
-        (_("Position"), "length"),
-        (_("Velocity"), "speed"),
-    )
+    titles = ((_("Mass"), "mass"), (_("Radius"), "length"), (_("Position"), "length"), (_("Velocity"), "speed"))
     table = [("id", *(words.heading(*title) for title in titles))]
     for row in range(len(spheres)):
         sizes = numbers.short(spheres.masses[row], 6), numbers.short(spheres.radii[row], 6)
@@ -117,6 +87,4 @@ def _print_summary(title: str, world: World) -> None:
         table.append((str(world.ids[row]), *sizes, *motion))
     print_table(table, "  ")
     if len(world) > _LISTED:
-        print(
-            "  " + _("… and {count} more; --json lists them all").format(count=len(world) - _LISTED)
-        )
+        print("  " + _("… and {count} more; --json lists them all").format(count=len(world) - _LISTED))

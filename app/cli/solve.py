@@ -13,11 +13,7 @@ from physics.messages import _
 def main(options: Namespace) -> int:
     hit = collide(options.m1, options.m2, options.x1, options.x2, options.v1, options.v2, options.e)
     if options.json:
-        print(
-            json.dumps(
-                asdict(hit) | {"approaching": hit.approaching, "parting_angle": hit.parting_angle}
-            )
-        )
+        print(json.dumps(asdict(hit) | {"approaching": hit.approaching, "parting_angle": hit.parting_angle}))
         return 0
     for number, step in enumerate(working.steps(hit), 1):
         print(f"{number}. {step.title}")

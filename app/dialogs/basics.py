@@ -30,24 +30,13 @@ def plate(ui: Ui, title: str, width: float, height: float, close: Callable[[], o
     ui.add(Control("dialog", painter.area))
     painter.card(rect, 14)
     painter.text(title, (rect.x + PAD, rect.y + 32), TITLE, bold=True, room=rect.width - 90)
-    button(
-        ui,
-        "dialog.close",
-        FRect(rect.right - 48, rect.y + 15, 34, 34),
-        close,
-        icon="close",
-        style="flat",
-    )
+    button(ui, "dialog.close", FRect(rect.right - 48, rect.y + 15, 34, 34), close, icon="close", style="flat")
     return FRect(rect.x + PAD, rect.y + 60, rect.width - 2 * PAD, rect.height - 60 - PAD)
 
 
 def answers(ui: Ui, room: FRect, choices: Sequence[Answer]) -> None:
     """Buttons along the bottom. The first is the usual answer, which Enter gives."""
-    x = (
-        room.right
-        - sum(max(button_width(ui, label), 92) + 8 for _name, label, _action in choices)
-        + 8
-    )
+    x = room.right - sum(max(button_width(ui, label), 92) + 8 for _name, label, _action in choices) + 8
     for index, (name, label, action) in enumerate(choices):
         rect = FRect(x, room.bottom - HEIGHT, max(button_width(ui, label), 92), HEIGHT)
         button(ui, f"dialog.{name}", rect, action, label, style="quiet" if index else "primary")
@@ -115,13 +104,7 @@ class Progress:
     def __call__(self, ui: Ui) -> None:
         room, theme = plate(ui, self.title, 440, 160, self.cancel), ui.painter.theme
         ui.painter.box(FRect(room.x, room.y + 8, room.width, 8), theme.hover, 4)
-        ui.painter.box(
-            FRect(room.x, room.y + 8, 8 + (room.width - 8) * min(self.share, 1), 8), theme.accent, 4
-        )
+        ui.painter.box(FRect(room.x, room.y + 8, 8 + (room.width - 8) * min(self.share, 1), 8), theme.accent, 4)
         button(
-            ui,
-            "dialog.cancel",
-            FRect(room.right - 110, room.bottom - HEIGHT, 110, HEIGHT),
-            self.cancel,
-            _("Cancel"),
+            ui, "dialog.cancel", FRect(room.right - 110, room.bottom - HEIGHT, 110, HEIGHT), self.cancel, _("Cancel")
         )

@@ -86,9 +86,7 @@ def open_named(shell: Shell, name: str | Path) -> None:
         try:
             result.set_result(open_document(name, progress=partial(share.__setitem__, 0)))
         except MemoryError:
-            result.set_exception(
-                InputError(f"{name}: " + _("there is not enough memory to open it"))
-            )
+            result.set_exception(InputError(f"{name}: " + _("there is not enough memory to open it")))
         except Exception as error:
             result.set_exception(error)
 
@@ -106,10 +104,7 @@ def open_named(shell: Shell, name: str | Path) -> None:
 
 def choose_and_open(shell: Shell) -> None:
     FileDialog(
-        shell,
-        _("Open a scene, lesson or recording"),
-        (".toml", *RECORDING_SUFFIXES),
-        partial(open_named, shell),
+        shell, _("Open a scene, lesson or recording"), (".toml", *RECORDING_SUFFIXES), partial(open_named, shell)
     ).open()
 
 
@@ -139,12 +134,5 @@ def _offer(shell: Shell, document: Document) -> None:
         shell.recovery.wait()
         forget()
 
-    question = _("Carom closed before “{title}” was saved. Bring it back?").format(
-        title=document.title
-    )
-    ask(
-        shell,
-        _("Unsaved work"),
-        question,
-        [("restore", _("Restore"), restore), ("discard", _("Discard"), forget)],
-    )
+    question = _("Carom closed before “{title}” was saved. Bring it back?").format(title=document.title)
+    ask(shell, _("Unsaved work"), question, [("restore", _("Restore"), restore), ("discard", _("Discard"), forget)])

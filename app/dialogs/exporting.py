@@ -38,13 +38,7 @@ def _export(
 
     shell.lab.player.play(False)
     FileDialog(
-        shell,
-        title,
-        ("." + ending.rpartition(".")[2],),
-        accept,
-        file_stem(shell) + ending,
-        True,
-        options,
+        shell, title, ("." + ending.rpartition(".")[2],), accept, file_stem(shell) + ending, True, options
     ).open()
 
 
@@ -67,11 +61,7 @@ class _Span:
     @classmethod
     def of(cls, shell: Shell, rate: float | None = None) -> "_Span":
         source, unit = shell.lab.source, shell.lab.player.time_unit
-        until = (
-            source.latest
-            if source.latest > source.earliest + 0.1 * unit
-            else source.earliest + _LEAST_RUN * unit
-        )
+        until = source.latest if source.latest > source.earliest + 0.1 * unit else source.earliest + _LEAST_RUN * unit
         return cls(source.earliest, until, rate and rate / unit)
 
     def __call__(self, ui: Ui, row: FRect) -> None:
@@ -83,29 +73,15 @@ class _Span:
 
         start = words.with_unit(numbers.short(self.start), "time")
         x = (
-            ui.painter.text(
-                _("From {start} to").format(start=start), row.midleft, color=ui.painter.theme.muted
-            ).right
+            ui.painter.text(_("From {start} to").format(start=start), row.midleft, color=ui.painter.theme.muted).right
             + 10
         )
-        number_field(
-            ui,
-            "files.until",
-            FRect(x, row.y, 100, row.height),
-            self.until,
-            set_until,
-            words.unit("time"),
-        )
+        number_field(ui, "files.until", FRect(x, row.y, 100, row.height), self.until, set_until, words.unit("time"))
         if self.rate is not None:
             ui.painter.text(
-                _("Samples a second"),
-                (row.right - 90, row.centery),
-                color=ui.painter.theme.muted,
-                align="right",
+                _("Samples a second"), (row.right - 90, row.centery), color=ui.painter.theme.muted, align="right"
             )
-            number_field(
-                ui, "files.rate", FRect(row.right - 80, row.y, 80, row.height), self.rate, set_rate
-            )
+            number_field(ui, "files.rate", FRect(row.right - 80, row.y, 80, row.height), self.rate, set_rate)
 
 
 def picture(shell: Shell) -> None:
@@ -132,13 +108,7 @@ def run_table(shell: Shell, kind: str) -> None:
         assert repeat
         collisions, trajectory = (path, None) if kind == "collisions" else (None, path)
         yield from tables.export_run(
-            repeat.world,
-            repeat.seek,
-            span.until,
-            collisions,
-            trajectory,
-            span.rate or 1,
-            decimal_mark(),
+            repeat.world, repeat.seek, span.until, collisions, trajectory, span.rate or 1, decimal_mark()
         )
 
     _export(shell, _("Save a table"), f"-{kind}.csv", job, span)

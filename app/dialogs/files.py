@@ -43,14 +43,8 @@ class FileDialog:
             found = [(not os.path.isdir(each), each.name) for each in self._folder.iterdir()]
         except OSError as error:
             found, self._problem = [], _("cannot read it ({reason})").format(reason=reason_for(error))
-        shown = (
-            e
-            for e in found
-            if not e[1].startswith(".") and (not e[0] or e[1].lower().endswith(self.suffixes))
-        )
-        self._entries = sorted(shown, key=lambda entry: (entry[0], entry[1].casefold()))[
-            :_MOST_LISTED
-        ]
+        shown = (e for e in found if not e[1].startswith(".") and (not e[0] or e[1].lower().endswith(self.suffixes)))
+        self._entries = sorted(shown, key=lambda entry: (entry[0], entry[1].casefold()))[:_MOST_LISTED]
 
     def _choose(self, is_file: bool, name: str) -> None:
         if not is_file:
@@ -78,10 +72,7 @@ class FileDialog:
                 self.shell,
                 self.title,
                 question,
-                [
-                    ("cancel", _("Cancel"), None),
-                    ("replace", _("Replace"), partial(self.accept, path)),
-                ],
+                [("cancel", _("Cancel"), None), ("replace", _("Replace"), partial(self.accept, path))],
             )
         else:
             self.accept(path)
@@ -100,13 +91,7 @@ class FileDialog:
         place = str(self._folder)
         while painter.width(place, BODY - 1) > room.width - 60 and len(place) > 8:
             place = "…" + place[5:]
-        text_field(
-            ui,
-            "files.folder",
-            FRect(room.x + 42, room.y, room.width - 42, HEIGHT),
-            place,
-            self._type_folder,
-        )
+        text_field(ui, "files.folder", FRect(room.x + 42, room.y, room.width - 42, HEIGHT), place, self._type_folder)
         below = room.bottom - 2 * (HEIGHT + 10) - (HEIGHT + 8) * bool(self.options)
         area = FRect(room.x, room.y + HEIGHT + 8, room.width, below - room.y - HEIGHT - 8)
         if self._moved:
@@ -114,15 +99,11 @@ class FileDialog:
         with ui.scrolling("files", area) as scroll:
             for index, (is_file, name) in enumerate(self._entries):
                 row = FRect(area.x, scroll.top + index * _ROW, area.width - 14, _ROW)
-                control = ui.add(
-                    Control(f"files.entry.{name}", row, click=partial(self._choose, is_file, name))
-                )
+                control = ui.add(Control(f"files.entry.{name}", row, click=partial(self._choose, is_file, name)))
                 if control.reach:
                     if name == self.name or ui.is_hot(control.name):
                         painter.box(row, theme.accent_soft if name == self.name else theme.well, 6)
-                    painter.icon(
-                        "file" if is_file else "folder", (row.x + 17, row.centery), theme.muted, 18
-                    )
+                    painter.icon("file" if is_file else "folder", (row.x + 17, row.centery), theme.muted, 18)
                     painter.text(name, (row.x + 38, row.centery), room=row.width - 44)
             scroll.bottom = scroll.top + len(self._entries) * _ROW
         if not self._entries:
@@ -136,9 +117,7 @@ class FileDialog:
             )
         label = painter.text(_("Name"), (room.x, below + 8 + HEIGHT / 2), color=theme.muted)
         rect = FRect(label.right + 12, below + 8, room.right - label.right - 12, HEIGHT)
-        field = text_field(
-            ui, "files.name", rect, self.name, partial(setattr, self, "name"), answers=True
-        )
+        field = text_field(ui, "files.name", rect, self.name, partial(setattr, self, "name"), answers=True)
         if self.options:
             self.options(ui, FRect(room.x, rect.bottom + 8, room.width, HEIGHT))
         if self._fresh and field.focus:

@@ -49,27 +49,17 @@ def _scene_card(ui: Ui, name: str, rect: FRect, deadline: float) -> None:
     painter.surface.blit(_pictures[name][1], place)
 
 
-def _section(
-    ui: Ui, shell: Shell, title: str, paths: dict[str, Path], area: FRect, y: float, pictured: bool
-) -> float:
+def _section(ui: Ui, shell: Shell, title: str, paths: dict[str, Path], area: FRect, y: float, pictured: bool) -> float:
     painter, theme = ui.painter, ui.painter.theme
     columns = max(1, int((area.width - 14 + _GAP) // (_LEAST_WIDTH + _GAP))) if pictured else 3
     width = (area.width - 14 + _GAP) / columns - _GAP
-    lines = max(
-        len(painter.lines(_(_described(path)[1]), width - 24, SMALL)) for path in paths.values()
-    )
-    top, deadline = (
-        _PICTURE_HEIGHT + 4 if pictured else 0,
-        time.perf_counter() + _PICTURES_PER_FRAME,
-    )
+    lines = max(len(painter.lines(_(_described(path)[1]), width - 24, SMALL)) for path in paths.values())
+    top, deadline = (_PICTURE_HEIGHT + 4 if pictured else 0, time.perf_counter() + _PICTURES_PER_FRAME)
     height = top + 44 + lines * 17.6
     painter.text(title, (area.x, y + 12), BODY, theme.muted, bold=True)
     for index, (name, path) in enumerate(paths.items()):
         rect = FRect(
-            area.x + index % columns * (width + _GAP),
-            y + 30 + index // columns * (height + _GAP),
-            width,
-            height,
+            area.x + index % columns * (width + _GAP), y + 30 + index // columns * (height + _GAP), width, height
         )
         control = ui.add(Control(f"gallery.{name}", rect, click=partial(open_named, shell, path)))
         if control.reach:
@@ -89,11 +79,5 @@ def draw_gallery(shell: Shell, ui: Ui) -> None:
     with ui.scrolling("gallery", room) as scroll:
         y = _section(ui, shell, _("Lessons"), built_in("lessons"), room, scroll.top, pictured=False)
         scroll.bottom = _section(
-            ui,
-            shell,
-            _("Scenes"),
-            built_in("scenes") | built_in("recordings"),
-            room,
-            y,
-            pictured=True,
+            ui, shell, _("Scenes"), built_in("scenes") | built_in("recordings"), room, y, pictured=True
         )

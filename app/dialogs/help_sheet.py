@@ -19,20 +19,14 @@ def _gestures() -> Rows:
         (_("Drag a sphere, running"), _("Steer it. Letting go throws it.")),
         (_("Drag an arrow’s tip"), _("Set the velocity. Back at the centre it is 0.")),
         (_("Drag in 3D"), _("Move along the floor. With Ctrl or Alt, up and down.")),
-        (
-            _("Drag empty space"),
-            _("Pan, or in 3D look round. Shift or the right button always pans."),
-        ),
+        (_("Drag empty space"), _("Pan, or in 3D look round. Shift or the right button always pans.")),
         (_("Wheel over the selected sphere"), _("Change its mass.")),
         (_("Wheel elsewhere"), _("Zoom at the pointer.")),
         (_("Double-click empty space"), _("Add a sphere.")),
         (_("Shift-click a second sphere"), _("Ask whether the two will meet.")),
         (_("Click a hit’s mark"), _("Show its working.")),
         (_("Drop a file on the window"), _("Open it.")),
-        (
-            _("Tab, Shift+Tab"),
-            _("Go from control to control. Enter presses, and the arrows move a slider."),
-        ),
+        (_("Tab, Shift+Tab"), _("Go from control to control. Enter presses, and the arrows move a slider.")),
         (_("Enter, Esc in a field"), _("Keep or cancel what you typed.")),
     ]
 
@@ -42,10 +36,7 @@ def _column(ui: Ui, title: str, rows: Rows, area: FRect, share: float, gap: floa
     painter.text(title, (area.x, area.y + 10), BODY, painter.theme.muted, bold=True)
     for how, what in rows:
         left = painter.paragraph(how, area.x, y, first - 10, SMALL + 0.5, bold=True)
-        y = (
-            max(left, painter.paragraph(what, area.x + first, y, area.width - first, SMALL + 0.5))
-            + gap
-        )
+        y = max(left, painter.paragraph(what, area.x + first, y, area.width - first, SMALL + 0.5)) + gap
     return y
 
 

@@ -11,20 +11,14 @@ def row_width(painter: Painter, row: Row, size: float) -> float:
     total = 0.0
     for item in row:
         if isinstance(item, Fraction):
-            total += (
-                max(row_width(painter, half, size) for half in (item.top, item.bottom)) + 0.4 * size
-            )
+            total += max(row_width(painter, half, size) for half in (item.top, item.bottom)) + 0.4 * size
         else:
             marks = painter.width(item.subscript, _SUBSCRIPT * size)
-            total += painter.width(item.text, size, item.strong) + max(
-                marks, 0.3 * size * item.prime
-            )
+            total += painter.width(item.text, size, item.strong) + max(marks, 0.3 * size * item.prime)
     return total
 
 
-def draw_row(
-    painter: Painter, row: Row, x: float, y: float, size: float, colors: tuple[int, ...]
-) -> None:
+def draw_row(painter: Painter, row: Row, x: float, y: float, size: float, colors: tuple[int, ...]) -> None:
     """`colors` are for plain symbols and those of spheres 1 and 2. y is the middle of the row."""
     for item in row:
         width = row_width(painter, (item,), size)
@@ -33,19 +27,14 @@ def draw_row(
                 start = x + (width - row_width(painter, half, size)) / 2
                 draw_row(painter, half, start, y + (0.84 * side + 0.04) * size, size, colors)
             painter.strokes(
-                (x + 0.1 * size, y + 0.08 * size),
-                (x + width - 0.1 * size, y + 0.08 * size),
-                colors[0],
-                1.1,
+                (x + 0.1 * size, y + 0.08 * size), (x + width - 0.1 * size, y + 0.08 * size), colors[0], 1.1
             )
         else:
             _draw_symbol(painter, item, x, y, size, colors[item.sphere])
         x += width
 
 
-def _draw_symbol(
-    painter: Painter, symbol: Symbol, x: float, y: float, size: float, color: int
-) -> None:
+def _draw_symbol(painter: Painter, symbol: Symbol, x: float, y: float, size: float, color: int) -> None:
     body = painter.text(symbol.text, (x, y), size, color, bold=symbol.strong)
     if symbol.subscript:
         painter.text(symbol.subscript, (body.right, y + 0.3 * size), _SUBSCRIPT * size, color)
@@ -58,13 +47,7 @@ def _draw_symbol(
 
 
 def draw_line(
-    painter: Painter,
-    line: Line,
-    x: float,
-    y: float,
-    width: float,
-    size: float,
-    colors: tuple[int, ...],
+    painter: Painter, line: Line, x: float, y: float, width: float, size: float, colors: tuple[int, ...]
 ) -> float:
     """Flow a line's rows downward from y, shrinking any that is too wide. Returns the y below."""
     runs: list[Row] = []

@@ -23,34 +23,18 @@ def _path(*values: float) -> list[Point]:
 # On a 24 × 24 grid: outlines, then filled shapes.
 _ICONS: dict[str, tuple[list[list[Point]], list[list[Point]]]] = {
     "play": ([], [_path(8, 5, 19.5, 12, 8, 19)]),
-    "pause": (
-        [],
-        [_path(6.5, 5, 10.5, 5, 10.5, 19, 6.5, 19), _path(13.5, 5, 17.5, 5, 17.5, 19, 13.5, 19)],
-    ),
+    "pause": ([], [_path(6.5, 5, 10.5, 5, 10.5, 19, 6.5, 19), _path(13.5, 5, 17.5, 5, 17.5, 19, 13.5, 19)]),
     "right": ([_path(9.5, 6, 15.5, 12, 9.5, 18)], []),
     "down": ([_path(7, 10, 12, 15, 17, 10)], []),
     "next_hit": ([_path(4, 7, 9, 12, 4, 17)], [_path(16.5, 6.5, 22, 12, 16.5, 17.5, 11, 12)]),
     "restart": ([_arc(12, 12.5, 7.5, -145, 170), _path(5, 3.5, 5, 9, 10.5, 9)], []),
-    "undo": (
-        [
-            _path(4, 9, 14, 9) + _arc(14, 14, 5, -90, 90) + _path(9, 19),
-            _path(8.5, 4.5, 4, 9, 8.5, 13.5),
-        ],
-        [],
-    ),
+    "undo": ([_path(4, 9, 14, 9) + _arc(14, 14, 5, -90, 90) + _path(9, 19), _path(8.5, 4.5, 4, 9, 8.5, 13.5)], []),
     "plus": ([_path(12, 5.5, 12, 18.5), _path(5.5, 12, 18.5, 12)], []),
     "close": ([_path(7, 7, 17, 17), _path(17, 7, 7, 17)], []),
     "check": ([_path(5.5, 12.5, 10, 17, 18.5, 7.5)], []),
     "theme": ([_arc(12, 12, 8, 0, 360)], [_arc(12, 12, 8, -90, 90)]),
     "panel": ([_path(3.5, 5, 20.5, 5, 20.5, 19, 3.5, 19, 3.5, 5), _path(14.5, 5, 14.5, 19)], []),
-    "present": (
-        [
-            _path(3, 4.5, 21, 4.5, 21, 16, 3, 16, 3, 4.5),
-            _path(12, 16, 12, 20),
-            _path(8, 20, 16, 20),
-        ],
-        [],
-    ),
+    "present": ([_path(3, 4.5, 21, 4.5, 21, 16, 3, 16, 3, 4.5), _path(12, 16, 12, 20), _path(8, 20, 16, 20)], []),
     "help": ([_arc(12, 8.5, 4, 180, 410) + _path(12, 13.5, 12, 14.5)], [_arc(12, 19, 1.4, 0, 360)]),
     "folder": ([_path(3, 5.5, 9.5, 5.5, 11.5, 8, 21, 8, 21, 19, 3, 19, 3, 5.5)], []),
     "file": ([_path(6, 3.5, 14, 3.5, 18.5, 8, 18.5, 20.5, 6, 20.5, 6, 3.5)], []),
@@ -63,11 +47,7 @@ _ICONS: dict[str, tuple[list[list[Point]], list[list[Point]]]] = {
         [],
     ),
     "export": (
-        [
-            _path(4.5, 14, 4.5, 19.5, 19.5, 19.5, 19.5, 14),
-            _path(12, 15, 12, 4),
-            _path(7.5, 8.5, 12, 4, 16.5, 8.5),
-        ],
+        [_path(4.5, 14, 4.5, 19.5, 19.5, 19.5, 19.5, 14), _path(12, 15, 12, 4), _path(7.5, 8.5, 12, 4, 16.5, 8.5)],
         [],
     ),
     "up": ([_path(12, 19, 12, 5), _path(6.5, 10.5, 12, 5, 17.5, 10.5)], []),
@@ -103,9 +83,7 @@ def icon(name: str, side: int, color: int) -> pygame.Surface:
         for start, end in zip(outline, outline[1:], strict=False):
             dabs = int(3 * math.dist(start, end)) + 1
             for dab in range(dabs + 1):
-                pygame.draw.circle(
-                    large, rgb(color), pygame.Vector2(start).lerp(end, dab / dabs) * unit, unit
-                )
+                pygame.draw.circle(large, rgb(color), pygame.Vector2(start).lerp(end, dab / dabs) * unit, unit)
     return pygame.transform.smoothscale(large, (side, side))
 
 
@@ -113,7 +91,5 @@ def icon(name: str, side: int, color: int) -> pygame.Surface:
 def rounded_corners(radius: int, color: int, outline: int) -> pygame.Surface:
     """A disc, or a ring so many pixels thick, whose quarters are the corners of a box."""
     large = _clear((2 * radius * _OVERSAMPLING,) * 2, color)
-    pygame.draw.circle(
-        large, rgb(color), large.get_rect().center, large.width / 2, outline * _OVERSAMPLING
-    )
+    pygame.draw.circle(large, rgb(color), large.get_rect().center, large.width / 2, outline * _OVERSAMPLING)
     return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))

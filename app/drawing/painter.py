@@ -42,9 +42,7 @@ class Painter:
 
     def to_pixels(self, rect: FRect) -> pygame.Rect:
         left, top = round(rect.x * self.scale), round(rect.y * self.scale)
-        return pygame.Rect(
-            left, top, round(rect.right * self.scale) - left, round(rect.bottom * self.scale) - top
-        )
+        return pygame.Rect(left, top, round(rect.right * self.scale) - left, round(rect.bottom * self.scale) - top)
 
     @property
     def clip(self) -> FRect:
@@ -72,12 +70,8 @@ class Painter:
         thick = max(1, round(outline * self.scale)) if outline else 0
         if thick:
             for edge in (0, 1):
-                self._fill(
-                    (x + corner, y + edge * (height - thick), width - 2 * corner, thick), color
-                )
-                self._fill(
-                    (x + edge * (width - thick), y + corner, thick, height - 2 * corner), color
-                )
+                self._fill((x + corner, y + edge * (height - thick), width - 2 * corner, thick), color)
+                self._fill((x + edge * (width - thick), y + corner, thick, height - 2 * corner), color)
         else:
             self._fill((x, y + corner, width, height - 2 * corner), color)
             for top in (y, y + height - corner) if corner else ():
@@ -112,9 +106,7 @@ class Painter:
 
     def icon(self, name: str, centre: Point, color: int, side: float = 20) -> None:
         image = icons.icon(name, max(4, round(side * self.scale)), color)
-        self.surface.blit(
-            image, image.get_rect(center=(centre[0] * self.scale, centre[1] * self.scale))
-        )
+        self.surface.blit(image, image.get_rect(center=(centre[0] * self.scale, centre[1] * self.scale)))
 
     def width(self, words: str, size: float = BODY, bold: bool = False) -> float:
         return text.width(words, round(size * self.scale), bold) / self.scale
@@ -127,10 +119,7 @@ class Painter:
         pixels = round(size * self.scale)
         if room is not None:
             room = round(room * self.scale) + 1
-            while (
-                text.width(words, pixels, bold) > room
-                and pixels - 1 >= _MOST_SHRINK * size * self.scale
-            ):
+            while text.width(words, pixels, bold) > room and pixels - 1 >= _MOST_SHRINK * size * self.scale:
                 pixels -= 1
             if (fitted := text.shortened(words, pixels, bold, room)) != words:
                 self.cut_short.append(words)
@@ -141,9 +130,7 @@ class Painter:
         self.surface.blit(image, (x, y))
         return FRect([part / self.scale for part in (x, y, *image.size)])
 
-    def lines(
-        self, words: str, width: float, size: float = BODY, bold: bool = False
-    ) -> tuple[str, ...]:
+    def lines(self, words: str, width: float, size: float = BODY, bold: bool = False) -> tuple[str, ...]:
         return text.wrapped(words, round(size * self.scale), bold, round(width * self.scale))
 
     def paragraph(
@@ -168,16 +155,12 @@ class Painter:
         """Points are x and y, with a nearness too if spheres may hide them."""
         starts, ends = np.atleast_2d(starts, ends)
         rows = np.empty((max(len(starts), len(ends)) if len(starts) and len(ends) else 0, 2, 4))
-        for end, (points, thick) in enumerate(
-            [(starts, width), (ends, width if end_width is None else end_width)]
-        ):
+        for end, (points, thick) in enumerate([(starts, width), (ends, width if end_width is None else end_width)]):
             rows[:, end, :2] = points[:, :2] * self.scale
             rows[:, end, 2] = points[:, 2] if points.shape[1] > 2 else 1e300
             rows[:, end, 3] = thick * self.scale / 2
         colors = np.full(len(rows), color, np.int64)
-        draw_strokes(
-            *self._target, rows.reshape(-1, 8), colors, float(alpha), float(dash * self.scale)
-        )
+        draw_strokes(*self._target, rows.reshape(-1, 8), colors, float(alpha), float(dash * self.scale))
 
     def polyline(self, points: Array, color: int, width: float = 1.0, dash: float = 0.0) -> None:
         self.strokes(points[:-1], points[1:], color, width, dash=dash)
@@ -197,14 +180,7 @@ class Painter:
         self.strokes(necks, tips, color, 0.85 * heads, end_width=0.0, alpha=alpha)
 
     def discs(
-        self,
-        centres: Any,
-        radii: Any,
-        color: Any,
-        *,
-        rim: float = 0.0,
-        alpha: float = 1.0,
-        squash: Any = 1.0,
+        self, centres: Any, radii: Any, color: Any, *, rim: float = 0.0, alpha: float = 1.0, squash: Any = 1.0
     ) -> None:
         centres = np.atleast_2d(centres)
         rows = np.empty((len(centres), 5))
@@ -232,17 +208,10 @@ class Painter:
         corners, clip = points[:, :2] * self.scale, self.surface.get_clip()
         if not np.isfinite(corners).all():
             return
-        for axis, sign, bound in (
-            (0, -1, clip.left),
-            (0, 1, clip.right),
-            (1, -1, clip.top),
-            (1, 1, clip.bottom),
-        ):
+        for axis, sign, bound in ((0, -1, clip.left), (0, 1, clip.right), (1, -1, clip.top), (1, 1, clip.bottom)):
             corners = _cut(corners, sign * (corners[:, axis] - bound))
         if len(corners) > 2:
-            pygame.gfxdraw.filled_polygon(
-                self.surface, corners.round().tolist(), (*rgb(color), round(255 * alpha))
-            )
+            pygame.gfxdraw.filled_polygon(self.surface, corners.round().tolist(), (*rgb(color), round(255 * alpha)))
 
 
 def _cut(corners: Array, beyond: Array) -> Array:

@@ -51,9 +51,7 @@ def _fitting(text: str, pixels: int, bold: bool, room: float) -> int:
     low, high = 0, len(text)
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (
-            (middle, high) if width(text[:middle], pixels, bold) <= room else (low, middle - 1)
-        )
+        low, high = (middle, high) if width(text[:middle], pixels, bold) <= room else (low, middle - 1)
     return low
 
 

@@ -11,9 +11,7 @@ from physics.kernel.state import Array
 from physics.scene_file import COLORS
 from physics.spheres import NO_COLOR
 
-_PALETTE = np.array(
-    [COLORS[name] for name in ("blue", "orange", "green", "pink", "red", "sky", "yellow")]
-)
+_PALETTE = np.array([COLORS[name] for name in ("blue", "orange", "green", "pink", "red", "sky", "yellow")])
 # From slow to fast. It grows lighter all the way, so it also reads in greyscale.
 _SPEED_STOPS = (0x2747A8, 0x7A49B8, 0xC9428A, 0xF06A3C, 0xF7B21E)
 _READABLE = 4.5  # contrast ratio that WCAG asks of text
@@ -85,9 +83,7 @@ def text_on(color: int) -> int:
 
 
 def sphere_colors(ids: Array, chosen: Array) -> Array:
-    return np.where(
-        chosen == NO_COLOR, _PALETTE[(ids - 1).astype(np.uint32) % len(_PALETTE)], chosen
-    )
+    return np.where(chosen == NO_COLOR, _PALETTE[(ids - 1).astype(np.uint32) % len(_PALETTE)], chosen)
 
 
 @cache

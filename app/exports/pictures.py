@@ -23,9 +23,7 @@ _SLICE = 0.03  # s of computing between reports of progress
 AddFrame = Callable[[Image.Image], None]
 
 
-def export_picture(
-    stage: Stage, path: Path, until: float, size: Sequence[float], theme: str
-) -> Job:
+def export_picture(stage: Stage, path: Path, until: float, size: Sequence[float], theme: str) -> Job:
     """A picture of the time `until`, or a clip from the lab's present up to it."""
     lab, suffix = stage.lab, path.suffix.lower()
     if suffix not in (".png", *FRAME_RATES):
@@ -68,17 +66,13 @@ def _frame_times(start: float, until: float, step: float) -> list[float]:
     if (until - start) / step > MOST_FRAMES:
         message = _("until: a clip has at most {limit} frames, which is {time} at this speed")
         raise InputError(
-            message.format(
-                limit=MOST_FRAMES, time=words.with_unit(numbers.short(MOST_FRAMES * step), "time")
-            )
+            message.format(limit=MOST_FRAMES, time=words.with_unit(numbers.short(MOST_FRAMES * step), "time"))
         )
     return [start + index * step for index in range(math.floor((until - start) / step + 1e-9) + 1)]
 
 
 def _draw(stage: Stage, painter: Painter) -> Image.Image:
-    clock = "t = " + words.with_unit(
-        numbers.steady(stage.lab.source.time, stage.lab.player.time_unit), "time"
-    )
+    clock = "t = " + words.with_unit(numbers.steady(stage.lab.source.time, stage.lab.player.time_unit), "time")
     stage.draw(painter, painter.area, spare=110)
     painter.text(clock, (painter.area.right - 18, 25), SMALL + 2, painter.theme.muted, "right")
     return Image.frombuffer("RGB", painter.surface.size, painter.pixels.tobytes(), "raw", "BGRX")
@@ -95,21 +89,15 @@ def _gif(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
     previous: list[Image.Image] = []
 
     def add_frame(picture: Image.Image) -> None:
-        changed = (
-            ImageChops.difference(picture, previous.pop()).getbbox() if previous else (0, 0, *size)
-        )
+        changed = ImageChops.difference(picture, previous.pop()).getbbox() if previous else (0, 0, *size)
         changed = changed or (0, 0, 1, 1)
         previous.append(picture)
-        patch = picture.crop(changed).quantize(
-            256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE
-        )
+        patch = picture.crop(changed).quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
         if not file.tell():
             file.writelines(GifImagePlugin.getheader(patch.copy(), info={"loop": 0})[0])
         delay = 1000 // FRAME_RATES[".gif"]
         file.writelines(
-            GifImagePlugin.getdata(
-                patch, changed[:2], duration=delay, disposal=1, include_color_table=True
-            )
+            GifImagePlugin.getdata(patch, changed[:2], duration=delay, disposal=1, include_color_table=True)
         )
 
     with path.open("wb") as file:
@@ -130,13 +118,9 @@ def _mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
     try:
         import av
     except ImportError:
-        raise InputError(
-            _('MP4 needs the video extra: in the Carom folder, run pip install ".[video]"')
-        ) from None
+        raise InputError(_('MP4 needs the video extra: in the Carom folder, run pip install ".[video]"')) from None
     with _as_os_error(av.FFmpegError), av.open(str(path), "w", format="mp4") as container:
-        stream = container.add_stream(
-            "h264", FRAME_RATES[".mp4"], {"crf": "18", "preset": "veryfast"}
-        )
+        stream = container.add_stream("h264", FRAME_RATES[".mp4"], {"crf": "18", "preset": "veryfast"})
         stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
         yield lambda picture: container.mux(stream.encode(av.VideoFrame.from_image(picture)))  # type: ignore[no-untyped-call]
         container.mux(stream.encode(None))

@@ -19,19 +19,7 @@ from physics.sweep import COLUMNS, Sweep
 Job = Generator[float, None, None]  # yields the share done; closing it early leaves no file
 WriteRows = Callable[[Iterable[Sequence[Any]]], None]
 _SLICE = 0.03  # s of computing between reports of progress
-_SCALARS = (
-    "e",
-    "m1",
-    "m2",
-    "r1",
-    "r2",
-    "v1n",
-    "v2n",
-    "v1n_after",
-    "v2n_after",
-    "impulse",
-    "energy_lost",
-)
+_SCALARS = ("e", "m1", "m2", "r1", "r2", "v1n", "v2n", "v1n_after", "v2n_after", "impulse", "energy_lost")
 _VECTORS = ("normal", "x1", "x2", "v1", "v2", "v1_after", "v2_after")
 
 
@@ -39,17 +27,12 @@ _VECTORS = ("normal", "x1", "x2", "v1", "v2", "v1_after", "v2_after")
 def table(path: Path, header: list[str], decimal_mark: str = ".") -> Iterator[WriteRows]:
     """With a decimal comma, the file is laid out as spreadsheets in those countries expect."""
     commas = decimal_mark == ","
-    with (
-        replacing(path) as draft,
-        draft.open("w", encoding="utf-8-sig" if commas else "utf-8", newline="") as file,
-    ):
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig" if commas else "utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=";" if commas else ",", lineterminator="\n")
         writer.writerow(header)
 
         def with_commas(row: Sequence[Any]) -> list[Any]:
-            return [
-                repr(cell).replace(".", ",") if isinstance(cell, float) else cell for cell in row
-            ]
+            return [repr(cell).replace(".", ",") if isinstance(cell, float) else cell for cell in row]
 
         yield lambda rows: writer.writerows(map(with_commas, rows) if commas else rows)
 
@@ -64,13 +47,9 @@ def _parts(names: Iterable[str], dimensions: int) -> list[str]:
 
 
 def _collision_rows(entries: Array, dimensions: int) -> Iterator[list[Any]]:
-    values = np.column_stack(
-        [entries[n] for n in _SCALARS] + [entries[n][:, :dimensions] for n in _VECTORS]
-    )
+    values = np.column_stack([entries[n] for n in _SCALARS] + [entries[n][:, :dimensions] for n in _VECTORS])
     labels = entries[["time", "kind", "first", "second", "shared"]].tolist()
-    for (time, kind, first, second, shared), row in zip(
-        labels, (values + 0.0).tolist(), strict=True
-    ):
+    for (time, kind, first, second, shared), row in zip(labels, (values + 0.0).tolist(), strict=True):
         if second < 0:
             second, row[2], row[4] = WALLS[-1 - second], "", ""
         yield [time, KINDS[kind], first, second, shared, *row]
@@ -78,10 +57,7 @@ def _collision_rows(entries: Array, dimensions: int) -> Iterator[list[Any]]:
 
 def _state_rows(world: World) -> Iterator[list[Any]]:
     spheres, time = world.spheres, world.time
-    values = (
-        np.column_stack([spheres.positions, spheres.velocities, spheres.masses, spheres.radii])
-        + 0.0
-    )
+    values = np.column_stack([spheres.positions, spheres.velocities, spheres.masses, spheres.radii]) + 0.0
     for start in range(0, len(values), 10_000):
         part = slice(start, start + 10_000)
         for sphere, row in zip(world.ids[part].tolist(), values[part].tolist(), strict=True):
@@ -101,15 +77,7 @@ def export_run(
     start, dimensions, axes = world.time, world.dimensions, "xyz"[: world.dimensions]
     with ExitStack() as files:
         if collisions:
-            header = [
-                "t",
-                "kind",
-                "first",
-                "second",
-                "shared",
-                *_SCALARS,
-                *_parts(_VECTORS, dimensions),
-            ]
+            header = ["t", "kind", "first", "second", "shared", *_SCALARS, *_parts(_VECTORS, dimensions)]
             write_hits = files.enter_context(table(collisions, header, decimal_mark))
             world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions)))
         stops: Iterable[float] = [until]
@@ -117,9 +85,7 @@ def export_run(
             header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius"]
             write_states = files.enter_context(table(trajectory, header, decimal_mark))
             regular = (start + index / rate for index in itertools.count())
-            stops = itertools.chain(
-                itertools.takewhile(lambda t: t < until - 1e-6 / rate, regular), stops
-            )
+            stops = itertools.chain(itertools.takewhile(lambda t: t < until - 1e-6 / rate, regular), stops)
         for stop in stops:
             arrived = False
             while not arrived:
@@ -136,17 +102,8 @@ def export_trials(trials: list[Trial], path: Path, decimal_mark: str) -> None:
     with table(path, header, decimal_mark) as write:
         for number, trial in enumerate(trials, 1):
             hit = trial.hit
-            values = [
-                hit.v1,
-                hit.v2,
-                hit.v1_after,
-                hit.v2_after,
-                trial.momentum(False),
-                trial.momentum(True),
-            ]
-            parts = (
-                np.pad(np.array(values), ((0, 0), (0, dimensions - len(hit.v1)))).ravel().tolist()
-            )
+            values = [hit.v1, hit.v2, hit.v1_after, hit.v2_after, trial.momentum(False), trial.momentum(True)]
+            parts = np.pad(np.array(values), ((0, 0), (0, dimensions - len(hit.v1)))).ravel().tolist()
             e = "stick" if hit.kind == "stuck" else hit.e
             energies = [trial.energy(False), trial.energy(True)]
             write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies]])

@@ -44,11 +44,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     names = words.parties(hit, lab.source.name) if hit else ""
     names = findings.headline(finding, lab.source.name) if finding else names
     title = (
-        _("Contact: {names}")
-        if hit and hit.kind == "lasting"
-        else _("Hit: {names}")
-        if hit
-        else _("Spheres: {names}")
+        _("Contact: {names}") if hit and hit.kind == "lasting" else _("Hit: {names}") if hit else _("Spheres: {names}")
     ).format(names=names)
     painter.text(title, (column.x + 32, y + 13), BODY + 1, bold=True, room=clock.x - column.x - 40)
     y += HEIGHT + 2
@@ -59,37 +55,23 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     y = _draw_buttons(ui, shell, serial, hit, column, y)
     if lab.view.frame != "lab":
         y = note(ui, _("The card and its arrows are in the lab frame."), column, y)
-    colors = (
-        painter.theme.ink,
-        *(painter.theme.legible(color_of(lab, sphere)) for sphere in (hit.first, hit.second)),
-    )
+    colors = (painter.theme.ink, *(painter.theme.legible(color_of(lab, sphere)) for sphere in (hit.first, hit.second)))
     steps, table = shell.cached(
-        "card",
-        (hit, _("Given")),
-        lambda: (working.steps(hit, lab.source.name), working.balance(hit)),
+        "card", (hit, _("Given")), lambda: (working.steps(hit, lab.source.name), working.balance(hit))
     )
     for index, step in enumerate(steps):
         y = _draw_step(ui, shell, serial, index, step, colors, column, y)
     if hit.kind == "lasting":
         return y
     y = heading(ui, _("Before and after"), column, y)
-    cells(
-        ui,
-        [_("Before"), _("After"), _("Change")],
-        column.x + 44,
-        column.right,
-        y + 2,
-        painter.theme.muted,
-    )
+    cells(ui, [_("Before"), _("After"), _("Change")], column.x + 44, column.right, y + 2, painter.theme.muted)
     for title, rows in table:
         painter.text(title, (column.x, y + 24), SMALL, bold=True)
         y += 24
         for owner, *texts in rows:
             y += 22
             if owner:
-                badge(
-                    ui, shell, hit.first if owner == 1 else hit.second or 0, (column.x + 10, y), 9
-                )
+                badge(ui, shell, hit.first if owner == 1 else hit.second or 0, (column.x + 10, y), 9)
             else:
                 painter.rule(column.x, y - 11, column.width)
                 painter.text(_("Total"), (column.x, y), SMALL, room=46)
@@ -98,9 +80,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     return facts(ui, working.summary(hit), column, y + 18)
 
 
-def _draw_buttons(
-    ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRect, y: float
-) -> float:
+def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRect, y: float) -> float:
     player, camera = shell.lab.player, shell.stage.camera
 
     def show(facing: bool) -> None:
@@ -116,26 +96,15 @@ def _draw_buttons(
     if camera.deep:
         buttons.append(("card.face", _("Face its plane"), partial(show, True)))
     alone = (
-        hit.kind in ("hit", "stuck")
-        and hit.approaching
-        and (hit.second or (shell.lab.live and shell.lab.world.box))
+        hit.kind in ("hit", "stuck") and hit.approaching and (hit.second or (shell.lab.live and shell.lab.world.box))
     )
     if alone:  # the other kinds need their neighbours, so they are saved with the whole moment
-        buttons.append(
-            ("card.save", _("Save as a scene…"), partial(exporting.hit_as_scene, shell, hit))
-        )
+        buttons.append(("card.save", _("Save as a scene…"), partial(exporting.hit_as_scene, shell, hit)))
     return button_row(ui, column.x, y, column.width, buttons) + 2
 
 
 def _draw_step(
-    ui: Ui,
-    shell: Shell,
-    serial: int,
-    index: int,
-    step: working.Step,
-    colors: tuple[int, ...],
-    column: FRect,
-    y: float,
+    ui: Ui, shell: Shell, serial: int, index: int, step: working.Step, colors: tuple[int, ...], column: FRect, y: float
 ) -> float:
     painter, theme, player, top = ui.painter, ui.painter.theme, shell.lab.player, y
     lit, name = player.lit_step == index, f"step.{index + 1}"
@@ -145,24 +114,13 @@ def _draw_step(
         player.pick(serial)
 
     painter.box(FRect(column.x, y + 5, 22, 22), theme.accent if lit else theme.well, 11)
-    painter.text(
-        str(index + 1),
-        (column.x + 11, y + 16),
-        SMALL,
-        theme.on_accent if lit else theme.ink,
-        "center",
-        True,
-    )
-    painter.text(
-        step.title, (column.x + 30, y + 16), BODY, theme.accent if lit else None, bold=True
-    )
+    painter.text(str(index + 1), (column.x + 11, y + 16), SMALL, theme.on_accent if lit else theme.ink, "center", True)
+    painter.text(step.title, (column.x + 30, y + 16), BODY, theme.accent if lit else None, bold=True)
     y += 30
     for line in step.lines:
         y = formulas.draw_line(painter, line, column.x + 10, y, column.width - 14, BODY, colors)
     if step.remark:
-        y = painter.paragraph(
-            step.remark, column.x + 10, y + 2, column.width - 14, SMALL, theme.muted
-        )
+        y = painter.paragraph(step.remark, column.x + 10, y + 2, column.width - 14, SMALL, theme.muted)
     rect = FRect(column.x - 7, top, column.width + 10, y - top + 6)
     ui.add(Control(name, rect, click=partial(light, True), focus=partial(light, False)))
     if lit or ui.is_hot(name):
@@ -174,9 +132,7 @@ def _draw_finding(ui: Ui, shell: Shell, finding: Finding, column: FRect, y: floa
     painter, theme = ui.painter, ui.painter.theme
     for remark in finding.remarks or [_("sound")]:
         color = theme.danger if finding.faults else theme.ink
-        y = painter.paragraph(
-            words.sentence(remark) + ".", column.x, y, column.width, color=color, bold=True
-        )
+        y = painter.paragraph(words.sentence(remark) + ".", column.x, y, column.width, color=color, bold=True)
     if rows := findings.comparison(finding):
         y += 16
         painter.text(words.heading(_("After"), "speed"), (column.x, y), SMALL, theme.muted)
@@ -184,14 +140,6 @@ def _draw_finding(ui: Ui, shell: Shell, finding: Finding, column: FRect, y: floa
         for sphere, *texts in rows:
             y += 24
             badge(ui, shell, sphere, (column.x + 10, y), 10)
-            cells(
-                ui,
-                texts,
-                column.x + 60,
-                column.right,
-                y,
-                theme.legible(color_of(shell.lab, sphere)),
-                bold=True,
-            )
+            cells(ui, texts, column.x + 60, column.right, y, theme.legible(color_of(shell.lab, sphere)), bold=True)
         y += 8
     return facts(ui, findings.facts(finding), column, y + 8) + 4

@@ -23,11 +23,7 @@ from physics.messages import N_, _
 _ROW = 32.0
 _AROUND = 40  # contacts listed on either side of the present
 _MOST_CHOICES = 12
-_KINDS = {
-    "simultaneous": N_("simultaneous"),
-    "stuck": N_("stuck together"),
-    "lasting": N_("lasting contact"),
-}
+_KINDS = {"simultaneous": N_("simultaneous"), "stuck": N_("stuck together"), "lasting": N_("lasting contact")}
 
 
 def draw_collision_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
@@ -41,39 +37,21 @@ def draw_collision_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         pages = {"hits": _("Hits"), "ledger": _("Ledger"), "grid": _("Broadphase")}
         segments(ui, "page", FRect(column.x, y, column.width, HEIGHT), pages, page, lab.show_page)
         y += HEIGHT + 10
-    return {"hits": _draw_list, "ledger": draw_ledger_page, "grid": draw_grid_page}[page](
-        ui, shell, column, y
-    )
+    return {"hits": _draw_list, "ledger": draw_ledger_page, "grid": draw_grid_page}[page](ui, shell, column, y)
 
 
 def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, player, source = shell.lab, shell.lab.player, shell.lab.source
-    spheres = (
-        lab.moment.ids[:_MOST_CHOICES].tolist()
-        + lab.selected
-        + [player.sphere] * (player.sphere is not None)
-    )
+    spheres = lab.moment.ids[:_MOST_CHOICES].tolist() + lab.selected + [player.sphere] * (player.sphere is not None)
     choices: dict[int | None, str] = {None: _("All spheres")}
     choices |= {sphere: _("Sphere {name}").format(name=source.name(sphere)) for sphere in spheres}
     dropdown(
-        ui,
-        "filter",
-        FRect(column.x, y, 150, HEIGHT - 4),
-        choices,
-        player.sphere,
-        partial(setattr, player, "sphere"),
+        ui, "filter", FRect(column.x, y, 150, HEIGHT - 4), choices, player.sphere, partial(setattr, player, "sphere")
     )
     counts = _("Hits: {spheres}; on walls: {walls}").format(
         spheres=numbers.whole(lab.moment.hits[0]), walls=numbers.whole(lab.moment.hits[1])
     )
-    ui.painter.text(
-        counts,
-        (column.right, y + 15),
-        SMALL,
-        ui.painter.theme.muted,
-        "right",
-        room=column.width - 158,
-    )
+    ui.painter.text(counts, (column.right, y + 15), SMALL, ui.painter.theme.muted, "right", room=column.width - 158)
     checkbox(
         ui,
         "pauses",
@@ -94,14 +72,7 @@ def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     serials = _listed(shell)
     if not len(serials):
         y = note(ui, _("No hits yet. Play, or go straight to the next hit."), column, y + 4)
-        button(
-            ui,
-            "first_hit",
-            FRect(column.x, y, column.width, HEIGHT),
-            player.next_hit,
-            _("Next hit"),
-            "next_hit",
-        )
+        button(ui, "first_hit", FRect(column.x, y, column.width, HEIGHT), player.next_hit, _("Next hit"), "next_hit")
         return y + HEIGHT
     for serial in serials.tolist():
         _draw_row(ui, shell, serial, FRect(column.x - 6, y, column.width + 8, _ROW))
@@ -114,9 +85,7 @@ def _listed(shell: Shell) -> Array:
     source, player = shell.lab.source, shell.lab.player
     log, now = source.log, source.serial
     if player.sphere is None:
-        near = np.arange(
-            max(now - _AROUND, log.serial_at(source.earliest)), min(now + _AROUND // 8, log.end)
-        )
+        near = np.arange(max(now - _AROUND, log.serial_at(source.earliest)), min(now + _AROUND // 8, log.end))
     else:
         own = player.listed()
         place = int(np.searchsorted(own, now))
@@ -140,39 +109,20 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
     ink = theme.ink if serial < source.serial else theme.muted
     clock = words.with_unit(numbers.steady(time, shell.lab.player.time_unit), "time")
     painter.text(clock, (rect.x + 78, rect.centery), BODY - 1, ink, "right", room=76)
-    spheres = (
-        [s for s in (hit.first, hit.second) if s]
-        if hit
-        else list(finding.spheres[:2] if finding else ())
-    )
+    spheres = [s for s in (hit.first, hit.second) if s] if hit else list(finding.spheres[:2] if finding else ())
     for place, sphere in enumerate(spheres):
         badge(ui, shell, sphere, (rect.x + 100 + 24 * place, rect.centery), 10)
     x = rect.x + 116 + 24 * (len(spheres) - 1)
     if finding and not hit:
-        x = painter.text(
-            findings.headline(finding, source.name),
-            (x, rect.centery),
-            SMALL,
-            ink,
-            room=70,
-        ).right
+        x = painter.text(findings.headline(finding, source.name), (x, rect.centery), SMALL, ink, room=70).right
     elif hit and (hit.wall or len(source.name(max(spheres))) > 2):
         text = (
-            words.wall(hit.wall)
-            if hit.wall and len(source.name(hit.first)) <= 2
-            else words.parties(hit, source.name)
+            words.wall(hit.wall) if hit.wall and len(source.name(hit.first)) <= 2 else words.parties(hit, source.name)
         )
         x = painter.text(text, (x, rect.centery), SMALL, ink, room=140).right
     if finding:
-        remark, ink = (
-            (finding.remarks or [_("sound")])[0],
-            theme.danger if finding.faults else theme.muted,
-        )
+        remark, ink = ((finding.remarks or [_("sound")])[0], theme.danger if finding.faults else theme.muted)
         control.tooltip = "\n".join(finding.remarks)
     elif hit:
-        remark = _(_KINDS.get(hit.kind, "")) or words.with_unit(
-            numbers.short(hit.impulse, 3), "impulse"
-        )
-    painter.text(
-        remark, (rect.right - 8, rect.centery), SMALL, ink, "right", room=rect.right - x - 14
-    )
+        remark = _(_KINDS.get(hit.kind, "")) or words.with_unit(numbers.short(hit.impulse, 3), "impulse")
+    painter.text(remark, (rect.right - 8, rect.centery), SMALL, ink, "right", room=rect.right - x - 14)

@@ -27,18 +27,9 @@ _GRAPHS = {
 
 def draw_graphs_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, view = shell.lab, shell.lab.view
-    choices = {
-        name: _(label) for name, (label, _draw) in _GRAPHS.items() if lab.live or name != "sweep"
-    }
+    choices = {name: _(label) for name, (label, _draw) in _GRAPHS.items() if lab.live or name != "sweep"}
     chosen = view.graph if view.graph in choices else "momentum"
-    dropdown(
-        ui,
-        "graph",
-        FRect(column.x, y, column.width, HEIGHT),
-        choices,
-        chosen,
-        partial(setattr, view, "graph"),
-    )
+    dropdown(ui, "graph", FRect(column.x, y, column.width, HEIGHT), choices, chosen, partial(setattr, view, "graph"))
     y += HEIGHT + 10
     if lab.guessing and chosen in ("trials", "sweep"):
         return note(ui, _("Hidden until the reveal."), column, y)

@@ -27,9 +27,7 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         chosen = [lab.sphere_named(text)] if text.strip() else []
         lab.selection = list(dict.fromkeys(selected[:place] + chosen + selected[place + 1 :]))
 
-    ui.painter.text(
-        _("Will they meet?"), (column.x, y + 14), BODY, bold=True, room=column.width - 160
-    )
+    ui.painter.text(_("Will they meet?"), (column.x, y + 14), BODY, bold=True, room=column.width - 160)
     for place in range(2):
         name = str(selected[place]) if place < len(selected) else ""
         rect = FRect(column.right - 150 + 78 * place, y, 72, FIELD_HEIGHT)
@@ -37,25 +35,16 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     y += FIELD_HEIGHT + 6
     if len(selected) == 2:
         verdict = shell.cached(
-            "verdict",
-            (lab.source.stamp, *selected),
-            lambda: inspection.will_they_meet(lab.world, *selected),
+            "verdict", (lab.source.stamp, *selected), lambda: inspection.will_they_meet(lab.world, *selected)
         )
         y = (
             ui.painter.paragraph(
-                verdict_text(verdict),
-                column.x,
-                y,
-                column.width,
-                color=ui.painter.theme.accent,
-                bold=True,
+                verdict_text(verdict), column.x, y, column.width, color=ui.painter.theme.accent, bold=True
             )
             + 6
         )
     else:
-        y = note(
-            ui, _("Click one sphere and Shift-click another, or type their numbers."), column, y
-        )
+        y = note(ui, _("Click one sphere and Shift-click another, or type their numbers."), column, y)
     if selected:
         y = heading(ui, _("Sphere {name}").format(name=selected[0]), column, y)
         y = facts(ui, _neighbourhood(lab, selected[0]), column, y)
@@ -75,17 +64,12 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         (
             _("Cell width"),
             words.with_unit(
-                " / ".join(numbers.short(level.width, 3) for level in levels[:4])
-                + " …" * (len(levels) > 4)
-                or "0",
+                " / ".join(numbers.short(level.width, 3) for level in levels[:4]) + " …" * (len(levels) > 4) or "0",
                 "length",
             ),
         ),
         (_("Occupied cells"), numbers.whole(sum(len(level.occupancy) for level in levels))),
-        (
-            _("Most spheres in a cell"),
-            str(max((level.occupancy.max(initial=0) for level in levels), default=0)),
-        ),
+        (_("Most spheres in a cell"), str(max((level.occupancy.max(initial=0) for level in levels), default=0))),
         (_("Pair tests made"), numbers.whole(made)),
         (_("All pairs would need"), numbers.whole(needed)),
     ]
@@ -107,13 +91,9 @@ def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:
 
 def verdict_text(verdict: inspection.Verdict) -> str:
     if verdict.first:
-        text = _(
-            "Their courses meet at t = {time}, but another hit comes first: {names} at t = {first}."
-        )
+        text = _("Their courses meet at t = {time}, but another hit comes first: {names} at t = {first}.")
         return text.format(
-            time=_time(verdict.time),
-            names=words.parties(verdict.first),
-            first=_time(verdict.first.time),
+            time=_time(verdict.time), names=words.parties(verdict.first), first=_time(verdict.first.time)
         )
     return {
         "contact": _("Yes: they touch at t = {time}.").format(time=_time(verdict.time)),

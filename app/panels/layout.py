@@ -34,11 +34,7 @@ def scale_for(size: tuple[int, int], shell: Shell) -> float:
 
 def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
     area, top = ui.painter.area, 0 if shell.presenting else _TOP
-    side = (
-        min(panel_width(shell), 0.52 * area.width)
-        if shell.settings.panel and not shell.presenting
-        else 0
-    )
+    side = min(panel_width(shell), 0.52 * area.width) if shell.settings.panel and not shell.presenting else 0
     stage = FRect(0, top, area.width - side, area.height - top - _BOTTOM)
     ui.begin_frame()
     if top:
@@ -59,40 +55,17 @@ def _draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
     lesson = document.content if isinstance(document.content, Lesson) else None
     ui.add(
         Control(
-            "stage",
-            stage,
-            press=gestures.press,
-            drag=gestures.drag,
-            release=gestures.release,
-            wheel=gestures.wheel,
+            "stage", stage, press=gestures.press, drag=gestures.drag, release=gestures.release, wheel=gestures.wheel
         )
     )
     shell.stage.draw(ui.painter, stage, spare=_LESSON_CONTROLS if lesson else 0)
     if lesson:
         left = stage.right - _LESSON_CONTROLS - 6
-        action_button(
-            ui,
-            shell,
-            "previous_step",
-            FRect(left, stage.y + 9, HEIGHT, HEIGHT),
-            "left",
-            style="quiet",
-        )
+        action_button(ui, shell, "previous_step", FRect(left, stage.y + 9, HEIGHT, HEIGHT), "left", style="quiet")
         ui.painter.text(
-            f"{document.step + 1} / {len(lesson.steps)}",
-            (left + 62, stage.y + 26),
-            align="center",
-            bold=True,
-            room=56,
+            f"{document.step + 1} / {len(lesson.steps)}", (left + 62, stage.y + 26), align="center", bold=True, room=56
         )
-        action_button(
-            ui,
-            shell,
-            "next_step",
-            FRect(left + 90, stage.y + 9, HEIGHT, HEIGHT),
-            "right",
-            style="primary",
-        )
+        action_button(ui, shell, "next_step", FRect(left + 90, stage.y + 9, HEIGHT, HEIGHT), "right", style="primary")
 
 
 def _draw_toast(ui: Ui, shell: Shell, over: FRect) -> None:
@@ -102,9 +75,7 @@ def _draw_toast(ui: Ui, shell: Shell, over: FRect) -> None:
         return
     painter, theme, width = ui.painter, ui.painter.theme, min(over.width - 60, 560)
     lines = painter.lines(shell.toast.text, width)
-    plate = FRect(
-        0, 0, max(map(painter.width, lines), default=0) + 32, len(lines) * BODY * LINE_HEIGHT + 20
-    )
+    plate = FRect(0, 0, max(map(painter.width, lines), default=0) + 32, len(lines) * BODY * LINE_HEIGHT + 20)
     plate.midbottom = over.centerx, over.bottom - 44
     painter.box(plate, theme.danger if shell.toast.is_error else theme.ink, 10)
     painter.paragraph(shell.toast.text, plate.x + 16, plate.y + 10, width, color=theme.surface)

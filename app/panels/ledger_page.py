@@ -14,9 +14,7 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     painter, lab = ui.painter, shell.lab
     ledger = shell.cached("ledger", lab.source.stamp, lab.world.ledger)
     split = column.right - (120, 140, 186)[lab.moment.dimensions - 1]
-    painter.text(
-        words.heading(_("Energy"), "energy"), (split, y + 10), SMALL, painter.theme.muted, "right"
-    )
+    painter.text(words.heading(_("Energy"), "energy"), (split, y + 10), SMALL, painter.theme.muted, "right")
     painter.text(
         words.heading(_("Momentum"), "momentum"),
         (column.right, y + 10),
@@ -34,24 +32,10 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
             (2, 0) if error else (4 - (lab.moment.dimensions == 3), 1)
         )  # the error is shown however small it is
         energy = numbers.short(amount.energy, 5 if shown else 2, shown * lab.scales.energy)
-        momentum = numbers.vector(
-            amount.momentum,
-            digits,
-            shown * lab.scales.total_momentum,
-        )
+        momentum = numbers.vector(amount.momentum, digits, shown * lab.scales.total_momentum)
         taken = painter.text(energy, (split, y + 14), BODY - 1, None, "right", measured)
-        painter.text(
-            label, (column.x, y + 14), BODY - 1, bold=measured, room=taken.x - column.x - 6
-        )
-        painter.text(
-            momentum,
-            (column.right, y + 14),
-            BODY - 1,
-            None,
-            "right",
-            measured,
-            column.right - split - 8,
-        )
+        painter.text(label, (column.x, y + 14), BODY - 1, bold=measured, room=taken.x - column.x - 6)
+        painter.text(momentum, (column.right, y + 14), BODY - 1, None, "right", measured, column.right - split - 8)
         y += 28
     text = _(
         "The start and now are measured from the spheres, in the lab frame. Each cause is booked "

@@ -14,13 +14,7 @@ from app.widgets.ui import Ui
 
 
 def action_button(
-    ui: Ui,
-    shell: Shell,
-    name: str,
-    rect: FRect,
-    icon: str = "",
-    label: str = "",
-    style: Style = "flat",
+    ui: Ui, shell: Shell, name: str, rect: FRect, icon: str = "", label: str = "", style: Style = "flat"
 ) -> None:
     action = ACTIONS[name]
     button(ui, name, rect, action.bound(shell), label, icon, style, action.tooltip)
@@ -29,13 +23,9 @@ def action_button(
 def badge(ui: Ui, shell: Shell, sphere: int, centre: Point, radius: float = 12) -> None:
     """A sphere's number on its colour."""
     color, name = color_of(shell.lab, sphere), shell.lab.source.name(sphere)
-    ui.painter.box(
-        FRect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius), color, radius
-    )
+    ui.painter.box(FRect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius), color, radius)
     if ui.painter.width(name, radius, True) < 2.2 * radius:
-        ui.painter.text(
-            name, centre, 1.15 * radius, theme.text_on(color), "center", True, 1.8 * radius
-        )
+        ui.painter.text(name, centre, 1.15 * radius, theme.text_on(color), "center", True, 1.8 * radius)
 
 
 def heading(ui: Ui, title: str, column: FRect, y: float) -> float:
@@ -45,42 +35,22 @@ def heading(ui: Ui, title: str, column: FRect, y: float) -> float:
 
 
 def note(ui: Ui, text: str, column: FRect, y: float) -> float:
-    return (
-        ui.painter.paragraph(text, column.x, y, column.width, SMALL + 0.5, ui.painter.theme.muted)
-        + 8
-    )
+    return ui.painter.paragraph(text, column.x, y, column.width, SMALL + 0.5, ui.painter.theme.muted) + 8
 
 
 def facts(ui: Ui, rows: Sequence[tuple[str, str]], column: FRect, y: float) -> float:
     """Names on the left, and values on the right."""
     for name, value in rows:
         taken = ui.painter.text(
-            value,
-            (column.right, y + 11),
-            BODY - 1,
-            align="right",
-            bold=True,
-            room=0.65 * column.width,
+            value, (column.right, y + 11), BODY - 1, align="right", bold=True, room=0.65 * column.width
         )
-        ui.painter.text(
-            name,
-            (column.x, y + 11),
-            BODY - 1,
-            ui.painter.theme.muted,
-            room=column.width - taken.width - 8,
-        )
+        ui.painter.text(name, (column.x, y + 11), BODY - 1, ui.painter.theme.muted, room=column.width - taken.width - 8)
         y += 23
     return y + 4
 
 
 def cells(
-    ui: Ui,
-    texts: Sequence[str],
-    left: float,
-    right: float,
-    y: float,
-    color: int | None = None,
-    bold: bool = False,
+    ui: Ui, texts: Sequence[str], left: float, right: float, y: float, color: int | None = None, bold: bool = False
 ) -> None:
     """Texts aligned right in equal columns. If one is too long, the columns share by need."""
     needs = [ui.painter.width(text, SMALL, bold) + 8 for text in texts]

@@ -23,21 +23,12 @@ from physics.messages import _
 
 PAD = 16.0
 _TOTALS = 58.0
-_TABS = {
-    "spheres": draw_spheres_tab,
-    "collision": draw_collision_tab,
-    "graphs": draw_graphs_tab,
-    "view": draw_view_tab,
-}
+_TABS = {"spheres": draw_spheres_tab, "collision": draw_collision_tab, "graphs": draw_graphs_tab, "view": draw_view_tab}
 
 
 def panel_width(shell: Shell) -> float:
     view = shell.lab.view
-    return (
-        480
-        if view.tab == "collision" and view.page == "hits" and shell.lab.player.picked is not None
-        else 410
-    )
+    return 480 if view.tab == "collision" and view.page == "hits" and shell.lab.player.picked is not None else 410
 
 
 def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
@@ -51,24 +42,10 @@ def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
         if isinstance(lab.source, Recorded)
         else _draw_restitution(ui, shell, column)
     )
-    names = {
-        "spheres": _("Spheres"),
-        "collision": _("Collision"),
-        "graphs": _("Graphs"),
-        "view": _("View"),
-    }
-    tabs(
-        ui,
-        "tab",
-        FRect(panel.x, y, panel.width, 38),
-        names,
-        lab.view.tab,
-        partial(setattr, lab.view, "tab"),
-    )
+    names = {"spheres": _("Spheres"), "collision": _("Collision"), "graphs": _("Graphs"), "view": _("View")}
+    tabs(ui, "tab", FRect(panel.x, y, panel.width, 38), names, lab.view.tab, partial(setattr, lab.view, "tab"))
     page = (
-        f"{lab.view.tab}.{lab.view.page}.{lab.player.picked is None}"
-        if lab.view.tab == "collision"
-        else lab.view.tab
+        f"{lab.view.tab}.{lab.view.page}.{lab.player.picked is None}" if lab.view.tab == "collision" else lab.view.tab
     )
     area = FRect(panel.x + 1, y + 38, panel.width - 1, panel.bottom - y - 38 - _TOTALS)
     with ui.scrolling(f"page.{page}", area) as scroll:
@@ -86,9 +63,7 @@ def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
         lab.edit(edits.SetRestitution(value), *unstick, gesture=gesture)
 
     label = ui.painter.text(_("Restitution e"), (column.x, middle), BODY, bold=True, room=160)
-    color = (
-        ui.painter.theme.line if lab.world.stick else None
-    )  # e has no effect while spheres stick
+    color = ui.painter.theme.line if lab.world.stick else None  # e has no effect while spheres stick
     slider(
         ui,
         "e.slider",
@@ -99,62 +74,29 @@ def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
         color,
     )
     number_field(
-        ui,
-        "e",
-        FRect(column.right - 66, middle - FIELD_HEIGHT / 2, 66, FIELD_HEIGHT),
-        lab.world.restitution,
-        change,
+        ui, "e", FRect(column.right - 66, middle - FIELD_HEIGHT / 2, 66, FIELD_HEIGHT), lab.world.restitution, change
     )
     return column.y + 48
 
 
 def _draw_audit(ui: Ui, shell: Shell, source: Recorded, column: FRect) -> float:
-    lines = shell.cached(
-        "audit", (id(source), _("Sphere")), lambda: findings.overview(source.checked)
-    )
+    lines = shell.cached("audit", (id(source), _("Sphere")), lambda: findings.overview(source.checked))
     color = ui.painter.theme.danger if source.faulty.any() else None
-    y = ui.painter.paragraph(
-        lines[0], column.x, column.y + 12, column.width, color=color, bold=True
-    )
-    y = ui.painter.paragraph(
-        " ".join(lines[1:]), column.x, y + 2, column.width, SMALL, ui.painter.theme.muted
-    )
+    y = ui.painter.paragraph(lines[0], column.x, column.y + 12, column.width, color=color, bold=True)
+    y = ui.painter.paragraph(" ".join(lines[1:]), column.x, y + 2, column.width, SMALL, ui.painter.theme.muted)
     go_on = partial(operations.continue_recording, shell.lab)
-    button(
-        ui,
-        "continue",
-        FRect(column.x, y + 8, column.width, HEIGHT),
-        go_on,
-        _("Continue from here in Carom"),
-    )
+    button(ui, "continue", FRect(column.x, y + 8, column.width, HEIGHT), go_on, _("Continue from here in Carom"))
     return y + HEIGHT + 12
 
 
 def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
     painter, lab = ui.painter, shell.lab
     momentum, energy = lab.moment.momentum_in(lab.frame), lab.moment.kinetic_energy_in(lab.frame)
-    title = (
-        _("Total momentum")
-        if lab.view.frame == "lab"
-        else _("Momentum") + " · " + frame_name(lab, lab.view.frame)
-    )
+    title = _("Total momentum") if lab.view.frame == "lab" else _("Momentum") + " · " + frame_name(lab, lab.view.frame)
     momentum_text = numbers.steady_vector(momentum, lab.scales.total_momentum)
     room = strip.width - 136
     painter.text(title, (strip.x, strip.y + 17), SMALL, painter.theme.muted, room=room)
-    painter.text(
-        words.with_unit(momentum_text, "momentum"),
-        (strip.x, strip.y + 38),
-        BODY + 1,
-        bold=True,
-        room=room,
-    )
-    painter.text(
-        _("Kinetic energy"),
-        (strip.right, strip.y + 17),
-        SMALL,
-        painter.theme.muted,
-        "right",
-        room=132,
-    )
+    painter.text(words.with_unit(momentum_text, "momentum"), (strip.x, strip.y + 38), BODY + 1, bold=True, room=room)
+    painter.text(_("Kinetic energy"), (strip.right, strip.y + 17), SMALL, painter.theme.muted, "right", room=132)
     energy_text = words.with_unit(numbers.steady(energy, lab.scales.energy), "energy")
     painter.text(energy_text, (strip.right, strip.y + 38), BODY + 1, None, "right", True, 132)

@@ -42,32 +42,11 @@ def _draw_chooser(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     shown = (lab.selected or [int(ids[0])])[-1]
     count = _("Spheres: {count}").format(count=numbers.whole(len(ids)))
     ui.painter.text(count, (column.x, y + 14), bold=True, room=column.width - 160)
-    action_button(
-        ui,
-        shell,
-        "select_previous",
-        FRect(column.right - 150, y, 30, FIELD_HEIGHT),
-        "left",
-        style="quiet",
-    )
+    action_button(ui, shell, "select_previous", FRect(column.right - 150, y, 30, FIELD_HEIGHT), "left", style="quiet")
     name = lab.source.name(shown)
     rect = FRect(column.right - 116, y, 82, FIELD_HEIGHT)
-    text_field(
-        ui,
-        "chosen",
-        rect,
-        name,
-        lambda text: setattr(lab, "selection", [lab.sphere_named(text)]),
-        name,
-    )
-    action_button(
-        ui,
-        shell,
-        "select_next",
-        FRect(column.right - 30, y, 30, FIELD_HEIGHT),
-        "right",
-        style="quiet",
-    )
+    text_field(ui, "chosen", rect, name, lambda text: setattr(lab, "selection", [lab.sphere_named(text)]), name)
+    action_button(ui, shell, "select_next", FRect(column.right - 30, y, 30, FIELD_HEIGHT), "right", style="quiet")
     return y + _ROW + 8
 
 
@@ -87,15 +66,7 @@ def _vector_fields(
     for axis, value in enumerate(values):
         rect = FRect(row.x + axis * width, row.y, width - 4, FIELD_HEIGHT)
         number_field(
-            ui,
-            f"{name}.{'xyz'[axis]}",
-            rect,
-            value,
-            partial(change_part, axis),
-            "",
-            scale,
-            moving,
-            "xyz"[axis],
+            ui, f"{name}.{'xyz'[axis]}", rect, value, partial(change_part, axis), "", scale, moving, "xyz"[axis]
         )
     _label(ui, words.unit(quantity), rect.right + 6, row.y, 36)
 
@@ -108,9 +79,7 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
         painter.box(FRect(column.x - 12, y, 4, height - 5), painter.theme.accent, 2)
     ui.add(
         Control(
-            f"sphere.{sphere}",
-            FRect(column.x, y, 28, FIELD_HEIGHT),
-            click=partial(setattr, lab, "selection", [sphere]),
+            f"sphere.{sphere}", FRect(column.x, y, 28, FIELD_HEIGHT), click=partial(setattr, lab, "selection", [sphere])
         )
     )
     badge(ui, shell, sphere, (column.x + 13, y + 14), 13)
@@ -127,12 +96,7 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
         painter.theme.legible(color_of(lab, sphere)),
     )
     number_field(
-        ui,
-        f"mass.{sphere}",
-        FRect(column.right - 96, y, 96, FIELD_HEIGHT),
-        mass,
-        set_mass,
-        words.unit("mass"),
+        ui, f"mass.{sphere}", FRect(column.right - 96, y, 96, FIELD_HEIGHT), mass, set_mass, words.unit("mass")
     )
     if not opened:
         return y + _ROW + 2
@@ -178,9 +142,7 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
     return rect.bottom + 16
 
 
-def _draw_recorded(
-    ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect, y: float
-) -> float:
+def _draw_recorded(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect, y: float) -> float:
     lab = shell.lab
     spheres, row = lab.moment.spheres, int(np.searchsorted(lab.moment.ids, sphere))
     badge(ui, shell, sphere, (column.x + 13, y + 12))
@@ -188,14 +150,8 @@ def _draw_recorded(
         (_("id"), lab.source.name(sphere)),
         (_("mass"), words.with_unit(numbers.short(spheres.masses[row]), "mass")),
         (_("radius"), words.with_unit(numbers.short(spheres.radii[row]), "length")),
-        (
-            _("position"),
-            words.with_unit(numbers.vector(spheres.positions[row] - lab.frame.origin), "length"),
-        ),
-        (
-            _("velocity"),
-            words.with_unit(numbers.vector(spheres.velocities[row] - lab.frame.velocity), "speed"),
-        ),
+        (_("position"), words.with_unit(numbers.vector(spheres.positions[row] - lab.frame.origin), "length")),
+        (_("velocity"), words.with_unit(numbers.vector(spheres.velocities[row] - lab.frame.velocity), "speed")),
     ]
     return facts(ui, values, FRect(column.x + 36, 0, column.width - 36, 0), y) + 8
 
@@ -213,9 +169,7 @@ def _draw_world(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         partial(operations.set_walls, lab),
     )
     if world.box:
-        _vector_fields(
-            ui, "box", fields, world.box, lambda size: lab.edit(edits.SetBox(size)), "length"
-        )
+        _vector_fields(ui, "box", fields, world.box, lambda size: lab.edit(edits.SetBox(size)), "length")
         y += _ROW
 
         def set_wall_e(value: float, gesture: object = None) -> None:
@@ -230,13 +184,7 @@ def _draw_world(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
             Scale(0, 1),
             set_wall_e,
         )
-        number_field(
-            ui,
-            "wall_e",
-            FRect(column.right - 66, y, 66, FIELD_HEIGHT),
-            world.wall_restitution,
-            set_wall_e,
-        )
+        number_field(ui, "wall_e", FRect(column.right - 66, y, 66, FIELD_HEIGHT), world.wall_restitution, set_wall_e)
     y += _ROW
     checkbox(
         ui,
@@ -249,31 +197,14 @@ def _draw_world(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     if world.gravity:
         fields.y = y
         _vector_fields(
-            ui,
-            "gravity",
-            fields,
-            world.gravity,
-            lambda pull: lab.edit(edits.SetGravity(pull)),
-            "acceleration",
+            ui, "gravity", fields, world.gravity, lambda pull: lab.edit(edits.SetGravity(pull)), "acceleration"
         )
     y += _ROW
     rect = FRect(column.x, y, column.width, FIELD_HEIGHT)
-    checkbox(
-        ui,
-        "stick",
-        rect,
-        _("Spheres stick together"),
-        world.stick,
-        lambda on: lab.edit(edits.SetStick(on)),
-    )
+    checkbox(ui, "stick", rect, _("Spheres stick together"), world.stick, lambda on: lab.edit(edits.SetStick(on)))
     follows = partial(setattr, lab.view, "radius_follows_mass")
     checkbox(
-        ui,
-        "radius_follows_mass",
-        rect.move(0, _ROW),
-        _("Radius follows mass"),
-        lab.view.radius_follows_mass,
-        follows,
+        ui, "radius_follows_mass", rect.move(0, _ROW), _("Radius follows mass"), lab.view.radius_follows_mass, follows
     )
     return y + 2 * _ROW
 
@@ -291,21 +222,9 @@ def _draw_crowd(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         crowd.radius = checks.positive(value, "radius")
 
     x = ui.painter.text("N", (column.x, y + 14), BODY, ui.painter.theme.muted).right + 8
-    text_field(
-        ui,
-        "crowd.count",
-        FRect(x, y, 72, FIELD_HEIGHT),
-        str(crowd.count),
-        set_count,
-        str(crowd.count),
-    )
-    x = (
-        ui.painter.text(_("radius"), (x + 84, y + 14), SMALL + 0.5, ui.painter.theme.muted).right
-        + 8
-    )
-    number_field(
-        ui, "crowd.radius", FRect(x, y, 88, FIELD_HEIGHT), radius, set_radius, words.unit("length")
-    )
+    text_field(ui, "crowd.count", FRect(x, y, 72, FIELD_HEIGHT), str(crowd.count), set_count, str(crowd.count))
+    x = ui.painter.text(_("radius"), (x + 84, y + 14), SMALL + 0.5, ui.painter.theme.muted).right + 8
+    number_field(ui, "crowd.radius", FRect(x, y, 88, FIELD_HEIGHT), radius, set_radius, words.unit("length"))
     button(
         ui,
         "crowd.add",

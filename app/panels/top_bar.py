@@ -22,9 +22,7 @@ _LEAST_TITLE = 210.0
 def _exports(shell: Shell) -> list[Item]:
     live, save_as = shell.lab.live, ACTIONS["save_as"]
     return [
-        Item(
-            "export.scene", _(save_as.label), save_as.bound(shell), hint=key_name(save_as.keys[0])
-        ),
+        Item("export.scene", _(save_as.label), save_as.bound(shell), hint=key_name(save_as.keys[0])),
         Item("export.png", _("Picture…"), partial(exporting.picture, shell), hint="PNG"),
         Item("export.gif", _("Animation…"), partial(exporting.clip, shell, ".gif"), hint="GIF"),
         Item("export.mp4", _("Video…"), partial(exporting.clip, shell, ".mp4"), hint="MP4"),
@@ -53,17 +51,10 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter, lab, y = ui.painter, shell.lab, bar.centery - HEIGHT / 2
     painter.box(bar, painter.theme.surface)
     painter.rule(bar.x, bar.bottom - 1, bar.width)
-    files = {
-        "open": ("folder", _("Open")),
-        "save": ("save", _("Save")),
-        "export": ("export", _("Export")),
-    }
+    files = {"open": ("folder", _("Open")), "save": ("save", _("Save")), "export": ("export", _("Export"))}
     add_width, predict_width = button_width(ui, _("Sphere"), "plus"), button_width(ui, _("Predict"))
     fixed = 140 + add_width + predict_width + 6 * (HEIGHT + _GAP) + 62 + 64
-    worded = (
-        bar.width - fixed - sum(button_width(ui, label, icon) for icon, label in files.values())
-        >= _LEAST_TITLE
-    )
+    worded = bar.width - fixed - sum(button_width(ui, label, icon) for icon, label in files.values()) >= _LEAST_TITLE
     widths = [button_width(ui, label * worded, icon) for icon, label in files.values()]
 
     title = lab.document.title + " •" * lab.unsaved
@@ -80,21 +71,11 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     if lab.live:
         choices = {1: _("1D"), 2: _("2D"), 3: _("3D")}
         segments(
-            ui,
-            "dimensions",
-            after(132, 10),
-            choices,
-            lab.moment.dimensions,
-            partial(operations.set_dimensions, lab),
+            ui, "dimensions", after(132, 10), choices, lab.moment.dimensions, partial(operations.set_dimensions, lab)
         )
         action_button(ui, shell, "add", after(add_width, 8), "plus", _("Sphere"))
         action_button(
-            ui,
-            shell,
-            "predict",
-            after(predict_width),
-            label=_("Predict"),
-            style="on" if lab.view.predict else "flat",
+            ui, shell, "predict", after(predict_width), label=_("Predict"), style="on" if lab.view.predict else "flat"
         )
     for name in ("undo", "redo"):
         action_button(ui, shell, name, after(HEIGHT), name)
@@ -102,22 +83,10 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     rect = FRect(bar.right - 8 - sum(widths) - 62 - 4 * HEIGHT - 9 * _GAP, y, 0, 0)
     for (name, (icon, label)), width in zip(files.items(), widths, strict=True):
         if name == "export":
-            menu_button(
-                ui,
-                name,
-                after(width),
-                label * worded,
-                partial(_exports, shell),
-                icon,
-                "flat",
-                label,
-            )
+            menu_button(ui, name, after(width), label * worded, partial(_exports, shell), icon, "flat", label)
         else:
             action_button(ui, shell, name, after(width), icon, label * worded)
-    languages = {
-        code: language.own_name(code) if ui.menu == "language" else code
-        for code in language.available()
-    }
+    languages = {code: language.own_name(code) if ui.menu == "language" else code for code in language.available()}
     choose = partial(setattr, shell.settings, "language")
     dropdown(
         ui,

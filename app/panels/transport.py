@@ -26,22 +26,11 @@ _GRAB = 7.0
 def _speed_items(shell: Shell) -> list[Item]:
     view, player = shell.lab.view, shell.lab.player
     items = [
-        Item(
-            f"speed.{s}",
-            numbers.short(s) + "×",
-            partial(setattr, view, "speed", s),
-            s == view.speed,
-        )
-        for s in SPEEDS
+        Item(f"speed.{s}", numbers.short(s) + "×", partial(setattr, view, "speed", s), s == view.speed) for s in SPEEDS
     ]
     return [
         *items,
-        Item(
-            "speed.pauses",
-            pause_label(shell),
-            partial(setattr, player, "pauses", not player.pauses),
-            player.pauses,
-        ),
+        Item("speed.pauses", pause_label(shell), partial(setattr, player, "pauses", not player.pauses), player.pauses),
     ]
 
 
@@ -58,22 +47,11 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter.rule(bar.x, bar.y, bar.width)
     x = bar.x + 10
     if lab.live and not shell.presenting:
-        action_button(
-            ui,
-            shell,
-            "reset",
-            FRect(x, y, width := button_width(ui, _("Reset")), HEIGHT),
-            label=_("Reset"),
-        )
+        action_button(ui, shell, "reset", FRect(x, y, width := button_width(ui, _("Reset")), HEIGHT), label=_("Reset"))
         x += width + 2
     label = _("Restart") if bar.width > 1000 else ""
     action_button(
-        ui,
-        shell,
-        "restart",
-        FRect(x, y, width := button_width(ui, label, "restart"), HEIGHT),
-        "restart",
-        label,
+        ui, shell, "restart", FRect(x, y, width := button_width(ui, label, "restart"), HEIGHT), "restart", label
     )
     x += width + 6
     for name, icon in (
@@ -89,9 +67,7 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
             continue
         label = _("Reveal") if lab.guessing else ""
         rect = FRect(x + 2, y - 4, button_width(ui, label, "play") if label else 64, HEIGHT + 8)
-        action_button(
-            ui, shell, name, rect, "pause" if lab.player.playing else "play", label, "primary"
-        )
+        action_button(ui, shell, name, rect, "pause" if lab.player.playing else "play", label, "primary")
         x = rect.right + 4
     menu_button(
         ui,
@@ -105,9 +81,7 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter.text(clock, (x + 94, bar.centery), BODY + 1, bold=True, room=112)
     right = bar.right - 22
     if shell.presenting:
-        action_button(
-            ui, shell, "present", FRect(bar.right - HEIGHT - 8, y, HEIGHT, HEIGHT), "close"
-        )
+        action_button(ui, shell, "present", FRect(bar.right - HEIGHT - 8, y, HEIGHT, HEIGHT), "close")
         right -= HEIGHT + 4
     _Timeline(ui, shell, FRect(x + 220, bar.y + 4, max(right - x - 220, 10), bar.height - 8)).draw()
 
@@ -117,9 +91,7 @@ class _Timeline:
         self.ui, self.lab, self.rect = ui, shell.lab, rect
         source = shell.lab.source
         self.start = source.earliest
-        self.end = min(
-            max(source.latest, self.start + _LEAST_SPAN * shell.lab.player.time_unit), source.end
-        )
+        self.end = min(max(source.latest, self.start + _LEAST_SPAN * shell.lab.player.time_unit), source.end)
         self.span = (self.end - self.start) or 1.0
         self.serials = self._serials()
 
@@ -135,9 +107,7 @@ class _Timeline:
         if log.end - first <= 20 * _MOST_DIAMONDS:
             return log.select(first, log.end, hits_only=True)
         edges = self.start + self.span * np.arange(0, 1, 2 / max(self.rect.width, 2))
-        places = np.unique(
-            np.minimum(np.searchsorted(log.column("time"), edges), log.end - log.start - 1)
-        )
+        places = np.unique(np.minimum(np.searchsorted(log.column("time"), edges), log.end - log.start - 1))
         return log.start + places[log.column("kind")[places] != LASTING]
 
     def _times(self, serials: Array) -> Array:
@@ -154,9 +124,7 @@ class _Timeline:
 
     def _press(self, pointer: Pointer) -> None:
         for serials in (self._faults(), self.serials):
-            serials = serials[
-                (serials >= self.lab.source.log.start) & (serials < self.lab.source.log.end)
-            ]
+            serials = serials[(serials >= self.lab.source.log.start) & (serials < self.lab.source.log.end)]
             distances = abs(self._x(self._times(serials)) - pointer.at[0])
             if len(serials) and distances.min() <= _GRAB and pointer.at[1] < self.rect.y + 20:
                 self.lab.show_hit(int(serials[distances.argmin()]))
@@ -177,50 +145,24 @@ class _Timeline:
         return key.code in goals
 
     def draw(self) -> None:
-        painter, theme, rect, source = (
-            self.ui.painter,
-            self.ui.painter.theme,
-            self.rect,
-            self.lab.source,
-        )
+        painter, theme, rect, source = (self.ui.painter, self.ui.painter.theme, self.rect, self.lab.source)
         self.control = self.ui.add(
-            Control(
-                "timeline", rect.inflate(16, 0), press=self._press, drag=self._scrub, key=self._key
-            )
+            Control("timeline", rect.inflate(16, 0), press=self._press, drag=self._scrub, key=self._key)
         )
         y, now = rect.y + 27, float(self._x(source.time))
-        for end, color in (
-            (rect.right, theme.well),
-            (float(self._x(source.latest)), theme.line),
-            (now, theme.accent),
-        ):
+        for end, color in ((rect.right, theme.well), (float(self._x(source.latest)), theme.line), (now, theme.accent)):
             painter.box(FRect(rect.x, y - 3, end - rect.x, 6), color, 3)
         start_label = words.with_unit(numbers.short(self.start), "time")
         if self.start > 0 and self.lab.live:
             start_label = _("history reaches back to {time}").format(time=start_label)
         end_label = painter.text(
-            words.with_unit(numbers.short(self.end), "time"),
-            (rect.right, y + 17),
-            SMALL - 1,
-            theme.muted,
-            "right",
+            words.with_unit(numbers.short(self.end), "time"), (rect.right, y + 17), SMALL - 1, theme.muted, "right"
         )
-        painter.text(
-            start_label,
-            (rect.x, y + 17),
-            SMALL - 1,
-            theme.muted,
-            room=max(end_label.x - rect.x - 10, 30),
-        )
+        painter.text(start_label, (rect.x, y + 17), SMALL - 1, theme.muted, room=max(end_label.x - rect.x - 10, 30))
         self._draw_marks(self.serials, theme.accent)
         self._draw_marks(self._faults(), theme.danger, 18)
         if (picked := self.lab.player.picked) is not None and picked in source.log:
-            painter.discs(
-                (float(self._x(self._times(np.array([picked])))[0]), rect.y + 11),
-                10.5,
-                theme.ink,
-                rim=1.6,
-            )
+            painter.discs((float(self._x(self._times(np.array([picked])))[0]), rect.y + 11), 10.5, theme.ink, rim=1.6)
         painter.box(FRect(now - 8, y - 8, 16, 16), theme.accent, 8)
         painter.box(FRect(now - 3, y - 3, 6, 6), theme.surface, 3)
 
@@ -239,8 +181,6 @@ class _Timeline:
             return
         for serial, x in zip(serials.tolist(), places.tolist(), strict=True):
             minor = log.column("second")[serial - log.start] < 0 and size == 14  # a wall hit
-            painter.icon(
-                "diamond", (x, y), painter.theme.muted if minor else color, 9 if minor else size
-            )
+            painter.icon("diamond", (x, y), painter.theme.muted if minor else color, 9 if minor else size)
             if size > 14:
                 painter.text("!", (x, y), 11, painter.theme.surface, "center", True)

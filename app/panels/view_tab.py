@@ -37,57 +37,25 @@ _SWITCHES = {
 def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, view, half = shell.lab, shell.lab.view, column.width / 2
     spheres = (
-        lab.moment.ids[:_MOST_FRAMES].tolist()
-        + lab.selected
-        + [view.frame] * (lab.moment.row(view.frame) is not None)
+        lab.moment.ids[:_MOST_FRAMES].tolist() + lab.selected + [view.frame] * (lab.moment.row(view.frame) is not None)
     )
     frames = {frame: frame_name(lab, frame) for frame in ("lab", "centre", *spheres)}
     label = ui.painter.text(_("Seen from"), (column.x, y + HEIGHT / 2), BODY, bold=True)
     rect = FRect(label.right + 12, y, column.right - label.right - 12, HEIGHT)
-    dropdown(
-        ui,
-        "frame",
-        rect,
-        frames,
-        view.frame,
-        partial(setattr, view, "frame"),
-        frame_name(lab, view.frame),
-    )
+    dropdown(ui, "frame", rect, frames, view.frame, partial(setattr, view, "frame"), frame_name(lab, view.frame))
 
     y = heading(ui, _("On the stage"), column, y + HEIGHT + 6)
-    switches = [
-        name
-        for name in _SWITCHES
-        if lab.live or name not in ("preview", "angle", "broadphase", "snap")
-    ]
+    switches = [name for name in _SWITCHES if lab.live or name not in ("preview", "angle", "broadphase", "snap")]
     for index, name in enumerate(switches):
         rect = FRect(column.x + index % 2 * half, y + index // 2 * _ROW, half, _ROW - 2)
-        checkbox(
-            ui,
-            f"view.{name}",
-            rect,
-            _(_SWITCHES[name]),
-            getattr(view, name),
-            partial(setattr, view, name),
-        )
+        checkbox(ui, f"view.{name}", rect, _(_SWITCHES[name]), getattr(view, name), partial(setattr, view, name))
     y = rect.bottom + 10
-    action_button(
-        ui, shell, "fit", FRect(column.x, y, half - 40, HEIGHT), "fit", _("Fit the view"), "quiet"
-    )
+    action_button(ui, shell, "fit", FRect(column.x, y, half - 40, HEIGHT), "fit", _("Fit the view"), "quiet")
     if lab.live:
-        back = partial(
-            operations.bring_back, lab, shell.stage.camera.visible()[:, : lab.moment.dimensions]
-        )
+        back = partial(operations.bring_back, lab, shell.stage.camera.visible()[:, : lab.moment.dimensions])
         rect = FRect(column.x + half - 34, y, half + 34, HEIGHT)
         tooltip = _("Move the spheres that have flown out of sight back into view")
-        button(
-            ui,
-            "bring_back",
-            rect,
-            None if lab.world.box else back,
-            _("Bring spheres back"),
-            tooltip=tooltip,
-        )
+        button(ui, "bring_back", rect, None if lab.world.box else back, _("Bring spheres back"), tooltip=tooltip)
 
     y = heading(ui, _("For the room"), column, y + HEIGHT + 6)
     checkbox(
@@ -100,16 +68,7 @@ def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     )
     y += _ROW + 4
     action_button(ui, shell, "smaller", FRect(column.x, y, 48, HEIGHT), label="A−", style="quiet")
-    action_button(
-        ui, shell, "larger", FRect(column.x + 54, y, 48, HEIGHT), label="A+", style="quiet"
-    )
+    action_button(ui, shell, "larger", FRect(column.x + 54, y, 48, HEIGHT), label="A+", style="quiet")
     present = FRect(column.x + 108, y, column.width - 108, HEIGHT)
-    button(
-        ui,
-        "view.present",
-        present,
-        ACTIONS["present"].bound(shell),
-        _("Presentation mode"),
-        "present",
-    )
+    button(ui, "view.present", present, ACTIONS["present"].bound(shell), _("Presentation mode"), "present")
     return y + HEIGHT + 8

@@ -16,11 +16,7 @@ _MOMENTUM_ASIDE = 13.0
 def _not_on_the_card(sketch: Sketch, rows: Array) -> Array:
     """The spheres of the picked hit get that hit's arrows instead."""
     player = sketch.lab.player
-    hit = (
-        sketch.lab.source.hit(player.picked)
-        if player.picked is not None and player.at_picked
-        else None
-    )
+    hit = sketch.lab.source.hit(player.picked) if player.picked is not None and player.at_picked else None
     return rows[~np.isin(sketch.moment.ids[rows], [hit.first, hit.second or 0])] if hit else rows
 
 
@@ -34,9 +30,7 @@ def draw_arrows(sketch: Sketch) -> None:
     width, shrink = (3.0, 1.0) if len(rows) <= 24 else (1.5, 0.4)
     if sketch.view.momentum_arrows:
         per_momentum = shrink * arrow_length(lab, sketch.camera) / lab.scales.momentum
-        starts, tips = sketch.from_surface(
-            places, radii, velocities * spheres.masses[rows, None] * per_momentum
-        )
+        starts, tips = sketch.from_surface(places, radii, velocities * spheres.masses[rows, None] * per_momentum)
         if sketch.view.velocity_arrows:  # side by side, since they always point the same way
             run = (tips - starts)[:, :2]
             aside = run[:, ::-1] * [-1, 1] * np.where(run[:, :1] < 0, -1, 1)
@@ -65,9 +59,7 @@ def draw_handles(sketch: Sketch) -> None:
             continue
         if handle.velocity.any():
             length = handle.velocity * metres_per_speed(sketch.lab, sketch.camera)
-            start, _tip = sketch.from_surface(
-                handle.anchor[None], np.array([handle.radius]), length[None]
-            )
+            start, _tip = sketch.from_surface(handle.anchor[None], np.array([handle.radius]), length[None])
             run = tip - start[0, :2]
             head = tip - run * min(1, 11 / max(np.hypot(*run), 1e-9))
             painter.arrows(start[:, :2], head, colors.guess, 3, dash=10, halo=colors.floor)
@@ -89,22 +81,9 @@ def draw_values(sketch: Sketch) -> None:
         values = [("m", numbers.short(mass), "mass")]
         values.append(("v", numbers.steady_vector(velocity, scales.speed), "speed"))
         if sketch.view.momentum_arrows:
-            values.append(
-                (
-                    "p",
-                    numbers.steady_vector(mass * velocity, scales.momentum),
-                    "momentum",
-                )
-            )
-        text = "\n".join(
-            f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values
-        )
-        sketch.label(
-            text,
-            sketch.centres[row],
-            sketch.radii[row] + 22,
-            sketch.ink_of(int(sketch.moment.ids[row])),
-        )
+            values.append(("p", numbers.steady_vector(mass * velocity, scales.momentum), "momentum"))
+        text = "\n".join(f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values)
+        sketch.label(text, sketch.centres[row], sketch.radii[row] + 22, sketch.ink_of(int(sketch.moment.ids[row])))
 
 
 def draw_centre_of_mass(sketch: Sketch) -> None:

@@ -24,10 +24,7 @@ def _flat(sketch: Sketch, lows: Array, highs: Array) -> tuple[Array, Array]:
 
 def _shade(sketch: Sketch, lows: Array, highs: Array, color: int, alpha: float) -> None:
     if len(lows):
-        middle, height = (
-            (lows[:, 1] + highs[:, 1]) / 2,
-            (highs[0, 1] - lows[0, 1]) * sketch.camera.scale,
-        )
+        middle, height = ((lows[:, 1] + highs[:, 1]) / 2, (highs[0, 1] - lows[0, 1]) * sketch.camera.scale)
         starts, ends = np.column_stack([lows[:, 0], middle]), np.column_stack([highs[:, 0], middle])
         sketch.lines(starts, ends, color, height, alpha=alpha)
 
@@ -41,12 +38,8 @@ def draw_cells(sketch: Sketch) -> None:
         lows, highs = _flat(sketch, level.cells * level.width, (level.cells + 1) * level.width)
         size = level.width * camera.scale
         if camera.deep:  # all the cells of a crowd would hide each other
-            focus = (
-                sketch.spheres.positions[sketch.selected_rows[0]] if lab.selected else camera.eye
-            )
-            shown = np.argsort(np.linalg.norm(lows - focus, axis=1))[
-                : 60 if lab.selected else _MOST_CELLS_3D
-            ]
+            focus = sketch.spheres.positions[sketch.selected_rows[0]] if lab.selected else camera.eye
+            shown = np.argsort(np.linalg.norm(lows - focus, axis=1))[: 60 if lab.selected else _MOST_CELLS_3D]
             for count in (1, 2):
                 chosen = shown[np.minimum(level.occupancy[shown], 2) == count]
                 sketch.cuboids(lows[chosen], highs[chosen], accent, count * 0.9, alpha=0.3 * count)
@@ -58,9 +51,7 @@ def draw_cells(sketch: Sketch) -> None:
             if size >= _LEAST_CELL:
                 _draw_lattice(sketch, level.width, seen)
         if size >= _LEAST_COUNTED_CELL and len(shown) <= (40 if camera.deep else 400):
-            corners = camera.project(
-                np.column_stack([lows[shown, 0], highs[shown, 1], highs[shown, 2]])
-            )
+            corners = camera.project(np.column_stack([lows[shown, 0], highs[shown, 1], highs[shown, 2]]))
             for (x, y, _near), count in zip(corners, level.occupancy[shown], strict=True):
                 if abs(x) + abs(y) < 1e6:
                     sketch.painter.text(str(count), (x + 4, y + 9), 12, accent, bold=True)
@@ -70,9 +61,7 @@ def draw_cells(sketch: Sketch) -> None:
 def _draw_lattice(sketch: Sketch, width: float, seen: Array) -> None:
     low, high = (corner[0] for corner in _flat(sketch, seen[:1], seen[1:]))
     for axis in range(sketch.moment.dimensions):
-        places = (
-            np.ceil(low[axis] / width) + np.arange((high[axis] - low[axis]) // width + 1)
-        ) * width
+        places = (np.ceil(low[axis] / width) + np.arange((high[axis] - low[axis]) // width + 1)) * width
         starts, ends = np.tile(low, (len(places), 1)), np.tile(high, (len(places), 1))
         starts[:, axis] = ends[:, axis] = places
         sketch.lines(starts, ends, sketch.theme.accent, 1, alpha=0.3)

@@ -50,9 +50,7 @@ class Camera:
             corners[:, :2] *= (self.distance / (self.distance - corners[:, 2]))[:, None]
         lowest, highest = corners[:, :2].min(axis=0), corners[:, :2].max(axis=0)
         self.centre += (lowest + highest) / 2 @ self.axes[:2]
-        self._seen = np.maximum((highest - lowest) / 2, 1e-3 * self.half.max()) * (
-            1.04 if self.deep else 1
-        )
+        self._seen = np.maximum((highest - lowest) / 2, 1e-3 * self.half.max()) * (1.04 if self.deep else 1)
 
     @property
     def axes(self) -> Array:
@@ -85,9 +83,7 @@ class Camera:
 
     def facing_point(self, at: Point) -> Array:
         """The point under the pointer, in the plane through the centre that faces the eye."""
-        across = (
-            np.array([at[0] - self.viewport.centerx, self.viewport.centery - at[1]]) / self.scale
-        )
+        across = np.array([at[0] - self.viewport.centerx, self.viewport.centery - at[1]]) / self.scale
         return self.origin + self.centre + across @ self.axes[:2]
 
     def point_under(self, at: Point, through: Array, upright: bool = False) -> Array:

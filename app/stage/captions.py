@@ -23,17 +23,10 @@ def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: fl
     lines = painter.lines(lab.document.caption, width, size)
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
         more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
-        painter.text(
-            line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size
-        )
+        painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)
     height = max(14 + min(len(lines), _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
     for notice in _standing_notices(lab):
-        height += (
-            6
-            + _plate(
-                painter, notice, area.x + _PAD, area.y + height + 6, area.width - 2 * _PAD - 20
-            ).height
-        )
+        height += 6 + _plate(painter, notice, area.x + _PAD, area.y + height + 6, area.width - 2 * _PAD - 20).height
     return height + 6
 
 
@@ -47,9 +40,7 @@ def frame_name(lab: Lab, frame: str | int) -> str:
 
 def _plate(painter: Painter, text: str, x: float, y: float, width: float) -> FRect:
     lines = painter.lines(text, width, SMALL + 1, True)
-    plate = FRect(
-        x, y, max(painter.width(line, SMALL + 1, True) for line in lines) + 20, 19 * len(lines) + 9
-    )
+    plate = FRect(x, y, max(painter.width(line, SMALL + 1, True) for line in lines) + 20, 19 * len(lines) + 9)
     painter.box(plate, painter.theme.accent_soft, 8)
     painter.paragraph(text, x + 10, y + 4.5, width, SMALL + 1, bold=True)
     return plate
@@ -61,10 +52,7 @@ def _standing_notices(lab: Lab) -> list[str]:
         notices.append(frame_name(lab, lab.view.frame))
     if lab.live and lab.world.stick:
         notices.append(
-            _(
-                "Stick together: both leave with one velocity and no spin. At e = 0, smooth "
-                "spheres would slide apart."
-            )
+            _("Stick together: both leave with one velocity and no spin. At e = 0, smooth spheres would slide apart.")
         )
     if lab.player.time_unit != 1:
         real = words.with_unit(numbers.short(lab.player.time_unit), "time")
@@ -78,9 +66,7 @@ def draw_notices(sketch: Sketch) -> None:
     notices = []
     if lab.player.playing and lab.player.pace < _SLOW:
         percent = max(1, round(20 * lab.player.pace) * 5)
-        notices.append(
-            _("Slowed to about {percent}% so that no hit is dropped").format(percent=percent)
-        )
+        notices.append(_("Slowed to about {percent}% so that no hit is dropped").format(percent=percent))
     y = viewport.y + 26
     for notice in notices + _guesses(lab):
         plate = _plate(painter, notice, viewport.x + _PAD + 8, y, viewport.width - 2 * _PAD - 40)
@@ -88,9 +74,7 @@ def draw_notices(sketch: Sketch) -> None:
         y = plate.bottom + 6
     if sketch.view.counter:
         text = _("Hits: {count}").format(count=numbers.whole(sum(sketch.moment.hits)))
-        sketch.keep_clear_of(
-            painter.text(text, (viewport.centerx, y + 34), 40, align="center", bold=True)
-        )
+        sketch.keep_clear_of(painter.text(text, (viewport.centerx, y + 34), 40, align="center", bold=True))
 
 
 def _guesses(lab: Lab) -> list[str]:
@@ -114,15 +98,8 @@ def draw_foot(sketch: Sketch, foot: FRect) -> None:
     painter, camera, ink = sketch.painter, sketch.camera, sketch.theme.muted
     step = grid_step(camera)
     left, right, y = foot.x + _PAD, foot.x + _PAD + step * camera.scale, foot.centery
-    painter.strokes(
-        [(left, y), (left, y - 5), (right, y - 5)],
-        [(right, y), (left, y + 5), (right, y + 5)],
-        ink,
-        1.6,
-    )
-    taken = painter.text(
-        words.with_unit(numbers.short(step), "length"), (right + 8, y), SMALL + 1, ink
-    ).right
+    painter.strokes([(left, y), (left, y - 5), (right, y - 5)], [(right, y), (left, y + 5), (right, y + 5)], ink, 1.6)
+    taken = painter.text(words.with_unit(numbers.short(step), "length"), (right + 8, y), SMALL + 1, ink).right
     x = foot.right - _PAD
     for label, (style, color) in reversed(sketch.legend.items()):
         width = painter.width(label, SMALL + 1) + 32

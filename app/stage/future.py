@@ -15,23 +15,16 @@ class Preview:
         self._kept: tuple[object, Forecast] | None = None
 
     def _forecast(self, lab: Lab) -> Forecast:
-        spheres = (
-            lab.moment.ids.tolist() if len(lab.moment.ids) <= _MOST_PREVIEWED else lab.selected
-        )
+        spheres = lab.moment.ids.tolist() if len(lab.moment.ids) <= _MOST_PREVIEWED else lab.selected
         key = (lab.source.stamp, spheres)
         if self._kept is None or self._kept[0] != key:
             horizon = 0.7 * lab.scales.length / lab.scales.speed * (3 if lab.world.gravity else 1)
-            self._kept = (
-                key,
-                forecast(lab.world, spheres, horizon, _BUDGET) if spheres else Forecast({}, []),
-            )
+            self._kept = (key, forecast(lab.world, spheres, horizon, _BUDGET) if spheres else Forecast({}, []))
         return self._kept[1]
 
     def __call__(self, sketch: Sketch) -> None:
         lab = sketch.lab
-        hidden = (
-            lab.player.busy or lab.guessing or lab.player.at_picked or sketch.view.frame != "lab"
-        )
+        hidden = lab.player.busy or lab.guessing or lab.player.at_picked or sketch.view.frame != "lab"
         if hidden or not (lab.live and sketch.view.preview) or len(sketch.spheres) > _MOST_SPHERES:
             return
         coming = self._forecast(lab)
@@ -39,9 +32,6 @@ class Preview:
             sketch.path(path, sketch.ink_of(sphere), 1.5, dash=9)
             sketch.legend[_("coming path")] = ("dots", sketch.theme.muted)
         for hit in coming.first_contacts:
-            for body, place, radius in (
-                (hit.first, hit.x1, hit.r1),
-                (hit.second, hit.x2, hit.r2),
-            ):
+            for body, place, radius in ((hit.first, hit.x1, hit.r1), (hit.second, hit.x2, hit.r2)):
                 if body is not None:
                     sketch.rings(place, radius, sketch.ink_of(body), rim=1.5, alpha=0.6)

@@ -48,14 +48,7 @@ class _Drawing:
         return 1.0 if self.lit is None or part in self.lit else _FADED
 
     def _arrow(
-        self,
-        part: str,
-        start: Array,
-        length: Array,
-        color: int,
-        width: float,
-        name: str,
-        dash: float = 0,
+        self, part: str, start: Array, length: Array, color: int, width: float, name: str, dash: float = 0
     ) -> None:
         """Seen through the spheres, as in a diagram."""
         sketch = self.sketch
@@ -63,9 +56,7 @@ class _Drawing:
         if not 2 < math.dist(tail, tip) < 1e6:
             return
         alpha = self._alpha(part)
-        sketch.painter.arrows(
-            tail, tip, color, width, alpha=alpha, dash=dash, halo=sketch.theme.floor
-        )
+        sketch.painter.arrows(tail, tip, color, width, alpha=alpha, dash=dash, halo=sketch.theme.floor)
         if name and alpha == 1 and (self.lit is not None or width > 2):
             outward = tail - tip if "before" in part else tip - tail
             end = (tail + tip) / 2 if width <= 2 else tail if "before" in part else tip
@@ -87,17 +78,12 @@ class _Drawing:
         self._draw_normal()
         for lane, (sphere, index, place, radius, before, after) in enumerate(bodies):
             color, centre = sketch.ink_of(sphere), padded(place)[0]
-            for when, velocity, prime, side in (
-                ("before", before, "", 1),
-                ("after", after, "′", -1),
-            ):
+            for when, velocity, prime, side in (("before", before, "", 1), ("after", after, "′", -1)):
                 whole = padded(velocity)[0] * self.per_speed
                 along = (whole @ self.normal) * self.normal
                 across = whole - along
                 # Arrows keep clear of the number at the centre.
-                clear = (
-                    whole * min(radius, _CLEAR / sketch.camera.scale) / (math.hypot(*whole) or 1)
-                )
+                clear = whole * min(radius, _CLEAR / sketch.camera.scale) / (math.hypot(*whole) or 1)
                 start = centre - whole - clear if when == "before" else centre + clear
                 if self.head_on:  # on one line the arrows would hide each other, so they get lanes
                     aside = np.cross(sketch.camera.axes[2], self.normal)
@@ -107,24 +93,11 @@ class _Drawing:
                     )
                 if np.linalg.norm(across) * sketch.camera.scale < 2:
                     part = when if self.lit is None or when in self.lit else f"along_{when}"
-                    self._arrow(
-                        part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0)
-                    )
+                    self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
                     continue
-                self._arrow(
-                    f"along_{when}",
-                    start + across * (side > 0),
-                    along,
-                    color,
-                    1.8,
-                    f"v{prime}{index}ₙ",
-                )
-                self._arrow(
-                    f"across_{when}", start + along * (side < 0), across, color, 1.8, f"v{index}ₜ"
-                )
-                self._arrow(
-                    when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0)
-                )
+                self._arrow(f"along_{when}", start + across * (side > 0), along, color, 1.8, f"v{prime}{index}ₙ")
+                self._arrow(f"across_{when}", start + along * (side < 0), across, color, 1.8, f"v{index}ₜ")
+                self._arrow(when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
         sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
         sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
         if sketch.moment.dimensions > 1:
@@ -143,32 +116,17 @@ class _Drawing:
         side *= reach / (math.hypot(*side) or 1)
         tangent = np.cross(side, self.normal)
         if sketch.camera.deep:
-            square = self.point + 0.7 * np.array(
-                [side + tangent, side - tangent, -side - tangent, tangent - side]
-            )
+            square = self.point + 0.7 * np.array([side + tangent, side - tangent, -side - tangent, tangent - side])
             sketch.painter.polygon(sketch.camera.project(square), sketch.theme.muted, 0.12 * alpha)
             sketch.lines(square, np.roll(square, 1, axis=0), sketch.theme.muted, 1.3, alpha=alpha)
         if sketch.moment.dimensions > 1:
-            starts = sketch.camera.project(
-                [self.point - tangent, self.point - reach * self.normal]
-            )[:, :2]
-            ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[
-                :, :2
-            ]
+            starts = sketch.camera.project([self.point - tangent, self.point - reach * self.normal])[:, :2]
+            ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[:, :2]
             sketch.painter.strokes(starts, ends, sketch.theme.muted, 1.3, alpha=alpha, dash=8)
             if alpha == 1:
-                sketch.label(
-                    _("tangent plane") if sketch.camera.deep else _("tangent"),
-                    ends[0],
-                    2,
-                    sketch.theme.muted,
-                )
+                sketch.label(_("tangent plane") if sketch.camera.deep else _("tangent"), ends[0], 2, sketch.theme.muted)
         # The unit normal sits aside on the tangent, where no velocity covers it.
         foot = (
-            self.point - 0.85 * tangent
-            if sketch.moment.dimensions > 1
-            else self.point + tangent * np.sign(tangent[1])
+            self.point - 0.85 * tangent if sketch.moment.dimensions > 1 else self.point + tangent * np.sign(tangent[1])
         )
-        self._arrow(
-            "normal", foot, self.normal * 46 / sketch.camera.scale, sketch.theme.ink, 2.6, "n\u0302"
-        )
+        self._arrow("normal", foot, self.normal * 46 / sketch.camera.scale, sketch.theme.ink, 2.6, "n\u0302")

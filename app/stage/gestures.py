@@ -18,9 +18,7 @@ from app.widgets.control import Pointer
 from physics import edits
 from physics.kernel.state import Array
 
-_GRAB = (
-    13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
-)
+_GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
 _DRAG_STARTS = 3.0
 _HAND_RESPONSE = 0.05  # s on the screen
 _UPRIGHT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_META
@@ -39,18 +37,13 @@ class Gestures:
         self._pressed = self._last = Pointer((0, 0))
         self._player: object = None
         self._moving = self._carrying = False
-        self._tip = self._drift = np.zeros(
-            3
-        )  # of the arrow being aimed, and of its frame at the press
+        self._tip = self._drift = np.zeros(3)  # of the arrow being aimed, and of its frame at the press
         self._anchor: tuple[bool, Array, Array] | None = None
 
     def sphere_at(self, at: Point) -> int | None:
         camera, spheres = self.stage.camera, self.lab.moment.spheres
         seen = camera.project(spheres.positions)
-        beyond = (
-            np.hypot(seen[:, 0] - at[0], seen[:, 1] - at[1])
-            - spheres.radii * camera.scale * seen[:, 2]
-        )
+        beyond = np.hypot(seen[:, 0] - at[0], seen[:, 1] - at[1]) - spheres.radii * camera.scale * seen[:, 2]
         if len(under := np.flatnonzero(beyond <= 0)):
             return int(self.lab.moment.ids[under[seen[under, 2].argmax()]])
         near = np.flatnonzero(beyond <= (_GRAB / 2 if len(spheres) < 2000 else 1))
@@ -58,35 +51,21 @@ class Gestures:
 
     def _handle_at(self, at: Point) -> Handle | None:
         camera = self.stage.camera
-        found = [
-            (math.dist(camera.project(h.tip)[0, :2], at), h) for h in handles(self.lab, camera)
-        ]
-        return min(
-            (each for each in found if each[0] <= _GRAB),
-            key=lambda each: each[0],
-            default=(0, None),
-        )[1]
+        found = [(math.dist(camera.project(h.tip)[0, :2], at), h) for h in handles(self.lab, camera)]
+        return min((each for each in found if each[0] <= _GRAB), key=lambda each: each[0], default=(0, None))[1]
 
     def _mark_at(self, at: Point) -> int | None:
-        return next(
-            (serial for serial, place in self.stage.marks[::-1] if math.dist(place, at) <= 9), None
-        )
+        return next((serial for serial, place in self.stage.marks[::-1] if math.dist(place, at) <= 9), None)
 
     def is_over_something(self, at: Point) -> bool:
         few = len(self.lab.moment.ids) < 2000
-        return bool(
-            self._handle_at(at) or self._mark_at(at) is not None or (few and self.sphere_at(at))
-        )
+        return bool(self._handle_at(at) or self._mark_at(at) is not None or (few and self.sphere_at(at)))
 
     def press(self, pointer: Pointer) -> None:
         lab = self.lab
         self._pressed = self._last = pointer
         self._player, self._moving, self._anchor, self._click = lab.player, False, None, None
-        handle, sphere, mark = (
-            self._handle_at(pointer.at),
-            self.sphere_at(pointer.at),
-            self._mark_at(pointer.at),
-        )
+        handle, sphere, mark = (self._handle_at(pointer.at), self.sphere_at(pointer.at), self._mark_at(pointer.at))
         if pointer.button != pygame.BUTTON_LEFT:
             self._drag = self._pan
         elif handle:
@@ -135,10 +114,7 @@ class Gestures:
 
     def follow_playing(self) -> None:
         """Each frame: play or pause during a drag passes the sphere to or from the hand."""
-        if (
-            self._carrying
-            and bool(self.lab.live and self.lab.world.hand) != self.lab.player.playing
-        ):
+        if self._carrying and bool(self.lab.live and self.lab.world.hand) != self.lab.player.playing:
             self.lab.let_go()
             self.drag(self._last)
 
@@ -159,29 +135,18 @@ class Gestures:
     def _snapped(self, place: Array, pointer: Pointer) -> Array:
         camera = self.stage.camera
         snapping = pointer.shift or self.lab.view.snap
-        return _tidy(
-            place,
-            grid_step(camera) / 2 if snapping else 10 ** math.floor(math.log10(2 / camera.scale)),
-        )
+        return _tidy(place, grid_step(camera) / 2 if snapping else 10 ** math.floor(math.log10(2 / camera.scale)))
 
     def _follow(self, point: Array, pointer: Pointer) -> tuple[Array, Array]:
         """Where a grabbed point should go, and on which axes it moves. It never jumps."""
         camera = self.stage.camera
         upright = camera.deep and bool(pointer.modifiers & _UPRIGHT)
         if self._anchor is None or self._anchor[0] != upright:
-            self._anchor = (
-                upright,
-                point,
-                point - camera.point_under(self._last.at, point, upright),
-            )
+            self._anchor = (upright, point, point - camera.point_under(self._last.at, point, upright))
         _upright, through, offset = self._anchor
         if camera.deep:
             self.stage.gesture_overlay = lambda sketch: _draw_plane(sketch, through, upright)
-        moving = (
-            (UP if upright else 1 - UP) > 0
-            if camera.deep
-            else np.arange(3) < self.lab.moment.dimensions
-        )
+        moving = (UP if upright else 1 - UP) > 0 if camera.deep else np.arange(3) < self.lab.moment.dimensions
         return camera.point_under(pointer.at, through, upright) + offset, moving
 
     def _carry(self, sphere: int, pointer: Pointer) -> None:
@@ -207,9 +172,7 @@ class Gestures:
         lab, camera, dimensions = self.lab, self.stage.camera, self.lab.moment.dimensions
         if lab.moment.row(handle.sphere) is None:
             return
-        if (
-            self._anchor is None and not handle.velocity.any()
-        ):  # a resting handle stands for the centre
+        if self._anchor is None and not handle.velocity.any():  # a resting handle stands for the centre
             self._anchor, self._tip = (False, handle.anchor, np.zeros(3)), handle.anchor
         elif self._anchor is None:
             self._tip = handle.tip
@@ -218,9 +181,7 @@ class Gestures:
         length, per_speed = math.hypot(*reach), metres_per_speed(lab, camera)
         centre = camera.project(handle.anchor)[0]
         at_centre = math.dist(pointer.at, centre[:2]) < 0.6 * handle.radius * camera.scale
-        velocity = reach * (
-            0 if at_centre or length <= handle.radius else (1 - handle.radius / length) / per_speed
-        )
+        velocity = reach * (0 if at_centre or length <= handle.radius else (1 - handle.radius / length) / per_speed)
         fine = 10 ** math.floor(math.log10(2 / (camera.scale * per_speed)))
         step = numbers.round_step(lab.scales.speed / 10) if pointer.shift or lab.view.snap else fine
         velocity = _tidy(velocity, step) + self._drift
@@ -236,8 +197,6 @@ def _draw_plane(sketch: Sketch, through: Array, upright: bool) -> None:
         ends = through * (1 - UP) + np.outer([low[1], high[1]], UP)
         sketch.lines(ends[:1], ends[1:], sketch.theme.accent, 2)
         return
-    corners = np.array(
-        [[x, through[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))]
-    )
+    corners = np.array([[x, through[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))])
     sketch.painter.polygon(sketch.camera.project(corners), sketch.theme.accent, 0.08)
     sketch.lines(corners, np.roll(corners, 1, axis=0), sketch.theme.accent, 1.5)

@@ -38,9 +38,7 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
         row = lab.world.index_of(sphere)
         anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
         velocity = (
-            lab.experiments.guesses.get(sphere, lab.frame.velocity)
-            if guessing
-            else moment.spheres.velocities[row]
+            lab.experiments.guesses.get(sphere, lab.frame.velocity) if guessing else moment.spheres.velocities[row]
         )
         velocity = padded(velocity - lab.frame.velocity)[0]
         length = velocity * metres_per_speed(lab, camera)

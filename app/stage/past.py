@@ -25,9 +25,7 @@ def _as_seen_now(sketch: Sketch, time: float) -> Array:
     if sketch.view.frame == "lab":
         return np.zeros(sketch.moment.dimensions)
     trace, dimensions = sketch.lab.player.trace, sketch.moment.dimensions
-    lab, moving = (
-        trace.excerpt(time, time + 1e-300, [], f, dimensions) for f in ("lab", sketch.view.frame)
-    )
+    lab, moving = (trace.excerpt(time, time + 1e-300, [], f, dimensions) for f in ("lab", sketch.view.frame))
     if not len(lab.times):
         return np.full(dimensions, np.nan)
     origin = lab.centre.positions[-1] - moving.centre.positions[-1]
@@ -39,24 +37,15 @@ def draw_trails(sketch: Sketch) -> None:
     lab, now = sketch.lab, sketch.moment.time
     if not sketch.view.trails:
         return
-    length = lab.player.time_unit * (
-        _TRAIL if len(sketch.spheres) <= MOST_FOLLOWED else _CROWD_TRAIL
-    )
-    excerpt = lab.player.trace.excerpt(
-        now - length, now, lab.followed, sketch.view.frame, sketch.moment.dimensions
-    )
+    length = lab.player.time_unit * (_TRAIL if len(sketch.spheres) <= MOST_FOLLOWED else _CROWD_TRAIL)
+    excerpt = lab.player.trace.excerpt(now - length, now, lab.followed, sketch.view.frame, sketch.moment.dimensions)
     for sphere, series in excerpt.spheres.items():
         points = np.vstack(
-            [
-                series.positions + sketch.frame.origin,
-                sketch.spheres.positions[sketch.moment.row(sphere)],
-            ]
+            [series.positions + sketch.frame.origin, sketch.spheres.positions[sketch.moment.row(sphere)]]
         )
         sketch.path(points, theme.mix(sketch.ink_of(sphere), sketch.theme.floor, 0.3), 2)
     if sketch.view.centre_of_mass and len(sketch.spheres):
-        points = np.vstack(
-            [excerpt.centre.positions + sketch.frame.origin, sketch.moment.centre.origin]
-        )
+        points = np.vstack([excerpt.centre.positions + sketch.frame.origin, sketch.moment.centre.origin])
         sketch.path(points, sketch.theme.ink, 1.3, dash=7)
 
 
@@ -66,9 +55,7 @@ def _recent(sketch: Sketch, most: int, pairs_only: bool = False) -> list[tuple[i
     crowd = len(sketch.spheres) > MOST_FOLLOWED
     if crowd and not selected:
         return []
-    serials = source.log.select(
-        source.serial - _SEARCHED, source.serial, selected[0] if crowd else None, True
-    )
+    serials = source.log.select(source.serial - _SEARCHED, source.serial, selected[0] if crowd else None, True)
     if pairs_only:
         serials = serials[source.log.column("second")[serials - source.log.start] > 0]
     return [(serial, hit) for serial in serials[-most:].tolist() if (hit := source.hit(serial))]
@@ -87,12 +74,7 @@ def draw_marks(sketch: Sketch) -> None:
             finding = sketch.lab.source.finding(serial)
             color = sketch.theme.danger if finding and finding.faults else sketch.theme.accent
             sketch.painter.strokes(
-                seen + [0, 0.2, 0],
-                [seen + [0, 7, 0], seen - [0, 7, 0]],
-                color,
-                13,
-                end_width=0,
-                alpha=0.85,
+                seen + [0, 0.2, 0], [seen + [0, 7, 0], seen - [0, 7, 0]], color, 13, end_width=0, alpha=0.85
             )
             sketch.marks.append((serial, seen[:2]))
             sketch.legend[_("hit: click for the working")] = ("diamond", sketch.theme.accent)
@@ -106,12 +88,8 @@ def draw_impulses(sketch: Sketch) -> None:
     for index, hit in enumerate(reversed(hits)):
         point = padded(contact_point(hit) + _as_seen_now(sketch, hit.time))[0]
         if sketch.moment.dimensions == 1:  # a lane below the track, where no sphere passes
-            point[1] -= (
-                1.7 * sketch.spheres.radii.max(initial=0) + (24 + 46 * index) / sketch.camera.scale
-            )
-        length = (
-            padded(hit.normal)[0] * hit.impulse / usual * arrow_length(sketch.lab, sketch.camera)
-        )
+            point[1] -= 1.7 * sketch.spheres.radii.max(initial=0) + (24 + 46 * index) / sketch.camera.scale
+        length = padded(hit.normal)[0] * hit.impulse / usual * arrow_length(sketch.lab, sketch.camera)
         start, *tips = sketch.camera.project([point, point - length, point + length])
         for sphere, tip in zip((hit.first, hit.second), tips, strict=True):
             sketch.painter.arrows(start, tip, sketch.theme.impulse, 4, halo=sketch.theme.floor)
@@ -129,11 +107,7 @@ def draw_angle(sketch: Sketch) -> None:
     """The angle between the outgoing paths of the run's first hit."""
     hit = sketch.lab.experiments.first_hit
     if not (
-        sketch.view.angle
-        and hit
-        and hit.time < sketch.moment.time
-        and hit.parting_angle
-        and sketch.view.frame == "lab"
+        sketch.view.angle and hit and hit.time < sketch.moment.time and hit.parting_angle and sketch.view.frame == "lab"
     ):
         return
     one, other = (np.divide(v, math.hypot(*v)) for v in (hit.v1_after, hit.v2_after))
@@ -142,9 +116,7 @@ def draw_angle(sketch: Sketch) -> None:
         arc = np.sin(shares[::-1]) * one + np.sin(shares) * other
         size = 0.6 * arrow_length(sketch.lab, sketch.camera)
         arc = hit.x1 + arc / np.linalg.norm(arc, axis=1, keepdims=True) * size
-        sketch.lines(
-            [hit.x1, hit.x1], hit.x1 + 1.6 * (arc[[0, -1]] - hit.x1), sketch.theme.ink, 1.5, dash=7
-        )
+        sketch.lines([hit.x1, hit.x1], hit.x1 + 1.6 * (arc[[0, -1]] - hit.x1), sketch.theme.ink, 1.5, dash=7)
         sketch.path(arc, sketch.theme.ink, 2)
         corner, middle = sketch.camera.project([hit.x1, arc[15]])
         sketch.label(
@@ -156,16 +128,12 @@ def draw_angle(sketch: Sketch) -> None:
         )
 
 
-def _draw_phantoms(
-    sketch: Sketch, places: Array, radii: Array, velocities: Array, colors: object
-) -> None:
+def _draw_phantoms(sketch: Sketch, places: Array, radii: Array, velocities: Array, colors: object) -> None:
     sketch.rings(places, radii, colors, rim=0, alpha=0.16)
     sketch.rings(places, radii, colors, rim=2, alpha=0.8)
     if sketch.view.velocity_arrows and len(places) <= MOST_FOLLOWED:
         lengths = (velocities - sketch.frame.velocity) * metres_per_speed(sketch.lab, sketch.camera)
-        sketch.painter.arrows(
-            *sketch.from_surface(places, radii, lengths), colors, 2, dash=8, alpha=0.8
-        )
+        sketch.painter.arrows(*sketch.from_surface(places, radii, lengths), colors, 2, dash=8, alpha=0.8)
 
 
 def _draw_outcome(sketch: Sketch, hit: Collision, velocities: list[Array], colors: object) -> None:
@@ -175,34 +143,25 @@ def _draw_outcome(sketch: Sketch, hit: Collision, velocities: list[Array], color
     places = starts + (np.array(velocities) + pull / 2) * elapsed
     if not pull.any():
         sketch.lines(starts + _as_seen_now(sketch, hit.time), places, colors, 1.5, dash=8)
-    _draw_phantoms(
-        sketch, places, np.array([hit.r1, hit.r2][:count]), np.array(velocities) + pull, colors
-    )
+    _draw_phantoms(sketch, places, np.array([hit.r1, hit.r2][:count]), np.array(velocities) + pull, colors)
 
 
 def draw_ghosts(sketch: Sketch) -> None:
     lab, now = sketch.lab, sketch.moment.time
     if (ghost := lab.ghost) and not lab.guessing:
         colors = theme.sphere_colors(ghost.ids, ghost.spheres.colors)
-        _draw_phantoms(
-            sketch, ghost.spheres.positions, ghost.spheres.radii, ghost.spheres.velocities, colors
-        )
+        _draw_phantoms(sketch, ghost.spheres.positions, ghost.spheres.radii, ghost.spheres.velocities, colors)
         sketch.legend[_("earlier run")] = ("ring", sketch.theme.muted)
     picked = lab.player.picked
     if not lab.live and picked is not None and (hit := lab.source.hit(picked)) and now > hit.time:
         spheres = [hit.first, hit.second][: 1 + (hit.second is not None)]
         velocities = [np.array(hit.v1_after), np.array(hit.v2_after)][: len(spheres)]
-        _draw_outcome(
-            sketch, hit, velocities, np.array([color_of(lab, sphere) for sphere in spheres])
-        )
+        _draw_outcome(sketch, hit, velocities, np.array([color_of(lab, sphere) for sphere in spheres]))
         sketch.legend[_("exact outcome")] = ("ring", sketch.theme.muted)
     guesses, hit = lab.experiments.guesses, lab.experiments.first_hit
     if sketch.view.predict and hit and now > hit.time and {hit.first, hit.second} & set(guesses):
         still = np.zeros(sketch.moment.dimensions)
         _draw_outcome(
-            sketch,
-            hit,
-            [guesses.get(sphere or 0, still) for sphere in (hit.first, hit.second)],
-            sketch.theme.guess,
+            sketch, hit, [guesses.get(sphere or 0, still) for sphere in (hit.first, hit.second)], sketch.theme.guess
         )
         sketch.legend[_("your guess")] = ("ring", sketch.theme.guess)

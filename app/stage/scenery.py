@@ -25,9 +25,7 @@ def room_corners(sketch: Sketch) -> Array:
     else:
         room = camera.visible()
     if sketch.moment.dimensions == 1:
-        room[:, 1] = np.array([-1, 1]) * max(
-            1.7 * sketch.spheres.radii.max(initial=0), 44 / camera.scale
-        )
+        room[:, 1] = np.array([-1, 1]) * max(1.7 * sketch.spheres.radii.max(initial=0), 44 / camera.scale)
     return room
 
 
@@ -40,9 +38,7 @@ def _grid_lines(sketch: Sketch, low: Array, high: Array, axes: tuple[int, ...]) 
         places = (first + np.arange(min(last - first + 1, 400))) * step
         starts, ends = np.tile(low, (len(places), 1)), np.tile(high, (len(places), 1))
         starts[:, axis] = ends[:, axis] = places
-        colors = np.where(
-            places == 0, theme.mix(sketch.theme.grid, sketch.theme.muted, 0.3), sketch.theme.grid
-        )
+        colors = np.where(places == 0, theme.mix(sketch.theme.grid, sketch.theme.muted, 0.3), sketch.theme.grid)
         sketch.lines(starts, ends, colors)
 
 
@@ -50,9 +46,7 @@ def draw_ground(sketch: Sketch) -> None:
     painter, camera, dimensions = sketch.painter, sketch.camera, sketch.moment.dimensions
     low, high = room_corners(sketch)
     if camera.deep:
-        floor = np.array(
-            [[x, low[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))]
-        )
+        floor = np.array([[x, low[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))])
         painter.polygon(camera.project(floor), sketch.theme.floor)
         if sketch.view.grid:
             _grid_lines(sketch, low, np.array([high[0], low[1], high[2]]), (0, 2))
@@ -63,26 +57,16 @@ def draw_ground(sketch: Sketch) -> None:
     (left, bottom, _near), (right, top, _near) = np.clip(camera.project([low, high]), -1e4, 1e4)
     inside = painter.clip.clip(left, top, right - left, bottom - top)
     if sketch.moment.corners is None and dimensions == 2:
-        inside, low, high = (
-            painter.clip,
-            1.3 * seen[0] - 0.3 * seen[1],
-            1.3 * seen[1] - 0.3 * seen[0],
-        )
+        inside, low, high = (painter.clip, 1.3 * seen[0] - 0.3 * seen[1], 1.3 * seen[1] - 0.3 * seen[0])
     else:
-        low, high = (
-            np.maximum(low, seen[0] - np.ptp(seen, axis=0)),
-            np.minimum(high, seen[1] + np.ptp(seen, axis=0)),
-        )
+        low, high = (np.maximum(low, seen[0] - np.ptp(seen, axis=0)), np.minimum(high, seen[1] + np.ptp(seen, axis=0)))
     if inside.width and inside.height:
         painter.box(inside, sketch.theme.floor)
         if sketch.view.grid and not sketch.view.broadphase:  # two grids would be taken for one
             _grid_lines(sketch, low, high, (0, 1)[:dimensions])
     if sketch.moment.corners is not None:
         half = _WALL / 2
-        starts, ends = (
-            [(left - half, top), (right + half, top)],
-            [(left - half, bottom), (right + half, bottom)],
-        )
+        starts, ends = ([(left - half, top), (right + half, top)], [(left - half, bottom), (right + half, bottom)])
         if dimensions == 2:
             starts += [(left - _WALL, top - half), (left - _WALL, bottom + half)]
             ends += [(right + _WALL, top - half), (right + _WALL, bottom + half)]
@@ -101,9 +85,7 @@ def _draw_shadows(sketch: Sketch, low: Array, high: Array) -> None:
     seen = sketch.camera.project(feet)
     dark = theme.contrast(sketch.theme.floor, 0) < 3
     alpha = (0.16 if len(rows) < 100 else 0.08) * (3 if dark else 1)
-    sketch.painter.discs(
-        seen, radii * sketch.camera.scale * seen[:, 2], 0, alpha=alpha, squash=squash
-    )
+    sketch.painter.discs(seen, radii * sketch.camera.scale * seen[:, 2], 0, alpha=alpha, squash=squash)
 
 
 def draw_spheres(sketch: Sketch) -> None:
@@ -150,22 +132,13 @@ def draw_numbers(sketch: Sketch) -> None:
             continue
         sketch.keep_clear((x, y), 0.8 * radius)
         name = sketch.lab.source.name(int(sketch.moment.ids[row]))
-        front = nearness * (
-            1 + 1.05 * nearness * sketch.spheres.radii[row] / sketch.camera.distance
-        )
-        if (
-            painter.nearness[
-                min(int(y * painter.scale), len(painter.nearness) - 1), int(x * painter.scale) - 1
-            ]
-            > front
-        ):
+        front = nearness * (1 + 1.05 * nearness * sketch.spheres.radii[row] / sketch.camera.distance)
+        if painter.nearness[min(int(y * painter.scale), len(painter.nearness) - 1), int(x * painter.scale) - 1] > front:
             continue
         size = round(min(1.15 * radius, 10 + 0.32 * radius, 34))
         if radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
             if sketch.lab.player.at_picked:  # the hit's arrows run through the centres
-                painter.discs(
-                    (x, y), min(0.62 * size + 3 * (len(name) - 1), radius), sketch.colors[row]
-                )
+                painter.discs((x, y), min(0.62 * size + 3 * (len(name) - 1), radius), sketch.colors[row])
             painter.text(name, (x, y), size, theme.text_on(int(sketch.colors[row])), "center", True)
         elif row in sketch.selected_rows or len(sketch.spheres) <= 8:
             sketch.label(name[:20], (x, y), radius + 4, sketch.theme.ink, angle=-2.4)

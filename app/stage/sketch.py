@@ -40,12 +40,7 @@ def grid_step(camera: Camera) -> float:
 class Sketch:
     def __init__(self, painter: Painter, camera: Camera, lab: Lab) -> None:
         self.painter, self.camera, self.lab = painter, camera, lab
-        self.theme, self.view, self.moment, self.frame = (
-            painter.theme,
-            lab.view,
-            lab.moment,
-            lab.frame,
-        )
+        self.theme, self.view, self.moment, self.frame = (painter.theme, lab.view, lab.moment, lab.frame)
         self.spheres = self.moment.spheres
         self.legend: dict[str, tuple[str, int]] = {}  # label: (style, colour)
         self.marks: list[tuple[int, Array]] = []  # serials of hits, and where they are drawn
@@ -70,9 +65,7 @@ class Sketch:
     def colors(self) -> Array:
         if not self.view.speed_colors:
             return theme.sphere_colors(self.moment.ids, self.spheres.colors)
-        drifts = (
-            self.spheres.velocities[:, axis] - part for axis, part in enumerate(self.frame.velocity)
-        )
+        drifts = (self.spheres.velocities[:, axis] - part for axis, part in enumerate(self.frame.velocity))
         speeds = np.sqrt(sum(drift * drift for drift in drifts))
         return theme.speed_ramp()[np.minimum(speeds * (255 / self.top_speed), 255).astype(int)]
 
@@ -82,21 +75,13 @@ class Sketch:
 
     def rows_for(self, most: int) -> Array:
         """All spheres if there are no more than so many, or else the selected ones."""
-        return (
-            np.arange(len(self.spheres))
-            if len(self.spheres) <= most
-            else np.array(self.selected_rows, int)
-        )
+        return np.arange(len(self.spheres)) if len(self.spheres) <= most else np.array(self.selected_rows, int)
 
     def ink_of(self, sphere: int | None) -> int:
         return self.theme.legible(color_of(self.lab, sphere))
 
-    def lines(
-        self, starts: Points, ends: Points, color: Any, width: float = 1.0, **style: Any
-    ) -> None:
-        self.painter.strokes(
-            self.camera.project(starts), self.camera.project(ends), color, width, **style
-        )
+    def lines(self, starts: Points, ends: Points, color: Any, width: float = 1.0, **style: Any) -> None:
+        self.painter.strokes(self.camera.project(starts), self.camera.project(ends), color, width, **style)
 
     def path(self, points: Array, color: int, width: float, dash: float = 0.0) -> None:
         seen = self.camera.project(points)
@@ -105,15 +90,11 @@ class Sketch:
             run = np.r_[0, np.cumsum(np.hypot(*np.diff(seen[:, :2], axis=0).T))][: len(seen)]
             if len(seen) > 1:
                 marks = np.arange(0, min(run[-1], 400 * dash), dash)
-                self.painter.discs(
-                    np.column_stack([np.interp(marks, run, part) for part in seen.T]), width, color
-                )
+                self.painter.discs(np.column_stack([np.interp(marks, run, part) for part in seen.T]), width, color)
         else:
             self.painter.polyline(seen, color, width)
 
-    def cuboids(
-        self, lows: Array, highs: Array, color: int, width: float = 1.0, **style: Any
-    ) -> None:
+    def cuboids(self, lows: Array, highs: Array, color: int, width: float = 1.0, **style: Any) -> None:
         lows, highs = padded(lows), padded(highs)
         corners = lows[:, None] + _CORNERS * (highs - lows)[:, None]
         edges = _EDGES if self.camera.deep else _EDGES[(_EDGES < 4).all(axis=1)]
@@ -121,13 +102,7 @@ class Sketch:
         self.lines(starts, ends, color, width, **style)
 
     def rings(
-        self,
-        positions: Points,
-        radii: Any,
-        color: Any,
-        rim: float = 2.0,
-        extra: float = 0.0,
-        **style: Any,
+        self, positions: Points, radii: Any, color: Any, rim: float = 2.0, extra: float = 0.0, **style: Any
     ) -> None:
         seen = self.camera.project(positions)
         sizes = radii * self.camera.scale * seen[:, 2] + extra
@@ -137,24 +112,17 @@ class Sketch:
     def from_surface(self, centres: Array, radii: Array, lengths: Array) -> tuple[Array, Array]:
         """Screen ends of arrows that start where they leave their spheres."""
         sizes = np.sqrt((lengths**2).sum(axis=1))
-        starts = (
-            centres
-            + lengths * np.divide(radii, sizes, out=np.zeros(len(sizes)), where=sizes > 0)[:, None]
-        )
+        starts = centres + lengths * np.divide(radii, sizes, out=np.zeros(len(sizes)), where=sizes > 0)[:, None]
         return self.camera.project(starts), self.camera.project(starts + lengths)
 
     def keep_clear(self, centre: Point, radius: float) -> None:
         if math.isfinite(radius) and abs(centre[0]) + abs(centre[1]) + radius < 1e6:
-            self._taken.append(
-                FRect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius)
-            )
+            self._taken.append(FRect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius))
 
     def keep_clear_of(self, rect: FRect) -> None:
         self._taken.append(rect)
 
-    def label(
-        self, text: str, near: Point, distance: float, color: int, angle: float = -math.pi / 2
-    ) -> None:
+    def label(self, text: str, near: Point, distance: float, color: int, angle: float = -math.pi / 2) -> None:
         """Ask for a label beside a point. It goes where there is room, or gives way."""
         if self.camera.viewport.collidepoint(*np.clip(np.nan_to_num(near[:2], nan=-1), -1e6, 1e6)):
             self._labels.append((text, near, distance, color, angle))
@@ -163,12 +131,7 @@ class Sketch:
         painter = self.painter
         for text, near, distance, color, angle in self._labels:
             lines = text.split("\n")
-            plate = FRect(
-                0,
-                0,
-                max(painter.width(line, SMALL + 1, True) for line in lines) + 10,
-                18 * len(lines) + 3,
-            )
+            plate = FRect(0, 0, max(painter.width(line, SMALL + 1, True) for line in lines) + 10, 18 * len(lines) + 3)
             for turn in (0, math.pi, 0.8, -0.8, 2.4, -2.4, 1.57, -1.57):
                 x, y = math.cos(angle + turn), math.sin(angle + turn)
                 push = min(distance, 1e6) + 4 + abs(x) * plate.width / 2 + abs(y) * plate.height / 2
@@ -178,11 +141,6 @@ class Sketch:
                     painter.box(plate, self.theme.floor, 5)
                     for index, line in enumerate(lines):
                         painter.text(
-                            line,
-                            (plate.centerx, plate.y + 10.5 + 18 * index),
-                            SMALL + 1,
-                            color,
-                            "center",
-                            True,
+                            line, (plate.centerx, plate.y + 10.5 + 18 * index), SMALL + 1, color, "center", True
                         )
                     break

@@ -61,22 +61,14 @@ class Stage:
         if self.lab.moment.spheres.velocities.any():
             self.lab.scales = Scales.of(self.lab.moment)
 
-    def draw(
-        self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0
-    ) -> None:
+    def draw(self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0) -> None:
         """With no caption size, only the spheres and their overlays are drawn."""
         camera, sketch = self.camera, Sketch(painter, self.camera, self.lab)
         with painter.clipped(area):
             painter.box(area, painter.theme.backdrop)
-            top = (
-                captions.draw_caption(painter, self.lab, area, caption_size, spare)
-                if caption_size
-                else 0
-            )
+            top = captions.draw_caption(painter, self.lab, area, caption_size, spare) if caption_size else 0
             foot = captions.FOOT if caption_size else 0
-            camera.viewport = FRect(
-                area.x, area.y + top, area.width, max(area.height - top - foot, 1)
-            )
+            camera.viewport = FRect(area.x, area.y + top, area.width, max(area.height - top - foot, 1))
             with painter.clipped(camera.viewport):
                 for overlay in self._overlays(camera.deep):
                     overlay(sketch)
@@ -91,12 +83,7 @@ class Stage:
         self.marks = sketch.marks
 
     def _overlays(self, deep: bool) -> list[Overlay]:
-        beneath: list[Overlay] = [
-            broadphase.draw_cells,
-            past.draw_trails,
-            self._preview,
-            past.draw_angle,
-        ]
+        beneath: list[Overlay] = [broadphase.draw_cells, past.draw_trails, self._preview, past.draw_angle]
         # In 3D the spheres come first, so that their depth can hide what is behind them.
         middle = [scenery.draw_spheres, *beneath] if deep else [*beneath, scenery.draw_spheres]
         return [

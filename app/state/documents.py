@@ -109,18 +109,12 @@ def open_document(
         table = read_toml(path)
         with naming(path):
             is_lesson = "step" in map(str.lower, table)
-            content = (
-                _lesson(table, path.parent, most_spheres)
-                if is_lesson
-                else _scene(table, most_spheres)
-            )
+            content = _lesson(table, path.parent, most_spheres) if is_lesson else _scene(table, most_spheres)
     return Document(content, path, path in known.values())
 
 
 def check_file(path: Path, options: RecordingOptions, progress: Callable[[float], None]) -> Checked:
-    recording = read_recording(
-        path, options.mass, options.radius, lambda share: progress(0.7 * share)
-    )
+    recording = read_recording(path, options.mass, options.radius, lambda share: progress(0.7 * share))
     with naming(path):
         return Checked(recording, audit_recording(recording, options.known), options.known)
 
@@ -149,9 +143,5 @@ def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
             scene = scenes[path]
             view = View().overlaid(scene.view).overlaid(step.get("view", {}))
             e = checks.fraction(step.get("restitution", scene.restitution), "restitution")
-            steps.append(
-                LessonStep(
-                    step.text("caption"), replace(scene, restitution=e, view=view.differences())
-                )
-            )
+            steps.append(LessonStep(step.text("caption"), replace(scene, restitution=e, view=view.differences())))
     return Lesson(table.text("title"), table.text("note"), steps)

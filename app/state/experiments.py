@@ -20,9 +20,7 @@ class Trial:
         return np.array([self.hit.m1, self.hit.m2]) @ self._velocities(after)
 
     def energy(self, after: bool) -> float:
-        return float(
-            np.array([self.hit.m1, self.hit.m2]) @ (self._velocities(after) ** 2).sum(axis=1) / 2
-        )
+        return float(np.array([self.hit.m1, self.hit.m2]) @ (self._velocities(after) ** 2).sum(axis=1) / 2)
 
     def _velocities(self, after: bool) -> Array:
         hit = self.hit

@@ -100,10 +100,7 @@ class Lab:
         self.scales = Scales.of(source.moment())
         masses = source.moment().spheres.masses
         lightest, heaviest = (masses.min(), masses.max()) if len(masses) else (1.0, 1.0)
-        self.mass_range = (
-            10.0 ** round(np.log10(lightest / 10)),
-            10.0 ** round(np.log10(heaviest * 10)),
-        )
+        self.mass_range = (10.0 ** round(np.log10(lightest / 10)), 10.0 ** round(np.log10(heaviest * 10)))
         self.stage_version += 1
         self.experiments.guesses.clear()
         self._begin(source)
@@ -131,11 +128,7 @@ class Lab:
         twin = copy.copy(self)
         twin.view = replace(self.view, preview=False)
         twin.experiments = Experiments(guesses=dict(self.experiments.guesses))
-        source = (
-            Recorded(self.source.checked)
-            if isinstance(self.source, Recorded)
-            else Live(self.world.copy())
-        )
+        source = Recorded(self.source.checked) if isinstance(self.source, Recorded) else Live(self.world.copy())
         if isinstance(source, Live):
             source.repeat(self._editable())
         twin._begin(source)
@@ -213,9 +206,7 @@ class Lab:
         if self.live:
             self.experiments.revealed |= self.source.time > self.source.earliest
             self.experiments.watch(self.source, self.document.title)
-        if (ghost := self.source.ghost) and ghost.world.time != max(
-            self.source.time, ghost.earliest
-        ):
+        if (ghost := self.source.ghost) and ghost.world.time != max(self.source.time, ghost.earliest):
             ghost.seek(self.source.time, budget)
 
     @property
@@ -227,9 +218,7 @@ class Lab:
     @property
     def busy(self) -> bool:
         ghost = self.source.ghost
-        return self.player.busy or bool(
-            ghost and ghost.world.time != max(self.source.time, ghost.earliest)
-        )
+        return self.player.busy or bool(ghost and ghost.world.time != max(self.source.time, ghost.earliest))
 
     def scene(self, from_start: bool = False) -> Scene:
         scene = Scene.of(self.world.restarted() if from_start else self.world)

@@ -46,9 +46,7 @@ class Moment:
     @cached_property
     def centre(self) -> Frame:
         def mean(vectors: Array) -> Array:
-            return np.array([np.einsum("i,i", self.spheres.masses, v) for v in vectors.T]) / (
-                self.mass or 1
-            )
+            return np.array([np.einsum("i,i", self.spheres.masses, v) for v in vectors.T]) / (self.mass or 1)
 
         return Frame(mean(self.spheres.positions), mean(self.spheres.velocities))
 
@@ -107,9 +105,7 @@ class Scales:
         falling = math.sqrt(math.hypot(*moment.gravity) * length)
         speed = max(float(speeds.max(initial=0)), falling) or min(max(length / 4, 1e-9), 1e4)
         mass = float(spheres.masses.max(initial=0)) or 1.0
-        momentum = (
-            max(float((spheres.masses * speeds).max(initial=0)), mass * falling) or mass * speed
-        )
+        momentum = max(float((spheres.masses * speeds).max(initial=0)), mass * falling) or mass * speed
         total = momentum * math.sqrt(len(spheres) or 1)
         return cls(length, speed, momentum, total, max(moment.kinetic_energy, momentum * speed / 2))
 

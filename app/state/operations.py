@@ -19,11 +19,7 @@ def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None
     changes: list[edits.Edit] = [edits.SetMass(sphere, mass)]
     if lab.view.radius_follows_mass and mass > 0:
         row = lab.world.index_of(sphere)
-        changes.append(
-            edits.SetRadius(
-                sphere, lab.world.radii[row] * (mass / lab.world.masses[row]) ** (1 / 3)
-            )
-        )
+        changes.append(edits.SetRadius(sphere, lab.world.radii[row] * (mass / lab.world.masses[row]) ** (1 / 3)))
     lab.edit(*changes, gesture=gesture)
 
 
@@ -41,9 +37,7 @@ def _typical(lab: Lab) -> tuple[float, float]:
         return 1.0, numbers.round_step(lab.scales.length / 30)
     middle = np.argsort(spheres.radii)[(len(spheres) - 1) // 2]
     radius = max(spheres.radii[middle], numbers.round_step(lab.scales.length / 60))
-    return float(spheres.masses[middle]), float(
-        radius if len(spheres) < 50 else spheres.radii[middle]
-    )
+    return float(spheres.masses[middle]), float(radius if len(spheres) < 50 else spheres.radii[middle])
 
 
 def add_sphere(lab: Lab, near: Array) -> None:
@@ -162,14 +156,9 @@ def continue_recording(lab: Lab) -> None:
         for sphere, place, velocity in ((hit.first, hit.x1, hit.v1), (hit.second, hit.x2, hit.v2)):
             if (row := moment.row(sphere)) is not None:
                 spheres = spheres[np.arange(len(spheres))]
-                spheres.positions[row], spheres.velocities[row] = (
-                    np.subtract(place, shift),
-                    velocity,
-                )
+                spheres.positions[row], spheres.velocities[row] = (np.subtract(place, shift), velocity)
     spheres = spheres.moved(crowds.untangle(spheres.positions, spheres.radii, box))
-    e, wall_e = (
-        1.0 if each is None else each for each in (report.restitution, report.wall_restitution)
-    )
+    e, wall_e = (1.0 if each is None else each for each in (report.restitution, report.wall_restitution))
     gravity = report.gravity if any(report.gravity) else None
     scene = Scene(spheres, round(e, 4), box, round(wall_e, 4), gravity)
     lab.replace_scene(scene, Document(scene, lab.document.path.with_suffix(".toml"), is_new=True))

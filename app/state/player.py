@@ -21,9 +21,7 @@ class Player:
         self.playing = False
         self.pace = 1.0  # share of the wanted speed that the engine keeps up
         self.pauses = False  # at each hit of `sphere`
-        self.sphere: int | None = (
-            None  # the one whose hits are listed and stepped through; None: all
-        )
+        self.sphere: int | None = None  # the one whose hits are listed and stepped through; None: all
         self.picked: int | None = None  # the serial of the hit on the card
         self.lit_step: int | None = None  # of the card, from 0
         self.found_nothing = False
@@ -82,9 +80,7 @@ class Player:
 
     def next_hit(self) -> None:
         log, cursor = self.source.log, self._cursor()
-        start = cursor + (
-            cursor == self.picked and self._time_of(cursor) in (self.source.time, self._goal)
-        )
+        start = cursor + (cursor == self.picked and self._time_of(cursor) in (self.source.time, self._goal))
         if len(known := log.select(start, log.end, self.sphere, hits_only=True)):
             self.pick(int(known[0]))
         elif self.source.end == math.inf:
@@ -95,9 +91,7 @@ class Player:
 
     def previous_hit(self) -> None:
         log = self.source.log
-        known = log.select(
-            log.serial_at(self.source.earliest), self._cursor(), self.sphere, hits_only=True
-        )
+        known = log.select(log.serial_at(self.source.earliest), self._cursor(), self.sphere, hits_only=True)
         if len(known):
             self.pick(int(known[-1]))
         else:
@@ -116,9 +110,7 @@ class Player:
         source, deadline = self.source, clock.perf_counter() + budget
         if self.playing:
             start, wanted = source.time, seconds * speed * self.time_unit
-            self._advance(
-                min(start + wanted, source.end), deadline, self._first_to_pause_at(deadline)
-            )
+            self._advance(min(start + wanted, source.end), deadline, self._first_to_pause_at(deadline))
             if self.playing and wanted > 0:
                 self.pace += 0.1 * ((source.time - start) / wanted - self.pace)
                 self.playing = source.time < source.end
@@ -127,11 +119,7 @@ class Player:
             if self._advance(self._goal, deadline, first) and self._hunting_from:
                 self.go_to(start)
                 self.found_nothing = True
-        if (
-            self._goal is not None
-            and not self._hunting_from
-            and self._advance(self._goal, deadline, None)
-        ):
+        if self._goal is not None and not self._hunting_from and self._advance(self._goal, deadline, None):
             self._goal = None
         if self.picked is not None and self.picked not in source.log:
             self.picked = None
@@ -140,9 +128,7 @@ class Player:
         if not self.pauses:
             return None
         if self.at_picked:  # leave the instant that has been shown, with all its hits
-            self.source.seek(
-                math.nextafter(self.source.time, math.inf), deadline - clock.perf_counter()
-            )
+            self.source.seek(math.nextafter(self.source.time, math.inf), deadline - clock.perf_counter())
         return self.source.serial
 
     def _advance(self, goal: float, deadline: float, stop_from: int | None) -> bool:

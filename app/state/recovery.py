@@ -30,10 +30,7 @@ class Recovery:
             self.discard()
         elif self._kept is not lab.revision and (at_once or time.monotonic() >= self._not_before):
             self.wait()
-            self._kept, self._not_before = (
-                lab.revision,
-                time.monotonic() + _PAUSE + len(lab.world) / 1000,
-            )
+            self._kept, self._not_before = (lab.revision, time.monotonic() + _PAUSE + len(lab.world) / 1000)
             self._writer = threading.Thread(target=self._write, args=[lab.scene()])
             self._writer.start()
 

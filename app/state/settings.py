@@ -25,11 +25,7 @@ class Settings:
     def load(cls) -> "Settings":
         """Whatever is missing or damaged keeps its default."""
         settings = cls()
-        choices = {
-            "language": language.available(),
-            "theme": ("light", "dark"),
-            "text_size": TEXT_SIZES,
-        }
+        choices = {"language": language.available(), "theme": ("light", "dark"), "text_size": TEXT_SIZES}
         with suppress(OSError, ValueError, RecursionError):
             saved = json.loads((home() / "settings.json").read_text(encoding="utf-8"))
             for key, default in asdict(settings).items():

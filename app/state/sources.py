@@ -62,9 +62,7 @@ class Recorded:
         self._finite = recording.finite
         self.faulty = np.array([bool(finding.faults) for finding in self.findings], bool)
         entries = np.zeros(len(self.findings), ENTRY)
-        entries["time"] = np.clip(
-            [finding.time for finding in self.findings], self.earliest, self.end
-        )
+        entries["time"] = np.clip([finding.time for finding in self.findings], self.earliest, self.end)
         entries["first"] = [finding.spheres[0] for finding in self.findings]
         entries["second"] = [(*finding.spheres, -1)[1] for finding in self.findings]
         self.log = HitLog(len(entries), recording.dimensions)
@@ -108,9 +106,7 @@ class Recorded:
         positions = recording.positions[rows]
         if self.time > times[frame]:
             later = self._rows(frame + 1)
-            _, here, there = np.intersect1d(
-                recording.sphere[rows], recording.sphere[later], True, True
-            )
+            _, here, there = np.intersect1d(recording.sphere[rows], recording.sphere[later], True, True)
             share = (self.time - times[frame]) / (times[frame + 1] - times[frame])
             positions[here] += share * (recording.positions[later[there]] - positions[here])
         columns = (recording.velocities[rows], recording.masses[rows], recording.radii[rows])

@@ -10,9 +10,7 @@ from physics.kernel.state import Array
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
 _MOST_SAMPLES = 6000
 _STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8")])
-_SAMPLE = np.dtype(
-    [("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)]
-)
+_SAMPLE = np.dtype([("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +74,9 @@ class Trace:
         sample, size = self._samples[self._count], moment.dimensions
         sample["time"], sample["kinetic"] = moment.time, moment.kinetic_energy
         centre, followed = sample["centre"], sample["spheres"]
-        centre["position"][:size], centre["velocity"][:size] = (
-            moment.centre.origin,
-            moment.centre.velocity,
-        )
+        centre["position"][:size], centre["velocity"][:size] = (moment.centre.origin, moment.centre.velocity)
         centre["mass"] = moment.mass
-        present = [
-            (slot, row) for s, slot in self._slots.items() if (row := moment.row(s)) is not None
-        ]
+        present = [(slot, row) for s, slot in self._slots.items() if (row := moment.row(s)) is not None]
         if present:
             slots, rows = map(list, zip(*present, strict=True))
             followed["position"][slots, :size] = moment.spheres.positions[rows]
@@ -91,18 +84,12 @@ class Trace:
             followed["mass"][slots] = moment.spheres.masses[rows]
         self._count += 1
 
-    def excerpt(
-        self, start: float, end: float, spheres: list[int], frame: str | int, dimensions: int
-    ) -> Excerpt:
+    def excerpt(self, start: float, end: float, spheres: list[int], frame: str | int, dimensions: int) -> Excerpt:
         times = self._samples["time"][: self._count]
-        rows = self._samples[
-            max(0, np.searchsorted(times, start) - 1) : np.searchsorted(times, end, "right")
-        ]
+        rows = self._samples[max(0, np.searchsorted(times, start) - 1) : np.searchsorted(times, end, "right")]
         origin = drift = np.zeros((len(rows), 3))
         if frame == "centre" or frame in self._slots:
-            carrier = (
-                rows["centre"] if isinstance(frame, str) else rows["spheres"][:, self._slots[frame]]
-            )
+            carrier = rows["centre"] if isinstance(frame, str) else rows["spheres"][:, self._slots[frame]]
             origin, drift = carrier["position"], carrier["velocity"]
 
         def series(states: Array) -> Series:
@@ -111,7 +98,5 @@ class Trace:
 
         centre = series(rows["centre"])
         in_lab = (rows["centre"]["velocity"][:, :dimensions] ** 2).sum(axis=1) * centre.masses / 2
-        followed = {
-            s: series(rows["spheres"][:, self._slots[s]]) for s in spheres if s in self._slots
-        }
+        followed = {s: series(rows["spheres"][:, self._slots[s]]) for s in spheres if s in self._slots}
         return Excerpt(rows["time"], followed, centre, rows["kinetic"] - in_lab + centre.energies)

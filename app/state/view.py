@@ -13,17 +13,7 @@ _CHOICES = {
     "frame": ("lab", "centre"),
     "tab": ("spheres", "collision", "graphs", "view"),
     "page": ("hits", "ledger", "grid"),
-    "graph": (
-        "momentum",
-        "energy",
-        "position",
-        "velocity",
-        "momenta",
-        "kinetic",
-        "speeds",
-        "trials",
-        "sweep",
-    ),
+    "graph": ("momentum", "energy", "position", "velocity", "momenta", "kinetic", "speeds", "trials", "sweep"),
     "sweep": ("e", "mass_ratio", "offset"),
     "sweep_shows": ("velocities", "energy", "angle"),
 }
@@ -79,7 +69,5 @@ def _read(table: Table, key: str) -> Any:
     choice = table.text(key).lower().replace("center", "centre")
     if choice not in _CHOICES[key]:
         message = _("{field} cannot be “{value}”; {hint}")
-        raise InputError(
-            message.format(field=key, value=choice[:40], hint=suggestion(choice, _CHOICES[key]))
-        )
+        raise InputError(message.format(field=key, value=choice[:40], hint=suggestion(choice, _CHOICES[key])))
     return choice

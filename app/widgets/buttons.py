@@ -31,10 +31,7 @@ def button(
     fill, ink = {
         "flat": (theme.well if hot else None, theme.ink),
         "quiet": (theme.hover if hot else theme.well, theme.ink),
-        "primary": (
-            mix(theme.accent, theme.ink, 0.18 * hot) if click else theme.well,
-            theme.on_accent,
-        ),
+        "primary": (mix(theme.accent, theme.ink, 0.18 * hot) if click else theme.well, theme.on_accent),
         "on": (theme.accent_soft, theme.accent),
     }[style]
     ink = ink if click else mix(theme.muted, theme.surface, 0.5)
@@ -45,23 +42,14 @@ def button(
     x = rect.centerx - (width + 22 * bool(icon)) / 2
     if icon:
         painter.icon(
-            icon,
-            (x + (8 if label else 10), rect.centery),
-            ink,
-            17 if label else 20 if rect.height < 38 else 24,
+            icon, (x + (8 if label else 10), rect.centery), ink, 17 if label else 20 if rect.height < 38 else 24
         )
     if label:
-        painter.text(
-            label, (x + 22 * bool(icon), rect.centery), BODY - 1, ink, bold=True, room=room
-        )
+        painter.text(label, (x + 22 * bool(icon), rect.centery), BODY - 1, ink, bold=True, room=room)
 
 
 def button_row(
-    ui: Ui,
-    x: float,
-    y: float,
-    width: float,
-    buttons: Sequence[tuple[str, str, Callable[[], object] | None]],
+    ui: Ui, x: float, y: float, width: float, buttons: Sequence[tuple[str, str, Callable[[], object] | None]]
 ) -> float:
     """Buttons of (name, label, click), wrapped like words. Returns the y below them."""
     left = x
@@ -85,12 +73,7 @@ def _shares(ui: Ui, labels: Sequence[str], rect: FRect) -> list[FRect]:
 
 
 def segments(
-    ui: Ui,
-    name: str,
-    rect: FRect,
-    choices: Mapping[Value, str],
-    chosen: Value,
-    choose: Callable[[Value], object],
+    ui: Ui, name: str, rect: FRect, choices: Mapping[Value, str], chosen: Value, choose: Callable[[Value], object]
 ) -> None:
     painter, theme = ui.painter, ui.painter.theme
     painter.box(rect, theme.well, RADIUS)
@@ -105,12 +88,7 @@ def segments(
 
 
 def tabs(
-    ui: Ui,
-    name: str,
-    rect: FRect,
-    choices: Mapping[str, str],
-    chosen: str,
-    choose: Callable[[str], object],
+    ui: Ui, name: str, rect: FRect, choices: Mapping[str, str], chosen: str, choose: Callable[[str], object]
 ) -> None:
     painter, theme = ui.painter, ui.painter.theme
     painter.rule(rect.x, rect.bottom - 1, rect.width)
@@ -118,26 +96,14 @@ def tabs(
         choices.items(), _shares(ui, list(choices.values()), rect.inflate(-16, 0)), strict=True
     ):
         control = ui.add(Control(f"{name}.{value}", place, click=partial(choose, value)))
-        ink = (
-            theme.accent
-            if value == chosen
-            else theme.ink
-            if ui.is_hot(control.name)
-            else theme.muted
-        )
+        ink = theme.accent if value == chosen else theme.ink if ui.is_hot(control.name) else theme.muted
         painter.text(label, place.center, BODY, ink, "center", True, place.width - 6)
         if value == chosen:
             painter.box(FRect(place.x + 4, place.bottom - 3, place.width - 8, 3), theme.accent, 1.5)
 
 
 def checkbox(
-    ui: Ui,
-    name: str,
-    rect: FRect,
-    label: str,
-    checked: bool,
-    change: Callable[[bool], object],
-    tooltip: str = "",
+    ui: Ui, name: str, rect: FRect, label: str, checked: bool, change: Callable[[bool], object], tooltip: str = ""
 ) -> None:
     painter, theme = ui.painter, ui.painter.theme
     ui.add(Control(name, rect, click=partial(change, not checked), tooltip=tooltip))
@@ -174,9 +140,7 @@ def menu_button(
 
     button(ui, name, rect, open_menu, label if icon else "", icon, style, tooltip)
     if not icon:
-        ui.painter.text(
-            label, (rect.x + 11, rect.centery), BODY - 1, bold=True, room=rect.width - 34
-        )
+        ui.painter.text(label, (rect.x + 11, rect.centery), BODY - 1, bold=True, room=rect.width - 34)
         ui.painter.icon("down", (rect.right - 14, rect.centery), ui.painter.theme.muted, 17)
     if ui.menu == name:
         ui.popup = partial(_draw_menu, ui, rect, items())
@@ -194,8 +158,7 @@ def dropdown(
 ) -> None:
     def items() -> list[Item]:
         return [
-            Item(f"{name}.{value}", text, partial(choose, value), value == chosen)
-            for value, text in choices.items()
+            Item(f"{name}.{value}", text, partial(choose, value), value == chosen) for value, text in choices.items()
         ]
 
     menu_button(ui, name, rect, label or choices.get(chosen, ""), items, tooltip=tooltip)
@@ -210,14 +173,9 @@ def _draw_menu(ui: Ui, under: FRect, items: Sequence[Item]) -> None:
             item.click()
 
     row = min(30.0, (painter.area.height - 24) / len(items))
-    widest = max(
-        painter.width(item.label) + painter.width(item.hint, SMALL) * 1.3 for item in items
-    )
+    widest = max(painter.width(item.label) + painter.width(item.hint, SMALL) * 1.3 for item in items)
     plate = FRect(
-        under.x,
-        under.bottom + 4,
-        min(max(widest + 56, under.width), painter.area.width - 12),
-        row * len(items) + 10,
+        under.x, under.bottom + 4, min(max(widest + 56, under.width), painter.area.width - 12), row * len(items) + 10
     )
     if plate.bottom > painter.area.bottom:
         plate.bottom = under.top - 4

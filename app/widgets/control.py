@@ -41,10 +41,7 @@ class Key:
         return cls(code, command, shift and code != pygame.K_PLUS)
 
 
-_BY_PLACE = {
-    pygame.KSCAN_LEFTBRACKET: pygame.K_LEFTBRACKET,
-    pygame.KSCAN_RIGHTBRACKET: pygame.K_RIGHTBRACKET,
-}
+_BY_PLACE = {pygame.KSCAN_LEFTBRACKET: pygame.K_LEFTBRACKET, pygame.KSCAN_RIGHTBRACKET: pygame.K_RIGHTBRACKET}
 _SAME = {
     pygame.K_EQUALS: pygame.K_PLUS,
     pygame.K_KP_PLUS: pygame.K_PLUS,

@@ -40,9 +40,7 @@ def text_field(
         if (editor := ui.editor) and editor.name == name:
             x = pointer.at[0] - inner.x + editor.scroll
             places = range(len(editor.text) + 1)
-            editor.move(
-                min(places, key=lambda k: abs(painter.width(editor.text[:k], _SIZE) - x)), selecting
-            )
+            editor.move(min(places, key=lambda k: abs(painter.width(editor.text[:k], _SIZE) - x)), selecting)
 
     def press(pointer: Pointer) -> None:
         if ui.editor is None:
@@ -73,16 +71,13 @@ def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
     painter, theme = ui.painter, ui.painter.theme
     painter.box(rect, theme.surface, 6)
     painter.box(rect, theme.accent, 6, outline=2)
-    caret, anchor = (
-        painter.width(editor.text[:place], _SIZE) for place in (editor.caret, editor.anchor)
-    )
+    caret, anchor = (painter.width(editor.text[:place], _SIZE) for place in (editor.caret, editor.anchor))
     editor.scroll = max(0.0, min(editor.scroll, caret), caret - inner.width)
     x = inner.x - editor.scroll
     with painter.clipped(inner.inflate(4, -4)):
         if caret != anchor:
             painter.box(
-                FRect(x + min(caret, anchor), rect.y + 5, abs(caret - anchor), rect.height - 10),
-                theme.accent_soft,
+                FRect(x + min(caret, anchor), rect.y + 5, abs(caret - anchor), rect.height - 10), theme.accent_soft
             )
         painter.text(editor.text, (x, rect.centery), _SIZE)
         painter.box(FRect(x + caret, rect.y + 5, 1.5, rect.height - 10), theme.accent)
@@ -105,14 +100,7 @@ def number_field(
             if ui.painter.width(shown, _SIZE) <= room:
                 break
     text_field(
-        ui,
-        name,
-        rect,
-        numbers.exact(value),
-        lambda text: change(numbers.parse(text)),
-        shown,
-        unit,
-        tooltip=tooltip,
+        ui, name, rect, numbers.exact(value), lambda text: change(numbers.parse(text)), shown, unit, tooltip=tooltip
     )
 
 
@@ -175,9 +163,7 @@ def slider(
             drag(pointer)
 
     def key(pressed: Key) -> bool:
-        steps = {pygame.K_LEFT: -1, pygame.K_DOWN: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1}.get(
-            pressed.code
-        )
+        steps = {pygame.K_LEFT: -1, pygame.K_DOWN: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1}.get(pressed.code)
         if steps:
             offer(scale.stepped(value, steps * (10 if pressed.shift else 1)))
         elif pressed.code in (pygame.K_HOME, pygame.K_END):

@@ -29,24 +29,13 @@ class Plot:
         x_ticks: dict[float, str] | None = None, y_ticks: dict[float, str] | None = None,
     ) -> None:  # fmt: skip
         self.painter, self.x, self.y = painter, x, y
-        self.area = area = FRect(
-            rect.x + 50, rect.y + 26, rect.width - 62, rect.height - (66 if x_title else 48)
-        )
+        self.area = area = FRect(rect.x + 50, rect.y + 26, rect.width - 62, rect.height - (66 if x_title else 48))
         muted = painter.theme.muted
         painter.text(y_title, (rect.x, rect.y + 9), SMALL, bold=True, room=rect.width)
-        painter.text(
-            x_title,
-            (area.right, area.bottom + 30),
-            SMALL,
-            align="right",
-            bold=True,
-            room=area.width,
-        )
+        painter.text(x_title, (area.right, area.bottom + 30), SMALL, align="right", bold=True, room=area.width)
         for value, label in (_ticks(x, area.width / 62) if x_ticks is None else x_ticks).items():
             place = self.place(value, 0)[0, 0]
-            painter.box(
-                FRect(place, area.y, 1, area.height), painter.theme.grid if value else muted
-            )
+            painter.box(FRect(place, area.y, 1, area.height), painter.theme.grid if value else muted)
             painter.text(label, (place, area.bottom + 12), SMALL - 1, muted, "center")
         for value, label in (_ticks(y, area.height / 26) if y_ticks is None else y_ticks).items():
             place = self.place(0, value)[0, 1]
@@ -56,9 +45,7 @@ class Plot:
     def place(self, x: Any, y: Any) -> Array:
         across = (np.asarray(x, float) - self.x[0]) / (self.x[1] - self.x[0])
         up = (np.asarray(y, float) - self.y[0]) / (self.y[1] - self.y[0])
-        parts = np.broadcast_arrays(
-            self.area.x + across * self.area.width, self.area.bottom - up * self.area.height
-        )
+        parts = np.broadcast_arrays(self.area.x + across * self.area.width, self.area.bottom - up * self.area.height)
         return np.column_stack(parts)
 
     def x_at(self, place: float) -> float:

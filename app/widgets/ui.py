@@ -103,17 +103,13 @@ class Ui:
     def _draw_tooltip(self, control: Control) -> None:
         painter = self.painter
         lines = painter.lines(control.tooltip, 320, SMALL)
-        plate = FRect(
-            0, 0, max(painter.width(line, SMALL) for line in lines) + 18, 17.5 * len(lines) + 10
-        )
+        plate = FRect(0, 0, max(painter.width(line, SMALL) for line in lines) + 18, 17.5 * len(lines) + 10)
         plate.midtop = control.rect.centerx, control.rect.bottom + 6
         if plate.bottom > painter.area.bottom:
             plate.bottom = control.rect.top - 6
         plate.clamp_ip(painter.area.inflate(-8, -8))
         painter.box(plate, painter.theme.ink, 6)
-        painter.paragraph(
-            control.tooltip, plate.x + 9, plate.y + 5, 320, SMALL, painter.theme.surface
-        )
+        painter.paragraph(control.tooltip, plate.x + 9, plate.y + 5, 320, SMALL, painter.theme.surface)
 
     @contextmanager
     def scrolling(self, name: str, area: FRect) -> Iterator[Scroll]:
@@ -136,9 +132,7 @@ class Ui:
         if spare:
             self._scroll_bar(name, scroll, area, max(area.height**2 / height, 28), spare)
 
-    def _scroll_bar(
-        self, name: str, scroll: Scroll, area: FRect, length: float, spare: float
-    ) -> None:
+    def _scroll_bar(self, name: str, scroll: Scroll, area: FRect, length: float, spare: float) -> None:
         travel = max(area.height - length - 4, 1)
 
         def slide(pointer: Pointer) -> None:
@@ -150,18 +144,10 @@ class Ui:
             return direction != 0
 
         bar = self.add(
-            Control(
-                f"{name}.bar",
-                FRect(area.right - 12, area.y, 12, area.height),
-                press=slide,
-                drag=slide,
-                key=step,
-            )
+            Control(f"{name}.bar", FRect(area.right - 12, area.y, 12, area.height), press=slide, drag=slide, key=step)
         )
         color = self.painter.theme.muted if self.is_hot(bar.name) else self.painter.theme.line
-        self.painter.box(
-            FRect(area.right - 9, area.y + 2 + travel * scroll.offset / spare, 6, length), color, 3
-        )
+        self.painter.box(FRect(area.right - 9, area.y + 2 + travel * scroll.offset / spare, 6, length), color, 3)
 
     def finish_editing(self, keep: bool = True) -> None:
         editor, self.editor = self.editor, None
@@ -193,12 +179,7 @@ class Ui:
         control, self.held = self.held, None
         if control and control.release:
             control.release(pointer)
-        if (
-            control
-            and control.click
-            and control.rect.collidepoint(pointer.at)
-            and self.find(control.name)
-        ):
+        if control and control.click and control.rect.collidepoint(pointer.at) and self.find(control.name):
             control.click()
 
     def wheel(self, pointer: Pointer, notches: float) -> None:
@@ -216,9 +197,7 @@ class Ui:
         elif editor := self.editor:
             if key.code in (pygame.K_RETURN, pygame.K_ESCAPE):
                 self.finish_editing(keep=key.code == pygame.K_RETURN)
-                if editor.answers and (
-                    action := self.enter if key.code == pygame.K_RETURN else self.escape
-                ):
+                if editor.answers and (action := self.enter if key.code == pygame.K_RETURN else self.escape):
                     action()
             else:
                 editor.key(key)
@@ -238,24 +217,17 @@ class Ui:
         if control is None:
             return False
         action = control.click or control.focus
-        if action and (
-            key.code == pygame.K_RETURN or (key.code == pygame.K_SPACE and control.click)
-        ):
+        if action and (key.code == pygame.K_RETURN or (key.code == pygame.K_SPACE and control.click)):
             action()
             return True
         return bool(control.key and control.key(key))
 
     def _move_focus(self, step: int) -> None:
         order = [control for control in self.controls if control.focusable]
-        names, here = (
-            [control.name for control in order],
-            self.editor.name if self.editor else self.focused,
-        )
+        names, here = ([control.name for control in order], self.editor.name if self.editor else self.focused)
         self.finish_editing()
         if order:
-            control = order[
-                (names.index(here) + step) % len(order) if here in names else min(step, 0)
-            ]
+            control = order[(names.index(here) + step) % len(order) if here in names else min(step, 0)]
             self.focused, self.gesture = control.name, object()
             if control.scroller:
                 self.scrolls[control.scroller].show(control.rect.top, control.rect.bottom)

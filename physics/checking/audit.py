@@ -35,9 +35,7 @@ class Expectations:
         return np.stack([0 * box, box]) - (0 if self.box_from_origin else box / 2)
 
 
-def audit(
-    times: Any, ids: Any, positions: Any, velocities: Any, masses: Any, radii: Any, **known: Any
-) -> Report:
+def audit(times: Any, ids: Any, positions: Any, velocities: Any, masses: Any, radii: Any, **known: Any) -> Report:
     """Check states given as arrays, with one row for each sphere in each sample.
 
     Masses and radii may be one number for all. `known` takes the fields of `Expectations`.
@@ -73,11 +71,7 @@ def _not_numbers(recording: Recording) -> list[Finding]:
     rows = np.flatnonzero(~recording.finite)
     rows = rows[np.unique(recording.sphere[rows], return_index=True)[1]]
     return [
-        Finding(
-            float(recording.times[recording.frame[row]]),
-            (int(recording.sphere[row]) + 1,),
-            ("not_a_number",),
-        )
+        Finding(float(recording.times[recording.frame[row]]), (int(recording.sphere[row]) + 1,), ("not_a_number",))
         for row in rows
     ]
 

@@ -50,24 +50,13 @@ class Contacts:
         places, before, after = _at(steps, rows, wait)
         normal = unit(places[1] - places[0])
         time = steps.start[first] + wait
-        return cls(
-            steps.sphere[rows],
-            time,
-            steps.mass[rows],
-            steps.radius[rows],
-            places,
-            before,
-            after,
-            normal,
-        )
+        return cls(steps.sphere[rows], time, steps.mass[rows], steps.radius[rows], places, before, after, normal)
 
     @classmethod
     def of_walls(cls, steps: Steps, rows: Array, walls: Array, corners: Array) -> "Contacts":
         axis, side = walls >> 1, walls & 1
         normal = np.eye(steps.x0.shape[1])[axis] * (2 * side - 1)[:, None] + 0.0
-        gap = (
-            (2 * side - 1) * corners[side, axis] - steps.radius[rows] - dot(steps.x0[rows], normal)
-        )
+        gap = (2 * side - 1) * corners[side, axis] - steps.radius[rows] - dot(steps.x0[rows], normal)
         speed, pull = dot(steps.v0[rows], normal), normal @ steps.gravity
         wait = ratio(2 * gap, speed + np.sqrt(np.maximum(speed**2 + 2 * pull * gap, 0)))
         wait = np.clip(wait, -steps.duration[rows], steps.duration[rows])
@@ -112,9 +101,7 @@ class Contacts:
     def measured_e(self) -> Array:
         return ratio(size(self.push), self.closing) - 1
 
-    def findings(
-        self, e: float, faults: dict[Fault, Array], doubts: list[Doubt | None]
-    ) -> list[Finding]:
+    def findings(self, e: float, faults: dict[Fault, Array], doubts: list[Doubt | None]) -> list[Finding]:
         along = [dot(velocity, self.normal) for velocity in self.before]
         hit, unchanged = rebound_in_python(*self.masses, *along, e), (along[0], along[1], 0.0, 0.0)
         law = [np.where(along[0] > along[1], hit[part], unchanged[part]) for part in range(4)]
@@ -123,20 +110,11 @@ class Contacts:
             *self.masses, *self.places, *self.before, np.full(len(self.time), e), self.normal,
             *along, *law[:2], *exact, *law[2:],
         )  # fmt: skip
-        rest = (
-            self.time,
-            *self.spheres,
-            *self.radii,
-            *self.after,
-            self.closing > 0,
-            self.measured_e,
-        )
+        rest = (self.time, *self.spheres, *self.radii, *self.after, self.closing > 0, self.measured_e)
         rest += (self.momentum_change, self.energy_change)
         found = []
         for index, (working, other) in enumerate(zip(_rows(columns), _rows(rest), strict=True)):
-            time, first, second, r1, r2, after1, after2, rebounded, measured, momentum, energy = (
-                other
-            )
+            time, first, second, r1, r2, after1, after2, rebounded, measured, momentum, energy = other
             partner, wall = (second + 1, None) if second >= 0 else (None, WALLS[-1 - second])
             collision = Collision(*working, time, "hit", first + 1, partner, wall, r1, r2, 1)  # type: ignore[call-arg]
             found.append(

@@ -66,9 +66,7 @@ def _batches(header: Header, lines: Iterator[str]) -> Iterator[tuple[list[int], 
                     message = _("row {row} has {count} values, but the header has {width}")
                     message = message.format(row=number, count=len(row), width=width)
                     if len(row) < needed:
-                        message += "; " + _("the column {column} is missing").format(
-                            column=header.cells[len(row)]
-                        )
+                        message += "; " + _("the column {column} is missing").format(column=header.cells[len(row)])
                     raise InputError(message)
             numbers.append(number)
             rows.append(row)
@@ -98,9 +96,7 @@ class _Columns:
     def add(self, numbers: list[int], rows: list[list[str]]) -> None:
         self._count += len(rows)
         if self._count > MOST_ROWS:
-            raise InputError(
-                _("there are more rows than the limit of {limit}").format(limit=MOST_ROWS)
-            )
+            raise InputError(_("there are more rows than the limit of {limit}").format(limit=MOST_ROWS))
         self._parts["row"].append(np.array(numbers))
         for column, place in self._header.places.items():
             cells = [row[place] for row in rows]
@@ -123,14 +119,10 @@ class _Columns:
             plain = text.replace(",", ".").split("\0") if "," in text else cells
             values = np.fromiter(map(float, plain), float, len(cells))
         except ValueError:
-            values = np.array(
-                [self._number(column, *each) for each in zip(cells, numbers, strict=True)]
-            )
+            values = np.array([self._number(column, *each) for each in zip(cells, numbers, strict=True)])
         check = checks.number if column == "t" else checks.positive
         suspect = {"t": ~(abs(values) <= checks.LARGEST), "mass": values < checks.SMALLEST}
-        for index in np.flatnonzero(suspect.get("mass" if column == "radius" else column, False))[
-            :1
-        ]:
+        for index in np.flatnonzero(suspect.get("mass" if column == "radius" else column, False))[:1]:
             try:
                 check(values[index], column)
             except InputError as error:
@@ -160,9 +152,7 @@ class _Columns:
                 "“{value}” has a comma, but “{other}” in row {row} has a point; "
                 "use one decimal mark and no thousands separator"
             )
-            problem = problem.format(
-                value=seen[","][2][:40], other=seen["."][2][:40], row=seen["."][0]
-            )
+            problem = problem.format(value=seen[","][2][:40], other=seen["."][2][:40], row=seen["."][0])
             raise self._complaint(*seen[","][:2], problem)
 
     def recording(self, mass: float | None, radius: float | None) -> Recording:

@@ -50,21 +50,13 @@ def _known(cells: list[str]) -> set[str]:
 def find_header(lines: list[str]) -> Header:
     """The header is the first line, and its delimiter the one, that shows the most known names."""
     splits = [
-        (
-            number,
-            delimiter,
-            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []),
-        )
+        (number, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []))
         for number, line in enumerate(lines)
         for delimiter in _DELIMITERS
     ]
-    line, delimiter, cells = max(
-        splits, key=lambda split: len(_known(split[2])), default=(0, "", [])
-    )
+    line, delimiter, cells = max(splits, key=lambda split: len(_known(split[2])), default=(0, "", []))
     if len(_known(cells)) < 2:
-        message = _(
-            "no header was found; one of the first rows must name the columns, like {example}"
-        )
+        message = _("no header was found; one of the first rows must name the columns, like {example}")
         raise InputError(message.format(example="t,id,x,y,vx,vy,mass,radius"))
     try:
         places = _places(cells)
@@ -81,21 +73,11 @@ def _places(cells: list[str]) -> dict[str, int]:
         if column not in _COLUMNS or (column != name and column in names):
             continue  # an extra column
         if column in places:
-            message = _(
-                "the columns “{one}” and “{other}” both mean {column}; remove or rename one"
-            )
-            raise InputError(
-                message.format(one=cells[places[column]], other=cells[place], column=column)
-            )
+            message = _("the columns “{one}” and “{other}” both mean {column}; remove or rename one")
+            raise InputError(message.format(one=cells[places[column]], other=cells[place], column=column))
         places[column] = place
-    dimensions = max(
-        (rank for rank, a in enumerate("xyz", 1) if {a, "v" + a} & set(places)), default=1
-    )
-    for column in (
-        "t",
-        "id",
-        *(prefix + axis for axis in "xyz"[:dimensions] for prefix in ("", "v")),
-    ):
+    dimensions = max((rank for rank, a in enumerate("xyz", 1) if {a, "v" + a} & set(places)), default=1)
+    for column in ("t", "id", *(prefix + axis for axis in "xyz"[:dimensions] for prefix in ("", "v"))):
         if column not in places:
             raise InputError(_("the column {column} is missing").format(column=column))
     return places
@@ -109,9 +91,7 @@ def _factors(cells: list[str], places: dict[str, int]) -> dict[str, float]:
         cell = cells[places[column]]
         if unit not in table:
             message = _("the unit of the column “{column}” is not known; use one of {units}")
-            raise InputError(
-                message.format(column=cell, units=", ".join(filter(str.isascii, table)))
-            )
+            raise InputError(message.format(column=cell, units=", ".join(filter(str.isascii, table))))
         factor, system = table[unit]
         first_system, first_cell = systems.setdefault(id(table), (system, cell))
         if system != first_system:
@@ -131,9 +111,7 @@ def _factors(cells: list[str], places: dict[str, int]) -> dict[str, float]:
             if not unit and time != 1:
                 message = _("the column “{column}” needs a unit, because t is not in seconds")
                 raise InputError(message.format(column=cells[places[column]]))
-            factors[column] = (
-                size(column, over, _LENGTHS) / size(column, under, _TIMES) if unit else length
-            )
+            factors[column] = size(column, over, _LENGTHS) / size(column, under, _TIMES) if unit else length
         elif column not in ("t", "id"):
             factors[column] = size(column, unit, _LENGTHS) if unit else length
     return factors

@@ -69,18 +69,12 @@ def find_encounters(steps: Steps) -> Encounters:
 
     reach = (steps.radius[first] + steps.radius[second]) * (1 + SLOP) + steps.place_noise[first]
     duration = 1.1 * steps.duration[first, None]
-    onward = nearest_approach(
-        steps.x0[second] - steps.x0[first], (steps.v0[second] - steps.v0[first]) * duration
-    )
-    back = nearest_approach(
-        steps.x1[second] - steps.x1[first], (steps.v1[first] - steps.v1[second]) * duration
-    )
+    onward = nearest_approach(steps.x0[second] - steps.x0[first], (steps.v0[second] - steps.v0[first]) * duration)
+    back = nearest_approach(steps.x1[second] - steps.x1[first], (steps.v1[first] - steps.v1[second]) * duration)
     in_contact = np.minimum(onward, back) <= reach
     linked = in_contact | (~free[first] & ~free[second])
     group = _connect(len(free), first[linked], second[linked])
-    return Encounters(
-        first[linked], second[linked], in_contact[linked], group, crowded[steps.interval]
-    )
+    return Encounters(first[linked], second[linked], in_contact[linked], group, crowded[steps.interval])
 
 
 def _connect(count: int, first: Array, second: Array) -> Array:

@@ -35,9 +35,7 @@ def judge_sphere_overlaps(steps: Steps, near: Encounters, e: float) -> list[Find
     brief = np.linalg.norm(steps.gravity) * steps.duration[first] ** 2 <= reach
     coasting = free[first] & free[second] & brief
     depth = reach - np.where(coasting, nearest_approach(start, end - start), size(end))
-    drift = np.maximum(
-        size(steps.v0[second] - steps.v0[first]), size(steps.v1[second] - steps.v1[first])
-    )
+    drift = np.maximum(size(steps.v0[second] - steps.v0[first]), size(steps.v1[second] - steps.v1[first]))
     travel = (drift + np.linalg.norm(steps.gravity) * steps.duration[first]) * steps.duration[first]
 
     deepest, travel = np.maximum.reduceat(depth, starts), np.maximum.reduceat(travel, starts)
@@ -51,13 +49,8 @@ def judge_sphere_overlaps(steps: Steps, near: Encounters, e: float) -> list[Find
     # Report each at the step in which it first really touches.
     touching = np.where(depth > 0, np.arange(len(depth)), len(depth) - 1)
     rows = np.minimum.reduceat(touching, starts)[passed | sank]
-    faults: dict[Fault, Array] = {
-        "passed_through": passed[passed | sank],
-        "sank": sank[passed | sank],
-    }
-    return Contacts.of_pairs(steps, first[rows], second[rows]).findings(
-        e, faults, [None] * len(rows)
-    )
+    faults: dict[Fault, Array] = {"passed_through": passed[passed | sank], "sank": sank[passed | sank]}
+    return Contacts.of_pairs(steps, first[rows], second[rows]).findings(e, faults, [None] * len(rows))
 
 
 def judge_wall_overlaps(steps: Steps, walls: Walls, e: float) -> list[Finding]:

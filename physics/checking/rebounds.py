@@ -60,9 +60,7 @@ class Rebounds:
 
         pulled = dot(push, hits.normal) < -0.5 * size(push)
         trusted = ~sparse & ~mixed & ~pulled & (closing > 0) & (e_tolerance < 5 * tolerance + 0.02)
-        expected = _estimate(
-            restitution, e, trusted if trusted.any() else (closing > 0) & ~mixed & ~sparse
-        )
+        expected = _estimate(restitution, e, trusted if trusted.any() else (closing > 0) & ~mixed & ~sparse)
         wrong_e = (closing > 0) & (abs(e - (e if expected is None else expected)) > e_tolerance)
         impulses = hits.masses * [size(steps.kick[first]), size(steps.kick[second])]
         mass_noise = (hits.masses * steps.speed_noise[np.stack([first, second])]).sum(axis=0)
@@ -73,8 +71,7 @@ class Rebounds:
         stuck = (pulled & (closing > 0)) | (wrong_e & (abs(e) <= e_tolerance))
         faults: dict[Fault, Array] = {
             "momentum_not_kept": lost_momentum,
-            "energy_gained": gained
-            & (hits.energy_change > np.where(lost_momentum, energy_noise, 0)),
+            "energy_gained": gained & (hits.energy_change > np.where(lost_momentum, energy_noise, 0)),
             "stuck": stuck & ~sparse,
             "wrong_restitution": wrong_e & ~stuck & ~sparse,
             "off_centre": (askew > straight + 1.1 * lateness) & ~stuck & ~sparse,
@@ -94,9 +91,7 @@ class Rebounds:
         hits = Contacts.of_walls(steps, rows, 2 * axis + side, walls.corners)
         closing, e, duration = hits.closing, hits.measured_e, steps.duration[rows]
         gravity_step = abs(steps.gravity[axis]) * duration
-        e_tolerance = tolerance + ratio(
-            3 * steps.speed_noise[rows] + 3 * gravity_step, abs(closing)
-        )
+        e_tolerance = tolerance + ratio(3 * steps.speed_noise[rows] + 3 * gravity_step, abs(closing))
         width = np.diff(walls.corners, axis=0)[0, axis] - 2 * steps.radius[rows]
         may_bounce_twice = (closing <= 3 * gravity_step) & (gravity_step > 0)
         sparse = may_bounce_twice | (abs(closing) * duration > width)
@@ -124,9 +119,7 @@ class Rebounds:
 
         def total(values: Array) -> Array:
             columns = values.reshape(len(group), -1).T
-            return np.column_stack(
-                [np.bincount(group, c, len(group))[group[leaders]] for c in columns]
-            )
+            return np.column_stack([np.bincount(group, c, len(group))[group[leaders]] for c in columns])
 
         walled = total(self.walls.near.sum(axis=2)) > 0
         momentum = total(mass[:, None] * steps.kick)
@@ -134,16 +127,12 @@ class Rebounds:
         energy = total(mass * dot(steps.kick, steps.v0 + steps.kick / 2))[:, 0]
         blur = steps.speed_noise + 2 * np.linalg.norm(steps.gravity) * steps.duration
         speed = np.maximum(size(steps.v0), size(steps.v1)) + blur
-        lenience = total(
-            mass * speed * (_GROUP_LENIENCE * self.tolerance * size(steps.kick) + blur)
-        )[:, 0]
+        lenience = total(mass * speed * (_GROUP_LENIENCE * self.tolerance * size(steps.kick) + blur))[:, 0]
         judged = ~self.hidden[leaders]
         lone = judged & (self.group_size[leaders] == 1)
         lost = judged & (size(np.where(walled, 0.0, momentum)) > allowed)
         found = []
-        for index, (leader, members) in enumerate(
-            zip(leaders, np.split(rows, starts[1:]), strict=True)
-        ):
+        for index, (leader, members) in enumerate(zip(leaders, np.split(rows, starts[1:]), strict=True)):
             faults: list[Fault] = []
             if lost[index]:
                 faults.append("nothing_near" if lone[index] else "momentum_not_kept")

@@ -55,14 +55,10 @@ class Recording:
             times = np.asarray(times, float)
             positions = np.asarray(positions, float).reshape(len(times), -1)
             velocities = np.asarray(velocities, float).reshape(positions.shape)
-            masses, radii = (
-                np.broadcast_to(np.asarray(v, float), times.shape) for v in (masses, radii)
-            )
+            masses, radii = (np.broadcast_to(np.asarray(v, float), times.shape) for v in (masses, radii))
             ids = np.asarray(ids).reshape(len(times))
         except (ValueError, TypeError):
-            raise InputError(
-                _("every array needs one row for each sphere in each sample")
-            ) from None
+            raise InputError(_("every array needs one row for each sphere in each sample")) from None
         checks.vector(np.zeros(positions.shape[1]), "position", None)
         checks.number(abs(times).max(), "t")
         for field, values in (("mass", masses), ("radius", radii)):
@@ -70,18 +66,14 @@ class Recording:
         if names is None:
             found, ids = np.unique(ids, return_inverse=True)
             names = [str(name) for name in found]
-        ranking = [
-            index for _length, _name, index in sorted((len(n), n, i) for i, n in enumerate(names))
-        ]
+        ranking = [index for _length, _name, index in sorted((len(n), n, i) for i, n in enumerate(names))]
         names, sphere = [names[index] for index in ranking], np.argsort(ranking)[ids]
         frame_times, frame = np.unique(times, return_inverse=True)
         order = np.lexsort((sphere, frame))
         repeats = np.flatnonzero((np.diff(frame[order]) == 0) & (np.diff(sphere[order]) == 0))
         earlier, later = order[repeats], order[repeats + 1]
         values = np.column_stack([positions[later], velocities[later]])
-        same = np.isclose(
-            values, np.column_stack([positions[earlier], velocities[earlier]]), 0, 0, True
-        )
+        same = np.isclose(values, np.column_stack([positions[earlier], velocities[earlier]]), 0, 0, True)
         for clash in np.flatnonzero(~same.all(axis=1))[:1]:
             row = later[clash]
             message = _("sphere {name} has two different states at t = {time}")

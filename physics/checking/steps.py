@@ -24,9 +24,7 @@ def dot(a: Array, b: Array) -> Array:
 
 def ratio(over: Array, under: Array) -> Array:
     """Division that gives zero where it would fail."""
-    return np.divide(
-        over, under, out=np.zeros(np.broadcast(over, under).shape), where=abs(under) > 1e-150
-    )
+    return np.divide(over, under, out=np.zeros(np.broadcast(over, under).shape), where=abs(under) > 1e-150)
 
 
 def _last_place(values: Array, most: float) -> float:
@@ -88,9 +86,7 @@ def find_steps(recording: Recording, gravity: Array | None) -> Steps:
     frame, times = recording.frame[rows], recording.times
     goes_on = (np.diff(recording.sphere[rows]) == 0) & (np.diff(frame) == 1)
     if not goes_on.any() and len(rows) == len(recording.frame):
-        raise InputError(
-            _("no sphere appears in two successive samples, so there is nothing to check")
-        )
+        raise InputError(_("no sphere appears in two successive samples, so there is nothing to check"))
     has_next, has_previous = np.r_[goes_on, False][: len(rows)], np.r_[False, goes_on][: len(rows)]
     vanishes, appears = ~has_next & (frame < len(times) - 1), ~has_previous & (frame > 0)
     before = np.r_[rows[has_next], rows[vanishes], rows[appears]]
@@ -98,18 +94,12 @@ def find_steps(recording: Recording, gravity: Array | None) -> Steps:
     interval = np.r_[frame[has_next], frame[vanishes], frame[appears] - 1]
     known = (before != after) & (recording.masses[before] == recording.masses[after])
     duration = np.diff(times)[interval]
-    x0, v0, v1 = (
-        recording.positions[before],
-        recording.velocities[before],
-        recording.velocities[after],
-    )
+    x0, v0, v1 = (recording.positions[before], recording.velocities[before], recording.velocities[after])
     radius, speed = recording.radii[before], np.maximum(size(v0), size(v1))
     typical_speed = float(np.median(speed[speed > 0])) if speed.any() else 0.0
     rounding = _last_place(v1, 0.005 * typical_speed) + 1e-9 * typical_speed
     speed_noise = (rounding + _SINGLE_PRECISION * speed) * np.sqrt(recording.dimensions) * 1.01
-    place_noise = 2 * _last_place(x0, 0.05 * radius.min(initial=np.inf)) + _SINGLE_PRECISION * size(
-        x0
-    )
+    place_noise = 2 * _last_place(x0, 0.05 * radius.min(initial=np.inf)) + _SINGLE_PRECISION * size(x0)
     if gravity is None:
         gravity = _shared_acceleration(v1 - v0, duration, speed_noise)
     speed_noise += _CLOCK_ERROR * np.linalg.norm(gravity) * duration
@@ -141,7 +131,5 @@ def _shared_acceleration(change: Array, duration: Array, noise: Array) -> Array:
         expected = guess * duration[:, None]
         agreeing = size(change - expected) <= _CLOCK_ERROR * size(expected) + noise
         if agreeing.mean() > 0.5:
-            return np.where(
-                guess != 0, change[agreeing].sum(axis=0) / duration[agreeing].sum(), 0.0
-            )
+            return np.where(guess != 0, change[agreeing].sum(axis=0) / duration[agreeing].sum(), 0.0)
     return np.zeros(change.shape[1])

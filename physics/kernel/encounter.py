@@ -17,34 +17,15 @@ from physics.kernel.law import rebound
 from physics.kernel.motion import book, calm_speed, catch_up, motion_now, wall_normal
 from physics.kernel.predict import predict, pressing
 from physics.kernel.queue import invalidate
-from physics.kernel.state import (
-    BY_LASTING,
-    HIT,
-    LASTING,
-    NO_FACE,
-    NOBODY,
-    STUCK,
-    Body,
-    Engine,
-    Rules,
-    Vector,
-)
-from physics.kernel.tolerances import (
-    CALM,
-    EXACT_CONTACTS,
-    STRAIN_LIMIT,
-    TIGHT,
-    WEDGED,
-)
+from physics.kernel.state import BY_LASTING, HIT, LASTING, NO_FACE, NOBODY, STUCK, Body, Engine, Rules, Vector
+from physics.kernel.tolerances import CALM, EXACT_CONTACTS, STRAIN_LIMIT, TIGHT, WEDGED
 from physics.kernel.vectors import along, dot, load, minus, store, unit
 
 HEAPED_TICKS = 2
 
 
 @inline
-def _is_lasting(
-    rules: Rules, first: Body, second: Body, partner: int, closing: float, strain: float
-) -> bool:
+def _is_lasting(rules: Rules, first: Body, second: Body, partner: int, closing: float, strain: float) -> bool:
     if strain >= 0.0 and min(first.strain, second.strain) >= STRAIN_LIMIT:
         return True
     if first.heaped or second.heaped:

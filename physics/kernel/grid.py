@@ -45,9 +45,7 @@ def step_width(rules: Rules, levels: Array, body: Body) -> float:
 
 
 @inline
-def predict_crossing(
-    rules: Rules, body: Body, width: float, position: Vector, velocity: Vector, pull: Vector
-) -> None:
+def predict_crossing(rules: Rules, body: Body, width: float, position: Vector, velocity: Vector, pull: Vector) -> None:
     half = 0.5 * width + CELL_MARGIN * rules.base_cell
     soonest, face = math.inf, 0
     for axis in range(rules.dimensions):
@@ -73,9 +71,7 @@ def cells_in_reach(rules: Rules, body: Body, level: Level) -> int:
 
 
 @inline
-def search_span(
-    body: Body, step: int, level: Level, cells: int, axis: int, face: int
-) -> tuple[int, int]:
+def search_span(body: Body, step: int, level: Level, cells: int, axis: int, face: int) -> tuple[int, int]:
     """The first and last cell of a level, along one axis, within so many base cells of a sphere."""
     low = ((body.cell[axis] << step) - cells) >> level.shift
     high = (((body.cell[axis] + 1) << step) - 1 + cells) >> level.shift

@@ -21,9 +21,7 @@ def _enrol(engine: Engine, members: Array, sphere: int, slot: int) -> None:
 
 
 @kernel
-def collect(
-    engine: Engine, work: Workspace, seed: int, slots: int, count: int, tick: float
-) -> tuple[int, int]:
+def collect(engine: Engine, work: Workspace, seed: int, slots: int, count: int, tick: float) -> tuple[int, int]:
     """Add everything connected to a sphere, and return the new numbers of slots and contacts.
 
     With a zero `tick`, bodies are connected if they touch. Otherwise those that may press on

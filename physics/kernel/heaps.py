@@ -72,9 +72,7 @@ def _own_tick(rules: Rules, radius: float, speed: float) -> float:
 
 
 @kernel
-def _set_limits(
-    rules: Rules, contacts: Array, tick: float, pace: float, skin: float, restore: float
-) -> None:
+def _set_limits(rules: Rules, contacts: Array, tick: float, pace: float, skin: float, restore: float) -> None:
     """Allow each contact its closing speed. `restore` is the share of a lack to undo in a tick.
 
     A lack is undone at the contact's own pace: one small fast sphere can shorten the tick
@@ -84,13 +82,8 @@ def _set_limits(
         contact = contacts[index]
         room = contact.gap - skin * contact.size
         contact.patience = max(tick, _own_tick(rules, contact.size, pace))
-        contact.allowed = (
-            GAP_SHARE * room / tick if room > 0.0 else restore * room / contact.patience
-        )
-        margin = min(
-            max(contact.gap, 0.0) / tick - contact.allowed,
-            SKIN_RATE * skin * contact.size / contact.patience,
-        )
+        contact.allowed = GAP_SHARE * room / tick if room > 0.0 else restore * room / contact.patience
+        margin = min(max(contact.gap, 0.0) / tick - contact.allowed, SKIN_RATE * skin * contact.size / contact.patience)
         contact.tolerance = max(0.01 * TOUCH * contact.size / contact.patience, 0.5 * margin)
 
 
@@ -125,9 +118,7 @@ def _move_as_one(members: Array, contacts: Array) -> None:
 
 
 @kernel
-def _solve_heap(
-    engine: Engine, work: Workspace, heap: Array, contacts: Array, tick: float, elapsed: float
-) -> float:
+def _solve_heap(engine: Engine, work: Workspace, heap: Array, contacts: Array, tick: float, elapsed: float) -> float:
     """Find a heap's changes of velocity, and return the skin (radii) that it keeps."""
     rules, bodies, members = engine.rules[0], engine.bodies, work.members
     for slot in range(len(heap)):
@@ -141,9 +132,9 @@ def _solve_heap(
         first, second = members[contact.first], members[contact.second]
         drift = minus(load(first.velocity), load(second.velocity))
         contact.closing = dot(drift, load(contact.normal))
-        contact.force = _last_force(
-            work.bonds, bodies[first.sphere], contact.partner
-        ) + _last_force(work.bonds, bodies[second.sphere], first.sphere)
+        contact.force = _last_force(work.bonds, bodies[first.sphere], contact.partner) + _last_force(
+            work.bonds, bodies[second.sphere], first.sphere
+        )
         contact.impulse = contact.force * elapsed
     skin = SKIN if len(contacts) > EXACT_CONTACTS else 0.0
     restore, steps, pace = SKIN_RATE, 0, _pace(heap)
@@ -179,9 +170,7 @@ def _only_creeps(engine: Engine, heap: Array, creep: float) -> bool:
 
 
 @kernel
-def _commit_heap(
-    engine: Engine, heap: Array, contacts: Array, skin: float, tick: float, on_time: bool
-) -> bool:
+def _commit_heap(engine: Engine, heap: Array, contacts: Array, skin: float, tick: float, on_time: bool) -> bool:
     """Give a heap's spheres their new velocities. Return whether the heap is still."""
     rules = engine.rules[0]
     supported = 0

@@ -76,9 +76,7 @@ def speeds_of(v1: Vector, v2: Vector) -> float:
 
 
 @kernel
-def write_entry(
-    entry: Entry, first: Body, second: Body, normal: Vector, v1: Vector, v2: Vector
-) -> None:
+def write_entry(entry: Entry, first: Body, second: Body, normal: Vector, v1: Vector, v2: Vector) -> None:
     """Record the bodies of a contact that has just been resolved; v1 and v2 are from before."""
     wall = second.mass == math.inf
     entry.time, entry.first, entry.second = first.clock, first.id, second.id
@@ -98,9 +96,7 @@ def write_entry(
 
 
 @inline
-def label_entry(
-    entry: Entry, partner: int, kind: int, e: float, impulse: float, lost: float
-) -> None:
+def label_entry(entry: Entry, partner: int, kind: int, e: float, impulse: float, lost: float) -> None:
     if partner < 0:
         entry.second = partner
     entry.kind, entry.shared = kind, 1

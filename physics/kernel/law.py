@@ -7,9 +7,7 @@ from physics.compiling import inline
 
 
 @inline
-def rebound(
-    m1: float, m2: float, v1n: float, v2n: float, e: float
-) -> tuple[float, float, float, float]:
+def rebound(m1: float, m2: float, v1n: float, v2n: float, e: float) -> tuple[float, float, float, float]:
     """The normal velocities after a hit, its impulse (N·s) and the energy it loses (J).
 
     Momentum and restitution together change the closing speed w by (1 + e) w, and each sphere

@@ -5,12 +5,7 @@ import math
 from numpy import uint64 as unsigned
 
 from physics.compiling import inline, kernel
-from physics.kernel.contact_times import (
-    time_to_plane,
-    time_to_sink,
-    time_to_sphere,
-    time_to_sphere_curved,
-)
+from physics.kernel.contact_times import time_to_plane, time_to_sink, time_to_sphere, time_to_sphere_curved
 from physics.kernel.grid import find_nearby, predict_crossing, step_width
 from physics.kernel.motion import calm_speed, motion_now, touch_gap
 from physics.kernel.queue import schedule

@@ -108,9 +108,7 @@ def earliest(queue: Queue, now: float) -> tuple[float, int]:
         while calendar.next_in_batch < calendar.batch_size:
             entry = batch[unsigned(calendar.next_in_batch)]
             if times[unsigned(entry.sphere)] == entry.time:
-                if calendar.heap_size and _before(
-                    heap[1].time, heap[1].sphere, entry.time, entry.sphere
-                ):
+                if calendar.heap_size and _before(heap[1].time, heap[1].sphere, entry.time, entry.sphere):
                     break
                 return entry.time, entry.sphere
             calendar.next_in_batch += 1

@@ -8,14 +8,7 @@ import math
 
 from physics.compiling import inline, kernel
 from physics.kernel.groups import NO_ROOM, collect, dismiss
-from physics.kernel.hits import (
-    added_strain,
-    count_hit,
-    label_entry,
-    note_hit,
-    restitution_with,
-    write_entry,
-)
+from physics.kernel.hits import added_strain, count_hit, label_entry, note_hit, restitution_with, write_entry
 from physics.kernel.motion import catch_up
 from physics.kernel.queue import invalidate
 from physics.kernel.solver import refresh, respond, solve
@@ -103,9 +96,7 @@ def _resolve(engine: Engine, members: Array, contacts: Array) -> None:
         first, second = members[contact.first], members[contact.second]
         speeds = max(speeds, length(load(first.velocity)) + length(load(second.velocity)))
         e = restitution_with(rules, contact.partner)
-        contact.fallback = added_strain(
-            rules, bodies[first.sphere], bodies[second.sphere], contact.closing, e
-        )
+        contact.fallback = added_strain(rules, bodies[first.sphere], bodies[second.sphere], contact.closing, e)
     sliding_loss = _stick(members, contacts) / shared if sticks else 0.0
     for index in range(2 * len(contacts)):
         contact = contacts[index >> 1]

@@ -101,9 +101,7 @@ def solve(members: Array, contacts: Array, most_steps: int) -> int:
 
 
 @inline
-def _step_past_bound(
-    members: Array, contacts: Array, stride: float, farthest: float, at_bound: float
-) -> float:
+def _step_past_bound(members: Array, contacts: Array, stride: float, farthest: float, at_bound: float) -> float:
     """Take the whole stride, clipping impulses at zero, unless stopping at the first is better."""
     stride = min(stride, 1e6 * farthest)
     for index in range(len(contacts)):

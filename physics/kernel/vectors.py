@@ -26,11 +26,7 @@ def minus(a: Vector, b: Vector) -> Vector:
 @inline
 def along(start: Vector, direction: Vector, amount: float) -> Vector:
     """start + amount × direction"""
-    return (
-        start[0] + direction[0] * amount,
-        start[1] + direction[1] * amount,
-        start[2] + direction[2] * amount,
-    )
+    return (start[0] + direction[0] * amount, start[1] + direction[1] * amount, start[2] + direction[2] * amount)
 
 
 @inline

@@ -51,9 +51,7 @@ def test_run_prints_json_or_a_summary_with_the_ledger(carom):
 
 
 def test_streamed_tables_are_complete_and_check_as_sound(carom):
-    result = json.loads(
-        carom("run gas --until 8 --json --collisions c.csv --trajectory t.csv --sample-rate 5")[1]
-    )
+    result = json.loads(carom("run gas --until 8 --json --collisions c.csv --trajectory t.csv --sample-rate 5")[1])
     with open("c.csv") as file:
         assert len(list(csv.DictReader(file))) == result["sphere_hits"] + result["wall_hits"] > 5000
     lines = Path("t.csv").read_text().splitlines()
@@ -64,11 +62,7 @@ def test_streamed_tables_are_complete_and_check_as_sound(carom):
 def test_solve(carom):
     line = "solve --m1 1 --m2 3 --x1 -1,0 --x2 0,0 --v1 2,0 --v2 -1,1 -e 0.5"
     result = json.loads(carom(line + " --json")[1])
-    assert (result["v1_after"], result["v2_after"], result["impulse"]) == (
-        [-1.375, 0],
-        [0.125, 1],
-        3.375,
-    )
+    assert (result["v1_after"], result["v2_after"], result["impulse"]) == ([-1.375, 0], [0.125, 1], 3.375)
     assert "7. Velocities" in carom(line)[1] and "(1 − 0.5 · 3) · 2" in carom(line)[1]
     assert "not approaching" in carom(line.replace("2,0", "-2,0"))[1]
 
@@ -114,23 +108,17 @@ def test_bad_input_exits_with_2_and_writes_nothing(carom, line, message):
 def test_with_no_display_it_points_to_run():
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")
     environment = {key: value for key, value in os.environ.items() if key not in hidden}
-    done = subprocess.run(
-        [sys.executable, "-m", "app"], cwd=ROOT, env=environment, capture_output=True, timeout=60
-    )
+    done = subprocess.run([sys.executable, "-m", "app"], cwd=ROOT, env=environment, capture_output=True, timeout=60)
     assert done.returncode == 2 and b"carom run" in done.stderr and b"Traceback" not in done.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize(
-    "arguments", ["run gas --until 1e6 --collisions", "render gas --until 500 -o"]
-)
+@pytest.mark.parametrize("arguments", ["run gas --until 1e6 --collisions", "render gas --until 500 -o"])
 def test_ctrl_c_stops_and_leaves_the_old_file(tmp_path, arguments):
     (path := tmp_path / ("old.csv" if "run" in arguments else "old.gif")).write_text("old")
     command = [sys.executable, "-m", "app", *arguments.split(), path]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not any(
-            p.stat().st_size for p in tmp_path.glob(".carom-*")
-        ):
+        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".carom-*")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130 and b"Traceback" not in process.stderr.read()

@@ -17,18 +17,14 @@ def text_of(step):
 @pytest.mark.parametrize("case", TEXTBOOK, ids=lambda case: case["source"].rpartition("#")[2])
 def test_the_cards_numbers_are_the_textbooks(case):
     normal = np.array(case["normal"])
-    world = World(
-        [0 * normal, normal], [case["v1"], case["v2"]], [case["m1"], case["m2"]], 0.5, case["e"]
-    )
+    world = World([0 * normal, normal], [case["v1"], case["v2"]], [case["m1"], case["m2"]], 0.5, case["e"])
     hits = world.record()
     world.advance(1e-9)
     steps = working.steps(hits[0])
     assert [step.title for step in steps] == [
         "Given", "Normal", "Projections", "Momentum", "Restitution", "Solution", "Velocities",
     ]  # fmt: skip
-    for line, row, key in zip(
-        steps[6].lines, working.balance(hits[0])[0][1], ("v1_after", "v2_after"), strict=True
-    ):
+    for line, row, key in zip(steps[6].lines, working.balance(hits[0])[0][1], ("v1_after", "v2_after"), strict=True):
         for shown in (line[-1][-1].text.partition("\xa0")[0], row[2]):
             values = [numbers.parse(part) for part in shown.strip("()").split(", ")]
             assert_allclose(values, case[key], rtol=5e-4, atol=case["tolerance"])
@@ -62,9 +58,7 @@ def test_a_hit_is_picked_from_the_stage_the_list_and_the_timeline(open_window):
     window = open_window()
     window.play(2)
     window.click(tuple(window.shell.stage.marks[0][1]))
-    assert window.ui.find("step.7") and window.lab.source.time == pytest.approx(
-        1.5 - math.sqrt(3) / 4
-    )
+    assert window.ui.find("step.7") and window.lab.source.time == pytest.approx(1.5 - math.sqrt(3) / 4)
     window.click("card.close", "hit.0", "step.3")
     assert (window.lab.player.picked, window.lab.player.lit_step) == (0, 2)
     window.click("card.close", "step")

@@ -22,9 +22,7 @@ def test_saving_and_opening(open_window):
     window.type("mass.1", "2.5")
     window.key(pygame.K_s, pygame.KMOD_CTRL)
     window.type("files.name", "мой опыт")
-    assert (
-        load_scene("мой опыт.toml").spheres.masses.tolist() == [2.5, 1] and not window.lab.unsaved
-    )
+    assert load_scene("мой опыт.toml").spheres.masses.tolist() == [2.5, 1] and not window.lab.unsaved
     window.click("gallery", "gallery.cradle", "open", "files.entry.мой опыт.toml", "dialog.ok")
     assert window.lab.world.masses.tolist() == [2.5, 1] and window.lab.document.title == "мой опыт"
 
@@ -36,9 +34,7 @@ def test_a_run_is_saved_from_its_start_or_from_this_moment(open_window):
     window.type("files.name", "start")
     window.click("save", "files.start.False")
     window.type("files.name", "moment")
-    assert [
-        load_scene(f"{n}.toml").spheres.positions[0, 0] for n in ("start", "moment")
-    ] == pytest.approx([-1.5, -1])
+    assert [load_scene(f"{n}.toml").spheres.positions[0, 0] for n in ("start", "moment")] == pytest.approx([-1.5, -1])
 
 
 def test_overwriting_asks_first(open_window):
@@ -80,9 +76,7 @@ def test_after_a_crash_the_unsaved_scene_is_offered(open_window):
     assert len(list(home().glob("unsaved-*"))) == 1
 
 
-@pytest.mark.parametrize(
-    "damage", [b"", b"[1]", b"\xff\xfe", b'{"theme": 3, "text_size": 99.0, "language": "xx"}']
-)
+@pytest.mark.parametrize("damage", [b"", b"[1]", b"\xff\xfe", b'{"theme": 3, "text_size": 99.0, "language": "xx"}'])
 def test_settings_are_remembered_and_damage_is_shrugged_off(open_window, damage):
     open_window().click("theme", "language", "language.ru")
     assert (Settings.load().theme, Settings.load().language) == ("dark", "ru")
@@ -107,9 +101,7 @@ def test_tables_cover_the_run_with_its_edits_and_suit_a_russian_spreadsheet(open
 
 
 def test_a_title_stays_text_in_a_spreadsheet(open_window):
-    Path("x.toml").write_text(
-        built_in("scenes")["head-on"].read_text("utf-8").replace("Head-on hit", "=1+1"), "utf-8"
-    )
+    Path("x.toml").write_text(built_in("scenes")["head-on"].read_text("utf-8").replace("Head-on hit", "=1+1"), "utf-8")
     window = open_window("x.toml")
     window.play(1.5)
     window.click("export", "export.trials", "dialog.ok")
@@ -121,11 +113,7 @@ def test_pictures_and_clips(open_window):
     window.play(0.4)
     for kind in ("png", "gif", "mp4"):
         window.click("export", f"export.{kind}", "dialog.ok")
-    with (
-        Image.open("glancing.png") as picture,
-        Image.open("glancing.gif") as clip,
-        av.open("glancing.mp4") as video,
-    ):
+    with Image.open("glancing.png") as picture, Image.open("glancing.gif") as clip, av.open("glancing.mp4") as video:
         assert picture.size == (1920, 1080) and (clip.n_frames, clip.info["duration"]) == (11, 40)
         first = clip.convert("RGB")
         clip.seek(10)

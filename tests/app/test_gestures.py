@@ -74,12 +74,7 @@ def test_e_and_a_mass_change_in_mid_flight(open_window):
     assert_allclose(window.lab.world.velocities, [[-0.125], [0.375]])
     window.key(pygame.K_r)
     world = window.lab.world
-    assert (world.time, world.restitution, world.masses[1], world.velocities[0, 0]) == (
-        0,
-        0.5,
-        3,
-        1,
-    )
+    assert (world.time, world.restitution, world.masses[1], world.velocities[0, 0]) == (0, 0.5, 3, 1)
     window.click("reset")
     assert (window.lab.world.restitution, window.lab.world.masses[1]) == (1, 1)
 
@@ -100,9 +95,7 @@ def test_the_wheel_weighs_the_selected_sphere_and_otherwise_zooms_at_the_pointer
     at = window.on_stage([-1.5, 0])
     scale = window.shell.stage.camera.scale
     window.wheel(at, 2)
-    assert window.shell.stage.camera.scale > scale and window.on_stage([-1.5, 0]) == pytest.approx(
-        at
-    )
+    assert window.shell.stage.camera.scale > scale and window.on_stage([-1.5, 0]) == pytest.approx(at)
     window.click(at)
     window.wheel(at, 2)
     assert window.lab.world.masses[0] == 1.25
@@ -132,9 +125,7 @@ def test_junk_in_a_field_is_refused_and_shortcuts_rest(open_window, text):
     window.click("mass.1")
     window.key(pygame.K_SPACE)
     window.type("mass.1", text)
-    assert (
-        window.lab.world.masses[0] == 1 and not window.lab.player.playing and not window.lab.unsaved
-    )
+    assert window.lab.world.masses[0] == 1 and not window.lab.player.playing and not window.lab.unsaved
     assert window.shell.toast.is_error
 
 

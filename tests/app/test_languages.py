@@ -22,9 +22,7 @@ def test_a_catalogue_is_complete_and_keeps_the_placeholders(code):
         found = translated.get(message.id, message.context)
         assert found and all(forms(found.string)) and not found.fuzzy, message.id
         for text in forms(found.string):
-            assert set(re.findall(r"{\w*}", text)) == set(
-                re.findall(r"{\w*}", forms(message.id)[0])
-            ), text
+            assert set(re.findall(r"{\w*}", text)) == set(re.findall(r"{\w*}", forms(message.id)[0])), text
 
 
 @pytest.mark.parametrize("weight", ["Regular", "SemiBold"])
@@ -38,11 +36,7 @@ def test_the_font_has_every_letter(weight):
     ]
     for path in catalogue.ROOT.glob("app/**/*.py"):
         nodes = ast.walk(ast.parse(path.read_text("utf-8")))
-        texts += [
-            node.value
-            for node in nodes
-            if isinstance(node, ast.Constant) and isinstance(node.value, str)
-        ]
+        texts += [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     glyphs = TTFont(catalogue.ROOT / "assets" / "fonts" / f"Inter-{weight}.otf").getBestCmap()
     assert {letter for letter in "".join(texts) if ord(letter) not in glyphs} <= {"\n"}
 
@@ -50,22 +44,14 @@ def test_the_font_has_every_letter(weight):
 def test_russian_has_its_comma_its_plurals_and_its_messages(open_window):
     window = open_window()
     window.click("language", "language.ru")
-    assert (
-        window.lab.document.title == "Косой удар" and numbers.vector([0.5, -1.25]) == "(0,5; −1,25)"
-    )
+    assert window.lab.document.title == "Косой удар" and numbers.vector([0.5, -1.25]) == "(0,5; −1,25)"
     plural = next(message.id for message in catalogue.template() if message.pluralizable)
-    assert [ngettext(*plural, count).split()[5] for count in (21, 2, 5)] == [
-        "контакт.",
-        "контакта.",
-        "контактов.",
-    ]
+    assert [ngettext(*plural, count).split()[5] for count in (21, 2, 5)] == ["контакт.", "контакта.", "контактов."]
     with pytest.raises(InputError, match="шар 1: .*больше нуля"):
         World([[0]], masses=[-0.5])
 
 
-@pytest.mark.parametrize(
-    ("setting", "code"), [("ru_RU.UTF-8", "ru"), ("de:ru", "ru"), ("en_GB", "en")]
-)
+@pytest.mark.parametrize(("setting", "code"), [("ru_RU.UTF-8", "ru"), ("de:ru", "ru"), ("en_GB", "en")])
 def test_the_language_follows_the_system(monkeypatch, setting, code):
     monkeypatch.setenv("LANGUAGE", setting)
     assert language.of_system() == code

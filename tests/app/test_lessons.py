@@ -56,9 +56,7 @@ def test_the_centre_of_mass_frame(open_window):
     for lab in walk(open_window("centre-of-mass")):
         excerpt = lab.player.trace.excerpt(0, 2, [1], lab.view.frame, lab.moment.dimensions)
         seen.append(excerpt.spheres[1].velocities[[0, -1], 0])
-        assert_allclose(
-            lab.moment.momentum_in(lab.frame), -0.25 * (lab.view.frame == "lab"), atol=1e-12
-        )
+        assert_allclose(lab.moment.momentum_in(lab.frame), -0.25 * (lab.view.frame == "lab"), atol=1e-12)
     assert_allclose(seen[:3], [[1, -1.25], [1.125, -1.125], [1.125, -0.5625]])
 
 
@@ -73,15 +71,12 @@ def test_from_two_spheres_to_a_gas(open_window):
 
 
 @pytest.mark.parametrize(
-    ("dimensions", "mean"),
-    [(1, (2 / math.pi) ** 0.5), (2, (math.pi / 2) ** 0.5), (3, (8 / math.pi) ** 0.5)],
+    ("dimensions", "mean"), [(1, (2 / math.pi) ** 0.5), (2, (math.pi / 2) ** 0.5), (3, (8 / math.pi) ** 0.5)]
 )
 def test_maxwells_curve_has_the_known_mean_speed(dimensions, mean):
     speeds = np.linspace(0, 40, 4001)
     density = maxwell(speeds, dimensions, 9.0)
-    assert np.trapezoid([density, speeds * density], speeds) == pytest.approx(
-        [1, 3 * mean], rel=1e-5
-    )
+    assert np.trapezoid([density, speeds * density], speeds) == pytest.approx([1, 3 * mean], rel=1e-5)
 
 
 @pytest.mark.parametrize("variable", ["e", "mass_ratio", "offset"])
@@ -109,11 +104,7 @@ def test_a_teachers_own_lesson(tmp_path):
     text = "\r\n".join([*lines, "[Step.View]", 'Frame = "Center"', ""])
     (path := tmp_path / "lesson.toml").write_bytes((text + '[[Step]]\r\nscene = "cradle"').encode())
     document = open_document(path)
-    assert (document.title, len(document.scene.spheres), document.scene.restitution) == (
-        "Урок",
-        3,
-        0,
-    )
+    assert (document.title, len(document.scene.spheres), document.scene.restitution) == ("Урок", 3, 0)
     assert document.scene.view == {"frame": "centre"} and len(document.content.steps) == 2
     path.write_bytes(text.replace("Frame", "trials").encode())
     with pytest.raises(InputError, match="lesson.toml: step 1: view: .*did you mean “trails”"):

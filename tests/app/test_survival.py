@@ -7,17 +7,7 @@ from app.panels.layout import LEAST_SIZE
 from app.state.view import View
 from tests.support.monkey import EDGE_SCENES, Monkey
 
-GRAPHS = (
-    "momentum",
-    "energy",
-    "position",
-    "velocity",
-    "momenta",
-    "kinetic",
-    "speeds",
-    "trials",
-    "sweep",
-)
+GRAPHS = ("momentum", "energy", "position", "velocity", "momenta", "kinetic", "speeds", "trials", "sweep")
 
 
 def tour(window):

@@ -53,9 +53,7 @@ def against_pymunk():
         )
         for label, own in (("", plain), (", with history", remembering)):
             result = f"{peer / own:.1f}× ({own * 1e3:.2f} ms a frame against {peer * 1e3:.1f})"
-            yield row(
-                f"Physics against pymunk, 2D, {count:,}{label}", result, "≥ 5×", peer / own >= 5
-            )
+            yield row(f"Physics against pymunk, 2D, {count:,}{label}", result, "≥ 5×", peer / own >= 5)
 
 
 def scaling():
@@ -85,18 +83,10 @@ def with_a_giant(dimensions):
 
 def uneven_scenes():
     for dimensions, repeats in ((2, 120), (3, 20)):
-        scenes = (
-            gas(10_000, dimensions),
-            with_a_giant(dimensions),
-            gas(10_000, dimensions, box=None),
-        )
+        scenes = (gas(10_000, dimensions), with_a_giant(dimensions), gas(10_000, dimensions, box=None))
         plain, *others = interleaved(*((frames(warmed(scene)), repeats) for scene in scenes))
-        for name, cost in zip(
-            ("One sphere of 40× the radius", "A cloud spreading in open space"), others, strict=True
-        ):
-            fits = (
-                dimensions == 2 or "cloud" in name
-            )  # the standard 3D box is smaller than the giant
+        for name, cost in zip(("One sphere of 40× the radius", "A cloud spreading in open space"), others, strict=True):
+            fits = dimensions == 2 or "cloud" in name  # the standard 3D box is smaller than the giant
             verdict = ("≤ 2×", cost / plain <= 2) if fits else ("reported", None)
             yield row(f"{name}, {dimensions}D", f"{cost / plain:.2f}× the standard gas", *verdict)
 
@@ -127,17 +117,10 @@ def memory():
     peak = tracemalloc.get_traced_memory()[1] / len(world)
     tracemalloc.stop()
     result = f"{held[0]:.0f} B after 10 s, {held[1]:.0f} B after 20 s; peak {peak:.0f} B"
-    yield row(
-        "Memory for a sphere", result, "< 1 KB, flat", peak < 1000 and held[1] < 1.05 * held[0]
-    )
+    yield row("Memory for a sphere", result, "< 1 KB, flat", peak < 1000 and held[1] < 1.05 * held[0])
     world = World(**gas(1_000_000))
     frame = seconds(frames(world), 12)
-    yield row(
-        "1,000,000 spheres, no window",
-        f"{frame * 1e3:.0f} ms a frame",
-        "runs",
-        world.sphere_hits > 0,
-    )
+    yield row("1,000,000 spheres, no window", f"{frame * 1e3:.0f} ms a frame", "runs", world.sphere_hits > 0)
 
 
 def accuracy():
@@ -149,24 +132,14 @@ def accuracy():
         energy = world.kinetic_energy
         world.advance(10)
         seconds(partial(space.step, FRAME), 600)
-        positions, velocities = (
-            np.array([getattr(b, name) for b in bodies]) for name in ("position", "velocity")
-        )
+        positions, velocities = (np.array([getattr(b, name) for b in bodies]) for name in ("position", "velocity"))
         escaped = (abs(positions) > world.box[0] / 2).any(axis=1).sum()
         own_escaped = (abs(world.positions) > world.box[0] / 2).any(axis=1).sum()
         drifts = world.kinetic_energy / energy - 1, (velocities**2).sum() / 2 / energy - 1
         yield row(
-            f"Energy drift in 10 s, σ = {sigma}",
-            f"Carom {drifts[0]:.0e}; pymunk {drifts[1]:.0e}",
-            "reported",
-            None,
+            f"Energy drift in 10 s, σ = {sigma}", f"Carom {drifts[0]:.0e}; pymunk {drifts[1]:.0e}", "reported", None
         )
-        yield row(
-            f"Spheres through the walls, σ = {sigma}",
-            f"Carom {own_escaped}; pymunk {escaped}",
-            "reported",
-            None,
-        )
+        yield row(f"Spheres through the walls, σ = {sigma}", f"Carom {own_escaped}; pymunk {escaped}", "reported", None)
         peer = type("Peer", (), {"positions": positions, "radii": world.radii, "box": None})
         result = f"Carom {max(worst_overlap(world), 0):.0%}; pymunk {worst_overlap(peer):.0%}"
         yield row(f"Deepest overlap at 10 s, σ = {sigma}", result, "reported", None)

@@ -59,10 +59,7 @@ def whole_frames():
         result = f"{peer / frame:.1f}× ({frame * 1e3:.1f} ms against {peer * 1e3:.0f})"
         kept_up = driver.lab.player.pace > 0.97
         yield row(
-            f"Whole frame, 10,000, {dimensions}D",
-            result,
-            f"≥ {least}× pymunk",
-            peer / frame >= least and kept_up,
+            f"Whole frame, 10,000, {dimensions}D", result, f"≥ {least}× pymunk", peer / frame >= least and kept_up
         )
         driver.close()
     driver = playing(100_000, 2)
@@ -74,11 +71,7 @@ def whole_frames():
 
 def gestures():
     plain = playing(10_000, 2)
-    for label, name in (
-        ("Dragging a sphere", None),
-        ("Sliding e", "e.slider"),
-        ("Sliding a mass", "mass.slider.1"),
-    ):
+    for label, name in (("Dragging a sphere", None), ("Sliding e", "e.slider"), ("Sliding a mass", "mass.slider.1")):
         driver = playing(10_000, 2)
         start = driver.place(name) if name else driver.on_stage(driver.lab.world.positions[0])
         if name == "e.slider":  # near 1, so that the gas stays as busy as the plain one
@@ -92,9 +85,7 @@ def gestures():
 
         usual, busy = interleaved((plain.frames, 30), (wiggle, 30))
         result = f"{busy / usual:.2f}× a plain frame"
-        yield row(
-            f"{label} among 10,000", result, "≤ 1.5×", busy / usual <= 1.5 and driver.lab.unsaved
-        )
+        yield row(f"{label} among 10,000", result, "≤ 1.5×", busy / usual <= 1.5 and driver.lab.unsaved)
         driver.close()
     plain.close()
 

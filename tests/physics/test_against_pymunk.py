@@ -42,9 +42,7 @@ def disagreements(in_3d=False, e_error=0.0, mass_error=0.0):
             abs(e - e_error),
         )  # fmt: skip
         world.advance(STEP * STEPS)
-        count += (
-            np.linalg.norm(world.velocities - drift - outcome @ plane, axis=1).max() > tolerance
-        )
+        count += np.linalg.norm(world.velocities - drift - outcome @ plane, axis=1).max() > tolerance
     return count
 
 

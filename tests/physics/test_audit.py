@@ -59,9 +59,7 @@ def test_every_finely_sampled_hit_is_found():
 @pytest.mark.parametrize("dimensions", [1, 2, 3])
 def test_piles_and_cradles_raise_no_alarm(dimensions):
     settings = pile(30, dimensions)
-    report = audit(
-        *from_carom(settings, 1 / 60, 240), box=settings["box"], gravity=settings["gravity"]
-    )
+    report = audit(*from_carom(settings, 1 / 60, 240), box=settings["box"], gravity=settings["gravity"])
     assert faults(report) == [] and report.findings
     along = np.eye(dimensions)[:1]
     cradle = {"positions": [[-2], [0], [1], [2], [3]] @ along, "velocities": np.eye(5, 1) @ along}
@@ -78,37 +76,21 @@ def test_finely_stepped_pymunk_is_sound(every):
 
 
 def test_pymunk_is_caught_tunnelling():
-    fast = {
-        "positions": [[-1, 0], [0, 0]],
-        "velocities": [[100, 0], [0, 0]],
-        "masses": 1,
-        "radii": 0.05,
-    }
+    fast = {"positions": [[-1, 0], [0, 0]], "velocities": [[100, 0], [0, 0]], "masses": 1, "radii": 0.05}
     report = audit(*from_pymunk(fast, 1 / 60, 30), box=[10, 10])
-    assert faults(report) == [
-        ((1, 2), ("passed_through",), 0.01),
-        ((1,), ("passed_through_wall",), 0.06),
-    ]
+    assert faults(report) == [((1, 2), ("passed_through",), 0.01), ((1,), ("passed_through_wall",), 0.06)]
 
 
 @pytest.mark.parametrize("move_first", [True, False])
 @pytest.mark.parametrize("step", [0.001, 1 / 60, 0.05])
 def test_a_sound_stepped_engine_raises_no_alarm(move_first, step):
-    report = audit(
-        *from_stepped(TWO_HITS, step, int(2 / step), move_first=move_first), restitution=0.6
-    )
+    report = audit(*from_stepped(TWO_HITS, step, int(2 / step), move_first=move_first), restitution=0.6)
     assert [finding.verdict for finding in report.findings] == ["sound", "sound"]
 
 
 @pytest.mark.parametrize(
     ("flaw", "named"),
-    list(
-        zip(
-            FAULTS,
-            ["momentum_not_kept", "sank", "wrong_restitution", "stuck", "wrong_restitution"],
-            strict=True,
-        )
-    ),
+    list(zip(FAULTS, ["momentum_not_kept", "sank", "wrong_restitution", "stuck", "wrong_restitution"], strict=True)),
 )
 @pytest.mark.parametrize("scale", [1, 100])
 def test_each_classic_fault_is_caught_at_the_right_hit(flaw, named, scale):
@@ -129,8 +111,7 @@ def test_without_a_given_e_the_odd_hit_out_is_named():
 
 
 @pytest.mark.parametrize(
-    ("change", "named"),
-    [(lambda v: v * 2, "energy_gained"), (lambda v: v[:, ::-1], "off_centre")],
+    ("change", "named"), [(lambda v: v * 2, "energy_gained"), (lambda v: v[:, ::-1], "off_centre")]
 )
 def test_a_wrong_impulse_is_named(change, named):
     times, ids, x, v, masses, radii = from_carom(TWO_HITS, 0.01, 52)

@@ -50,11 +50,7 @@ def test_ids_outlast_removal_and_restart():
     world = world.restarted()
     hits = world.record()
     world.advance(1)
-    assert world.ids.tolist() == [2, 3] and (hits[0].first, hits[0].second, hits[0].time) == (
-        2,
-        3,
-        0.5,
-    )
+    assert world.ids.tolist() == [2, 3] and (hits[0].first, hits[0].second, hits[0].time) == (2, 3, 0.5)
 
 
 def test_a_smaller_box_takes_the_spheres_in():

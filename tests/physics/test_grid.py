@@ -112,6 +112,4 @@ for package, banned in (("physics", {"pygame", "app", "pymunk"}), ("app", {"pymu
     root = Path(__file__).parents[2]
     subprocess.run([sys.executable, "-c", script], cwd=root, check=True)
     for path in root.glob("physics/**/*.py"):  # imports inside functions, too
-        assert not re.search(
-            r"^\s*(import|from) (pygame|app|pymunk)\b", path.read_text("utf-8"), re.M
-        )
+        assert not re.search(r"^\s*(import|from) (pygame|app|pymunk)\b", path.read_text("utf-8"), re.M)

@@ -25,9 +25,7 @@ def test_each_kind_of_hard_world(case, seed):
         metre, second, kilogram = 10 ** generator.uniform(-6, 6, 3)
         turn = random_rotation(wider, generator)[:size]
         if "box" in given:  # a box turns only by right angles
-            turn = (np.eye(wider)[generator.permutation(wider)] * generator.choice([-1, 1], wider))[
-                :size
-            ]
+            turn = (np.eye(wider)[generator.permutation(wider)] * generator.choice([-1, 1], wider))[:size]
     settings = {key: given[key] for key in ("restitution", "wall_restitution") if key in given}
     if "box" in given:
         box = given["box"] @ abs(turn)
@@ -76,9 +74,7 @@ def test_a_rack_breaks_cleanly_at_any_angle(angle):
 def test_a_straight_break_stays_symmetric(e):
     world = rack(0, e)
     world.advance(0.02)
-    mirror = [0] + [
-        1 + row * (row + 1) // 2 + row - place for row in range(5) for place in range(row + 1)
-    ]
+    mirror = [0] + [1 + row * (row + 1) // 2 + row - place for row in range(5) for place in range(row + 1)]
     assert abs(world.velocities[:, 1]).max() > 0.1
     assert_allclose(world.velocities[mirror] * [1, -1], world.velocities, atol=1e-9)
 
@@ -99,9 +95,7 @@ def test_a_cradle_works_on_the_floor():
 
 @pytest.mark.parametrize("speed", [1, 1e-3, 1e-7])
 def test_an_isolated_hit_on_the_floor_follows_the_law_however_slow(speed):
-    world = World(
-        [[-0.201, -0.9], [0, -0.9]], [[speed, 0], [0, 0]], 1, 0.1, 0.5, [9, 2], 0, [0, -9.81]
-    )
+    world = World([[-0.201, -0.9], [0, -0.9]], [[speed, 0], [0, 0]], 1, 0.1, 0.5, [9, 2], 0, [0, -9.81])
     world.advance(0.01 / speed)
     assert (world.sphere_hits, world.wall_hits, world.lasting_contacts) == (1, 0, 2)
     assert_allclose(world.velocities, [[0.25 * speed, 0], [0.75 * speed, 0]], rtol=1e-9)
@@ -184,9 +178,7 @@ def test_random_scenes_under_random_edits(seed):
     assert torture(seed).time > 0
 
 
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parent.glob("regressions/*.toml")), ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("regressions/*.toml")), ids=lambda p: p.stem)
 def test_scenes_that_once_failed(path):
     world = load_scene(path).world()
     scale = world.kinetic_energy + abs(world.ledger().now.energy)

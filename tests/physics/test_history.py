@@ -115,9 +115,7 @@ def test_the_ledger_closes_over_random_edits(seed):
             world.apply(random_edit(world, generator))
     energy, error = max(energy, energy_scale(world)), world.ledger().error
     assert abs(error.energy) <= 1e-10 * energy
-    assert np.linalg.norm(error.momentum) <= 1e-10 * np.sqrt(
-        2 * energy * max(mass, world.masses.sum())
-    )
+    assert np.linalg.norm(error.momentum) <= 1e-10 * np.sqrt(2 * energy * max(mass, world.masses.sum()))
 
 
 def test_the_ledger_books_each_cause_and_shows_an_injected_fault():
@@ -149,9 +147,7 @@ def test_a_saved_hit_reproduces_its_outcome(dimensions, tmp_path):
         found = again.record()
         while not found:
             again.advance(0.05)
-        assert_allclose(
-            found[0].v1_after + found[0].v2_after, hit.v1_after + hit.v2_after, atol=1e-9
-        )
+        assert_allclose(found[0].v1_after + found[0].v2_after, hit.v1_after + hit.v2_after, atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -180,14 +176,10 @@ def test_the_grid_view_matches_where_the_spheres_are(dimensions):
     (level,) = inspection.grid_levels(world)
     cells, counts = np.unique(world.positions // level.width, axis=0, return_counts=True)
     expected = dict(zip(map(tuple, cells), counts, strict=True))
-    agreeing = sum(
-        expected.get(tuple(c)) == n for c, n in zip(level.cells, level.occupancy, strict=True)
-    )
+    agreeing = sum(expected.get(tuple(c)) == n for c, n in zip(level.cells, level.occupancy, strict=True))
     assert level.occupancy.sum() == 500 and agreeing >= 0.97 * len(cells)  # a few straddle a border
     near = inspection.neighbourhood(world, 250)
-    inside = np.flatnonzero(
-        ((world.positions > near.low) & (world.positions < near.high)).all(axis=1)
-    )
+    inside = np.flatnonzero(((world.positions > near.low) & (world.positions < near.high)).all(axis=1))
     assert set(inside) - {249} == set(near.candidates) and near.event_time > 1
     made, needed = inspection.pair_tests(world)
     assert 0 < made < needed / 20

@@ -32,9 +32,7 @@ def test_one_speed_spreads_into_maxwells_distribution(dimensions):
         x = np.sort(np.linalg.norm(world.velocities, axis=1)) / math.sqrt(temperature(world))
         below = 1 - np.exp(-(x**2) / 2)
         if dimensions == 3:
-            below = np.vectorize(math.erf)(x / 2**0.5) - (2 / math.pi) ** 0.5 * x * np.exp(
-                -(x**2) / 2
-            )
+            below = np.vectorize(math.erf)(x / 2**0.5) - (2 / math.pi) ** 0.5 * x * np.exp(-(x**2) / 2)
         return abs(below - np.arange(0.5, len(x)) / len(x)).max()
 
     assert kolmogorov_distance() > 0.3
@@ -66,9 +64,7 @@ def test_enskogs_collision_rate_away_from_the_walls(dimensions, tolerance):
         counts.append((abs(world.positions) < half).all(axis=1).sum())
     packing = 0.2 * np.mean(counts) / len(world) * (world.box[0] / (2 * half)) ** dimensions
     rate = 2 * sum(hits) / np.mean(counts) / 2.0
-    assert rate == pytest.approx(
-        enskog_rate(dimensions, packing, temperature(world)), rel=tolerance
-    )
+    assert rate == pytest.approx(enskog_rate(dimensions, packing, temperature(world)), rel=tolerance)
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

@@ -16,9 +16,7 @@ def test_textbook_answers_in_any_orientation(case, seed):
     turn = np.eye(size) if seed is None else random_rotation(3, np.random.default_rng(seed))[:size]
     normal, v1, v2 = (np.array(case[key]) @ turn for key in ("normal", "v1", "v2"))
     hit = collide(case["m1"], case["m2"], 0 * normal, normal, v1, v2, case["e"])
-    world = World(
-        [-v1 * 1e-3, normal - v2 * 1e-3], [v1, v2], [case["m1"], case["m2"]], 0.5, case["e"]
-    )
+    world = World([-v1 * 1e-3, normal - v2 * 1e-3], [v1, v2], [case["m1"], case["m2"]], 0.5, case["e"])
     world.advance(2e-3)
     assert world.sphere_hits == 1
     expected = [case["v1_after"], case["v2_after"]]

@@ -56,8 +56,7 @@ def read(tmp_path):
         "# " + CLEAN,
         CLEAN.replace(HEADER, "t (s),id,x (m),y [m],v_x (m/s),v_y (m/s),mass (kg),radius (m)"),
         rescaled(
-            "t (ms),id,x (cm),y (cm),vx (cm/s),vy (cm/s),mass (g),radius (mm)",
-            [1e3, 1, 100, 100, 100, 100, 1e3, 1e3],
+            "t (ms),id,x (cm),y (cm),vx (cm/s),vy (cm/s),mass (g),radius (mm)", [1e3, 1, 100, 100, 100, 100, 1e3, 1e3]
         ),
         CLEAN.replace(HEADER, "t,id,x (px),y (px),vx (px/s),vy (px/s),mass,radius (px)"),
         each_line(lambda cells: ["note", *cells, "1.5", ""]),
@@ -115,9 +114,7 @@ def test_mangled_files_are_checked_or_get_a_message(read):
     generator, checked = random.Random(2), 0
     for index in range(1500):
         try:
-            audit_recording(
-                read(mangled(CLEAN, generator)), Expectations(box=[4, 4] if index % 2 else None)
-            )
+            audit_recording(read(mangled(CLEAN, generator)), Expectations(box=[4, 4] if index % 2 else None))
             checked += 1
         except InputError:
             pass

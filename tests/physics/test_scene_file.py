@@ -95,11 +95,7 @@ def test_bad_input_names_the_file_the_sphere_and_the_field(load, old, new, messa
 def test_files_that_cannot_be_read(load, tmp_path):
     (tmp_path / "huge.toml").touch()
     os.truncate(tmp_path / "huge.toml", 10**8)
-    for name, message in [
-        ("none.toml", "no such file"),
-        ("", "folder"),
-        ("huge.toml", "limit of 64 MB"),
-    ]:
+    for name, message in [("none.toml", "no such file"), ("", "folder"), ("huge.toml", "limit of 64 MB")]:
         with pytest.raises(InputError, match=message):
             load_scene(tmp_path / name)
     with pytest.raises(InputError, match="UTF-8"):
@@ -113,9 +109,7 @@ def test_spheres_that_touch_to_within_rounding_are_valid(load):
     assert 0.7 - 0.2 < 0.5 and len(load(text).world()) == 32
 
 
-@pytest.mark.parametrize(
-    ("box", "count"), [([20], 100), ([4, 4], 420), ([2, 2, 2], 1090), (None, 500)]
-)
+@pytest.mark.parametrize(("box", "count"), [([20], 100), ([4, 4], 420), ([2, 2, 2], 1090), (None, 500)])
 def test_a_dense_fill_has_no_overlap(load, box, count):
     head = f"dimensions = {len(box)}\nbox = {box}" if box else "dimensions = 3"
     world = load(f"{head}\n[[fill]]\ncount = {count}\nmass = 1\nradius = 0.1\nspeed = 2").world()

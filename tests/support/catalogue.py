@@ -16,18 +16,12 @@ def template():
     """Every text of the source, the scenes and the lessons."""
     catalogue = Catalog(project="Carom", copyright_holder="The Carom developers", fuzzy=False)
     for package in ("app", "physics"):
-        for _, _, message, _, context in extract_from_dir(
-            ROOT / package, keywords=DEFAULT_KEYWORDS
-        ):
+        for _, _, message, _, context in extract_from_dir(ROOT / package, keywords=DEFAULT_KEYWORDS):
             if message:
                 catalogue.add(message, context=context)
     for path in sorted(ROOT.glob("assets/*/[0-9]*.toml")):
         content = tomllib.loads(path.read_text("utf-8"))
-        for text in (
-            content["title"],
-            content["note"],
-            *(s["caption"] for s in content.get("step", [])),
-        ):
+        for text in (content["title"], content["note"], *(s["caption"] for s in content.get("step", []))):
             catalogue.add(text)
     return catalogue
 

@@ -51,30 +51,19 @@ class Monkey:
             return driver.pixel((x + choose.gauss(0, 12), y + choose.gauss(0, 25)))
         # A file dialog must not wander out of the scratch folder.
         controls = [
-            c
-            for c in driver.ui.controls
-            if c.reach and c.name not in ("files.up", "files.folder", "gallery.crowd")
+            c for c in driver.ui.controls if c.reach and c.name not in ("files.up", "files.folder", "gallery.crowd")
         ]
         rect = choose.choice(controls).reach if choose.random() < 0.9 else driver.ui.painter.area
-        return driver.pixel(
-            (choose.uniform(rect.left, rect.right), choose.uniform(rect.top, rect.bottom))
-        )
+        return driver.pixel((choose.uniform(rect.left, rect.right), choose.uniform(rect.top, rect.bottom)))
 
     def _events(self):
         choose, event, roll = self.random, pygame.Event, self.random.random()
         at, button = self._place(), choose.choice([1] * 8 + [2, 3])
-        move, down = (
-            event(pygame.MOUSEMOTION, pos=at),
-            event(pygame.MOUSEBUTTONDOWN, pos=at, button=button),
-        )
+        move, down = (event(pygame.MOUSEMOTION, pos=at), event(pygame.MOUSEBUTTONDOWN, pos=at, button=button))
         up = event(pygame.MOUSEBUTTONUP, pos=at, button=button)
         if self.driver.ui.editor and roll < 0.7:
             junk = choose.choice(JUNK) if choose.random() < 0.5 else f"{choose.uniform(-1, 3):.2f}"
-            safe = (
-                junk.replace("/", "").replace("..", "")
-                if isinstance(self.driver.shell.dialog, FileDialog)
-                else junk
-            )
+            safe = junk.replace("/", "").replace("..", "") if isinstance(self.driver.shell.dialog, FileDialog) else junk
             return [event(pygame.TEXTINPUT, text=safe), *self._key(pygame.K_RETURN, 0)]
         if roll < 0.42:
             return [move, down, up] + [down, up] * (roll < 0.03)
@@ -84,9 +73,7 @@ class Monkey:
             return [move, event(pygame.MOUSEWHEEL, y=choose.choice([-9, -1, 1, 9]))]
         if roll < 0.9:
             key = choose.choice(list(BY_KEY))
-            return self._key(
-                key.code, pygame.KMOD_CTRL * key.command | pygame.KMOD_SHIFT * key.shift
-            )
+            return self._key(key.code, pygame.KMOD_CTRL * key.command | pygame.KMOD_SHIFT * key.shift)
         if roll < 0.985:
             return self._key(choose.choice(_KEYS), choose.choice(_MODIFIERS))
         if roll < 0.989:
@@ -95,10 +82,7 @@ class Monkey:
         return [event(pygame.DROPFILE, file=str(choose.choice(self.files)))]
 
     def _key(self, code, mod):
-        return [
-            pygame.Event(pygame.KEYDOWN, key=code, mod=mod),
-            pygame.Event(pygame.KEYUP, key=code, mod=mod),
-        ]
+        return [pygame.Event(pygame.KEYDOWN, key=code, mod=mod), pygame.Event(pygame.KEYUP, key=code, mod=mod)]
 
     def run(self, count):
         driver, lab, shell = self.driver, self.driver.lab, self.driver.shell
@@ -121,11 +105,7 @@ class Monkey:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {
-            "SDL_VIDEODRIVER": "dummy",
-            "SDL_AUDIODRIVER": "dummy",
-            "CAROM_HOME": f"{scratch}/.home",
-        }
+        os.environ |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "CAROM_HOME": f"{scratch}/.home"}
         os.chdir(scratch)
         monkey = Monkey(int(sys.argv[1]), scratch)
         try:

@@ -16,13 +16,7 @@ def rows(samples, masses, radii):
     count = len(positions[0])
     sizes = [np.tile(np.broadcast_to(each, count), len(times)) for each in (masses, radii)]
     ids = np.tile(np.arange(1, count + 1), len(times))
-    return [
-        np.repeat(times, count),
-        ids,
-        np.concatenate(positions),
-        np.concatenate(velocities),
-        *sizes,
-    ]
+    return [np.repeat(times, count), ids, np.concatenate(positions), np.concatenate(velocities), *sizes]
 
 
 def from_carom(settings, step, count):
@@ -38,9 +32,7 @@ def from_pymunk(settings, step, count, every=1):
     samples = []
     for index in range(count):
         if index % every == 0:
-            samples.append(
-                (index * step, [b.position for b in bodies], [b.velocity for b in bodies])
-            )
+            samples.append((index * step, [b.position for b in bodies], [b.velocity for b in bodies]))
         space.step(step)
     return rows(samples, settings["masses"], settings["radii"])
 

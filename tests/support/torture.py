@@ -80,9 +80,7 @@ def random_edit(world, generator):
 
 def energy_scale(world):
     pull = np.linalg.norm(world.gravity or 0)
-    return world.kinetic_energy + pull * world.masses @ (
-        np.linalg.norm(world.positions, axis=1) + 1
-    )
+    return world.kinetic_energy + pull * world.masses @ (np.linalg.norm(world.positions, axis=1) + 1)
 
 
 def torture(seed, steps=10):
@@ -97,10 +95,7 @@ def torture(seed, steps=10):
         after = world.ledger()
         scale = max(scale, energy_scale(world), abs(after.causes["edits"].energy))
         assert abs(after.error.energy) <= 1e-10 * scale, f"unbooked {after.error.energy / scale}"
-        gains = {
-            cause: after.causes[cause].energy - before.causes[cause].energy
-            for cause in after.causes
-        }
+        gains = {cause: after.causes[cause].energy - before.causes[cause].energy for cause in after.causes}
         assert gains["sphere_hits"] + gains["walls"] <= 1e-10 * scale, "hits gained energy"
         if world.hand is None:  # the hand lifts what rests against its sphere
             assert gains["lasting_contact"] <= 1e-2 * scale, "lasting contact gained energy"

@@ -11,31 +11,15 @@ _FAR = 1e12  # px; NaN, for a point behind the eye, fails this test too
 
 @entry
 def draw_strokes(
-    pixels: Array,
-    nearness: Array,
-    clip: Clip,
-    strokes: Array,
-    colors: Array,
-    alpha: float,
-    dash: float,
+    pixels: Array, nearness: Array, clip: Clip, strokes: Array, colors: Array, alpha: float, dash: float
 ) -> None:
     """Strokes are rows of two ends, each x, y, nearness and half the width.
 
     The ends are cut square.
     """
     for index in range(len(strokes)):
-        x0, y0, near0, half0 = (
-            strokes[index, 0],
-            strokes[index, 1],
-            strokes[index, 2],
-            strokes[index, 3],
-        )
-        x1, y1, near1, half1 = (
-            strokes[index, 4],
-            strokes[index, 5],
-            strokes[index, 6],
-            strokes[index, 7],
-        )
+        x0, y0, near0, half0 = (strokes[index, 0], strokes[index, 1], strokes[index, 2], strokes[index, 3])
+        x1, y1, near1, half1 = (strokes[index, 4], strokes[index, 5], strokes[index, 6], strokes[index, 7])
         length = math.hypot(x1 - x0, y1 - y0)
         if not 1e-6 < length < _FAR:
             continue
@@ -50,30 +34,19 @@ def draw_strokes(
             left, right = span(low, high, clip[0], clip[2])
             for column in range(left, right):
                 run = column + 0.5 - x0
-                distance, aside = (
-                    run * along_x + rise * along_y,
-                    abs(run * along_y - rise * along_x),
-                )
+                distance, aside = (run * along_x + rise * along_y, abs(run * along_y - rise * along_x))
                 share = min(max(distance / length, 0.0), 1.0)
                 cover = coverage(half0 + share * (half1 - half0) - aside)
                 cover *= coverage(min(distance, length - distance) + 0.25)
                 if dash > 0:
                     cover *= coverage(0.3 * dash - abs(distance % dash - 0.3 * dash))
                 if cover > 0 and near0 + share * (near1 - near0) >= nearness[row, column]:
-                    pixels[row, column] = blend(
-                        pixels[row, column], colors[index], int(256 * cover * alpha)
-                    )
+                    pixels[row, column] = blend(pixels[row, column], colors[index], int(256 * cover * alpha))
 
 
 @entry
 def draw_ellipses(
-    pixels: Array,
-    nearness: Array,
-    clip: Clip,
-    ellipses: Array,
-    colors: Array,
-    alpha: float,
-    rim: float,
+    pixels: Array, nearness: Array, clip: Clip, ellipses: Array, colors: Array, alpha: float, rim: float
 ) -> None:
     """Ellipses are rows of x, y, nearness and two radii. With a `rim` (px) they are hollow."""
     for index in range(len(ellipses)):
@@ -94,6 +67,4 @@ def draw_ellipses(
                     inside = radius - math.sqrt((column + 0.5 - x) ** 2 + rise * rise)
                     cover = coverage(inside) * (coverage(rim - inside) if rim > 0 else 1.0)
                     if near >= nearness[row, column]:
-                        pixels[row, column] = blend(
-                            pixels[row, column], colors[index], int(256 * cover * alpha)
-                        )
+                        pixels[row, column] = blend(pixels[row, column], colors[index], int(256 * cover * alpha))

@@ -46,23 +46,14 @@ def _draw_dot(pixels: Array, clip: Clip, x: float, y: float, radius: float, colo
     ink = 256 * max(math.pi * radius * radius, 0.6)
     for row in range(2):
         for column in range(2):
-            share = (right_share if column else 1 - right_share) * (
-                lower_share if row else 1 - lower_share
-            )
+            share = (right_share if column else 1 - right_share) * (lower_share if row else 1 - lower_share)
             place = unsigned(top + row), unsigned(left + column)
             pixels[place] = blend(pixels[place], color, min(int(ink * share), 256))
 
 
 @entry
 def draw_spheres(
-    pixels: Array,
-    nearness: Array,
-    clip: Clip,
-    discs: Array,
-    hidden: Array,
-    colors: Array,
-    tables: Array,
-    deep: bool,
+    pixels: Array, nearness: Array, clip: Clip, discs: Array, hidden: Array, colors: Array, tables: Array, deep: bool
 ) -> None:
     """Discs are rows of x, y, radius (px), nearness and nearness at the front, farthest first."""
     for index in range(len(discs)):
@@ -103,6 +94,4 @@ def draw_spheres(
                     # Near the rim this is the distance to it, with no square root.
                     inside = (radius * radius - across * across - rise * rise) / (2 * radius)
                     alpha = int(256 * coverage(inside))
-                    line[unsigned(column)] = blend(
-                        line[unsigned(column)], _lit(color, shade), alpha
-                    )
+                    line[unsigned(column)] = blend(line[unsigned(column)], _lit(color, shade), alpha)

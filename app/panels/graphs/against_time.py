@@ -23,22 +23,14 @@ _LEAST_HEIGHT = 135.0
 def _values(graph: str, series: Series) -> Array:
     if graph == "kinetic":
         return series.energies[:, None]
-    return (
-        series.momenta
-        if graph == "momenta"
-        else series.positions
-        if graph == "position"
-        else series.velocities
-    )
+    return series.momenta if graph == "momenta" else series.positions if graph == "position" else series.velocities
 
 
 def _overall(shell: Shell, excerpt: Excerpt) -> tuple[str, Array] | None:
     """The line for all spheres together."""
     graph = shell.lab.view.graph
     if graph in ("kinetic", "momenta"):
-        return _("total"), excerpt.kinetic[
-            :, None
-        ] if graph == "kinetic" else excerpt.centre.momenta
+        return _("total"), excerpt.kinetic[:, None] if graph == "kinetic" else excerpt.centre.momenta
     wanted = shell.lab.view.centre_of_mass or not excerpt.spheres
     return (_("centre of mass"), _values(graph, excerpt.centre)) if wanted else None
 
@@ -46,10 +38,7 @@ def _overall(shell: Shell, excerpt: Excerpt) -> tuple[str, Array] | None:
 def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, painter, graph = shell.lab, ui.painter, shell.lab.view.graph
     now, unit, scales = lab.source.time, lab.player.time_unit, lab.scales
-    end = max(
-        min(lab.source.latest, now + _MOST_SPAN * unit / 2),
-        lab.source.earliest + _LEAST_SPAN * unit,
-    )
+    end = max(min(lab.source.latest, now + _MOST_SPAN * unit / 2), lab.source.earliest + _LEAST_SPAN * unit)
     start = max(lab.source.earliest, end - _MOST_SPAN * unit)
     spheres = list(dict.fromkeys(lab.selected + lab.followed))[:_MOST_LINES]
     excerpt = lab.player.trace.excerpt(start, end, spheres, lab.view.frame, lab.moment.dimensions)
@@ -82,13 +71,7 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
         for sphere, values in lines.items():
             plot.line(excerpt.times, values[:, axis], painter.theme.legible(color_of(lab, sphere)))
         plot.cursor(now)
-        _name_lines(
-            ui,
-            shell,
-            plot,
-            excerpt.times,
-            {sphere: values[:, axis] for sphere, values in lines.items()},
-        )
+        _name_lines(ui, shell, plot, excerpt.times, {sphere: values[:, axis] for sphere, values in lines.items()})
 
         def scrub(pointer: Pointer, plot: Plot = plot) -> None:
             lab.player.go_to(plot.x_at(pointer.at[0]))
@@ -97,11 +80,7 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
     if overall:
         label = painter.text(overall[0], (rect.x + 26, area.bottom - 10), SMALL)
         painter.box(FRect(rect.x, label.centery - 1.7, 20, 3.4), painter.theme.ink)
-    return (
-        area.bottom
-        if lines
-        else note(ui, _("Select a sphere to follow it too."), rect, area.bottom + 4)
-    )
+    return area.bottom if lines else note(ui, _("Select a sphere to follow it too."), rect, area.bottom + 4)
 
 
 def _name_lines(ui: Ui, shell: Shell, plot: Plot, times: Array, lines: dict[int, Array]) -> None:

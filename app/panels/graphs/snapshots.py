@@ -18,20 +18,14 @@ from physics.messages import _
 
 _MOST_ARROWS, _MOST_BARS, _MOST_MASSES = 16, 5, 3
 _BINS = 24
-_PLANES: dict[int, list[tuple[int, int | None]]] = {
-    1: [(0, None)],
-    2: [(0, 1)],
-    3: [(0, 1), (0, 2)],
-}
+_PLANES: dict[int, list[tuple[int, int | None]]] = {1: [(0, None)], 2: [(0, 1)], 3: [(0, 1), (0, 2)]}
 
 
 def draw_momentum_diagram(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, moment = shell.lab, shell.lab.moment
     spheres: list[int | None] = [*lab.followed[:_MOST_ARROWS]]
     rows = np.searchsorted(moment.ids, lab.followed[:_MOST_ARROWS])
-    momenta = moment.spheres.masses[rows, None] * (
-        moment.spheres.velocities[rows] - lab.frame.velocity
-    )
+    momenta = moment.spheres.masses[rows, None] * (moment.spheres.velocities[rows] - lab.frame.velocity)
     chain = np.cumsum(np.vstack([np.zeros(moment.dimensions), momenta]), axis=0)
     if len(spheres) < len(moment.ids):
         spheres, chain = [*spheres, None], np.vstack([chain, moment.momentum_in(lab.frame)])
@@ -39,23 +33,14 @@ def draw_momentum_diagram(ui: Ui, shell: Shell, rect: FRect) -> float:
     height = max(rect.height / len(planes), 190)
     for index, (across, up) in enumerate(planes):
         area = FRect(
-            rect.x,
-            rect.y + index * height,
-            rect.width,
-            height if up else min(height, 150 + 34 * len(spheres)),
+            rect.x, rect.y + index * height, rect.width, height if up else min(height, 150 + 34 * len(spheres))
         )
         _draw_chain(ui, shell, area, spheres, chain, across, up)
     return area.bottom
 
 
 def _draw_chain(
-    ui: Ui,
-    shell: Shell,
-    area: FRect,
-    spheres: list[int | None],
-    chain: Array,
-    across: int,
-    up: int | None,
+    ui: Ui, shell: Shell, area: FRect, spheres: list[int | None], chain: Array, across: int, up: int | None
 ) -> None:
     painter, theme, usual = ui.painter, ui.painter.theme, shell.lab.scales.total_momentum
     x_title = words.heading(f"{_('Momentum')} {'xyz'[across]}" if up else _("Momentum"), "momentum")
@@ -65,40 +50,28 @@ def _draw_chain(
         lanes = len(spheres) + 1 - np.arange(len(spheres) + 1)
         starts = plot.place([*chain[:-1, 0], 0], lanes)
         tips = plot.place([*chain[1:, 0], chain[-1, 0]], lanes)
-        painter.strokes(
-            tips[:-1], tips[:-1] + [0, starts[1, 1] - starts[0, 1]], theme.muted, 1, dash=5
-        )
+        painter.strokes(tips[:-1], tips[:-1] + [0, starts[1, 1] - starts[0, 1]], theme.muted, 1, dash=5)
     else:
         shape = np.array([area.width - 62, area.height - 66])
         ranges = np.array([round_range(chain[:, axis], usual) for axis in (across, up)])
-        half = (
-            shape * (np.ptp(ranges, axis=1) / shape).max() * 0.64
-        )  # one scale on both axes keeps angles true
+        half = shape * (np.ptp(ranges, axis=1) / shape).max() * 0.64  # one scale on both axes keeps angles true
         x_range, y_range = ranges.mean(axis=1)[:, None] + np.outer(half, [-1, 1])
         y_title = words.heading(f"{_('Momentum')} {'xyz'[up]}", "momentum")
         plot = Plot(painter, area, tuple(x_range), tuple(y_range), x_title, y_title)
         points = plot.place(chain[:, across], chain[:, up])
         starts, tips = np.vstack([points[:-1], points[0]]), np.vstack([points[1:], points[-1]])
-    painter.arrows(
-        starts[-1], tips[-1], mix(theme.ink, theme.surface, 0.55 * bool(up)), 7 if up else 4.5
-    )
+    painter.arrows(starts[-1], tips[-1], mix(theme.ink, theme.surface, 0.55 * bool(up)), 7 if up else 4.5)
     middle = (starts[-1] + tips[-1]) / 2
     run = tips[-1] - starts[-1]
-    aside = (
-        run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
-    )
+    aside = run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
     if up and (starts[:-1] - middle).mean(axis=0) @ aside > 1:  # on the side away from the chain
         aside = -aside
     painter.text(_("total"), middle + aside * [30, 17], SMALL, align="center", bold=True)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
-        painter.arrows(
-            start, tip, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface
-        )
+        painter.arrows(start, tip, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
         length = math.dist(start, tip)
-        aside = (
-            (tip - start)[::-1] * [1, -1] * 14 / length if up and length > 1 else np.array([0, -14])
-        )
+        aside = (tip - start)[::-1] * [1, -1] * 14 / length if up and length > 1 else np.array([0, -14])
         if sphere is None:
             painter.text(_("the rest"), (start + tip) / 2 + aside, SMALL, theme.muted, "center")
         elif length > 8 or len(spheres) <= 5:
@@ -109,11 +82,7 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, moment, painter, theme = shell.lab, shell.lab.moment, ui.painter, ui.painter.theme
     bars: list[tuple[int | str, float, int]] = []
     if len(moment.ids) <= _MOST_BARS:
-        energies = (
-            moment.spheres.masses
-            * ((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1)
-            / 2
-        )
+        energies = moment.spheres.masses * ((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1) / 2
         bars += [
             (sphere, energy, color_of(lab, sphere))
             for sphere, energy in zip(moment.ids.tolist(), energies, strict=True)
@@ -138,20 +107,12 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     for index, (name, energy, color) in enumerate(bars):
         bar = plot.bar(index + 0.18, index + 0.82, energy, color)
         painter.text(
-            numbers.steady(energy, lab.scales.energy),
-            (bar.centerx, bar.y - 10),
-            SMALL + 1,
-            None,
-            "center",
-            True,
-            room,
+            numbers.steady(energy, lab.scales.energy), (bar.centerx, bar.y - 10), SMALL + 1, None, "center", True, room
         )
         if isinstance(name, int):
             badge(ui, shell, name, (bar.centerx, plot.area.bottom + 17), 10)
         else:
-            painter.text(
-                name, (bar.centerx, plot.area.bottom + 17), SMALL, align="center", room=room
-            )
+            painter.text(name, (bar.centerx, plot.area.bottom + 17), SMALL, align="center", room=room)
     return rect.bottom
 
 
@@ -175,23 +136,14 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
     shown = shown[counts[shown] * 50 >= counts.max()]
     speeds = np.sqrt(((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1))
     first_temperature = 2 * lab.scales.energy / moment.spheres.positions.size
-    top = round_range(
-        [3.9 * math.sqrt(max(temperature, first_temperature / 50) / kinds[shown[0]])], 0
-    )[1]
+    top = round_range([3.9 * math.sqrt(max(temperature, first_temperature / 50) / kinds[shown[0]])], 0)[1]
     height = max((rect.height - 62) / len(shown), 130)
     for index, kind in enumerate(shown):
         own, last = masses == kinds[kind], index == len(shown) - 1
         found, edges = np.histogram(speeds[own], _BINS, (0, top))
         smooth = np.linspace(0, top, 120)
-        curve = (
-            maxwell(smooth, moment.dimensions, temperature / kinds[kind])
-            * counts[kind]
-            * top
-            / _BINS
-        )
-        mean = words.with_unit(
-            numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2, 3), "energy"
-        )
+        curve = maxwell(smooth, moment.dimensions, temperature / kinds[kind]) * counts[kind] * top / _BINS
+        mean = words.with_unit(numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2, 3), "energy")
         title = _("Spheres of {mass}; mean energy {energy}").format(
             mass=words.with_unit(numbers.short(kinds[kind]), "mass"), energy=mean
         )
@@ -208,8 +160,5 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
         for left, count in zip(edges, found, strict=False):
             plot.bar(left + 0.06 * edges[1], left + 0.94 * edges[1], count, color)
         plot.line(smooth, curve, painter.theme.ink)
-    text = _(
-        "Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy "
-        "shared equally."
-    )
+    text = _("Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy shared equally.")
     return note(ui, text.format(dimensions=moment.dimensions), rect, area.bottom + 4) - 8

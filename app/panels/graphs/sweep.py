@@ -31,12 +31,7 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
     variables = {"e": "e", "mass_ratio": _("Mass ratio"), "offset": _("Offset")}
     shown = {"velocities": _("Velocities"), "energy": _("Energy lost"), "angle": _("Angle")}
     segments(
-        ui,
-        "sweep",
-        FRect(rect.x, rect.y, rect.width, _ROW),
-        variables,
-        view.sweep,
-        partial(setattr, view, "sweep"),
+        ui, "sweep", FRect(rect.x, rect.y, rect.width, _ROW), variables, view.sweep, partial(setattr, view, "sweep")
     )
     segments(
         ui,
@@ -49,29 +44,15 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
     result = shell.cached("sweep", (shot, view.sweep), lambda: sweep(shot, view.sweep))
 
     columns, title, least = {
-        "velocities": (
-            [1, 2],
-            words.heading(_("Velocity after, along the approach"), "speed"),
-            lab.scales.speed / 10,
-        ),
+        "velocities": ([1, 2], words.heading(_("Velocity after, along the approach"), "speed"), lab.scales.speed / 10),
         "energy": ([3], words.heading(_("Energy lost"), "energy"), lab.scales.energy / 10),
         "angle": ([4], _("Angle between the outgoing paths") + ", °", 10.0),
     }[view.sweep_shows]
     ratio = view.sweep == "mass_ratio"
     across = np.log10 if ratio else np.asarray
-    x_title = {
-        "e": _("Restitution e"),
-        "mass_ratio": "m₂ / m₁",
-        "offset": _("Offset") + " / (r₁ + r₂)",
-    }[view.sweep]
-    ticks = (
-        {math.log10(value) + 1e-12: numbers.short(value) for value in (0.1, 0.3, 1, 3, 10)}
-        if ratio
-        else None
-    )
-    area = FRect(
-        rect.x, rect.y + 2 * _ROW + 14, rect.width - 10, max(rect.height - 2 * _ROW - 50, 170)
-    )
+    x_title = {"e": _("Restitution e"), "mass_ratio": "m₂ / m₁", "offset": _("Offset") + " / (r₁ + r₂)"}[view.sweep]
+    ticks = {math.log10(value) + 1e-12: numbers.short(value) for value in (0.1, 0.3, 1, 3, 10)} if ratio else None
+    area = FRect(rect.x, rect.y + 2 * _ROW + 14, rect.width - 10, max(rect.height - 2 * _ROW - 50, 170))
     plot = Plot(
         painter,
         area,
@@ -92,11 +73,7 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
             badge(ui, shell, sphere, points[-1] + [14, 0], 8)
     width, y = button_width(ui, _("Save as CSV…")), area.bottom + 2
     painter.text(
-        _("Points: simulated. Line: theory."),
-        (rect.x, y + _ROW / 2),
-        SMALL,
-        theme.muted,
-        room=rect.width - width - 6,
+        _("Points: simulated. Line: theory."), (rect.x, y + _ROW / 2), SMALL, theme.muted, room=rect.width - width - 6
     )
     button(
         ui,

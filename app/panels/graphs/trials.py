@@ -22,10 +22,7 @@ def draw_trials(ui: Ui, shell: Shell, rect: FRect) -> float:
     trials = shell.lab.experiments.trials
     if not trials:
         return note(
-            ui,
-            _("Each run adds its first hit here. Play, change one thing, restart, and play again."),
-            rect,
-            rect.y,
+            ui, _("Each run adds its first hit here. Play, change one thing, restart, and play again."), rect, rect.y
         )
     buttons = [
         ("trials.export", _("Save as CSV…"), partial(exporting.trials, shell)),
@@ -42,10 +39,7 @@ def draw_trials(ui: Ui, shell: Shell, rect: FRect) -> float:
 
 
 def _clear(shell: Shell) -> None:
-    choices = [
-        ("cancel", _("Cancel"), None),
-        ("clear", _("Clear"), shell.lab.experiments.trials.clear),
-    ]
+    choices = [("cancel", _("Cancel"), None), ("clear", _("Clear"), shell.lab.experiments.trials.clear)]
     ask(shell, _("Table of trials"), _("Remove all its rows?"), choices)
 
 
@@ -58,32 +52,19 @@ def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect, wide: bool) -> N
 
     painter.rule(rect.x, rect.y, rect.width)
     e = _("stuck together") if hit.kind == "stuck" else f"e = {numbers.short(hit.e)}"
-    masses = (
-        f"m{k} = {words.with_unit(numbers.short(m), 'mass')}"
-        for k, m in (("₁", hit.m1), ("₂", hit.m2))
-    )
+    masses = (f"m{k} = {words.with_unit(numbers.short(m), 'mass')}" for k, m in (("₁", hit.m1), ("₂", hit.m2)))
     painter.text(
-        f"{number}.   " + "    ".join([e, *masses]),
-        (rect.x, rect.y + 15),
-        SMALL + 1,
-        bold=True,
-        room=rect.width,
+        f"{number}.   " + "    ".join([e, *masses]), (rect.x, rect.y + 15), SMALL + 1, bold=True, room=rect.width
     )
     momentum_scale = scale * (hit.m1 + hit.m2)
     table = [
         ["", _("Before"), _("After")],
         [words.heading("v₁", "speed"), vector(hit.v1), vector(hit.v1_after)],
         [words.heading("v₂", "speed"), vector(hit.v2), vector(hit.v2_after)],
-        [
-            words.heading("Σp", "momentum"),
-            *(vector(trial.momentum(after), momentum_scale) for after in (False, True)),
-        ],
+        [words.heading("Σp", "momentum"), *(vector(trial.momentum(after), momentum_scale) for after in (False, True))],
         [
             words.heading("ΣE", "energy"),
-            *(
-                numbers.short(trial.energy(after), 4, momentum_scale * scale)
-                for after in (False, True)
-            ),
+            *(numbers.short(trial.energy(after), 4, momentum_scale * scale) for after in (False, True)),
         ],
     ]
     for index, (name, *texts) in enumerate(table if wide else zip(*table, strict=True)):
