@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pygame
 
+from app import working
 from app.dialogs import documents
 from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
@@ -67,8 +68,13 @@ def _select_next(step: int, shell: Shell) -> None:
 
 def _turn_lesson(step: int, shell: Shell) -> None:
     changed = shell.lab.unsaved
-    if operations.turn_lesson(shell.lab, step) and changed:
+    if not operations.turn_lesson(shell.lab, step):
+        shell.tell(_("That was the last step. Press G for the other lessons."))
+        return
+    if changed:
         shell.tell(_("Your changes to that step are set aside. Undo brings them back."))
+    if shell.lab.view.tab == "graphs":  # the caption speaks of it
+        shell.settings.panel = shell.graph_presented = True
 
 
 def _reset(shell: Shell) -> None:
@@ -77,9 +83,18 @@ def _reset(shell: Shell) -> None:
     shell.lab.reset()
 
 
-def _lesson_has(step: int, shell: Shell) -> bool:
-    lesson = shell.lab.document.content
-    return isinstance(lesson, Lesson) and 0 <= shell.lab.document.step + step < len(lesson.steps)
+def _in_lesson(shell: Shell) -> bool:
+    return isinstance(shell.lab.document.content, Lesson)
+
+
+def _light_step(direction: int, shell: Shell) -> None:
+    """Walk down or up the card. Past either end, everything is lit again."""
+    player = shell.lab.player
+    if player.picked is not None and (hit := shell.lab.source.hit(player.picked)):
+        places = [None, *range(len(working.steps(hit)))]
+        here = places.index(player.lit_step) if player.lit_step in places else 0
+        player.lit_step = places[(here + direction) % len(places)]
+        shell.lab.show_hit(player.picked)
 
 
 def _resize_text(step: int, shell: Shell) -> None:
@@ -108,7 +123,10 @@ def _back_out(shell: Shell) -> None:
 
 
 def _toggle_panel(shell: Shell) -> None:
-    shell.settings.panel = not shell.settings.panel
+    if shell.presenting:
+        shell.graph_presented = not shell.graph_presented
+    else:
+        shell.settings.panel = not shell.settings.panel
 
 
 def _switch_theme(shell: Shell) -> None:
@@ -137,6 +155,7 @@ def _keys(*codes: int, command: bool = False, shift: bool = False) -> tuple[Key,
 _STEP, _SELECT = N_("Step back, forward"), N_("Select the previous, next sphere")
 _ZOOM, _TEXT = N_("Zoom in, out"), N_("Larger, smaller text")
 _HITS, _LESSON = N_("Next, previous hit"), N_("Next, previous step of a lesson")
+_CARD = N_("Next, previous step of the card")
 
 ACTIONS = {
     "play": Action(N_("Play or pause"), lambda s: s.lab.player.play(not s.lab.player.playing), _keys(pygame.K_SPACE)),
@@ -164,6 +183,8 @@ ACTIONS = {
         True,
         _HITS,
     ),
+    "light_next": Action(_CARD, partial(_light_step, 1), _keys(pygame.K_DOWN)),
+    "light_previous": Action(_CARD, partial(_light_step, -1), _keys(pygame.K_UP)),
     "restart": Action(N_("Restart, keeping e, masses and radii"), lambda s: s.lab.restart(), _keys(pygame.K_r)),
     "reset": Action(N_("Reset to the scene as loaded"), _reset, _keys(pygame.K_r, shift=True), _is_live),
     "predict": Action(
@@ -172,11 +193,13 @@ ACTIONS = {
         _keys(pygame.K_p),
         _is_live,
     ),
-    "next_step": Action(
-        N_("Next step"), partial(_turn_lesson, 1), _keys(pygame.K_PAGEDOWN), partial(_lesson_has, 1), row=_LESSON
-    ),
+    "next_step": Action(N_("Next step"), partial(_turn_lesson, 1), _keys(pygame.K_PAGEDOWN), _in_lesson, row=_LESSON),
     "previous_step": Action(
-        N_("Previous step"), partial(_turn_lesson, -1), _keys(pygame.K_PAGEUP), partial(_lesson_has, -1), row=_LESSON
+        N_("Previous step"),
+        partial(_turn_lesson, -1),
+        _keys(pygame.K_PAGEUP),
+        lambda s: s.lab.document.step > 0,
+        row=_LESSON,
     ),
     "add": Action(N_("Add a sphere"), _add_sphere, _keys(pygame.K_a), _is_live),
     "remove": Action(

@@ -83,7 +83,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
                 46,
             )
         )
-        share = 1 - 0.1 ** (waited / _USUAL_COMPILE)
+        share = 1 - 0.2 ** (waited / _USUAL_COMPILE)
         for color, width in ((theme.hover, 360), (theme.accent, 360 * share)):
             pygame.draw.rect(surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4)
     for words, size, color, down in lines:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from physics.messages import InputError, _, decimal_mark
 
 _ROUNDING = 1e-12  # share of a quantity's usual size below which it is shown as zero
+_HALF_UP = 1 + 1e-13  # so that 0.0625 rounds to 0.063, as pupils round it
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,4})?")
 
 
@@ -20,6 +21,7 @@ def short(value: float, digits: int = 4, scale: float = 0.0) -> str:
     """So many significant digits, with none to spare. `scale` is the quantity's usual size."""
     if abs(value) <= _ROUNDING * scale:
         return "0"
+    value *= _HALF_UP
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     if 10**digits <= abs(value) < 1e6:
@@ -33,7 +35,7 @@ def steady(value: float, scale: float = 1.0) -> str:
     """For a number that keeps changing: its places depend on `scale`, so that it does not jump."""
     if 0.02 <= scale < 1e5 and abs(value) < 1e6:
         places = 3 if scale < 100 else 1
-        return _localised(f"{round(value, places) + 0.0:.{places}f}")
+        return _localised(f"{round(value * _HALF_UP, places) + 0.0:.{places}f}")
     return "0" if abs(value) <= 1e-9 * scale else _localised(f"{value:.2e}")
 
 

@@ -34,6 +34,7 @@ class Shell:
     dialog: Dialog | None = None
     toast: Toast | None = None
     presenting: bool = False
+    graph_presented: bool = True
     full_screen: bool = False
     closing: bool = False
     _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)

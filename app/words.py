@@ -1,5 +1,6 @@
 """Names and units that several parts of the lab show."""
 
+import re
 from collections.abc import Callable
 
 from physics import Collision
@@ -54,3 +55,8 @@ def heading(title: str, quantity: str) -> str:
 def ledger_rows(ledger: Ledger) -> list[tuple[str, Amount]]:
     causes = [(_(_CAUSES[cause]), amount) for cause, amount in ledger.causes.items()]
     return [(_("At the start"), ledger.start), *causes, (_("Numerical error"), ledger.error), (_("Now"), ledger.now)]
+
+
+def unbroken(text: str) -> str:
+    """Keep a number with what follows it, and a formula in one piece."""
+    return re.sub(r"(?<=\d) | (?=[=−] )|(?<= [=−]) ", "\xa0", text)

@@ -1,5 +1,6 @@
 """Time travel: a run is its snapshots and its edits, and any moment between follows from them."""
 
+import bisect
 import math
 import time as clock
 from dataclasses import dataclass
@@ -44,6 +45,11 @@ class Checkpoint:
         return self.snapshot.nbytes
 
 
+def just_after(time: float) -> float:
+    """Late enough for the hits of an instant to have happened, even if predicted afresh."""
+    return math.nextafter(time * (1 + 1e-12), math.inf)
+
+
 class History:
     """A world that remembers. The state at time t has every edit up to t, and the hits before t."""
 
@@ -78,6 +84,10 @@ class History:
         """A token that is the same only for the same run after the same edits."""
         return self._origin
 
+    def edited_between(self, start: float, end: float) -> bool:
+        place = bisect.bisect_left(self._edits, start, key=lambda edit: edit.time)
+        return place < len(self._edits) and self._edits[place].time < end
+
     @property
     def nbytes(self) -> int:
         return self._bytes + self.log.nbytes
@@ -102,7 +112,8 @@ class History:
 
     def apply(self, edit: edits.Edit) -> None:
         """Edit the present. If that is in the past, the old future lives on as `ghost`."""
-        ghost = self._twin() if self.in_past else None
+        branches = self.latest > just_after(self.world.time) or self._next_edit() is not None
+        ghost = self.future() if branches else None
         self.world.apply(edit)
         self.ghost = ghost or self.ghost
         self.forget_future()
@@ -123,7 +134,8 @@ class History:
         self._checkpoints, self._edits = [self.checkpoint()], list(other._edits)
         self.latest, self._work_at_checkpoint = self.world.time, self._work
 
-    def _twin(self) -> "History":
+    def future(self) -> "History":
+        """A separate run that goes on from the present as this one did."""
         twin = History(self.world.copy(), megabytes=24, recording=False)
         twin._edits = self._edits[self._edit_count - self._edits_dropped :]
         return twin

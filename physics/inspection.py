@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from physics import edits
+from physics.history import History
 from physics.kernel import probes
 from physics.kernel.state import LASTING, NOBODY, Array
 from physics.records import WALLS, Collision
@@ -95,7 +96,7 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
             return Verdict("parting")
         nearest = offset - drift * (offset @ drift) / (drift @ drift)
         return Verdict("miss", miss=max(0.0, math.hypot(*nearest) - spheres.radii.sum()))
-    future, contact = _unheld_copy(world), world.time + wait
+    future, contact = world.copy(), world.time + wait
     found: list[Collision] = []
 
     def watch(entries: Array) -> None:
@@ -103,6 +104,7 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
         theirs &= (entries["kind"] != LASTING) | (entries["time"] > world.time)
         found.extend(Collision.from_entry(e, world.dimensions) for e in entries[theirs][:1])
 
+    future.apply(edits.Release())
     future.listen(watch)
     for _ in range(200):
         if future.advance_to(world.time + wait * (1 - 1e-9), budget=0) or found:
@@ -112,10 +114,10 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
     return Verdict("contact", contact)
 
 
-def forecast(world: World, spheres: list[int], horizon: float, budget: float) -> Forecast:
-    """Run a copy ahead, for so many seconds or until the budget (s of computing) is spent."""
-    future, deadline = _unheld_copy(world), clock.perf_counter() + budget
-    rows = np.searchsorted(world.ids, spheres)
+def forecast(history: History, spheres: list[int], horizon: float, budget: float) -> Forecast:
+    """Run a copy ahead, with any edits that lie ahead, for so many seconds or until the budget (s) is spent."""
+    world, run, deadline = history.world, history.future(), clock.perf_counter() + budget
+    future, rows = run.world, np.searchsorted(world.ids, spheres)
     contacts: dict[int, list[Collision]] = {sphere: [] for sphere in spheres}
 
     def watch(entries: Array) -> None:
@@ -128,7 +130,9 @@ def forecast(world: World, spheres: list[int], horizon: float, budget: float) ->
     future.listen(watch)
     samples = [(future.time, future.positions[rows])]
     for time in np.linspace(world.time, world.time + horizon, 41)[1:]:
-        arrived = future.advance_to(time, deadline - clock.perf_counter())
+        arrived = run.seek(time, deadline - clock.perf_counter())
+        if not np.array_equal(future.ids, world.ids):
+            break  # a sphere comes or goes
         samples.append((future.time, future.positions[rows]))
         if not arrived or clock.perf_counter() > deadline or all(len(c) > 1 for c in contacts.values()):
             break
@@ -140,9 +144,3 @@ def forecast(world: World, spheres: list[int], horizon: float, budget: float) ->
         paths[sphere] = np.array([place for _, place in sorted(points, key=lambda point: point[0])])
     firsts = {(s[0].time, s[0].first, s[0].second): s[0] for s in contacts.values() if s}
     return Forecast(paths, sorted(firsts.values(), key=lambda hit: hit.time))
-
-
-def _unheld_copy(world: World) -> World:
-    future = world.copy()
-    future.apply(edits.Release())
-    return future

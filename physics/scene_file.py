@@ -28,7 +28,7 @@ _FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color")
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart
 COLORS = {
     "blue": 0x0072B2, "orange": 0xE69F00, "green": 0x009E73, "red": 0xD55E00, "pink": 0xCC79A7,
-    "sky": 0x56B4E9, "yellow": 0xF0E442, "grey": 0x7F8794, "black": 0x2B2F36, "white": 0xF4F4F0,
+    "sky": 0x56B4E9, "yellow": 0xF0E442, "grey": 0x7F8794, "black": 0x2B2F36, "white": 0xE2E2DA,
 }  # fmt: skip
 
 

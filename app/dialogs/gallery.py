@@ -63,7 +63,9 @@ def _section(ui: Ui, shell: Shell, title: str, paths: dict[str, Path], area: FRe
         )
         control = ui.add(Control(f"gallery.{name}", rect, click=partial(open_named, shell, path)))
         if control.reach:
-            lit = ui.is_hot(control.name) or path == shell.lab.document.path
+            lit = ui.is_hot(control.name)
+            if path == shell.lab.document.path:
+                painter.box(rect, theme.accent_soft, 10)
             painter.box(rect, theme.accent if lit else theme.line, 10, outline=2 if lit else 1)
             if pictured:
                 _scene_card(ui, str(path), rect, deadline)

@@ -35,7 +35,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     )
     time = finding.time if finding else hit.time if hit else 0.0
     clock = painter.text(
-        "t = " + words.with_unit(numbers.short(time, 7), "time"),
+        "t = " + words.with_unit(numbers.short(time, 5), "time"),
         (column.right, y + 13),
         BODY - 1,
         painter.theme.muted,
@@ -53,6 +53,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     if hit is None:
         return y
     y = _draw_buttons(ui, shell, serial, hit, column, y)
+    y = note(ui, _("Click a step, or press ↓, to light it on the stage."), column, y) - 6
     if lab.view.frame != "lab":
         y = note(ui, _("The card and its arrows are in the lab frame."), column, y)
     colors = (painter.theme.ink, *(painter.theme.legible(color_of(lab, sphere)) for sphere in (hit.first, hit.second)))
@@ -122,7 +123,9 @@ def _draw_step(
     if step.remark:
         y = painter.paragraph(step.remark, column.x + 10, y + 2, column.width - 14, SMALL, theme.muted)
     rect = FRect(column.x - 7, top, column.width + 10, y - top + 6)
-    ui.add(Control(name, rect, click=partial(light, True), focus=partial(light, False)))
+    control = ui.add(Control(name, rect, click=partial(light, True), focus=partial(light, False)))
+    if lit:
+        shell.cached("lit", (serial, index), partial(ui.bring_into_view, control))
     if lit or ui.is_hot(name):
         painter.box(rect, theme.accent if lit else theme.line, 8, outline=1.6)
     return rect.bottom + 3

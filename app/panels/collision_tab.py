@@ -51,7 +51,8 @@ def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     counts = _("Hits: {spheres}; on walls: {walls}").format(
         spheres=numbers.whole(lab.moment.hits[0]), walls=numbers.whole(lab.moment.hits[1])
     )
-    ui.painter.text(counts, (column.right, y + 15), SMALL, ui.painter.theme.muted, "right", room=column.width - 158)
+    if lab.live:
+        ui.painter.text(counts, (column.right, y + 15), SMALL, ui.painter.theme.muted, "right", room=column.width - 158)
     checkbox(
         ui,
         "pauses",

@@ -29,11 +29,16 @@ def draw_graphs_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, view = shell.lab, shell.lab.view
     choices = {name: _(label) for name, (label, _draw) in _GRAPHS.items() if lab.live or name != "sweep"}
     chosen = view.graph if view.graph in choices else "momentum"
-    dropdown(ui, "graph", FRect(column.x, y, column.width, HEIGHT), choices, chosen, partial(setattr, view, "graph"))
-    y += HEIGHT + 10
+    if not shell.presenting:
+        dropdown(
+            ui, "graph", FRect(column.x, y, column.width, HEIGHT), choices, chosen, partial(setattr, view, "graph")
+        )
+        y += HEIGHT + 10
     if lab.guessing and chosen in ("trials", "sweep"):
         return note(ui, _("Hidden until the reveal."), column, y)
     if not len(lab.moment.ids) and chosen != "trials":
         return note(ui, _("There are no spheres. Double-click the stage to add one."), column, y)
-    rect = FRect(column.x, y, column.width, max(column.height - HEIGHT - 30, _LEAST_HEIGHT))
+    rect = FRect(
+        column.x, y, column.width, max(column.height - 20 - (HEIGHT + 10) * (not shell.presenting), _LEAST_HEIGHT)
+    )
     return _GRAPHS[chosen][1](ui, shell, rect)

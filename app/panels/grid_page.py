@@ -31,7 +31,7 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     for place in range(2):
         name = str(selected[place]) if place < len(selected) else ""
         rect = FRect(column.right - 150 + 78 * place, y, 72, FIELD_HEIGHT)
-        text_field(ui, f"pair.{place + 1}", rect, name, partial(choose, place), name or "№")
+        text_field(ui, f"pair.{place + 1}", rect, name, partial(choose, place), name or "…")
     y += FIELD_HEIGHT + 6
     if len(selected) == 2:
         verdict = shell.cached(
@@ -73,7 +73,10 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         (_("Pair tests made"), numbers.whole(made)),
         (_("All pairs would need"), numbers.whole(needed)),
     ]
-    return facts(ui, rows, column, y + 32)
+    y = facts(ui, rows, column, y + 32)
+    return note(
+        ui, _("The grid pays off in a crowd. A few spheres are tested again at each change of cell."), column, y
+    )
 
 
 def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:

@@ -6,22 +6,24 @@ from pygame import FRect
 
 from app.drawing.painter import BODY, LINE_HEIGHT
 from app.panels.parts import action_button
-from app.panels.side_panel import draw_side_panel, panel_width
+from app.panels.side_panel import draw_graph_alone, draw_side_panel, panel_width
 from app.panels.top_bar import draw_top_bar
 from app.panels.transport import draw_transport
 from app.shell import Shell
 from app.stage.gestures import Gestures
 from app.state.documents import Lesson
-from app.widgets.buttons import HEIGHT
+from app.widgets.buttons import HEIGHT, button, button_width
 from app.widgets.control import Control
 from app.widgets.ui import Ui
+from physics.messages import _
 
 DESIGN_SIZE = (1280, 720)
 LEAST_SIZE = (800, 560)  # px
-_LEAST_LAYOUT, _LEAST_PRESENTING = (880, 560), (700, 440)  # layout units that everything fits in
+_LEAST_LAYOUT, _LEAST_PRESENTING = (880, 560), (780, 520)  # layout units that everything fits in
 _TOP, _BOTTOM = 52.0, 60.0
 _PRESENTING_SCALE = 1.5
 _LESSON_CONTROLS = 130.0
+_LEAST_GRAPH = 330.0
 
 
 def scale_for(size: tuple[int, int], shell: Shell) -> float:
@@ -34,14 +36,18 @@ def scale_for(size: tuple[int, int], shell: Shell) -> float:
 
 def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
     area, top = ui.painter.area, 0 if shell.presenting else _TOP
-    side = min(panel_width(shell), 0.52 * area.width) if shell.settings.panel and not shell.presenting else 0
+    side = min(panel_width(shell), 0.52 * area.width) if shell.settings.panel else 0
+    if shell.presenting:  # no controls, but the graph that a lesson speaks of
+        side = max(0.38 * area.width, _LEAST_GRAPH) if shell.lab.view.tab == "graphs" and shell.graph_presented else 0
     stage = FRect(0, top, area.width - side, area.height - top - _BOTTOM)
     ui.begin_frame()
     if top:
         draw_top_bar(ui, shell, FRect(0, 0, area.width, top))
     _draw_stage(ui, shell, gestures, stage)
     if side:
-        draw_side_panel(ui, shell, FRect(stage.right, top, side, stage.height))
+        (draw_graph_alone if shell.presenting else draw_side_panel)(
+            ui, shell, FRect(stage.right, top, side, stage.height)
+        )
     draw_transport(ui, shell, FRect(0, stage.bottom, area.width, _BOTTOM))
     if shell.dialog:
         ui.popup = None
@@ -59,6 +65,10 @@ def _draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
         )
     )
     shell.stage.draw(ui.painter, stage, spare=_LESSON_CONTROLS if lesson else 0)
+    if shell.stage.has_strays and shell.lab.live and not shell.lab.world.box and not shell.lab.player.playing:
+        width = button_width(ui, _("Bring spheres back"))
+        rect = FRect(stage.centerx - width / 2, stage.bottom - 2 * HEIGHT - 10, width, HEIGHT)
+        button(ui, "strays", rect, shell.stage.bring_back, _("Bring spheres back"), style="on")
     if lesson:
         left = stage.right - _LESSON_CONTROLS - 6
         action_button(ui, shell, "previous_step", FRect(left, stage.y + 9, HEIGHT, HEIGHT), "left", style="quiet")

@@ -31,28 +31,41 @@ def panel_width(shell: Shell) -> float:
     return 480 if view.tab == "collision" and view.page == "hits" and shell.lab.player.picked is not None else 410
 
 
-def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
-    painter, lab = ui.painter, shell.lab
+def _draw_back(ui: Ui, panel: FRect) -> FRect:
+    """Returns the column for content."""
     ui.add(Control("side", panel))
-    painter.box(panel, painter.theme.surface)
-    painter.box(FRect(panel.x, panel.y, 1 / painter.scale, panel.height), painter.theme.line)
-    column = FRect(panel.x + PAD, panel.y, panel.width - 2 * PAD - 2, 0)
+    ui.painter.box(panel, ui.painter.theme.surface)
+    ui.painter.box(FRect(panel.x, panel.y, 1 / ui.painter.scale, panel.height), ui.painter.theme.line)
+    return FRect(panel.x + PAD, panel.y, panel.width - 2 * PAD - 2, 0)
+
+
+def _draw_page(ui: Ui, shell: Shell, panel: FRect, column: FRect, y: float) -> None:
+    lab = shell.lab
+    # Each page remembers its own scrolling, and a fault's card always opens at its verdict.
+    card = lab.player.picked is not None if lab.live else lab.player.picked
+    page = (lab.view.page, card) if lab.view.tab == "collision" else lab.view.graph * (lab.view.tab == "graphs")
+    area = FRect(panel.x + 1, y, panel.width - 1, panel.bottom - y - _TOTALS)
+    with ui.scrolling(f"page.{lab.stage_version}.{lab.view.tab}.{page}", area) as scroll:
+        column.height = area.height
+        scroll.bottom = _TABS[lab.view.tab](ui, shell, column, scroll.top + 12) + 4
+    _draw_totals(ui, shell, FRect(column.x, area.bottom, column.width, _TOTALS))
+    ui.painter.rule(panel.x, area.bottom, panel.width)
+
+
+def draw_graph_alone(ui: Ui, shell: Shell, panel: FRect) -> None:
+    _draw_page(ui, shell, panel, _draw_back(ui, panel), panel.y)
+
+
+def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
+    lab, column = shell.lab, _draw_back(ui, panel)
     y = (
         _draw_audit(ui, shell, lab.source, column)
         if isinstance(lab.source, Recorded)
         else _draw_restitution(ui, shell, column)
     )
     names = {"spheres": _("Spheres"), "collision": _("Collision"), "graphs": _("Graphs"), "view": _("View")}
-    tabs(ui, "tab", FRect(panel.x, y, panel.width, 38), names, lab.view.tab, partial(setattr, lab.view, "tab"))
-    page = (
-        f"{lab.view.tab}.{lab.view.page}.{lab.player.picked is None}" if lab.view.tab == "collision" else lab.view.tab
-    )
-    area = FRect(panel.x + 1, y + 38, panel.width - 1, panel.bottom - y - 38 - _TOTALS)
-    with ui.scrolling(f"page.{page}", area) as scroll:
-        column.height = area.height
-        scroll.bottom = _TABS[lab.view.tab](ui, shell, column, scroll.top + 12) + 4
-    _draw_totals(ui, shell, FRect(column.x, area.bottom, column.width, _TOTALS))
-    painter.rule(panel.x, area.bottom, panel.width)
+    tabs(ui, "tab", FRect(panel.x, y, panel.width, 38), names, lab.view.tab, lab.show_tab)
+    _draw_page(ui, shell, panel, column, y + 38)
 
 
 def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
@@ -62,7 +75,7 @@ def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
         unstick = [edits.SetStick(False)] * lab.world.stick
         lab.edit(edits.SetRestitution(value), *unstick, gesture=gesture)
 
-    label = ui.painter.text(_("Restitution e"), (column.x, middle), BODY, bold=True, room=160)
+    label = ui.painter.text(_("Restitution e"), (column.x, middle), BODY, bold=True, room=0.5 * column.width)
     color = ui.painter.theme.line if lab.world.stick else None  # e has no effect while spheres stick
     slider(
         ui,

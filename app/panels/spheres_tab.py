@@ -7,8 +7,8 @@ import numpy as np
 from pygame import FRect
 
 from app import numbers, words
-from app.drawing.painter import BODY, SMALL
-from app.panels.parts import action_button, badge, facts, heading, note
+from app.drawing.painter import SMALL
+from app.panels.parts import action_button, badge, facts, note
 from app.shell import Shell
 from app.stage.sketch import color_of
 from app.state import operations
@@ -66,7 +66,15 @@ def _vector_fields(
     for axis, value in enumerate(values):
         rect = FRect(row.x + axis * width, row.y, width - 4, FIELD_HEIGHT)
         number_field(
-            ui, f"{name}.{'xyz'[axis]}", rect, value, partial(change_part, axis), "", scale, moving, "xyz"[axis]
+            ui,
+            f"{name}.{'xyz'[axis]}",
+            rect,
+            value,
+            partial(change_part, axis),
+            "",
+            scale,
+            moving,
+            "xyz"[axis] * (len(values) > 1),
         )
     _label(ui, words.unit(quantity), rect.right + 6, row.y, 36)
 
@@ -101,7 +109,7 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
     if not opened:
         return y + _ROW + 2
     wide = lab.moment.dimensions == 3
-    place = FRect(column.x + _LABEL, y + _ROW, column.width - _LABEL - (0 if wide else 100), 0)
+    place = FRect(column.x + _LABEL, y + _ROW, column.width - _LABEL - (0 if wide else 84), 0)
     scales, moving = lab.scales, lab.player.playing
     _label(ui, _("position"), column.x, place.y)
     _vector_fields(
@@ -128,7 +136,7 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
     rect = (
         FRect(place.x, y + 3 * _ROW, 96, FIELD_HEIGHT)
         if wide
-        else FRect(column.right - 96, y + 2 * _ROW, 96, FIELD_HEIGHT)
+        else FRect(column.right - 78, y + 2 * _ROW, 78, FIELD_HEIGHT)
     )
     _label(ui, _("radius"), *((column.x, rect.y) if wide else (rect.x + 4, rect.y - _ROW + 7)))
     number_field(
@@ -158,7 +166,8 @@ def _draw_recorded(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRec
 
 def _draw_world(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, world = shell.lab, shell.lab.world
-    y = heading(ui, _("World"), column, y - 8)
+    ui.painter.rule(column.x, y - 4, column.width)
+    y += 6
     fields = FRect(column.x + 130, y, column.width - 130, 0)
     checkbox(
         ui,
@@ -211,7 +220,8 @@ def _draw_world(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
 
 def _draw_crowd(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     crowd, lab = shell.crowd, shell.lab
-    y = heading(ui, _("Add a crowd"), column, y)
+    ui.painter.rule(column.x, y, column.width)
+    y += 10
     key = (lab.stage_version, lab.world.box, len(lab.world), crowd.count, crowd.radius)
     radius = shell.cached("crowd", key, lambda: crowd.radius_in(lab))
 
@@ -221,16 +231,9 @@ def _draw_crowd(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     def set_radius(value: float) -> None:
         crowd.radius = checks.positive(value, "radius")
 
-    x = ui.painter.text("N", (column.x, y + 14), BODY, ui.painter.theme.muted).right + 8
-    text_field(ui, "crowd.count", FRect(x, y, 72, FIELD_HEIGHT), str(crowd.count), set_count, str(crowd.count))
-    x = ui.painter.text(_("radius"), (x + 84, y + 14), SMALL + 0.5, ui.painter.theme.muted).right + 8
-    number_field(ui, "crowd.radius", FRect(x, y, 88, FIELD_HEIGHT), radius, set_radius, words.unit("length"))
-    button(
-        ui,
-        "crowd.add",
-        FRect(x + 98, y - 1, column.right - x - 98, 30),
-        partial(operations.add_crowd, lab, crowd),
-        _("Add"),
-        "plus",
-    )
+    add = FRect(column.x, y - 1, column.width - 216, 30)
+    button(ui, "crowd.add", add, partial(operations.add_crowd, lab, crowd), _("Add a crowd"), "plus")
+    count, size = FRect(add.right + 8, y, 92, FIELD_HEIGHT), FRect(column.right - 110, y, 110, FIELD_HEIGHT)
+    text_field(ui, "crowd.count", count, str(crowd.count), set_count, str(crowd.count), prefix="N")
+    number_field(ui, "crowd.radius", size, radius, set_radius, words.unit("length"), prefix="r")
     return y + _ROW + 6

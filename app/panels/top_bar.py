@@ -47,6 +47,12 @@ def _exports(shell: Shell) -> list[Item]:
     ]
 
 
+def _set_dimensions(shell: Shell, dimensions: int) -> None:
+    if shell.lab.source.time > 0 and dimensions != shell.lab.moment.dimensions:
+        shell.tell(_("The run starts again in the new dimensions."))
+    operations.set_dimensions(shell.lab, dimensions)
+
+
 def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter, lab, y = ui.painter, shell.lab, bar.centery - HEIGHT / 2
     painter.box(bar, painter.theme.surface)
@@ -70,9 +76,7 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
 
     if lab.live:
         choices = {1: _("1D"), 2: _("2D"), 3: _("3D")}
-        segments(
-            ui, "dimensions", after(132, 10), choices, lab.moment.dimensions, partial(operations.set_dimensions, lab)
-        )
+        segments(ui, "dimensions", after(132, 10), choices, lab.moment.dimensions, partial(_set_dimensions, shell))
         action_button(ui, shell, "add", after(add_width, 8), "plus", _("Sphere"))
         action_button(
             ui, shell, "predict", after(predict_width), label=_("Predict"), style="on" if lab.view.predict else "flat"

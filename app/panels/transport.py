@@ -1,5 +1,7 @@
 """The bar along the bottom: playing, speed, the clock and the timeline."""
 
+import itertools
+import math
 from functools import partial
 
 import numpy as np
@@ -159,6 +161,11 @@ class _Timeline:
             words.with_unit(numbers.short(self.end), "time"), (rect.right, y + 17), SMALL - 1, theme.muted, "right"
         )
         painter.text(start_label, (rect.x, y + 17), SMALL - 1, theme.muted, room=max(end_label.x - rect.x - 10, 30))
+        if live := self.lab.live:  # notches where the run was edited
+            edges = self.start + self.span * np.linspace(1e-9, 1, max(int(rect.width / 4), 2))
+            for start, end in itertools.pairwise(edges.tolist() if live.edited_between(edges[0], math.inf) else []):
+                if live.edited_between(start, end):
+                    painter.box(FRect(float(self._x(start)), y - 6, 2, 12), theme.ink)
         self._draw_marks(self.serials, theme.accent)
         self._draw_marks(self._faults(), theme.danger, 18)
         if (picked := self.lab.player.picked) is not None and picked in source.log:

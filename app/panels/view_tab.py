@@ -9,7 +9,6 @@ from app.drawing.painter import BODY
 from app.panels.parts import action_button, heading
 from app.shell import Shell
 from app.stage.captions import frame_name
-from app.state import operations
 from app.widgets.buttons import HEIGHT, button, checkbox, dropdown
 from app.widgets.ui import Ui
 from physics.messages import N_, _
@@ -52,10 +51,16 @@ def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     y = rect.bottom + 10
     action_button(ui, shell, "fit", FRect(column.x, y, half - 40, HEIGHT), "fit", _("Fit the view"), "quiet")
     if lab.live:
-        back = partial(operations.bring_back, lab, shell.stage.camera.visible()[:, : lab.moment.dimensions])
         rect = FRect(column.x + half - 34, y, half + 34, HEIGHT)
         tooltip = _("Move the spheres that have flown out of sight back into view")
-        button(ui, "bring_back", rect, None if lab.world.box else back, _("Bring spheres back"), tooltip=tooltip)
+        button(
+            ui,
+            "bring_back",
+            rect,
+            None if lab.world.box else shell.stage.bring_back,
+            _("Bring spheres back"),
+            tooltip=tooltip,
+        )
 
     y = heading(ui, _("For the room"), column, y + HEIGHT + 6)
     checkbox(

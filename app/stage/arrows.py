@@ -1,5 +1,7 @@
 """Overlays of what the spheres carry now: velocity, momentum, values and the centre of mass."""
 
+import math
+
 import numpy as np
 
 from app import numbers, words
@@ -15,9 +17,7 @@ _MOMENTUM_ASIDE = 13.0
 
 def _not_on_the_card(sketch: Sketch, rows: Array) -> Array:
     """The spheres of the picked hit get that hit's arrows instead."""
-    player = sketch.lab.player
-    hit = sketch.lab.source.hit(player.picked) if player.picked is not None and player.at_picked else None
-    return rows[~np.isin(sketch.moment.ids[rows], [hit.first, hit.second or 0])] if hit else rows
+    return np.setdiff1d(rows, sketch.examined_rows).astype(int)
 
 
 def draw_arrows(sketch: Sketch) -> None:
@@ -43,6 +43,7 @@ def draw_arrows(sketch: Sketch) -> None:
         lengths = velocities * shrink * metres_per_speed(lab, sketch.camera)
         starts, tips = sketch.from_surface(places, radii, lengths)
         painter.arrows(starts, tips, sketch.theme.ink, width, halo=sketch.theme.floor)
+        sketch.shafts.append((starts, tips))
         sketch.legend[_("velocity")] = ("arrow", sketch.theme.ink)
 
 
@@ -50,7 +51,8 @@ def draw_handles(sketch: Sketch) -> None:
     painter, colors = sketch.painter, sketch.theme
     for handle in handles(sketch.lab, sketch.camera):
         tip = sketch.camera.project(handle.tip)[0, :2]
-        if not abs(tip).sum() < 1e6:
+        unneeded = sketch.lab.player.playing and handle.sphere not in sketch.lab.selected
+        if unneeded or not abs(tip).sum() < 1e6:
             continue
         sketch.keep_clear(tip, 9)
         if not handle.is_guess:
@@ -80,10 +82,15 @@ def draw_values(sketch: Sketch) -> None:
         mass, velocity = spheres.masses[row], spheres.velocities[row] - sketch.frame.velocity
         values = [("m", numbers.short(mass), "mass")]
         values.append(("v", numbers.steady_vector(velocity, scales.speed), "speed"))
+        if len(velocity) > 1:
+            values.append(("|v|", numbers.steady(math.hypot(*velocity), scales.speed), "speed"))
         if sketch.view.momentum_arrows:
             values.append(("p", numbers.steady_vector(mass * velocity, scales.momentum), "momentum"))
         text = "\n".join(f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values)
-        sketch.label(text, sketch.centres[row], sketch.radii[row] + 22, sketch.ink_of(int(sketch.moment.ids[row])))
+        near, distance = (
+            (sketch.strays[row], 16) if row in sketch.strays else (sketch.centres[row], sketch.radii[row] + 22)
+        )
+        sketch.label(text, near, distance, sketch.ink_of(int(sketch.moment.ids[row])))
 
 
 def draw_centre_of_mass(sketch: Sketch) -> None:

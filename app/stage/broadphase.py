@@ -75,7 +75,7 @@ def draw_neighbourhood(sketch: Sketch) -> None:
     sketch.cuboids(*_flat(sketch, near.low, near.high), color, 2.2)
     places, radii = sketch.spheres.positions, sketch.spheres.radii
     sketch.rings(places[near.candidates], radii[near.candidates], color, rim=2, extra=4)
-    sketch.legend[_("neighbourhood and candidates")] = ("ring", color)
+    sketch.legend[_("neighbourhood and candidates")] = ("frame", color)
     wait = near.event_time - sketch.moment.time
     if near.event != "none" and not lab.guessing and wait < 1e30:
         pull = sketch.moment.gravity * (lab.world.simulation.spheres["supported"][row] == 0)

@@ -20,7 +20,7 @@ _SLOW = 0.8  # share of the wanted speed under which the window owns up
 def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
     width = area.width - 2 * _PAD - spare
-    lines = painter.lines(lab.document.caption, width, size)
+    lines = painter.lines(words.unbroken(lab.caption), width, size)
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
         more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
         painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)
@@ -63,7 +63,7 @@ def _standing_notices(lab: Lab) -> list[str]:
 def draw_notices(sketch: Sketch) -> None:
     """Those that come and go, over the picture so that it does not shift."""
     lab, painter, viewport = sketch.lab, sketch.painter, sketch.camera.viewport
-    notices = []
+    notices = [sketch.hint] if sketch.hint else []
     if lab.player.playing and lab.player.pace < _SLOW:
         percent = max(1, round(20 * lab.player.pace) * 5)
         notices.append(_("Slowed to about {percent}% so that no hit is dropped").format(percent=percent))
@@ -129,6 +129,8 @@ def _draw_sample(painter: Painter, style: str, color: int, x: float, y: float) -
         painter.icon("diamond", middle + [3, 0], color, 15)
     elif style == "cell":
         painter.box(FRect(x + 11, y - 7, 14, 14), theme.mix(painter.theme.floor, color, 0.3))
+    elif style == "frame":
+        painter.box(FRect(x + 11, y - 7, 14, 14), color, outline=2)
     elif style == "cross":
         painter.strokes(middle - [[5, 5], [5, -5]], middle + [[5, 5], [5, -5]], color, 2.5)
     elif style == "ramp":

@@ -2,24 +2,23 @@
 
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
+from app.state.sources import Live
 from physics.inspection import Forecast, forecast
 from physics.messages import _
 
-_MOST_PREVIEWED = 8
-_MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
-_BUDGET = 0.006  # s of computing
+_MOST_SPHERES = 20_000  # beyond this, copying the world at every drag costs more than a frame
+_BUDGET = 0.01  # s of computing
 
 
 class Preview:
     def __init__(self) -> None:
         self._kept: tuple[object, Forecast] | None = None
 
-    def _forecast(self, lab: Lab) -> Forecast:
-        spheres = lab.moment.ids.tolist() if len(lab.moment.ids) <= _MOST_PREVIEWED else lab.selected
-        key = (lab.source.stamp, spheres)
+    def _forecast(self, lab: Lab, live: Live) -> Forecast:
+        key = (live.stamp, spheres := lab.prominent)
         if self._kept is None or self._kept[0] != key:
             horizon = 0.7 * lab.scales.length / lab.scales.speed * (3 if lab.world.gravity else 1)
-            self._kept = (key, forecast(lab.world, spheres, horizon, _BUDGET) if spheres else Forecast({}, []))
+            self._kept = (key, forecast(live, spheres, horizon, _BUDGET) if spheres else Forecast({}, []))
         return self._kept[1]
 
     def __call__(self, sketch: Sketch) -> None:
@@ -27,7 +26,7 @@ class Preview:
         hidden = lab.player.busy or lab.guessing or lab.player.at_picked or sketch.view.frame != "lab"
         if hidden or not (lab.live and sketch.view.preview) or len(sketch.spheres) > _MOST_SPHERES:
             return
-        coming = self._forecast(lab)
+        coming = self._forecast(lab, lab.live)
         for sphere, path in coming.paths.items():
             sketch.path(path, sketch.ink_of(sphere), 1.5, dash=9)
             sketch.legend[_("coming path")] = ("dots", sketch.theme.muted)

@@ -27,11 +27,9 @@ _LIT = (
 
 
 def draw_hit(sketch: Sketch) -> None:
-    player = sketch.lab.player
-    if player.picked is None or not player.at_picked or sketch.lab.guessing:
-        return
-    if hit := sketch.lab.source.hit(player.picked):
-        _Drawing(sketch, hit, None if player.lit_step is None else _LIT[player.lit_step]).draw()
+    if sketch.examined:
+        step = sketch.lab.player.lit_step
+        _Drawing(sketch, sketch.examined, None if step is None else _LIT[step]).draw()
 
 
 class _Drawing:
@@ -57,6 +55,7 @@ class _Drawing:
             return
         alpha = self._alpha(part)
         sketch.painter.arrows(tail, tip, color, width, alpha=alpha, dash=dash, halo=sketch.theme.floor)
+        sketch.keep_clear(tip, 6)
         if name and alpha == 1 and (self.lit is not None or width > 2):
             outward = tail - tip if "before" in part else tip - tail
             end = (tail + tip) / 2 if width <= 2 else tail if "before" in part else tip
@@ -98,10 +97,22 @@ class _Drawing:
                 self._arrow(f"along_{when}", start + across * (side > 0), along, color, 1.8, f"v{prime}{index}ₙ")
                 self._arrow(f"across_{when}", start + along * (side < 0), across, color, 1.8, f"v{index}ₜ")
                 self._arrow(when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
+        self._draw_recorded()
         sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
         sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
         if sketch.moment.dimensions > 1:
             sketch.legend[_("normal and tangential parts")] = ("thin", sketch.theme.ink)
+
+    def _draw_recorded(self) -> None:
+        """What a faulty engine made of the hit instead."""
+        sketch, picked = self.sketch, self.sketch.lab.player.picked
+        finding = None if picked is None else sketch.lab.source.finding(picked)
+        if finding and finding.faults:
+            for place, velocity in zip((self.hit.x1, self.hit.x2), finding.recorded_after, strict=False):
+                self._arrow(
+                    "after", padded(place)[0], padded(velocity)[0] * self.per_speed, sketch.theme.danger, 3.5, ""
+                )
+            sketch.legend[_("recorded")] = ("arrow", sketch.theme.danger)
 
     def _draw_normal(self) -> None:
         sketch, alpha, reach = (

@@ -17,6 +17,7 @@ from app.state import operations
 from app.widgets.control import Pointer
 from physics import edits
 from physics.kernel.state import Array
+from physics.messages import _
 
 _GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
 _DRAG_STARTS = 3.0
@@ -170,16 +171,19 @@ class Gestures:
 
     def _aim(self, handle: Handle, pointer: Pointer) -> None:
         lab, camera, dimensions = self.lab, self.stage.camera, self.lab.moment.dimensions
-        if lab.moment.row(handle.sphere) is None:
+        if (row := lab.moment.row(handle.sphere)) is None:
             return
         if self._anchor is None and not handle.velocity.any():  # a resting handle stands for the centre
             self._anchor, self._tip = (False, handle.anchor, np.zeros(3)), handle.anchor
         elif self._anchor is None:
             self._tip = handle.tip
         self._tip, _moving = self._follow(self._tip, pointer)
-        reach = (self._tip - handle.anchor)[:dimensions]
+        anchor = handle.anchor
+        if lab.player.playing:  # the sphere has moved on since the press
+            anchor = padded(lab.moment.spheres.positions[row])[0]
+        reach = (self._tip - anchor)[:dimensions]
         length, per_speed = math.hypot(*reach), metres_per_speed(lab, camera)
-        centre = camera.project(handle.anchor)[0]
+        centre = camera.project(anchor)[0]
         at_centre = math.dist(pointer.at, centre[:2]) < 0.6 * handle.radius * camera.scale
         velocity = reach * (0 if at_centre or length <= handle.radius else (1 - handle.radius / length) / per_speed)
         fine = 10 ** math.floor(math.log10(2 / (camera.scale * per_speed)))
@@ -193,6 +197,7 @@ class Gestures:
 
 def _draw_plane(sketch: Sketch, through: Array, upright: bool) -> None:
     low, high = room_corners(sketch)
+    sketch.hint = _("Along the floor. With Ctrl or Alt, up and down.")
     if upright:
         ends = through * (1 - UP) + np.outer([low[1], high[1]], UP)
         sketch.lines(ends[:1], ends[1:], sketch.theme.accent, 2)

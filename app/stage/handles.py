@@ -9,7 +9,6 @@ from app.stage.sketch import arrow_length
 from app.state.lab import Lab
 from physics.kernel.state import Array
 
-_MOST_HANDLED = 8
 _AT_REST = 4.0  # layout units of arrow under which the handle waits at the sphere's edge
 
 
@@ -29,12 +28,12 @@ def metres_per_speed(lab: Lab, camera: Camera) -> float:
 
 def handles(lab: Lab, camera: Camera) -> list[Handle]:
     guessing = lab.guessing
-    if not lab.live or lab.player.playing or not (guessing or lab.view.velocity_arrows):
+    if not lab.live or not (guessing or lab.view.velocity_arrows):
         return []
     if lab.player.at_picked and not guessing:
         return []
     moment, found = lab.moment, []
-    for sphere in moment.ids.tolist() if len(moment.ids) <= _MOST_HANDLED else lab.selected:
+    for sphere in lab.prominent:
         row = lab.world.index_of(sphere)
         anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
         velocity = (

@@ -70,7 +70,9 @@ def draw_marks(sketch: Sketch) -> None:
         return
     for serial, hit in _recent(sketch, _MOST_MARKS):
         seen = sketch.camera.project(contact_point(hit) + _as_seen_now(sketch, hit.time))[0]
-        if abs(seen).sum() < 1e6:
+        rows = sketch.rows_for(MOST_FOLLOWED)
+        covered = (np.hypot(*(sketch.centres[rows, :2] - seen[:2]).T) < 0.8 * sketch.radii[rows]).any()
+        if abs(seen).sum() < 1e6 and not covered:
             finding = sketch.lab.source.finding(serial)
             color = sketch.theme.danger if finding and finding.faults else sketch.theme.accent
             sketch.painter.strokes(

@@ -12,6 +12,7 @@ from physics.messages import _
 _WALL = 4.0
 _MOST_SHADOWS = 2000
 _MOST_NUMBERED = 60
+_MOST_STRAYS = 24
 _LEAST_NUMBERED_RADIUS = 6.5
 
 
@@ -124,21 +125,55 @@ def draw_selection(sketch: Sketch) -> None:
             sketch.painter.discs(sketch.camera.project(foot), 3.5, sketch.theme.accent)
 
 
+def _is_hidden(sketch: Sketch, row: int) -> bool:
+    painter, (x, y, nearness) = sketch.painter, sketch.centres[row]
+    front = nearness * (1 + 1.05 * nearness * sketch.spheres.radii[row] / sketch.camera.distance)
+    pixel = np.minimum([y * painter.scale, x * painter.scale], np.subtract(painter.nearness.shape, 1)).astype(int)
+    return bool(painter.nearness[tuple(pixel)] > front)
+
+
+def _is_crossed(sketch: Sketch, centre: Array, radius: float) -> bool:
+    """Whether an arrow passes over a place."""
+    for starts, tips in sketch.shafts:
+        offsets, runs = centre - starts[:, :2], (tips - starts)[:, :2]
+        shares = np.clip((offsets * runs).sum(axis=1) / np.maximum((runs * runs).sum(axis=1), 1e-9), 0, 1)
+        if (np.hypot(*(offsets - shares[:, None] * runs).T) < radius).any():
+            return True
+    return False
+
+
 def draw_numbers(sketch: Sketch) -> None:
     painter = sketch.painter
-    for row in sketch.rows_for(_MOST_NUMBERED):
-        (x, y, nearness), radius = sketch.centres[row], sketch.radii[row]
-        if not (abs(x) + abs(y) < 1e6 and sketch.camera.viewport.collidepoint(x, y)):
+    for row in dict.fromkeys(sketch.rows_for(_MOST_NUMBERED).tolist() + sketch.examined_rows):
+        centre, radius, examined = sketch.centres[row, :2], sketch.radii[row], row in sketch.examined_rows
+        if not (abs(centre).sum() < 1e6 and sketch.camera.viewport.collidepoint(*centre)):
             continue
-        sketch.keep_clear((x, y), 0.8 * radius)
+        sketch.keep_clear(centre, 0.8 * radius)
+        if _is_hidden(sketch, row) and not examined:
+            continue
         name = sketch.lab.source.name(int(sketch.moment.ids[row]))
-        front = nearness * (1 + 1.05 * nearness * sketch.spheres.radii[row] / sketch.camera.distance)
-        if painter.nearness[min(int(y * painter.scale), len(painter.nearness) - 1), int(x * painter.scale) - 1] > front:
-            continue
         size = round(min(1.15 * radius, 10 + 0.32 * radius, 34))
         if radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
-            if sketch.lab.player.at_picked:  # the hit's arrows run through the centres
-                painter.discs((x, y), min(0.62 * size + 3 * (len(name) - 1), radius), sketch.colors[row])
-            painter.text(name, (x, y), size, theme.text_on(int(sketch.colors[row])), "center", True)
-        elif row in sketch.selected_rows or len(sketch.spheres) <= 8:
-            sketch.label(name[:20], (x, y), radius + 4, sketch.theme.ink, angle=-2.4)
+            backing = min(0.62 * size + 3 * (len(name) - 1), radius)
+            if examined or _is_crossed(sketch, centre, 0.9 * backing):
+                painter.discs(centre, backing, sketch.colors[row])
+            painter.text(name, centre, size, theme.text_on(int(sketch.colors[row])), "center", True)
+        elif examined or row in sketch.selected_rows or len(sketch.spheres) <= 8:
+            sketch.label(name[:20], centre, radius + 4, sketch.theme.ink, angle=-2.4)
+
+
+def draw_strays(sketch: Sketch) -> None:
+    """A marker at the edge for each sphere that has flown out of sight."""
+    if sketch.moment.corners is not None:
+        return
+    middle, half = np.array(sketch.camera.viewport.center), np.divide(sketch.camera.viewport.size, 2)
+    for row in sketch.rows_for(_MOST_STRAYS).tolist():
+        offset = sketch.centres[row, :2] - middle
+        if (abs(offset) > half + sketch.radii[row]).any():
+            way = offset / np.hypot(*offset)
+            place = sketch.strays[row] = middle + offset / (abs(offset) / np.maximum(half - 30, 1)).max()
+            color, name = int(sketch.colors[row]), sketch.lab.source.name(int(sketch.moment.ids[row]))
+            sketch.painter.strokes(place + 8 * way, place + 24 * way, color, 18, end_width=0)
+            sketch.painter.discs(place, 12.0, color)
+            sketch.painter.text(name, place, 13, theme.text_on(color), "center", True, 20)
+            sketch.keep_clear(place, 13)

@@ -12,6 +12,7 @@ from app.drawing import theme
 from app.drawing.painter import SMALL, Painter, Point, Points
 from app.stage.camera import Camera, padded
 from app.state.lab import Lab
+from physics import Collision
 from physics.kernel.state import Array
 
 _ARROW_SHARE = 0.12  # of the scene's width, for its fastest sphere
@@ -44,6 +45,9 @@ class Sketch:
         self.spheres = self.moment.spheres
         self.legend: dict[str, tuple[str, int]] = {}  # label: (style, colour)
         self.marks: list[tuple[int, Array]] = []  # serials of hits, and where they are drawn
+        self.hint = ""  # on the gesture in progress
+        self.strays: dict[int, Array] = {}  # rows of spheres out of sight, and where they are pointed to
+        self.shafts: list[tuple[Array, Array]] = []  # ends of arrows that may cross a number
         self._taken: list[FRect] = []
         self._labels: list[tuple[str, Point, float, int, float]] = []
 
@@ -72,6 +76,18 @@ class Sketch:
     @cached_property
     def selected_rows(self) -> list[int]:
         return np.searchsorted(self.moment.ids, self.lab.selected).tolist()
+
+    @cached_property
+    def examined(self) -> Collision | None:
+        """The picked hit, while the stage is at its instant."""
+        player = self.lab.player
+        shown = player.at_picked and not self.lab.guessing
+        return self.lab.source.hit(player.picked) if shown and player.picked is not None else None
+
+    @cached_property
+    def examined_rows(self) -> list[int]:
+        bodies = (self.examined.first, self.examined.second) if self.examined else ()
+        return [row for body in bodies if (row := self.moment.row(body)) is not None]
 
     def rows_for(self, most: int) -> Array:
         """All spheres if there are no more than so many, or else the selected ones."""
@@ -136,7 +152,8 @@ class Sketch:
                 x, y = math.cos(angle + turn), math.sin(angle + turn)
                 push = min(distance, 1e6) + 4 + abs(x) * plate.width / 2 + abs(y) * plate.height / 2
                 plate.center = near[0] + x * push, near[1] + y * push
-                if self.camera.viewport.contains(plate) and plate.collidelist(self._taken) < 0:
+                plate.clamp_ip(self.camera.viewport.inflate(-4, -4))
+                if not plate.collidepoint(near[0], near[1]) and plate.collidelist(self._taken) < 0:
                     self._taken.append(plate)
                     painter.box(plate, self.theme.floor, 5)
                     for index, line in enumerate(lines):

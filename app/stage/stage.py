@@ -10,6 +10,7 @@ from app.stage import arrows, broadphase, captions, geometry, past, scenery
 from app.stage.camera import Camera
 from app.stage.future import Preview
 from app.stage.sketch import Sketch
+from app.state import operations
 from app.state.lab import Lab
 from app.state.moment import Scales
 from app.state.sources import Recorded
@@ -22,6 +23,7 @@ class Stage:
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
         self.marks: list[tuple[int, Array]] = []
+        self.has_strays = False
         self.gesture_overlay: Overlay | None = None
         self._preview = Preview()
         self._camera = Camera(self._bounds())
@@ -55,6 +57,9 @@ class Stage:
         self._camera.centre += self._camera.origin
         self._fitted_for = (self.lab.stage_version, self.lab.view.frame)
 
+    def bring_back(self) -> None:
+        operations.bring_back(self.lab, self.camera.visible()[:, : self.lab.moment.dimensions])
+
     def fit(self) -> None:
         """Fit the view, and the lengths of arrows, to the spheres as they are now."""
         self.camera.fit(self._bounds())
@@ -80,7 +85,7 @@ class Stage:
                 painter.nearness[top_row : top_row + height, left : left + width] = 0
             if caption_size:
                 captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot))
-        self.marks = sketch.marks
+        self.marks, self.has_strays = sketch.marks, bool(sketch.strays)
 
     def _overlays(self, deep: bool) -> list[Overlay]:
         beneath: list[Overlay] = [broadphase.draw_cells, past.draw_trails, self._preview, past.draw_angle]
@@ -100,6 +105,7 @@ class Stage:
             geometry.draw_hit,
             arrows.draw_centre_of_mass,
             scenery.draw_numbers,
+            scenery.draw_strays,
             arrows.draw_handles,
             arrows.draw_values,
         ]

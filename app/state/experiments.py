@@ -17,12 +17,12 @@ class Trial:
     hit: Collision
 
     def momentum(self, after: bool) -> Array:
-        return np.array([self.hit.m1, self.hit.m2]) @ self._velocities(after)
+        return np.array([self.hit.m1, self.hit.m2]) @ self.velocities(after)
 
     def energy(self, after: bool) -> float:
-        return float(np.array([self.hit.m1, self.hit.m2]) @ (self._velocities(after) ** 2).sum(axis=1) / 2)
+        return float(np.array([self.hit.m1, self.hit.m2]) @ (self.velocities(after) ** 2).sum(axis=1) / 2)
 
-    def _velocities(self, after: bool) -> Array:
+    def velocities(self, after: bool) -> Array:
         hit = self.hit
         return np.array([hit.v1_after, hit.v2_after] if after else [hit.v1, hit.v2])
 
@@ -38,8 +38,11 @@ class Experiments:
     def begin_run(self) -> None:
         self.first_hit, self._first_serial, self.revealed = None, 0, False
 
-    def watch(self, source: Source, title: str) -> None:
-        """Add a trial when a run has its first hit, or when an edit in the past has redone it."""
+    def watch(self, source: Source, title: str, crowded: bool) -> None:
+        """Add a trial when a run has its first hit, or when an edit in the past has redone it.
+
+        A crowd's first hit is no experiment.
+        """
         log = source.log
         if self._first_serial >= log.end:
             self.first_hit, self._first_serial = None, log.end
@@ -47,6 +50,8 @@ class Experiments:
             start = max(self._first_serial - log.start, 0)
             pairs = (log.column("second")[start:] > 0) & (log.column("kind")[start:] != LASTING)
             self._first_serial = log.start + start + int(pairs.argmax()) if pairs.any() else log.end
-            if pairs.any() and (hit := source.hit(self._first_serial)):
+            hit = source.hit(self._first_serial) if pairs.any() else None
+            if hit and source.time > hit.time:  # while it is only being looked at, it may still be changed
                 self.first_hit = hit
-                self.trials.append(Trial(title, hit))
+                if not crowded:
+                    self.trials.append(Trial(title, hit))

@@ -17,6 +17,8 @@ from app.state.view import View
 from physics import Scene, World, edits, save_scene
 from physics.messages import InputError, _
 
+_FEW = 8
+
 
 class Lab:
     player: Player
@@ -67,6 +69,22 @@ class Lab:
     @property
     def guessing(self) -> bool:
         return self.view.predict and not self.experiments.revealed
+
+    @property
+    def caption(self) -> str:
+        """A scene's note no longer holds once it has other spheres or dimensions."""
+        scene, shape = self.document.scene, self.moment.spheres.positions.shape
+        outdated = scene is self.document.content and scene and scene.spheres.positions.shape != shape
+        return "" if outdated else self.document.caption
+
+    @property
+    def prominent(self) -> list[int]:
+        """The spheres with handles and previews: all of a few, or else the selected and a lone cue ball."""
+        ids = self.moment.ids
+        if len(ids) <= _FEW:
+            return ids.tolist()
+        moving = ids[self.moment.spheres.velocities.any(axis=1)].tolist() if len(ids) <= MOST_FOLLOWED else []
+        return list(dict.fromkeys(self.selected + moving * (len(moving) <= 2)))
 
     @property
     def unsaved(self) -> bool:
@@ -156,6 +174,8 @@ class Lab:
         """Apply edits as one undoable step, or as part of the last if it had the same gesture."""
         live, stacks = self._editable(), self.undo_stacks
         before = None if gesture is not None and gesture == stacks.gesture else self._memento()
+        picked = self.player.picked
+        examined = live.hit(picked) if picked is not None and self.player.at_picked else None
         for change in changes:
             live.apply(change)
             if before:
@@ -163,11 +183,21 @@ class Lab:
             before, self.revision = None, object()
             self._follow()
             self.player.edited()
-            self.experiments.watch(self.source, self.document.title)
+            self._watch()
+        if examined:
+            self.player.picked = live.redo_hit(examined)
+
+    def _watch(self) -> None:
+        self.experiments.watch(self.source, self.document.title, crowded=len(self.moment.ids) > MOST_FOLLOWED)
 
     def show_hit(self, serial: int) -> None:
         self.player.pick(serial)
         self.view.tab, self.view.page = "collision", "hits"
+
+    def show_tab(self, tab: str) -> None:
+        if self.view.page == "grid" and "collision" in (tab, self.view.tab):
+            self.view.broadphase = tab == "collision"
+        self.view.tab = tab
 
     def show_page(self, page: str) -> None:
         """Open a page of the Collision tab. The broadphase page brings its overlay along."""
@@ -205,7 +235,7 @@ class Lab:
         self.player.tick(seconds, self.view.speed, budget)
         if self.live:
             self.experiments.revealed |= self.source.time > self.source.earliest
-            self.experiments.watch(self.source, self.document.title)
+            self._watch()
         if (ghost := self.source.ghost) and ghost.world.time != max(self.source.time, ghost.earliest):
             ghost.seek(self.source.time, budget)
 

@@ -160,5 +160,5 @@ def continue_recording(lab: Lab) -> None:
     spheres = spheres.moved(crowds.untangle(spheres.positions, spheres.radii, box))
     e, wall_e = (1.0 if each is None else each for each in (report.restitution, report.wall_restitution))
     gravity = report.gravity if any(report.gravity) else None
-    scene = Scene(spheres, round(e, 4), box, round(wall_e, 4), gravity)
+    scene = Scene(spheres, round(e, 4), box, round(wall_e, 4), gravity, title=lab.document.title)
     lab.replace_scene(scene, Document(scene, lab.document.path.with_suffix(".toml"), is_new=True))

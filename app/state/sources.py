@@ -8,6 +8,7 @@ from app.state.documents import Checked, Document
 from app.state.moment import Moment
 from physics import Collision, History, Spheres, World
 from physics.checking.report import Finding
+from physics.history import just_after
 from physics.hit_log import HitLog
 from physics.kernel.state import ENTRY, Array
 from physics.spheres import NO_COLOR
@@ -33,6 +34,15 @@ class Live(History):
 
     def finding(self, serial: int) -> Finding | None:
         return None
+
+    def redo_hit(self, old: Collision) -> int | None:
+        """After an edit at the instant of a hit: the serial of the same bodies' new hit, if they still meet."""
+        now, start = self.time, self.serial
+        self.seek(just_after(now), budget=0.05)
+        serials = self.log.select(start, self.log.end, old.first)[:100].tolist()
+        serial = next((s for s in serials if (self.log[s].second, self.log[s].wall) == (old.second, old.wall)), None)
+        self.seek(now if serial is None else self.log[serial].time)
+        return serial
 
     def next_contact(self) -> float:
         return float(self.world.simulation.spheres["hit_time"].min(initial=math.inf))

@@ -14,7 +14,7 @@ from app.widgets.line_editor import LineEditor
 from app.widgets.ui import Ui
 
 FIELD_HEIGHT = 28.0
-_SIZE, _PAD = BODY - 1, 7.0
+_SIZE, _PAD, _PREFIX = BODY - 1, 7.0, 7.0
 
 
 def text_field(
@@ -26,7 +26,7 @@ def text_field(
     shown: str | None = None,
     unit: str = "",
     answers: bool = False,
-    tooltip: str = "",
+    prefix: str = "",
 ) -> Control:
     """`shown` stands for the text, aligned right, while the field is not being edited."""
     painter, theme = ui.painter, ui.painter.theme
@@ -51,13 +51,16 @@ def text_field(
             place_caret(pointer, pointer.shift)
             control.drag = lambda moved: place_caret(moved, True)
 
-    control = ui.add(Control(name, rect, press=press, focus=begin, tooltip=tooltip))
+    control = ui.add(Control(name, rect, press=press, focus=begin))
     if not control.reach:
         return control
     if ui.editor and ui.editor.name == name:
         _draw_editor(ui, ui.editor, rect, inner)
         return control
     painter.box(rect, theme.hover if ui.is_hot(name) else theme.well, 6)
+    if prefix:
+        painter.text(prefix, (rect.x + 5, rect.centery), SMALL - 1, theme.muted)
+        inner.x, inner.width = inner.x + _PREFIX, inner.width - _PREFIX
     if unit:
         inner.width -= painter.text(unit, inner.midright, SMALL, theme.muted, "right").width + 4
     if shown is None:
@@ -85,13 +88,13 @@ def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
 
 def number_field(
     ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], unit: str = "",
-    scale: float = 0.0, moving: bool = False, tooltip: str = "",
+    scale: float = 0.0, moving: bool = False, prefix: str = "",
 ) -> None:  # fmt: skip
     """Shows as many digits as fit, and all of them for editing.
 
     `moving` values keep their width.
     """
-    room = rect.width - 2 * _PAD - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
+    room = rect.width - 2 * _PAD - _PREFIX * bool(prefix) - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
     if moving:
         shown = numbers.steady(value, scale)
     else:
@@ -100,7 +103,7 @@ def number_field(
             if ui.painter.width(shown, _SIZE) <= room:
                 break
     text_field(
-        ui, name, rect, numbers.exact(value), lambda text: change(numbers.parse(text)), shown, unit, tooltip=tooltip
+        ui, name, rect, numbers.exact(value), lambda text: change(numbers.parse(text)), shown, unit, prefix=prefix
     )
 
 

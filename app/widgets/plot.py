@@ -37,7 +37,7 @@ class Plot:
             place = self.place(value, 0)[0, 0]
             painter.box(FRect(place, area.y, 1, area.height), painter.theme.grid if value else muted)
             painter.text(label, (place, area.bottom + 12), SMALL - 1, muted, "center")
-        for value, label in (_ticks(y, area.height / 26) if y_ticks is None else y_ticks).items():
+        for value, label in (_ticks(y, max(area.height / 24, 3.5)) if y_ticks is None else y_ticks).items():
             place = self.place(0, value)[0, 1]
             painter.box(FRect(area.x, place, area.width, 1), painter.theme.grid if value else muted)
             painter.text(label, (area.x - 6, place), SMALL - 1, muted, "right", room=46)

@@ -15,6 +15,7 @@ from app.widgets.line_editor import LineEditor
 _TOOLTIP_DELAY = 0.5  # s
 _DOUBLE_CLICK = 0.4  # s
 _WHEEL_STEP = 48.0
+_ARROWS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1}
 _WHEEL_LATCH = 0.8  # s
 
 
@@ -22,6 +23,7 @@ _WHEEL_LATCH = 0.8  # s
 class Scroll:
     offset: float = 0.0
     drawn_offset: float = 0.0
+    spare: float = 0.0  # the greatest offset
     area: FRect | None = None
     bottom: float = 0.0  # the y below the content, which whoever draws it sets
 
@@ -118,7 +120,7 @@ class Ui:
         scroll.area, scroll.drawn_offset = area, scroll.offset
 
         def turn(pointer: Pointer, notches: float) -> None:
-            scroll.offset -= notches * _WHEEL_STEP
+            scroll.offset = min(max(scroll.offset - notches * _WHEEL_STEP, 0), scroll.spare)
 
         self.add(Control(name, area, wheel=turn))
         self._scroller = name
@@ -126,7 +128,7 @@ class Ui:
             yield scroll
         self._scroller = ""
         height = scroll.bottom - area.y + scroll.drawn_offset
-        spare = max(height - area.height, 0)
+        spare = scroll.spare = max(height - area.height, 0)
         scroll.offset = min(max(scroll.offset, 0), spare)
         self.unsettled |= scroll.offset != scroll.drawn_offset
         if spare:
@@ -206,6 +208,9 @@ class Ui:
         elif self.menu and key.code == pygame.K_ESCAPE:
             self.menu, self.focused = "", self.menu if self.focused else ""
         elif not self._key_to_focused(key):
+            if self.escape and key.code in _ARROWS:  # in a dialog
+                self._move_focus(_ARROWS[key.code])
+                return True
             action = {pygame.K_RETURN: self.enter, pygame.K_ESCAPE: self.escape}.get(key.code)
             if action is None:
                 return False
@@ -222,14 +227,17 @@ class Ui:
             return True
         return bool(control.key and control.key(key))
 
+    def bring_into_view(self, control: Control) -> None:
+        if control.scroller:
+            self.scrolls[control.scroller].show(control.rect.top, control.rect.bottom)
+
     def _move_focus(self, step: int) -> None:
-        order = [control for control in self.controls if control.focusable]
+        order = [control for control in self.controls if control.focusable and control.name != "dialog.close"]
         names, here = ([control.name for control in order], self.editor.name if self.editor else self.focused)
         self.finish_editing()
         if order:
             control = order[(names.index(here) + step) % len(order) if here in names else min(step, 0)]
             self.focused, self.gesture = control.name, object()
-            if control.scroller:
-                self.scrolls[control.scroller].show(control.rect.top, control.rect.bottom)
+            self.bring_into_view(control)
             if control.focus:
                 control.focus()

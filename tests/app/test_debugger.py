@@ -106,7 +106,7 @@ def test_the_camera_turns_to_face_the_plane(open_window):
     window = open_window("glancing-3d")
     window.key(pygame.K_n)
     window.click("tab.collision", "card.face")
-    assert_allclose(abs(window.shell.stage.camera.axes[2]), [0, 0.8, 0.6], atol=1e-12)
+    assert_allclose(abs(window.shell.stage.camera.axes[2]), [0, 0.6, 0.8], atol=1e-12)
 
 
 def test_a_recording_plays_shows_its_fault_and_continues_exactly(open_window):

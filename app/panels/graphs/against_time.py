@@ -17,7 +17,7 @@ from physics.messages import _
 
 _LEAST_SPAN, _MOST_SPAN = 4.0, 20.0  # time units
 _MOST_LINES = 8
-_LEAST_HEIGHT = 135.0
+_LEAST_HEIGHT = 118.0
 
 
 def _values(graph: str, series: Series) -> Array:

@@ -32,9 +32,7 @@ def draw_momentum_diagram(ui: Ui, shell: Shell, rect: FRect) -> float:
     planes = _PLANES[moment.dimensions]
     height = max(rect.height / len(planes), 190)
     for index, (across, up) in enumerate(planes):
-        area = FRect(
-            rect.x, rect.y + index * height, rect.width, height if up else min(height, 150 + 34 * len(spheres))
-        )
+        area = FRect(rect.x, rect.y + index * height, rect.width, height)
         _draw_chain(ui, shell, area, spheres, chain, across, up)
     return area.bottom
 
@@ -45,7 +43,7 @@ def _draw_chain(
     painter, theme, usual = ui.painter, ui.painter.theme, shell.lab.scales.total_momentum
     x_title = words.heading(f"{_('Momentum')} {'xyz'[across]}" if up else _("Momentum"), "momentum")
     if up is None:  # arrows on one line would hide each other, so each gets a lane
-        reach = 1.15 * numbers.round_step(max(abs(chain).max(), usual / 2))
+        reach = 1.1 * max(map(abs, round_range([abs(chain).max(), usual / 2], 0)))
         plot = Plot(painter, area, (-reach, reach), (0, len(spheres) + 2), x_title, "", y_ticks={})
         lanes = len(spheres) + 1 - np.arange(len(spheres) + 1)
         starts = plot.place([*chain[:-1, 0], 0], lanes)
@@ -66,12 +64,17 @@ def _draw_chain(
     aside = run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
     if up and (starts[:-1] - middle).mean(axis=0) @ aside > 1:  # on the side away from the chain
         aside = -aside
-    painter.text(_("total"), middle + aside * [30, 17], SMALL, align="center", bold=True)
+    plate = FRect(0, 0, painter.width(_("total"), SMALL, True) + 6, 17)
+    plate.center = tuple(middle + aside * [34, 19])
+    painter.box(plate, theme.surface)
+    painter.text(_("total"), plate.center, SMALL, align="center", bold=True)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
-        painter.arrows(start, tip, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface)
+        # A little to its own left, so that an arrow which doubles back does not hide the last.
+        aside = (tip - start)[::-1] * [1, -1] * 4 * bool(up) / max(math.dist(start, tip), 1e-9)
+        painter.arrows(start + aside, tip + aside, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
         length = math.dist(start, tip)
-        aside = (tip - start)[::-1] * [1, -1] * 14 / length if up and length > 1 else np.array([0, -14])
+        aside = (tip - start)[::-1] * [1, -1] * 18 / length if up and length > 1 else np.array([0, -14])
         if sphere is None:
             painter.text(_("the rest"), (start + tip) / 2 + aside, SMALL, theme.muted, "center")
         elif length > 8 or len(spheres) <= 5:

@@ -1,13 +1,15 @@
 """The table of trials: the first hit of each run."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 from pygame import FRect
 
 from app import numbers, words
 from app.dialogs import exporting
 from app.dialogs.basics import ask
-from app.drawing.painter import SMALL, Point
+from app.drawing.painter import SMALL
 from app.panels.parts import cells, note
 from app.shell import Shell
 from app.state.experiments import Trial
@@ -29,12 +31,18 @@ def draw_trials(ui: Ui, shell: Shell, rect: FRect) -> float:
         ("trials.clear", _("Clear"), partial(_clear, shell)),
     ]
     y = button_row(ui, rect.x, rect.y, rect.width, buttons) + 4
-    wide = max(len(trial.hit.v1) for trial in trials) == 3
-    for number, trial in reversed(list(enumerate(trials, 1))):
-        height = (6 if wide else 4) * _LINE + 12
-        if y < ui.painter.clip.bottom and y + height > ui.painter.clip.top:
-            _draw_trial(ui, number, trial, FRect(rect.x, y, rect.width, height), wide)
-        y += height
+    numbered = list(enumerate(trials, 1))[::-1]
+    for (scene, dimensions), group in groupby(numbered, lambda each: (each[1].scene, len(each[1].hit.v1))):
+        ui.painter.text(scene, (rect.x, y + 12), SMALL + 1, ui.painter.theme.accent, bold=True, room=rect.width)
+        y += 24
+        if dimensions < 3:
+            _draw_line(ui, ["", *_headings()], rect, y + 8, ui.painter.theme.muted)
+            y += _LINE
+        for number, trial in group:
+            height = (3 if dimensions < 3 else 6) * _LINE + 8
+            if y < ui.painter.clip.bottom and y + height > ui.painter.clip.top:
+                _draw_trial(ui, number, trial, FRect(rect.x, y, rect.width, height))
+            y += height
     return y
 
 
@@ -43,35 +51,39 @@ def _clear(shell: Shell) -> None:
     ask(shell, _("Table of trials"), _("Remove all its rows?"), choices)
 
 
-def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect, wide: bool) -> None:
-    painter, hit, muted = ui.painter, trial.hit, ui.painter.theme.muted
-    scale = max(map(abs, hit.v1 + hit.v2))
+def _headings() -> list[str]:
+    columns = (("v₁", "speed"), ("v₂", "speed"), ("Σp", "momentum"), ("ΣE", "energy"))
+    return [words.heading(*column) for column in columns]
 
-    def vector(parts: Point, size: float = scale) -> str:
-        return numbers.vector(parts, 4 if len(hit.v1) == 1 else 3, size)
 
-    painter.rule(rect.x, rect.y, rect.width)
+def _draw_line(ui: Ui, texts: Sequence[str], rect: FRect, y: float, color: int | None = None) -> None:
+    ui.painter.text(texts[0], (rect.x, y), SMALL, ui.painter.theme.muted)
+    if len(texts) == 3:
+        cells(ui, texts[1:], rect.x + 80, rect.right, y, color)
+    else:
+        cells(ui, texts[1:4], rect.x + 42, rect.right - 54, y, color)
+        cells(ui, texts[4:], rect.right - 54, rect.right, y, color)
+
+
+def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect) -> None:
+    hit, digits = trial.hit, 4 if len(trial.hit.v1) == 1 else 3
+    speed, mass = max(map(abs, hit.v1 + hit.v2)), hit.m1 + hit.m2
     e = _("stuck together") if hit.kind == "stuck" else f"e = {numbers.short(hit.e)}"
     masses = (f"m{k} = {words.with_unit(numbers.short(m), 'mass')}" for k, m in (("₁", hit.m1), ("₂", hit.m2)))
-    painter.text(
-        f"{number}.   " + "    ".join([e, *masses]), (rect.x, rect.y + 15), SMALL + 1, bold=True, room=rect.width
+    ui.painter.rule(rect.x, rect.y, rect.width)
+    ui.painter.text(
+        f"{number}.   " + "    ".join([e, *masses]), (rect.x, rect.y + 14), SMALL, bold=True, room=rect.width
     )
-    momentum_scale = scale * (hit.m1 + hit.m2)
-    table = [
-        ["", _("Before"), _("After")],
-        [words.heading("v₁", "speed"), vector(hit.v1), vector(hit.v1_after)],
-        [words.heading("v₂", "speed"), vector(hit.v2), vector(hit.v2_after)],
-        [words.heading("Σp", "momentum"), *(vector(trial.momentum(after), momentum_scale) for after in (False, True))],
+    lines: list[Sequence[str]] = [
         [
-            words.heading("ΣE", "energy"),
-            *(numbers.short(trial.energy(after), 4, momentum_scale * scale) for after in (False, True)),
-        ],
+            _("After") if after else _("Before"),
+            *(numbers.vector(velocity, digits, speed) for velocity in trial.velocities(after)),
+            numbers.vector(trial.momentum(after), digits, speed * mass),
+            numbers.short(trial.energy(after), 4, speed * speed * mass),
+        ]
+        for after in (False, True)
     ]
-    for index, (name, *texts) in enumerate(table if wide else zip(*table, strict=True)):
-        y = rect.y + 15 + (index + 1) * _LINE - 2 * index * wide
-        painter.text(name, (rect.x, y), SMALL, muted)
-        if wide:
-            cells(ui, texts, rect.x + 80, rect.right, y, None if index else muted)
-        else:
-            cells(ui, texts[:3], rect.x + 42, rect.right - 54, y, None if index else muted)
-            cells(ui, texts[3:], rect.right - 54, rect.right, y, None if index else muted)
+    if len(hit.v1) == 3:  # too wide for a row, so the table is turned
+        lines = list(zip(["", *_headings()], *lines, strict=True))
+    for index, texts in enumerate(lines, 1):
+        _draw_line(ui, texts, rect, rect.y + 14 + index * _LINE)
