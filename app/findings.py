@@ -46,8 +46,7 @@ def comparison(finding: Finding) -> list[tuple[int, str, str]]:
 
 def overview(checked: Checked) -> list[str]:
     report, known = checked.report, checked.known
-    counts = {verdict: len(report.having(verdict)) for verdict in ("sound", "faulty", "unjudged")}
-    lines = [_("{faulty} faulty, {sound} sound, {unjudged} not judged.").format(**counts)]
+    lines = [_("{faulty} faulty, {sound} sound, {unjudged} not judged.").format(**report.counts)]
     doubts = {finding.doubt for finding in report.having("unjudged")}
     if "sparse" in doubts:
         lines.append(_("The samples are too sparse to judge some hits; record more often."))

@@ -3,13 +3,13 @@
 import os
 import sys
 import time
-from concurrent.futures import Future
+from concurrent.futures import wait
 from contextlib import ExitStack
-from threading import Thread
 
 import pygame
 
 from app import language, warm_up
+from app.background import in_background
 from app.dialogs.documents import offer_recovery
 from app.drawing import text
 from app.drawing.theme import Theme, rgb
@@ -97,21 +97,11 @@ def launch(name: str | None, options: RecordingOptions) -> None:
     screen, theme, start = (_open_screen(name, options), Theme.named(settings.theme), time.monotonic())
     preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
     language.use(settings.language or language.of_system(preferred))
-    ready: Future[Lab] = Future()
-
-    def prepare() -> None:
-        try:
-            ready.set_result(_prepare(name, options))
-        except Exception as error:
-            ready.set_exception(error)
-
     _draw_splash(screen, theme, 0)
-    worker = Thread(target=prepare, daemon=True)
-    worker.start()
+    ready = in_background(lambda: _prepare(name, options))
     with ExitStack() as helpers:
         helped = False
-        while worker.is_alive():
-            worker.join(0.2)
+        while not wait([ready], timeout=0.2).done:
             if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):
                 return
             waited = time.monotonic() - start

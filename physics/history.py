@@ -45,6 +45,15 @@ class Checkpoint:
         return self.snapshot.nbytes
 
 
+@dataclass(frozen=True, eq=False)
+class Script:
+    """Enough to play a whole run again."""
+
+    start: Snapshot
+    edits: tuple[TimedEdit, ...]
+    latest: float
+
+
 def just_after(time: float) -> float:
     """Late enough for the hits of an instant to have happened, even if predicted afresh."""
     return math.nextafter(time * (1 + 1e-12), math.inf)
@@ -77,12 +86,16 @@ class History:
 
     @property
     def in_past(self) -> bool:
-        return self.world.time < self.latest or self._next_edit() is not None
+        return self.world.time < self.latest or self.has_edits_ahead
 
     @property
     def last_edit(self) -> object:
         """A token that is the same only for the same run after the same edits."""
         return self._origin
+
+    @property
+    def has_edits_ahead(self) -> bool:
+        return self._next_edit() is not None
 
     def edited_between(self, start: float, end: float) -> bool:
         place = bisect.bisect_left(self._edits, start, key=lambda edit: edit.time)
@@ -112,7 +125,7 @@ class History:
 
     def apply(self, edit: edits.Edit) -> None:
         """Edit the present. If that is in the past, the old future lives on as `ghost`."""
-        branches = self.latest > just_after(self.world.time) or self._next_edit() is not None
+        branches = self.latest > just_after(self.world.time) or self.has_edits_ahead
         ghost = self.future() if branches else None
         self.world.apply(edit)
         self.ghost = ghost or self.ghost
@@ -128,11 +141,12 @@ class History:
         self._edit_count += 1
         self._bytes += timed.nbytes
 
-    def repeat(self, other: "History") -> None:
-        """Turn this new run into a repeat of another, from that one's earliest moment."""
-        self.world.restore(other._checkpoints[0].snapshot)
-        self._checkpoints, self._edits = [self.checkpoint()], list(other._edits)
-        self.latest, self._work_at_checkpoint = self.world.time, self._work
+    def script(self) -> Script:
+        return Script(self._checkpoints[0].snapshot, tuple(self._edits), self.latest)
+
+    def follow(self, script: Script) -> None:
+        """Make this new run a repeat of another. Its world must have come from the script's start."""
+        self._edits = list(script.edits)
 
     def future(self) -> "History":
         """A separate run that goes on from the present as this one did."""
@@ -163,7 +177,6 @@ class History:
             return False
         self._restore(checkpoint)
         self.forget_future()
-        self.ghost = None
         return True
 
     def seek(self, time: float, budget: float | None = None) -> bool:

@@ -150,19 +150,16 @@ class Simulation:
         while True:
             limit = int(rules["work"]) + _WORK_PER_CALL
             reason = loop.run(self.engine, self._work, until, last_event, limit)
-            if reason == loop.NEEDS_ROOM:
-                self._drain()
-                self._grow_workspace(2 * len(self._work.contacts))
-            elif reason == loop.REVIEW_DUE:
-                self._review()
-            elif reason == loop.LOG_FULL:
-                self._drain()
-            elif reason == loop.ARRIVED:
+            self._drain()
+            if reason == loop.ARRIVED:
                 rules["now"] = until
-                self._drain()
                 return True
-            elif rules["events"] >= last_event or time.perf_counter() >= deadline:
-                self._drain()
+            if reason == loop.NEEDS_ROOM:  # an event is half done, so this is no place to stop
+                self._grow_workspace(2 * len(self._work.contacts))
+                continue
+            if reason == loop.REVIEW_DUE:
+                self._review()
+            if (reason == loop.PAUSED and rules["events"] >= last_event) or time.perf_counter() >= deadline:
                 return False
 
     def _review(self) -> None:

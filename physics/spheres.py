@@ -7,6 +7,7 @@ import numpy as np
 
 from physics import checks
 from physics.kernel.state import Array
+from physics.messages import InputError, _
 
 NO_COLOR = -1
 
@@ -40,7 +41,7 @@ class Spheres:
             checks.vectors(velocities, "velocity", dimensions, count, name),
             checks.sizes(masses, "mass", count, name),
             checks.sizes(radii, "radius", count, name),
-            np.broadcast_to(NO_COLOR if colors is None else colors, count).astype(np.int32),
+            _checked_colors(NO_COLOR if colors is None else colors, count),
         )
 
     def __len__(self) -> int:
@@ -59,3 +60,10 @@ class Spheres:
     @property
     def nbytes(self) -> int:
         return sum(column.nbytes for column in vars(self).values())
+
+
+def _checked_colors(colors: Any, count: int) -> Array:
+    try:
+        return np.broadcast_to(colors, count).astype(np.int32)
+    except (ValueError, TypeError):
+        raise InputError(_("colors must be whole numbers such as 0x0072B2, one for all or one for each")) from None

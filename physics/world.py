@@ -37,6 +37,11 @@ class Snapshot:
         return int(self.frozen.rules["events"][0])
 
     @property
+    def work(self) -> int:
+        """A rough count of the inner steps so far."""
+        return int(self.frozen.rules["work"][0])
+
+    @property
     def nbytes(self) -> int:
         return self.frozen.nbytes + self.notes.start.nbytes + self.notes.ids.nbytes
 

@@ -64,7 +64,7 @@ def _as_data(report: Report) -> dict[str, Any]:
     entries = [entry(finding) for finding in report.findings]
     return {
         "sound": report.sound,
-        "counts": {verdict: len(report.having(verdict)) for verdict in ("sound", "faulty", "unjudged")},
+        "counts": report.counts,
         "restitution": report.restitution,
         "wall_restitution": report.wall_restitution,
         "gravity": report.gravity,

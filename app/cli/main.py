@@ -11,6 +11,7 @@ from typing import Any
 
 from app import language, numbers
 from physics.messages import InputError, _
+from physics.toml_table import suggestion
 
 _COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -129,6 +130,9 @@ def _joined(arguments: Sequence[str]) -> list[str]:
 def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in _COMMANDS:
         module, options = (_COMMANDS[arguments[0]], _command_parser(arguments[0]).parse_args(arguments[1:]))
+    elif len(arguments) > 1 and not (arguments[0].startswith("-") or arguments[1].startswith("-")):
+        message = _("there is no command “{word}”; {hint}")
+        raise InputError(message.format(word=arguments[0][:40], hint=suggestion(arguments[0], _COMMANDS)))
     else:
         module, options = "window", _window_parser().parse_args(arguments)
         if options.version:

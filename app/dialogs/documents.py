@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Thread
 
 from pygame import FRect
 
+from app.background import in_background
 from app.dialogs.basics import Progress, ask, complain
 from app.dialogs.files import FileDialog
 from app.exports.tables import Job
 from app.shell import Shell
-from app.state import recovery
+from app.state import recovery, saving
 from app.state.documents import RECORDING_SUFFIXES, Document, open_document
 from app.widgets.buttons import segments
 from app.widgets.ui import Ui
@@ -30,18 +30,21 @@ def file_stem(shell: Shell) -> str:
 
 def save(shell: Shell, choosing: bool = False, then: Callable[[], object] = lambda: None) -> None:
     """Write straight to the scene's own file, unless there is something to choose."""
-    lab, document, from_start = shell.lab, shell.lab.document, [True]
+    lab, document, from_start = shell.lab, shell.lab.document, [not saving.was_steered(shell.lab)]
     lab.player.play(False)
     has_file = isinstance(document.content, Scene) and not (document.is_built_in or document.is_new)
     has_run = lab.source.time > 0
 
     def write(path: Path) -> None:
         try:
-            lab.save(path, from_start[0] and has_run)
+            saving.save(lab, path, from_start[0] and has_run)
         except InputError as error:
             complain(shell, _("Not saved"), error)
         else:
             shell.dialog = None
+            if lab.unsaved:
+                shell.tell(_("Saved {name}, but without the changes made later in the run.").format(name=path.name))
+                return
             shell.tell(_("Saved {name}").format(name=path.name))
             then()
 
@@ -79,21 +82,14 @@ def unless_unsaved(shell: Shell, go_on: Callable[[], object]) -> None:
 
 def open_named(shell: Shell, name: str | Path) -> None:
     """The present scene stays until the new one has been read whole."""
-    result: Future[Document] = Future()
     share = [0.0]
-
-    def read() -> None:
-        try:
-            result.set_result(open_document(name, progress=partial(share.__setitem__, 0)))
-        except MemoryError:
-            result.set_exception(InputError(f"{name}: " + _("there is not enough memory to open it")))
-        except Exception as error:
-            result.set_exception(error)
+    result = in_background(lambda: open_document(name, progress=partial(share.__setitem__, 0)))
 
     def job() -> Job:
-        Thread(target=read, daemon=True).start()
         while not wait([result], timeout=0.04).done:
             yield share[0]
+        if isinstance(result.exception(), MemoryError):
+            raise InputError(f"{name}: " + _("there is not enough memory to open it"))
         result.result()
 
     def show() -> None:

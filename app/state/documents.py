@@ -56,6 +56,7 @@ class Document:
     path: Path
     is_built_in: bool = False
     step: int = 0  # of a lesson
+    revision: object = field(default_factory=object)  # the state of the lab that the file holds
     is_new: bool = False  # `path` is only a suggestion; nothing has been saved there
 
     def _shown(self, text: str) -> str:
@@ -121,8 +122,13 @@ def check_file(path: Path, options: RecordingOptions, progress: Callable[[float]
 
 def _scene(table: dict[str, Any], most_spheres: int) -> Scene:
     scene = parse_scene(table, most_spheres)
-    View().overlaid(scene.view)
+    _check_frame(View().overlaid(scene.view), scene)
     return scene
+
+
+def _check_frame(view: View, scene: Scene) -> None:
+    if isinstance(view.frame, int) and view.frame > len(scene.spheres):
+        raise InputError("view: frame: " + _("there is no sphere {number}; ids count from 1").format(number=view.frame))
 
 
 def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
@@ -142,6 +148,7 @@ def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
                     scenes[path] = _scene(scene_table, most_spheres)
             scene = scenes[path]
             view = View().overlaid(scene.view).overlaid(step.get("view", {}))
+            _check_frame(view, scene)
             e = checks.fraction(step.get("restitution", scene.restitution), "restitution")
             steps.append(LessonStep(step.text("caption"), replace(scene, restitution=e, view=view.differences())))
     return Lesson(table.text("title"), table.text("note"), steps)

@@ -2,7 +2,6 @@
 
 import copy
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -12,12 +11,13 @@ from app.state.moment import Frame, Moment, Scales
 from app.state.player import Player
 from app.state.sources import Live, Recorded, Source, moment_of, open_source
 from app.state.trace import MOST_FOLLOWED
-from app.state.undo import Memento, UndoStacks
+from app.state.undo import Memento, RunState, UndoStacks
 from app.state.view import View
-from physics import Scene, World, edits, save_scene
+from physics import Scene, World, edits
 from physics.messages import InputError, _
 
 _FEW = 8
+_REPLAY_BUDGET = 1.0  # s
 
 
 class Lab:
@@ -88,7 +88,7 @@ class Lab:
 
     @property
     def unsaved(self) -> bool:
-        return self.revision is not self.document
+        return self.revision is not self.document.revision
 
     def sphere_named(self, name: str) -> int:
         if isinstance(self.source, Recorded):
@@ -108,7 +108,7 @@ class Lab:
     def _load(self, document: Document) -> None:
         scene, source = document.scene, open_source(document)
         self.document = document
-        self.revision: object = document  # replaced by a new token at each change
+        self.revision = document.revision  # replaced by a new token at each change
         self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
         self._stage(source)
 
@@ -136,9 +136,9 @@ class Lab:
         carrier = [self.view.frame] if isinstance(self.view.frame, int) else []
         self.player.trace.follow(carrier + self.followed)
 
-    def _rerun(self, world: World) -> None:
+    def _rerun(self, live: Live) -> None:
         old = self.player
-        self._begin(Live(world))
+        self._begin(live)
         self.player.pauses, self.player.sphere = old.pauses, old.sphere
 
     def repeated(self) -> "Lab":
@@ -146,16 +146,14 @@ class Lab:
         twin = copy.copy(self)
         twin.view = replace(self.view, preview=False)
         twin.experiments = Experiments(guesses=dict(self.experiments.guesses))
-        source = Recorded(self.source.checked) if isinstance(self.source, Recorded) else Live(self.world.copy())
-        if isinstance(source, Live):
-            source.repeat(self._editable())
-        twin._begin(source)
+        source = self.source
+        twin._begin(Recorded(source.checked) if isinstance(source, Recorded) else Live.repeating(source.script()))
         return twin
 
     def restart(self) -> None:
         """Back to the starting positions and velocities, with everything else as it is now."""
         if self.live:
-            self._rerun(self.world.restarted())
+            self._rerun(Live(self.world.restarted()))
         else:
             self.player.go_to(self.source.earliest)
 
@@ -208,7 +206,7 @@ class Lab:
             self.live.apply(edits.Release())
 
     def _memento(self) -> Memento:
-        state = self.source.checkpoint() if isinstance(self.source, Live) else self.source
+        state = RunState.of(self.source) if isinstance(self.source, Live) else self.source
         return Memento(self.document, self.view, state, self.revision)
 
     def undo(self, backwards: bool = True) -> None:
@@ -219,16 +217,24 @@ class Lab:
         self.document, self.view, self.revision = memento.document, memento.view, memento.revision
         if isinstance(memento.state, Recorded):
             self._stage(memento.state)
-        elif self.live and self.live.return_to(memento.state):
+        else:
+            self._return_to(memento.state, same_stage)
+        self.let_go()
+
+    def _return_to(self, state: RunState, same_stage: bool) -> None:
+        """Go back within this run if possible. Otherwise play that run again, so that its timeline is whole."""
+        if self.live and not state.in_past and self.live.return_to(state.present):
             self.player.play(False)
             self.player.edited()
         else:
-            world = World.from_snapshot(memento.state.snapshot)
-            if same_stage and world.dimensions == self.moment.dimensions:
-                self._rerun(world)
-            else:
-                self._stage(Live(world))
-        self.let_go()
+            replaying, trials = state.is_quick_to_replay, len(self.experiments.trials)
+            live = Live.repeating(state.script) if replaying else Live(World.from_snapshot(state.present.snapshot))
+            (self._rerun if same_stage and live.world.dimensions == self.moment.dimensions else self._stage)(live)
+            for time in (state.script.latest, state.present.time) if replaying else ():
+                self.player.go_to(time)
+                self.tick(0, _REPLAY_BUDGET)
+            del self.experiments.trials[trials:]
+        self._editable().ghost = state.ghost
 
     def tick(self, seconds: float, budget: float) -> None:
         self._follow()
@@ -249,24 +255,3 @@ class Lab:
     def busy(self) -> bool:
         ghost = self.source.ghost
         return self.player.busy or bool(ghost and ghost.world.time != max(self.source.time, ghost.earliest))
-
-    def scene(self, from_start: bool = False) -> Scene:
-        scene = Scene.of(self.world.restarted() if from_start else self.world)
-        view = self.view.differences()
-        if (row := self.moment.row(view.pop("frame", None))) is not None:
-            view["frame"] = row + 1  # a file numbers its spheres afresh
-        elif self.view.frame == "centre":
-            view["frame"] = "centre"
-        title, note = self.document.title, self.document.caption
-        return replace(scene, title=title, note=note, view=view)
-
-    def save(self, path: Path, from_start: bool) -> None:
-        scene = self.scene(from_start)
-        own = self.document.content
-        if isinstance(own, Scene) and not self.document.is_built_in:
-            scene = replace(scene, title=own.title)
-        else:  # it is the person's own scene now, and goes by its file's name
-            scene = replace(scene, title="", note="")
-        save_scene(scene, path)
-        self.revision = self.document = Document(scene, path)
-        self.undo_stacks.gesture = None

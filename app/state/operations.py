@@ -7,6 +7,7 @@ import numpy as np
 from app import numbers, words
 from app.state.documents import MOST_SPHERES_SHOWN, Document, Lesson
 from app.state.lab import Lab
+from app.state.saving import scene_of
 from app.state.sources import Recorded
 from physics import InputError, Scene, Spheres, checks, crowds, edits
 from physics.kernel.state import Array
@@ -122,7 +123,7 @@ def bring_back(lab: Lab, bounds: Array) -> None:
 
 def set_dimensions(lab: Lab, dimensions: int) -> None:
     if dimensions != lab.world.dimensions:
-        lab.replace_scene(lab.scene(from_start=True).in_dimensions(dimensions))
+        lab.replace_scene(scene_of(lab, from_start=True).in_dimensions(dimensions))
 
 
 def set_predicting(lab: Lab, wanted: bool) -> None:

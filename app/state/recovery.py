@@ -8,6 +8,7 @@ from pathlib import Path
 
 from app.resources import home
 from app.state.lab import Lab
+from app.state.saving import scene_of
 from physics import InputError, Scene, save_scene
 
 _PAUSE = 1.0  # s between copies, plus a millisecond for each sphere
@@ -28,10 +29,12 @@ class Recovery:
     def keep(self, lab: Lab, at_once: bool = False) -> None:
         if not (lab.unsaved and lab.live):
             self.discard()
-        elif self._kept is not lab.revision and (at_once or time.monotonic() >= self._not_before):
+        elif (at_once or time.monotonic() >= self._not_before) and (
+            self._kept is not lab.revision or not self._path.exists()  # another window may have discarded it
+        ):
             self.wait()
             self._kept, self._not_before = (lab.revision, time.monotonic() + _PAUSE + len(lab.world) / 1000)
-            self._writer = threading.Thread(target=self._write, args=[lab.scene()])
+            self._writer = threading.Thread(target=self._write, args=[scene_of(lab)])
             self._writer.start()
 
     def _write(self, scene: Scene) -> None:

@@ -8,7 +8,7 @@ from app.state.documents import Checked, Document
 from app.state.moment import Moment
 from physics import Collision, History, Spheres, World
 from physics.checking.report import Finding
-from physics.history import just_after
+from physics.history import Script, just_after
 from physics.hit_log import HitLog
 from physics.kernel.state import ENTRY, Array
 from physics.spheres import NO_COLOR
@@ -16,6 +16,12 @@ from physics.spheres import NO_COLOR
 
 class Live(History):
     end = math.inf
+
+    @classmethod
+    def repeating(cls, script: Script) -> "Live":
+        live = cls(World.from_snapshot(script.start))
+        live.follow(script)
+        return live
 
     def name(self, sphere: int) -> str:
         return str(sphere)

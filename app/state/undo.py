@@ -1,27 +1,44 @@
 """The undo and redo stacks, bounded in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.state.documents import Document
-from app.state.sources import Recorded
+from app.state.sources import Live, Recorded
 from app.state.view import View
 from physics.files import MEGABYTE
-from physics.history import Checkpoint
+from physics.history import Checkpoint, History, Script
 
 _MOST_BYTES = 128 * MEGABYTE
 _MOST_STEPS = 200
+_MOST_REPLAYED_WORK = 20_000_000  # about half a second
+
+
+@dataclass(frozen=True, eq=False)
+class RunState:
+    present: Checkpoint
+    script: Script
+    in_past: bool
+    ghost: History | None
+
+    @classmethod
+    def of(cls, live: Live) -> "RunState":
+        return cls(live.checkpoint(), live.script(), live.in_past, live.ghost)
+
+    @property
+    def is_quick_to_replay(self) -> bool:
+        return self.present.snapshot.work - self.script.start.work < _MOST_REPLAYED_WORK
 
 
 @dataclass(frozen=True, eq=False)
 class Memento:
     document: Document
     view: View
-    state: Checkpoint | Recorded
+    state: RunState | Recorded
     revision: object
 
     @property
     def nbytes(self) -> int:
-        return self.state.nbytes if isinstance(self.state, Checkpoint) else _MOST_BYTES // 3
+        return 2 * self.state.present.nbytes if isinstance(self.state, RunState) else _MOST_BYTES // 3
 
 
 class UndoStacks:
@@ -45,3 +62,9 @@ class UndoStacks:
         sink.append(present)
         self.gesture = None
         return source.pop()
+
+    def rebind(self, old: Document, new: Document) -> None:
+        """After a save: undoing edits must not undo which file is open, or what it holds."""
+        for stack in (self.past, self.future):
+            stack[:] = [replace(each, document=new) if each.document is old else each for each in stack]
+        self.gesture = None

@@ -9,7 +9,7 @@ from physics.messages import InputError, _
 from physics.toml_table import Table, suggestion
 
 SPEEDS = (0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
-_CHOICES = {
+CHOICES = {
     "frame": ("lab", "centre"),
     "tab": ("spheres", "collision", "graphs", "view"),
     "page": ("hits", "ledger", "grid"),
@@ -62,12 +62,12 @@ def _read(table: Table, key: str) -> Any:
         if not SPEEDS[0] <= checks.number(value, key) <= SPEEDS[-1]:
             raise InputError(_("speed must be from 0.01 to 10"))
         return float(value)
-    if key not in _CHOICES:
+    if key not in CHOICES:
         return table.flag(key)
     if key == "frame" and not isinstance(value, str):
         return table.whole(key, None, least=1)
     choice = table.text(key).lower().replace("center", "centre")
-    if choice not in _CHOICES[key]:
+    if choice not in CHOICES[key]:
         message = _("{field} cannot be “{value}”; {hint}")
-        raise InputError(message.format(field=key, value=choice[:40], hint=suggestion(choice, _CHOICES[key])))
+        raise InputError(message.format(field=key, value=choice[:40], hint=suggestion(choice, CHOICES[key])))
     return choice

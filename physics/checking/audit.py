@@ -1,7 +1,7 @@
 """The audit: find every hit in a recording, and say which of them break the law."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from physics.checking.encounters import find_encounters
 from physics.checking.overlaps import judge_sphere_overlaps, judge_wall_overlaps
 from physics.checking.rebounds import Rebounds
 from physics.checking.recording import Recording
-from physics.checking.report import Finding, Report
+from physics.checking.report import Fault, Finding, Report
 from physics.checking.steps import find_steps
 from physics.checking.walls import find_walls
 from physics.kernel.state import Array
@@ -54,12 +54,14 @@ def audit_recording(recording: Recording, known: Expectations) -> Report:
         gravity = np.array(checks.vector(known.gravity, "gravity", recording.dimensions))
 
     steps = find_steps(recording, gravity)
-    walls = find_walls(steps, corners)
     near = find_encounters(steps)
+    alone = np.ones(len(steps.known), bool)
+    alone[near.first[near.in_contact]] = alone[near.second[near.in_contact]] = False
+    walls = find_walls(steps, corners, alone)
     rebounds = Rebounds(steps, near, walls, tolerance)
     e, findings = rebounds.judge_pairs(known.restitution)
     wall_e, wall_findings = rebounds.judge_walls(known.wall_restitution)
-    findings += wall_findings + rebounds.judge_the_rest() + _not_numbers(recording)
+    findings += wall_findings + rebounds.judge_the_rest() + rebounds.judge_jumps() + _not_numbers(recording)
     findings += judge_sphere_overlaps(steps, near, 1.0 if e is None else e)
     findings += judge_wall_overlaps(steps, walls, 1.0 if wall_e is None else wall_e)
     findings = _without_echoes(findings, recording.times)
@@ -77,19 +79,16 @@ def _not_numbers(recording: Recording) -> list[Finding]:
 
 
 def _without_echoes(findings: list[Finding], times: Array) -> list[Finding]:
-    """Fold a fault that goes on from frame to frame into its first finding."""
+    """Report a fault that goes on from frame to frame only once."""
     findings.sort(key=lambda finding: (finding.time, finding.spheres))
     frames = np.searchsorted(times, [finding.time for finding in findings]).tolist()
     kept: list[Finding] = []
-    ongoing: dict[object, tuple[int, int]] = {}
+    ongoing: dict[object, tuple[set[Fault], int]] = {}
     for finding, frame in zip(findings, frames, strict=True):
         key = (finding.spheres, finding.exact and finding.exact.wall, finding.verdict)
-        place, last_frame = ongoing.get(key, (-1, -3))
-        if frame - last_frame <= 2 and finding.faults:
-            faults = tuple(dict.fromkeys(kept[place].faults + finding.faults))
-            kept[place] = replace(kept[place], faults=faults)
-        else:
-            place = len(kept)
+        said, last_frame = ongoing.get(key, (set(), -3))
+        echoed = frame - last_frame <= 2 and finding.faults and set(finding.faults) <= said
+        if not echoed:
             kept.append(finding)
-        ongoing[key] = (place, frame)
+        ongoing[key] = (said | set(finding.faults) if frame - last_frame <= 2 else set(finding.faults), frame)
     return kept

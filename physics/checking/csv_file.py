@@ -106,7 +106,9 @@ class _Columns:
     def _ids(self, column: str, cells: list[str], numbers: list[int]) -> Array:
         codes = {}
         for cell in dict.fromkeys(cells):
-            name = re.sub(r"^(\d+)[.,]0+$", r"\1", cell.strip())  # arrays of floats write 3 as 3.0
+            name = cell.strip()
+            if re.fullmatch(r"\d+[.,](0+|\d+e\+\d\d)", name):  # arrays of floats write 3 as 3.0 or 3.000e+00
+                name = f"{float(name.replace(',', '.')):.17g}"
             if not name:
                 raise self._complaint(numbers[cells.index(cell)], column, _("the value is missing"))
             codes[cell] = self._names.setdefault(name, len(self._names))

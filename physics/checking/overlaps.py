@@ -5,7 +5,7 @@ import numpy as np
 from physics.checking.contacts import Contacts
 from physics.checking.encounters import Encounters, nearest_approach
 from physics.checking.report import Fault, Finding
-from physics.checking.steps import SLOP, Steps, size
+from physics.checking.steps import SLOP, Steps, dot, ratio, size
 from physics.checking.walls import Walls
 from physics.kernel.state import Array
 
@@ -37,6 +37,14 @@ def judge_sphere_overlaps(steps: Steps, near: Encounters, e: float) -> list[Find
     depth = reach - np.where(coasting, nearest_approach(start, end - start), size(end))
     drift = np.maximum(size(steps.v0[second] - steps.v0[first]), size(steps.v1[second] - steps.v1[first]))
     travel = (drift + np.linalg.norm(steps.gravity) * steps.duration[first]) * steps.duration[first]
+    # Pushed apart without an impulse: the velocities go on closing, but the positions do not.
+    closing = ratio(dot(steps.v0[first] - steps.v0[second], start), size(start)) * steps.duration[first]
+    got_nearer = size(start) - size(end)
+    noise = (
+        3 * (steps.speed_noise[first] + steps.speed_noise[second]) * steps.duration[first] + steps.place_noise[first]
+    )
+    held_back = ~steps.kicked[first] & ~steps.kicked[second] & ~(free[first] & free[second]) & brief
+    held_back &= (closing > 10 * noise) & (got_nearer < closing / 4) & (size(end) < reach * (1 + SLOP))
 
     deepest, travel = np.maximum.reduceat(depth, starts), np.maximum.reduceat(travel, starts)
     reach, ends = reach[starts], np.r_[starts[1:], len(first)] - 1
@@ -44,13 +52,16 @@ def judge_sphere_overlaps(steps: Steps, near: Encounters, e: float) -> list[Find
     # A step can leap over a graze whose chord is shorter than itself.
     graze = np.minimum(travel**2 / (4 * reach), _DEEPEST_GRAZE * reach)
     came_out = (size(end[ends]) >= reach) & (size(start[starts]) >= reach)
-    passed = np.logical_and.reduceat(coasting, starts) & came_out & (deepest > graze + slop)
-    sank = ~passed & (deepest > _STEPS_LATE * travel + slop)
+    crossed = np.logical_and.reduceat(coasting, starts) & came_out & (deepest > slop)
+    passed = crossed & (deepest > graze + slop)
+    sank = ~crossed & (deepest > _STEPS_LATE * travel + slop)
+    stuck = np.add.reduceat(held_back, starts) > _STEPS_LATE
     # Report each at the step in which it first really touches.
-    touching = np.where(depth > 0, np.arange(len(depth)), len(depth) - 1)
-    rows = np.minimum.reduceat(touching, starts)[passed | sank]
-    faults: dict[Fault, Array] = {"passed_through": passed[passed | sank], "sank": sank[passed | sank]}
-    return Contacts.of_pairs(steps, first[rows], second[rows]).findings(e, faults, [None] * len(rows))
+    touching = np.where((depth > 0) | held_back, np.arange(len(depth)), len(depth) - 1)
+    reported = crossed | sank | stuck
+    rows = np.minimum.reduceat(touching, starts)[reported]
+    faults: dict[Fault, Array] = {"passed_through": passed[reported], "sank": sank[reported], "stuck": stuck[reported]}
+    return Contacts.of_pairs(steps, first[rows], second[rows]).findings(e, faults, ["sparse"] * len(rows))
 
 
 def judge_wall_overlaps(steps: Steps, walls: Walls, e: float) -> list[Finding]:

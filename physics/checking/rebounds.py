@@ -13,11 +13,16 @@ _SPARSE_TRAVEL = 0.5  # contact distances a frame; beyond this a late normal cou
 _GROUP_LENIENCE = 25  # stepped engines keep energy poorly when several contacts share a step
 
 
-def _estimate(given: float | None, measured: Array, trusted: Array) -> float | None:
-    if given is not None or not trusted.any():
-        return given
-    values = np.sort(measured[trusted])
-    return float(np.clip(values[(len(values) - 1) // 2], 0, 1))
+def _estimate(given: float | None, measured: Array, trusted: Array, blur: Array) -> tuple[float | None, Array]:
+    """The e to expect, and which measured values disagree. An estimate is the median of the sharpest."""
+    if given is not None:
+        return given, abs(measured - given) > blur
+    if not trusted.any():
+        return None, np.zeros(len(measured), bool)
+    sharpest = np.flatnonzero(trusted & (blur <= 2 * blur[trusted].min() + 0.02))
+    middle = sharpest[np.argsort(measured[sharpest])[(len(sharpest) - 1) // 2]]
+    estimate = float(np.clip(measured[middle], 0, 1))
+    return estimate, abs(measured - estimate) > np.maximum(blur, blur[middle])
 
 
 class Rebounds:
@@ -59,9 +64,9 @@ class Rebounds:
         mixed |= self.walls.near[first].any(axis=(1, 2)) | self.walls.near[second].any(axis=(1, 2))
 
         pulled = dot(push, hits.normal) < -0.5 * size(push)
-        trusted = ~sparse & ~mixed & ~pulled & (closing > 0) & (e_tolerance < 5 * tolerance + 0.02)
-        expected = _estimate(restitution, e, trusted if trusted.any() else (closing > 0) & ~mixed & ~sparse)
-        wrong_e = (closing > 0) & (abs(e - (e if expected is None else expected)) > e_tolerance)
+        trusted = ~sparse & ~mixed & ~pulled & (closing > 0)
+        expected, wrong_e = _estimate(restitution, e, trusted, e_tolerance)
+        wrong_e &= closing > 0
         impulses = hits.masses * [size(steps.kick[first]), size(steps.kick[second])]
         mass_noise = (hits.masses * steps.speed_noise[np.stack([first, second])]).sum(axis=0)
         speeds = [size(velocities[1] - velocities[0]) for velocities in (hits.before, hits.after)]
@@ -96,8 +101,7 @@ class Rebounds:
         may_bounce_twice = (closing <= 3 * gravity_step) & (gravity_step > 0)
         sparse = may_bounce_twice | (abs(closing) * duration > width)
         judged = ~sparse & walls.given
-        expected = _estimate(restitution, e, ~sparse & (closing > 0))
-        wrong_e = abs(e - (e if expected is None else expected)) > e_tolerance
+        expected, wrong_e = _estimate(restitution, e, ~sparse & (closing > 0), e_tolerance)
         faults: dict[Fault, Array] = {
             "energy_gained": judged & ((e > 1 + e_tolerance) | (closing <= 0)),
             "wrong_restitution": judged & wrong_e & (closing > 0),
@@ -106,6 +110,16 @@ class Rebounds:
         doubt: Doubt = "sparse" if walls.given else "unknown_wall"
         doubts = [None if each else doubt for each in judged]
         return expected, hits.findings(1.0 if expected is None else expected, faults, doubts)
+
+    def judge_jumps(self) -> list[Finding]:
+        """Spheres that got farther than their speed could take them, with nothing near."""
+        steps = self.steps
+        reach = 2 * steps.travel + np.linalg.norm(steps.gravity) * steps.duration**2 + steps.radius + steps.place_noise
+        jumped = (size(steps.x1 - steps.x0) > reach) & (self.group_size == 1) & ~self.hidden
+        return [
+            Finding(float(steps.start[row] + steps.duration[row]), (int(steps.sphere[row]) + 1,), ("jumped",))
+            for row in np.flatnonzero(jumped)
+        ]
 
     def judge_the_rest(self) -> list[Finding]:
         """What no single hit explains can still be held to the conservation laws, as a group."""

@@ -8,7 +8,7 @@ from physics.records import Collision, Vector
 
 Fault = Literal[
     "passed_through", "passed_through_wall", "sank", "sank_into_wall", "stuck", "energy_gained",
-    "momentum_not_kept", "wrong_restitution", "off_centre", "nothing_near", "not_a_number",
+    "momentum_not_kept", "wrong_restitution", "off_centre", "nothing_near", "jumped", "not_a_number",
 ]  # fmt: skip
 Doubt = Literal["sparse", "unknown_wall"]
 
@@ -23,6 +23,7 @@ _WORDS = {
     "wrong_restitution": N_("the rebound does not match the restitution"),
     "off_centre": N_("the impulse is off the line of centres"),
     "nothing_near": N_("the velocity changed with nothing near"),
+    "jumped": N_("the position jumped farther than the velocity allows"),
     "not_a_number": N_("a value is NaN or infinite"),
     "sparse": N_("the samples are too sparse to judge this hit"),
     "unknown_wall": N_("this looks like a wall hit, but no box was given"),
@@ -65,6 +66,10 @@ class Report:
 
     def having(self, verdict: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict == verdict]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {verdict: len(self.having(verdict)) for verdict in ("sound", "faulty", "unjudged")}
 
     @property
     def sound(self) -> bool:

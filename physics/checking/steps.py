@@ -11,6 +11,7 @@ from physics.messages import InputError, _
 SLOP = 0.02  # share of a contact distance that any engine may be out by
 _SINGLE_PRECISION = 2e-5  # share of a value lost to 32-bit floats, or to six printed digits
 _CLOCK_ERROR = 0.1  # share of a frame that printed times may be out by
+_LEAST_FALLING_STEPS = 4
 _REACH = 1.5  # speed × interval within which an unseen detour could have led
 
 
@@ -99,9 +100,12 @@ def find_steps(recording: Recording, gravity: Array | None) -> Steps:
     typical_speed = float(np.median(speed[speed > 0])) if speed.any() else 0.0
     rounding = _last_place(v1, 0.005 * typical_speed) + 1e-9 * typical_speed
     speed_noise = (rounding + _SINGLE_PRECISION * speed) * np.sqrt(recording.dimensions) * 1.01
-    place_noise = 2 * _last_place(x0, 0.05 * radius.min(initial=np.inf)) + _SINGLE_PRECISION * size(x0)
+    # Round positions that follow exactly from the velocities were not rounded.
+    strays = size(recording.positions[after] - x0 - v0 * duration[:, None])[known & (speed > 0)]
+    coarsest = min(0.05 * radius.min(initial=np.inf), 20 * np.quantile(strays, 0.1) if len(strays) else np.inf)
+    place_noise = 2 * _last_place(x0, coarsest) + _SINGLE_PRECISION * size(x0)
     if gravity is None:
-        gravity = _shared_acceleration(v1 - v0, duration, speed_noise)
+        gravity = _shared_acceleration(v1 - v0, duration, speed_noise, after[:-1] == before[1:])
     speed_noise += _CLOCK_ERROR * np.linalg.norm(gravity) * duration
     kick = np.where(known[:, None], v1 - v0 - gravity * duration[:, None], 0.0)
     return Steps(
@@ -123,13 +127,22 @@ def find_steps(recording: Recording, gravity: Array | None) -> Steps:
     )
 
 
-def _shared_acceleration(change: Array, duration: Array, noise: Array) -> Array:
-    changing = change.any(axis=1)
-    if changing.sum() >= 6:
-        change, duration, noise = change[changing], duration[changing], noise[changing]
-        guess = np.median(change / duration[:, None], axis=0)
-        expected = guess * duration[:, None]
-        agreeing = size(change - expected) <= _CLOCK_ERROR * size(expected) + noise
-        if agreeing.mean() > 0.5:
-            return np.where(guess != 0, change[agreeing].sum(axis=0) / duration[agreeing].sum(), 0.0)
+def _shared_acceleration(change: Array, duration: Array, noise: Array, runs_on: Array) -> Array:
+    """The commonest acceleration that holds from one step to the next. Hits and jitter do not hold."""
+    acceleration, blur = change / duration[:, None], noise / duration
+    allowed = _CLOCK_ERROR * size(acceleration) + blur
+    steady = runs_on & (size(np.diff(acceleration, axis=0)) <= allowed[:-1]) & (size(acceleration) > 2 * blur)[:-1]
+    rows = np.flatnonzero(steady)
+    if len(rows) >= _LEAST_FALLING_STEPS:
+        sample = acceleration[rows[:: 1 + len(rows) // 500]]
+        distances = np.linalg.norm(sample[:, None] - sample, axis=2)
+        support = (distances <= 0.02 * size(sample)[:, None]).sum(axis=1)
+        guess = sample[support.argmax()]
+        agreeing = rows[size(acceleration[rows] - guess) <= allowed[rows]]
+        if len(agreeing) >= max(_LEAST_FALLING_STEPS, len(rows) / 10):
+            if np.ptp(duration[agreeing]) <= 1e-3 * duration[agreeing].max():
+                return np.median(acceleration[agreeing], axis=0)
+            # The times are rounded or uneven, which only a sum over many steps evens out.
+            falling = size(acceleration - guess) <= 2 * allowed
+            return np.where(guess != 0, change[falling].sum(axis=0) / duration[falling].sum(), 0.0)
     return np.zeros(change.shape[1])

@@ -33,13 +33,6 @@ def _is_lasting(rules: Rules, first: Body, second: Body, partner: int, closing: 
     return partner < 0 and rules.half_box[(-1 - partner) >> 1] < first.radius * (1.0 + WEDGED)
 
 
-@inline
-def _support(rules: Rules, body: Body, axes: int) -> None:
-    if axes & ~body.supported:
-        body.supported |= axes
-        body.supported_since = rules.now
-
-
 @kernel
 def _hold_apart(
     rules: Rules, first: Body, second: Body, partner: int, normal: Vector, closing: float
@@ -59,8 +52,7 @@ def _hold_apart(
     book(rules, BY_LASTING, -lost, normal, 0.0 if partner >= 0 else -impulse)
     first.calm = max(first.calm, CALM * speeds_of(v1, v2))
     if partner >= 0:
-        _support(rules, first, second.supported)
-        _support(rules, second, first.supported)
+        first.supported = second.supported = first.supported | second.supported
         rules.heaped_count += (first.heaped == 0) + (second.heaped == 0)
         first.heaped = second.heaped = HEAPED_TICKS
     else:
@@ -68,7 +60,7 @@ def _hold_apart(
         if not waits:
             first.velocity[axis] = -parting * normal[axis]
         if rules.gravity[axis] * normal[axis] > 0.0:
-            _support(rules, first, 1 << axis)
+            first.supported |= 1 << axis
     if in_heap:
         # Nudging pair by pair is cheap but never ends; a tick solves the whole heap.
         rules.nudges += 1

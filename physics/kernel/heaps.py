@@ -18,6 +18,7 @@ from physics.kernel.tolerances import (
     CREEP,
     EXACT_CONTACTS,
     GAP_SHARE,
+    PREPAID,
     QUIET_TICKS,
     SKIN,
     SKIN_RATE,
@@ -124,7 +125,8 @@ def _solve_heap(engine: Engine, work: Workspace, heap: Array, contacts: Array, t
     for slot in range(len(heap)):
         member = heap[slot]
         body = bodies[member.sphere]
-        owed = min(elapsed, rules.now - body.supported_since)
+        credit = max(body.credit - (rules.now - body.clock), -elapsed)
+        owed = max(PREPAID * tick - credit, 0.0)
         pull = gravity_on_axes(rules, body.supported)
         store(member.velocity, along(load(member.velocity), pull, owed))
     for index in range(len(contacts)):
@@ -191,8 +193,13 @@ def _commit_heap(engine: Engine, heap: Array, contacts: Array, skin: float, tick
         before = load(body.velocity)
         after = ZERO if sleeps else along(load(member.velocity), load(member.change), 1.0)
         body.heaped = HEAPED_TICKS if member.loaded else max(body.heaped - on_time, 0)
+        if body.supported:
+            body.credit = max(body.credit, PREPAID * tick)
+        if body.supported and not (body.heaped or sleeps) and length(load(member.change)) == 0.0:
+            refund = gravity_on_axes(rules, body.supported)  # it falls freely from here on
+            after = along(after, refund, -body.credit)
+            body.credit = 0.0
         body.supported = supported if body.heaped else 0
-        body.supported_since = rules.now
         stride = body.radius / max(tick, _own_tick(rules, body.radius, pace))
         body.parting, body.calm = SKIN_RATE * skin * stride, 0.1 * TOUCH * stride
         store(body.velocity, after)

@@ -33,6 +33,7 @@ def catch_up(rules: Rules, body: Body) -> None:
     position, velocity, _ = motion_now(rules, body)
     if body.supported:
         cancelled = gravity_on_axes(rules, body.supported)
+        body.credit = max(body.credit - (rules.now - body.clock), -rules.tick)
         amount = -body.mass * (rules.now - body.clock)
         book(rules, BY_LASTING, amount * dot(cancelled, velocity), cancelled, amount)
     store(body.position, position)

@@ -51,7 +51,7 @@ class Body:
 
     cell: Longs3  # in steps of its level
     parting: Real  # m/s at which its heap restores the gaps that it keeps
-    supported_since: Real  # s; gravity's impulse is owed from then
+    credit: Real  # s of gravity's impulse that ticks have given it ahead; negative if it is owed
     id: Int  # as people know it; a wall has none
     slot: Int  # place in the present group, or 0
     first_bond: Int

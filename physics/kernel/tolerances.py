@@ -19,6 +19,7 @@ WEDGED_HITS = 1000  # elastic hits in a row, plus ten for each sphere, that show
 # Solving lasting contact
 TICK_FALL = 1e-2  # g × tick², in radii
 TICK_TRAVEL = 0.1  # speed × tick, in radii
+PREPAID = 0.6  # share of the coming tick's gravity given ahead; under a half, a sliding heap gains energy
 REACH = 3e-2  # radii; a slow neighbour this near joins a heap's solution
 GAP_SHARE = 0.8  # share of its gap that a contact may close in one tick
 EXACT_CONTACTS = 24  # heaps with no more contacts than this are solved to rounding

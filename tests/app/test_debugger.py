@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 from app import numbers, working
 from physics import World, load_scene
+from physics.inspection import forecast
 from tests.support.cases import TEXTBOOK
 
 
@@ -86,6 +87,40 @@ def test_what_if_leaves_a_ghost_and_a_second_trial(open_window):
     assert_allclose(window.lab.world.velocities, [[0.5], [0.5]])
     assert_allclose(window.lab.ghost.spheres.velocities, [[0], [1]])
     assert [trial.hit.e for trial in window.lab.experiments.trials] == [1, 0]
+
+
+def test_the_card_follows_an_edit_at_its_instant(open_window):
+    window = open_window("head-on")
+    window.click("next_hit", "tab.collision")
+    for e in (0.5, 0.2):
+        window.type("e", str(e))
+        assert window.lab.player.at_picked and window.lab.source.hit(window.lab.player.picked).e == e
+    window.key(pygame.K_DOWN)
+    assert window.lab.player.lit_step == 0
+    window.play(0.5)
+    assert [trial.hit.e for trial in window.lab.experiments.trials] == [0.2]
+
+
+def test_the_preview_includes_the_edits_that_lie_ahead(open_window):
+    window = open_window("head-on")
+    window.play(0.5)
+    window.type("e", "0")
+    window.click("step_back")
+    (hit,) = forecast(window.lab.live, [1, 2], 2, budget=9).first_contacts
+    assert window.lab.world.restitution == 1 and hit.v1_after == (0.5,)
+
+
+def test_undo_and_redo_keep_the_timeline(open_window):
+    window = open_window("head-on")
+    window.play(2)
+    window.type("e", "0")
+    window.click("undo", "redo", "dimensions.2", "undo")
+    source = window.lab.source
+    assert (source.earliest, source.log.end, window.lab.world.restitution) == (0, 1, 0)
+    window.key(pygame.K_b)
+    window.type("mass.1", "2")
+    window.click("undo")
+    assert window.lab.source.latest == pytest.approx(2) and len(window.lab.experiments.trials) == 1
 
 
 def test_scrubbing_back_through_a_drag_is_bit_identical(open_window):

@@ -37,6 +37,28 @@ def test_a_run_is_saved_from_its_start_or_from_this_moment(open_window):
     assert [load_scene(f"{n}.toml").spheres.positions[0, 0] for n in ("start", "moment")] == pytest.approx([-1.5, -1])
 
 
+def test_undo_does_not_undo_which_file_is_open_or_what_it_holds(open_window):
+    window = open_window()
+    for name, e in (("a", "0.1"), ("b", "0.2")):
+        window.type("e", e)
+        window.key(pygame.K_s, pygame.KMOD_CTRL | pygame.KMOD_SHIFT)
+        window.type("files.name", name)
+    window.click("undo")
+    assert window.lab.unsaved
+    window.click("undo", "save")
+    assert [load_scene(f"{name}.toml").restitution for name in "ab"] == [0.1, 1]
+
+
+def test_a_save_that_would_leave_edits_out_does_not_count_as_saved(open_window):
+    window = open_window("head-on")
+    window.play(0.1)
+    window.type("velocity.2.x", "3")
+    window.click("save", "dialog.ok")
+    assert load_scene("head-on.toml").spheres.velocities[1, 0] == 3 and not window.lab.unsaved
+    window.click("save", "files.start.True", "dialog.ok", "dialog.replace")
+    assert load_scene("head-on.toml").spheres.velocities[1, 0] == 0 and window.lab.unsaved
+
+
 def test_overwriting_asks_first(open_window):
     window = open_window()
     Path("glancing.toml").write_text("precious")

@@ -98,6 +98,21 @@ def test_predicting_hides_the_outcome_until_the_reveal(open_window):
     assert not window.lab.guessing and window.ui.find("hit.0")
 
 
+def test_presenting_shows_the_graph_that_a_step_speaks_of(open_window):
+    window = open_window("centre-of-mass", (1024, 768))
+    window.key(pygame.K_F5)
+    assert window.ui.find("plot.0") and not window.ui.find("e") and window.ui.painter.scale > 1.25
+    window.key(pygame.K_h)
+    assert not window.ui.find("plot.0") and window.shell.settings.panel
+
+
+def test_spheres_that_have_flown_away_can_be_brought_back(open_window):
+    window = open_window("light-and-heavy")
+    window.play(4)
+    window.click("strays")
+    assert not window.ui.find("strays") and window.lab.world.velocities[:, 0].tolist() == [-1.25, 0.25]
+
+
 def test_a_teachers_own_lesson(tmp_path):
     (tmp_path / "mine.toml").write_text("dimensions = 1\n[[fill]]\ncount = 3\nmass = 1\nradius = 1")
     lines = ['\ufeffTitle = "Урок"', "[[Step]]", 'Scene = "mine.toml"', "Restitution = 0"]

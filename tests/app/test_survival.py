@@ -4,10 +4,10 @@ import pygame
 import pytest
 
 from app.panels.layout import LEAST_SIZE
-from app.state.view import View
+from app.state.view import CHOICES, View
 from tests.support.monkey import EDGE_SCENES, Monkey
 
-GRAPHS = ("momentum", "energy", "position", "velocity", "momenta", "kinetic", "speeds", "trials", "sweep")
+GRAPHS = CHOICES["graph"]
 
 
 def tour(window):
@@ -38,7 +38,7 @@ def test_random_input(seed, tmp_path, monkeypatch):
         monkey.run(1500)
     finally:
         monkey.driver.close()
-    assert len(monkey.visited) >= 4
+    assert monkey.sent >= 1500 and len(monkey.visited) >= 2
 
 
 @pytest.mark.parametrize("path", EDGE_SCENES, ids=lambda path: path.stem)

@@ -31,14 +31,15 @@ def test_a_hit_is_reported_beside_its_exact_outcome():
 
 
 @pytest.mark.parametrize("dimensions", [1, 2, 3])
-@pytest.mark.parametrize("step", [0.002, 1 / 60, 0.1, 1])
+@pytest.mark.parametrize(
+    ("step", "told"), [(0.002, True), (0.002, False), (1 / 60, True), (1 / 60, False), (0.1, True), (1, True)]
+)
 @pytest.mark.parametrize("extra", [{}, {"restitution": 0.7, "wall_restitution": 0.8}, {"pull": 20}])
-@pytest.mark.parametrize("told", [True, False])
 def test_caroms_own_trajectories_are_sound(dimensions, step, extra, told):
     settings = gas(40, dimensions, 0.1, masses=np.linspace(1, 5, 40)) | extra
     settings["gravity"] = -settings.pop("pull", 0) * np.eye(dimensions)[-1]
     known = {key: settings.get(key, 1) for key in ("box", "gravity", "restitution")}
-    if not told and step < 0.1:
+    if not told:
         known = {}
     report = audit(*from_carom(settings, step, 500), **known)
     assert faults(report) == []
@@ -59,8 +60,9 @@ def test_every_finely_sampled_hit_is_found():
 @pytest.mark.parametrize("dimensions", [1, 2, 3])
 def test_piles_and_cradles_raise_no_alarm(dimensions):
     settings = pile(30, dimensions)
-    report = audit(*from_carom(settings, 1 / 60, 240), box=settings["box"], gravity=settings["gravity"])
-    assert faults(report) == [] and report.findings
+    for known in ({}, {"box": settings["box"], "gravity": settings["gravity"]}):
+        report = audit(*from_carom(settings, 1 / 60, 240), **known)
+        assert faults(report) == [] and report.findings
     along = np.eye(dimensions)[:1]
     cradle = {"positions": [[-2], [0], [1], [2], [3]] @ along, "velocities": np.eye(5, 1) @ along}
     assert [f.verdict for f in audit(*from_carom(cradle, 0.03, 99)).findings] == ["unjudged"]
@@ -128,14 +130,44 @@ def test_a_kick_from_nowhere_and_a_nan_are_named():
     assert [each[2] for each in found] == pytest.approx([0.2, 0.3], abs=0.011)
 
 
-def test_rounded_values_and_spheres_that_come_and_go_raise_no_alarm():
+def test_rounded_values_raise_no_alarm():
     settings = gas(40, packing=0.1, gravity=[0, -9.81])
-    columns = from_carom(settings, 1 / 120, 600)
-    present = (columns[1] % 7 != 0) | (abs(columns[0] - 2.5) < 1.2)
-    report = audit(*[np.round(column[present], 3) for column in columns], box=settings["box"])
+    report = audit(*[np.round(column, 3) for column in from_carom(settings, 1 / 120, 600)], box=settings["box"])
     assert report.gravity == pytest.approx((0, -9.81), abs=0.02)
-    lonely = [f for f in report.having("faulty") if abs(f.time - 2.5) < 1.2]
-    assert lonely == [] and len(report.having("sound")) > 100
+    assert faults(report) == [] and len(report.having("sound")) > 200
+
+
+def test_spheres_may_appear_and_vanish_even_in_a_hit():
+    columns = from_carom(TWO_HITS, 0.01, 200)
+    times, ids = columns[:2]
+    present = ~((ids == 2) & (times > 0.505)) & ~((ids == 3) & (times < 1))
+    report = audit(*[column[present] for column in columns])
+    assert [(f.spheres, f.verdict) for f in report.findings] == [((1,), "unjudged"), ((3, 4), "sound")]
+
+
+@pytest.mark.parametrize(("e", "pull"), [(1, 0), (0.8, 0), (0.8, -30), (0.5, -30)])
+@pytest.mark.parametrize("told", [False, True])
+def test_pymunk_at_60_hz_raises_no_alarm_with_or_without_options(e, pull, told):
+    settings = gas(20, packing=0.03, restitution=e, gravity=[0, pull])
+    report = audit(*from_pymunk(settings, 1 / 60, 600), box=settings["box"] if told else None)
+    assert faults(report) == [] and len(report.having("sound")) > 10
+    assert report.gravity == pytest.approx((0, pull), abs=1e-6)
+
+
+def test_an_engine_that_only_pushes_spheres_apart_and_one_that_teleports():
+    times, ids = np.repeat(np.arange(20) / 50, 2), np.tile([1, 2], 20)
+    free = -0.6 + times[::2]  # sphere 1 reaches sphere 2 at 0.1 s, and then shoves it at half speed
+    overlap = np.maximum(free + 0.5, 0) / 2
+    x = np.column_stack([free - overlap, overlap]).reshape(-1, 1)
+    v = np.tile([1.0, 0.0], 20)
+    assert [each[:2] for each in faults(audit(times, ids, x, v, 1, 0.25))] == [((1, 2), ("stuck",))]
+    x = np.column_stack([free - 5 * (times[::2] > 0.21), 9 + 0 * free]).reshape(-1, 1)
+    assert faults(audit(times, ids, x, v, 1, 0.25)) == [((1,), ("jumped",), 0.22)]
+
+
+def test_a_graze_that_one_step_leaps_over_is_not_judged():
+    fast = {"positions": [[-0.5, 0.17], [0, 0]], "velocities": [[20, 0], [0, 0]], "masses": 1, "radii": 0.1}
+    assert [f.verdict for f in audit(*from_pymunk(fast, 1 / 60, 6)).findings] == ["unjudged"]
 
 
 def test_a_box_may_start_at_the_origin():

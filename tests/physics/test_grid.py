@@ -94,6 +94,12 @@ def test_a_budget_stops_early_and_drops_nothing():
     assert world.velocities.tobytes() == reference.velocities.tobytes()
 
 
+def test_a_budget_also_holds_while_cheap_hits_are_recorded():
+    world = World([[0]], [[1]], radii=0.25, box=[1])
+    world.listen(lambda entries: None)
+    assert not world.advance(1e6, budget=0) and world.wall_hits < 10_000
+
+
 def test_coasting_in_open_space_takes_few_events():
     world = World([[0, 0], [0, 3]], [[1, 0], [1, 0]], gravity=[0, -9.81])
     world.advance(1e6)

@@ -121,6 +121,13 @@ def test_a_heavy_sphere_rests_on_a_light_one(e, drop):
     assert not world.velocities.any()
 
 
+@pytest.mark.parametrize("mass", [1, 10])
+def test_sliding_contact_gains_no_energy(mass):
+    world = World([[0, -0.8], [0.01, -0.8 + math.sqrt(0.1599)]], None, [1, mass], 0.2, box=[5, 2], gravity=[0, -9.81])
+    world.advance(5)
+    assert -0.01 < world.ledger().causes["lasting_contact"].energy / (0.4 * 9.81 * mass) <= 0
+
+
 def test_a_sphere_slides_off_another_and_a_stack_falls_when_its_base_goes():
     settings = dict(radii=0.1, restitution=0, box=[4, 2], wall_restitution=0, gravity=[0, -9.81])
     world = World([[0, -0.9], [0.02, -0.7]], **settings)

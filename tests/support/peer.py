@@ -5,9 +5,9 @@ import math
 import pymunk
 
 
-def pymunk_space(positions, velocities, masses, radii, restitution=1.0, box=None):
+def pymunk_space(positions, velocities, masses, radii, restitution=1.0, box=None, gravity=(0, 0)):
     space = pymunk.Space()
-    space.collision_slop = 0
+    space.collision_slop, space.gravity = 0, tuple(gravity)
     bodies = []
     for index, (position, velocity) in enumerate(zip(positions, velocities, strict=True)):
         mass, radius = (v[index] if hasattr(v, "__len__") else v for v in (masses, radii))
