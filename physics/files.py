@@ -28,7 +28,8 @@ def naming(subject: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{subject}: {error}") from None
+        error.args = (f"{subject}: {error}",)
+        raise
 
 
 @contextmanager

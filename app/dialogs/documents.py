@@ -11,15 +11,17 @@ from pathlib import Path
 from pygame import FRect
 
 from app.background import in_background
-from app.dialogs.basics import Progress, ask, complain
+from app.dialogs.basics import Progress, answers, ask, complain, plate
 from app.dialogs.files import FileDialog
 from app.exports.tables import Job
 from app.shell import Shell
 from app.state import recovery, saving
-from app.state.documents import RECORDING_SUFFIXES, Document, open_document
+from app.state.documents import RECORDING_SUFFIXES, Document, RecordingOptions, open_document
 from app.widgets.buttons import segments
+from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
-from physics import InputError, Scene
+from physics import InputError, Scene, checks
+from physics.checking.csv_file import MissingSizes
 from physics.messages import _
 
 
@@ -80,22 +82,47 @@ def unless_unsaved(shell: Shell, go_on: Callable[[], object]) -> None:
     ])  # fmt: skip
 
 
-def open_named(shell: Shell, name: str | Path) -> None:
+def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None = None) -> None:
     """The present scene stays until the new one has been read whole."""
     share = [0.0]
-    result = in_background(lambda: open_document(name, progress=partial(share.__setitem__, 0)))
+    result = in_background(lambda: open_document(name, options, progress=partial(share.__setitem__, 0)))
 
     def job() -> Job:
         while not wait([result], timeout=0.04).done:
             yield share[0]
         if isinstance(result.exception(), MemoryError):
             raise InputError(f"{name}: " + _("there is not enough memory to open it"))
-        result.result()
+        if not isinstance(result.exception(), MissingSizes):
+            result.result()
 
     def show() -> None:
-        unless_unsaved(shell, lambda: shell.lab.open(result.result()))
+        if result.exception():
+            _ask_for_sizes(shell, name)
+        else:
+            unless_unsaved(shell, lambda: shell.lab.open(result.result()))
 
     Progress(shell, _("Opening…"), job(), _("Not opened"), show).start()
+
+
+def _ask_for_sizes(shell: Shell, name: str | Path) -> None:
+    sizes = {"mass": 1.0, "radius": 0.1}
+
+    def set_size(field: str, value: float) -> None:
+        sizes[field] = checks.positive(value, field)
+
+    def go_on() -> None:
+        open_named(shell, name, RecordingOptions(mass=sizes["mass"], radius=sizes["radius"]))
+
+    def draw(ui: Ui) -> None:
+        room = plate(ui, Path(name).name, 500, 230, shell.close_dialog)
+        question = _("This recording has no mass column, or no radius column. Give the values, in its own units.")
+        y = ui.painter.paragraph(question, room.x, room.y, room.width) + 12
+        for place, (field, label) in enumerate((("mass", _("Mass")), ("radius", _("Radius")))):
+            x = ui.painter.text(label, (room.x + place * room.width / 2, y + 15)).right + 10
+            number_field(ui, f"sizes.{field}", FRect(x, y, 110, 30), sizes[field], partial(set_size, field))
+        answers(ui, room, [("ok", _("Open"), go_on), ("cancel", _("Cancel"), shell.close_dialog)])
+
+    shell.dialog = draw
 
 
 def choose_and_open(shell: Shell) -> None:

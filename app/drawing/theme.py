@@ -41,6 +41,10 @@ class Theme:
     def named(cls, name: str) -> "Theme":
         return _load(name)
 
+    @property
+    def is_dark(self) -> bool:
+        return contrast(self.floor, 0x000000) < contrast(self.floor, 0xFFFFFF)
+
     def legible(self, color: int) -> int:
         """The nearest shade of a sphere's colour that reads as text or as a thin line."""
         return _legible(color, self.surface, self.ink)

@@ -68,7 +68,7 @@ def _draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
     if shell.stage.has_strays and shell.lab.live and not shell.lab.world.box and not shell.lab.player.playing:
         width = button_width(ui, _("Bring spheres back"))
         rect = FRect(stage.centerx - width / 2, stage.bottom - 2 * HEIGHT - 10, width, HEIGHT)
-        button(ui, "strays", rect, shell.stage.bring_back, _("Bring spheres back"), style="on")
+        button(ui, "strays", rect, shell.stage.bring_back, _("Bring spheres back"), style="primary")
     if lesson:
         left = stage.right - _LESSON_CONTROLS - 6
         action_button(ui, shell, "previous_step", FRect(left, stage.y + 9, HEIGHT, HEIGHT), "left", style="quiet")

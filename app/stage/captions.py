@@ -13,14 +13,16 @@ from physics.messages import _
 
 FOOT = 34.0  # height of the strip with the scale bar and the legend
 _PAD = 18.0
-_MOST_CAPTION_LINES = 4
+_MOST_CAPTION_LINES = 7
 _SLOW = 0.8  # share of the wanted speed under which the window owns up
 
 
 def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
     width = area.width - 2 * _PAD - spare
-    lines = painter.lines(words.unbroken(lab.caption), width, size)
+    caption = words.unbroken(lab.caption)
+    size *= 0.85 if len(painter.lines(caption, width, size)) > 4 else 1
+    lines = painter.lines(caption, width, size)
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
         more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
         painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)

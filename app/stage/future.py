@@ -6,7 +6,7 @@ from app.state.sources import Live
 from physics.inspection import Forecast, forecast
 from physics.messages import _
 
-_MOST_SPHERES = 20_000  # beyond this, copying the world at every drag costs more than a frame
+_MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
 _BUDGET = 0.01  # s of computing
 
 

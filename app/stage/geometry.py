@@ -13,6 +13,7 @@ from physics.messages import _
 
 _LONGEST = 170.0  # layout units, for the hit's fastest velocity
 _CLEAR = 14.0
+_CROWD = 8
 _FADED = 0.16
 # The parts that each of the seven steps is about
 _LIT = (
@@ -28,6 +29,10 @@ _LIT = (
 
 def draw_hit(sketch: Sketch) -> None:
     if sketch.examined:
+        if len(sketch.spheres) > _CROWD:  # veil the bystanders
+            (left, top), (right, bottom) = sketch.camera.viewport.topleft, sketch.camera.viewport.bottomright
+            middle = (top + bottom) / 2
+            sketch.painter.strokes((left, middle), (right, middle), sketch.theme.floor, bottom - top, alpha=0.72)
         step = sketch.lab.player.lit_step
         _Drawing(sketch, sketch.examined, None if step is None else _LIT[step]).draw()
 

@@ -79,7 +79,7 @@ def draw_marks(sketch: Sketch) -> None:
                 seen + [0, 0.2, 0], [seen + [0, 7, 0], seen - [0, 7, 0]], color, 13, end_width=0, alpha=0.85
             )
             sketch.marks.append((serial, seen[:2]))
-            sketch.legend[_("hit: click for the working")] = ("diamond", sketch.theme.accent)
+            sketch.legend[_("hit (click it)")] = ("diamond", sketch.theme.accent)
 
 
 def draw_impulses(sketch: Sketch) -> None:

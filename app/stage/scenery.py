@@ -84,14 +84,15 @@ def _draw_shadows(sketch: Sketch, low: Array, high: Array) -> None:
     rays = sketch.camera.eye - feet
     squash = abs(rays[:, 1]) / np.linalg.norm(rays, axis=1)
     seen = sketch.camera.project(feet)
-    dark = theme.contrast(sketch.theme.floor, 0) < 3
-    alpha = (0.16 if len(rows) < 100 else 0.08) * (3 if dark else 1)
+    alpha = (0.16 if len(rows) < 100 else 0.08) * (3 if sketch.theme.is_dark else 1)
     sketch.painter.discs(seen, radii * sketch.camera.scale * seen[:, 2], 0, alpha=alpha, squash=squash)
 
 
 def draw_spheres(sketch: Sketch) -> None:
     painter, camera, spheres = sketch.painter, sketch.camera, sketch.spheres
     colors = sketch.colors
+    if sketch.theme.is_dark and len(spheres) > _MOST_NUMBERED:  # small spheres need more contrast
+        colors = colors + ((~colors >> 2) & 0x3F3F3F)
     if sketch.view.speed_colors:
         top_speed = words.with_unit(numbers.short(sketch.top_speed, 2), "speed")
         sketch.legend[_("speed, 0 to {top}").format(top=top_speed)] = ("ramp", 0)

@@ -26,6 +26,10 @@ _AS_TYPED = str.maketrans({",": ".", "−": "-", " ": "", "\xa0": "", "\u202f": 
 _NOT_A_NUMBER = re.compile(r"[-+]?(nan(\(\w*\))?|1\.#(ind|qnan|inf)\d*|∞)|#(num|div/0)!", re.I)
 
 
+class MissingSizes(InputError):
+    """The file is usable once a mass and a radius are given."""
+
+
 def read_recording(
     path: str | os.PathLike[str],
     mass: float | None = None,
@@ -41,7 +45,7 @@ def read_recording(
         for column, value in (("mass", mass), ("radius", radius)):
             if column not in header.places and value is None:
                 message = _("there is no {column} column; add one, or give --{column}")
-                raise InputError(message.format(column=column))
+                raise MissingSizes(message.format(column=column))
         table = _Columns(header)
         for numbers, rows in _batches(header, itertools.chain(opening[header.line + 1 :], lines)):
             table.add(numbers, rows)

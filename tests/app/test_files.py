@@ -86,6 +86,15 @@ def test_a_bad_file_gets_a_message_and_the_scene_stays(open_window):
     assert window.ui.find("dialog.ok") and len(window.lab.world) == 2
 
 
+def test_a_dropped_recording_without_sizes_asks_for_them(open_window):
+    window = open_window()
+    Path("bare.csv").write_text("t,id,x,vx\n0,a,0,1\n1,a,1,1\n")
+    window.drop("bare.csv")
+    window.type("sizes.radius", "0.3")
+    window.click("dialog.ok")
+    assert window.lab.moment.spheres.radii.tolist() == [0.3] and not window.shell.dialog
+
+
 def test_after_a_crash_the_unsaved_scene_is_offered(open_window):
     crashed = open_window()
     crashed.type("mass.2", "7")

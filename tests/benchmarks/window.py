@@ -71,8 +71,10 @@ def whole_frames():
 
 def gestures():
     plain = playing(10_000, 2)
-    for label, name in (("Dragging a sphere", None), ("Sliding e", "e.slider"), ("Sliding a mass", "mass.slider.1")):
+    dragging = (("Dragging a sphere", None), ("Dragging a sphere, paused,", None))
+    for label, name in (*dragging, ("Sliding e", "e.slider"), ("Sliding a mass", "mass.slider.1")):
         driver = playing(10_000, 2)
+        driver.lab.player.play("paused" not in label)
         start = driver.place(name) if name else driver.on_stage(driver.lab.world.positions[0])
         if name == "e.slider":  # near 1, so that the gas stays as busy as the plain one
             start = (driver.ui.find(name).rect.right - 11, start[1])

@@ -180,6 +180,13 @@ def test_spheres_that_stick_leave_with_their_centre_of_mass():
     assert hit.kind == "stuck" and hit.energy_lost == pytest.approx(1.5)
 
 
+def test_three_spheres_that_stick_at_once_leave_as_one():
+    world = World([[-1, 0], [0, 0.1], [0, -0.1]], [[3, 0], [0, 0], [0, 0]], 1, 0.1, stick=True)
+    world.advance(1)
+    assert_allclose(world.velocities, [[1, 0]] * 3, atol=1e-12)
+    assert world.ledger().causes["sphere_hits"].energy == pytest.approx(-3)
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_random_scenes_under_random_edits(seed):
     assert torture(seed).time > 0

@@ -1,0 +1,48 @@
+import math
+
+import numpy as np
+import pytest
+
+from app.drawing.painter import Painter
+from app.drawing.theme import Theme, contrast
+from physics.scene_file import COLORS
+
+
+def blank():
+    painter = Painter((200, 150), 1, Theme.named("light"))
+    painter.box(painter.area, 0)
+    return painter
+
+
+def test_skipping_hidden_rows_changes_no_pixel():
+    generator = np.random.default_rng(0)
+    discs = generator.uniform([-20, -20, 0.3, 1, 2], [220, 170, 16, 2, 3], (3000, 5))
+    colors, skipping, plain = generator.integers(0, 2**24, 3000), blank(), blank()
+    skipping.spheres(discs, colors, deep=True)
+    plain.spheres(discs, colors)
+    assert (skipping.pixels == plain.pixels).all() and len(np.unique(plain.pixels)) > 1000
+
+
+def test_smooth_edges_add_up_to_the_true_area():
+    disc, stroke = blank(), blank()
+    disc.discs((100.3, 70.8), 20.0, 0xFF)
+    stroke.strokes((20, 20), (140, 110), 0xFF, 3)
+    areas = [(painter.pixels & 0xFF).sum() / 255 for painter in (disc, stroke)]
+    assert areas == pytest.approx([400 * math.pi, 450], rel=0.01)
+
+
+def test_a_sphere_hides_a_line_behind_it_but_not_one_in_front():
+    painter = blank()
+    painter.spheres(np.array([[100, 75, 30, 1.0, 1.1]]), np.array([0x00FF00]), deep=True)
+    for y, nearness in ((70, 0.9), (80, 1.2)):
+        painter.strokes((0, y, nearness), (200, y, nearness), 0xFF0000, 4)
+    red = painter.pixels == 0xFFFF0000
+    assert red[70, 20] and not red[70, 100] and red[80, 100]
+
+
+@pytest.mark.parametrize("name", ["light", "dark"])
+def test_text_has_the_contrast_that_wcag_asks(name):
+    theme = Theme.named(name)
+    assert contrast(0x000000, 0xFFFFFF) == pytest.approx(21)
+    for ink in (theme.ink, theme.muted, theme.accent, theme.danger, *map(theme.legible, COLORS.values())):
+        assert contrast(ink, theme.surface) >= 4.5
