@@ -3,11 +3,12 @@
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.state.sources import Live
+from app.state.trace import MOST_FOLLOWED
 from physics.inspection import Forecast, forecast
 from physics.messages import _
 
 _MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
-_BUDGET = 0.01  # s of computing
+_BUDGET = 0.04  # s of computing
 
 
 class Preview:
@@ -17,8 +18,9 @@ class Preview:
     def _forecast(self, lab: Lab, live: Live) -> Forecast:
         key = (live.stamp, spheres := lab.prominent)
         if self._kept is None or self._kept[0] != key:
+            budget = _BUDGET if len(lab.world) <= MOST_FOLLOWED else _BUDGET / 8
             horizon = 0.7 * lab.scales.length / lab.scales.speed * (3 if lab.world.gravity else 1)
-            self._kept = (key, forecast(live, spheres, horizon, _BUDGET) if spheres else Forecast({}, []))
+            self._kept = (key, forecast(live, spheres, horizon, budget) if spheres else Forecast({}, []))
         return self._kept[1]
 
     def __call__(self, sketch: Sketch) -> None:

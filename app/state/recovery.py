@@ -8,15 +8,24 @@ from pathlib import Path
 
 from app.resources import home
 from app.state.lab import Lab
-from app.state.saving import scene_of
+from app.state.saving import scene_of, was_steered
 from physics import InputError, Scene, save_scene
 
+_MOST_REBUILT = 2000  # spheres
 _PAUSE = 1.0  # s between copies, plus a millisecond for each sphere
 
 
 def left_behind() -> list[Path]:
     """Copies from earlier runs, the newest first."""
     return sorted(home().glob("unsaved-*.toml"), reverse=True)
+
+
+def _worth_keeping(lab: Lab) -> Scene:
+    """The set-up, if it holds all the edits and is quick to rebuild; or else this moment."""
+    if lab.source.time > 0 and len(lab.world) <= _MOST_REBUILT and not was_steered(lab):
+        with suppress(InputError):
+            return scene_of(lab, from_start=True)
+    return scene_of(lab)
 
 
 class Recovery:
@@ -34,7 +43,7 @@ class Recovery:
         ):
             self.wait()
             self._kept, self._not_before = (lab.revision, time.monotonic() + _PAUSE + len(lab.world) / 1000)
-            self._writer = threading.Thread(target=self._write, args=[scene_of(lab)])
+            self._writer = threading.Thread(target=self._write, args=[_worth_keeping(lab)])
             self._writer.start()
 
     def _write(self, scene: Scene) -> None:

@@ -91,6 +91,7 @@ def test_every_one_of_314159_hits_is_counted_and_recorded():
     history = History(World(**case["world"]))
     history.seek(16)
     assert (history.log.start, history.log.end, history.earliest) == (0, 314_159, 0)
+    assert (history.log.entries(np.arange(314_159))["time"] == history.log.column("time")).all()
     history.seek(history.log[150_000].time)
     assert history.world.sphere_hits + history.world.wall_hits == history.serial == 150_000
 
