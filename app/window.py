@@ -25,13 +25,14 @@ from physics.messages import InputError, _
 
 _FRAME_RATE = 60
 _LONGEST_FRAME = 1 / 15  # s; after a hitch, time does not leap to catch up
-_BUDGET = 0.022  # s of physics in a frame
 _IDLE_WAIT = 0.25  # s
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
 _DISCRETE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL, pygame.KEYDOWN, pygame.DROPFILE)
 
 
 class Window:
+    budget = 0.022  # s of physics in a frame
+
     def __init__(self, screen: pygame.Window, lab: Lab, settings: Settings) -> None:
         self.screen, self.shell = screen, Shell(lab, Stage(lab), settings)
         self.gestures = Gestures(self.shell.stage)
@@ -99,7 +100,7 @@ class Window:
             if isinstance(shell.dialog, Progress):
                 shell.dialog.work()
         hits, playing = sum(lab.moment.hits), lab.player.playing
-        lab.tick(seconds, _BUDGET)
+        lab.tick(seconds, self.budget)
         if playing and shell.settings.sound and sum(lab.moment.hits) > hits:
             self._clicker.click()
         if lab.player.found_nothing:

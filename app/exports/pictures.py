@@ -121,7 +121,8 @@ def _mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
         raise InputError(_('MP4 needs the video extra: in the Carom folder, run pip install ".[video]"')) from None
     with _as_os_error(av.FFmpegError), av.open(str(path), "w", format="mp4") as container:
         stream = container.add_stream("h264", FRAME_RATES[".mp4"], {"crf": "18", "preset": "veryfast"})
-        stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "yuv420p"
         yield lambda picture: container.mux(stream.encode(av.VideoFrame.from_image(picture)))  # type: ignore[no-untyped-call]
         container.mux(stream.encode(None))
 

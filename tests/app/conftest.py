@@ -10,6 +10,7 @@ def open_window(tmp_path, monkeypatch):
 
     def open_window(*arguments, **settings):
         drivers.append(Driver(*arguments, **settings))
+        drivers[-1].window.budget = 60  # so that a busy machine changes no result
         return drivers[-1]
 
     yield open_window

@@ -187,7 +187,7 @@ def test_three_spheres_that_stick_at_once_leave_as_one():
     assert world.ledger().causes["sphere_hits"].energy == pytest.approx(-3)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", [*range(150), 273, 468, 2064, 2597, 3794])  # the last few need their edits to fail
 def test_random_scenes_under_random_edits(seed):
     assert torture(seed).time > 0
 

@@ -76,7 +76,8 @@ def test_an_edit_in_the_middle_of_a_past_drag_ends_that_drag():
 def test_history_keeps_to_its_memory_and_drops_the_oldest_first():
     history = History(World(**gas(1000)), megabytes=8)
     reference = World(**gas(1000))
-    history.seek(30)
+    for tenth in range(1, 301):
+        history.seek(tenth / 10)
     assert history.nbytes <= 8 * 2**20 and 20 < history.earliest < 29.5
     assert history.log[history.log.start].time <= history.earliest
     history.seek(0)
