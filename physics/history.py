@@ -14,6 +14,7 @@ from physics.world import Snapshot, World
 _SLICE = 0.01  # s of computing between chances to take a snapshot
 _WORK_PER_SPHERE = 300  # between snapshots: about twenty events for each sphere
 _LEAST_WORK = 400_000
+_CROWD = 5000
 _EDIT_WORK, _EDIT_BYTES = 2000, 300
 
 
@@ -69,6 +70,8 @@ class History:
         self.serial = 0  # contacts up to the present
         log_bytes = int(0.55 * megabytes * MEGABYTE) if recording else 0
         self.log = HitLog(log_bytes // BYTES_PER_CONTACT, world.dimensions)
+        if len(world) >= _CROWD:  # it will fill the log within seconds
+            self.log.claim_memory()
         self._most_bytes = 0.97 * megabytes * MEGABYTE - log_bytes
         self._recording = recording
         self._edits: list[TimedEdit] = []

@@ -1,14 +1,11 @@
 """The latest contacts of a run, in a fixed amount of memory. Each has a serial number."""
 
-from threading import Thread
-
 import numpy as np
 
 from physics.kernel.state import ENTRY, LASTING, Array
 from physics.records import Collision
 
 BYTES_PER_CONTACT = ENTRY.itemsize + 2 * (8 + 4 + 4 + 1)  # its record, and its place in the index
-_CLAIMED_AT_ONCE = 30_000  # records
 
 
 class HitLog:
@@ -21,12 +18,15 @@ class HitLog:
         types = {"time": "f8", "first": "i4", "second": "i4", "kind": "i1"}
         self._index = {name: np.empty(2 * self.capacity, kind) for name, kind in types.items()}
         self._index_origin = 0
-        self._claimed = _CLAIMED_AT_ONCE  # rows from here on have never been written
-        self._claimer: Thread | None = None
 
     @property
     def nbytes(self) -> int:
         return self._ring.nbytes + sum(column.nbytes for column in self._index.values())
+
+    def claim_memory(self) -> None:
+        """Have the system hand over all pages now. Done page by page, that slows a crowd's frames by a third."""
+        for array in (self._ring, *self._index.values()):
+            array.fill(0)
 
     def __contains__(self, serial: int) -> bool:
         return self.start <= serial < self.end
@@ -43,22 +43,10 @@ class HitLog:
         """`time`, `first`, `second` or `kind` of every contact held."""
         return self._index[name][self.start - self._index_origin : self.end - self._index_origin]
 
-    def _claim_memory_ahead(self, end: int) -> None:
-        """The system hands out fresh memory more slowly than hits fill it, so another thread asks early."""
-        if end > self._claimed - _CLAIMED_AT_ONCE and self._claimer:
-            self._claimer.join()  # the rows that it clears are about to be used
-            self._claimer = None
-        self._claimed = max(self._claimed, end)
-        if self._claimer is None and self._claimed - _CLAIMED_AT_ONCE // 2 < end < self.capacity - _CLAIMED_AT_ONCE:
-            first, self._claimed = self._claimed, self._claimed + _CLAIMED_AT_ONCE
-            self._claimer = Thread(target=self._ring[first : self._claimed].fill, args=[0])
-            self._claimer.start()
-
     def extend(self, entries: Array) -> None:
         end = self.end + len(entries)
         entries = entries[-self.capacity :]
         first = end - len(entries)
-        self._claim_memory_ahead(end)
         self.start = max(self.start, end - self.capacity)
         if end - self._index_origin > 2 * self.capacity:
             for name, column in self._index.items():
