@@ -13,7 +13,8 @@ from tests.benchmarks import checking, engine, window  # noqa: E402
 
 with tempfile.TemporaryDirectory() as os.environ["CAROM_HOME"]:
     print("| Measure | Result | Target | Holds |\n|---|---|---|---|")
-    everything = (*engine.BENCHMARKS, *window.BENCHMARKS, *checking.BENCHMARKS)
+    # Launches come first: right after gigabytes have been freed, fresh memory is slow to get.
+    everything = (*window.BENCHMARKS, *engine.BENCHMARKS, *checking.BENCHMARKS)
     chosen = [each for each in everything if each.__name__ in sys.argv[1:]] or everything
     verdicts = [holds for benchmark in chosen for holds in benchmark()]
 sys.exit(not all(verdicts))

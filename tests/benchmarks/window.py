@@ -107,4 +107,4 @@ def launching():
     yield row("Paused and untouched", f"{idle:.1%} of a core", "< 5%", idle < 0.05)
 
 
-BENCHMARKS = (whole_frames, gestures, launching)
+BENCHMARKS = (launching, whole_frames, gestures)

@@ -14,10 +14,11 @@ FOLDER = Path(__file__).parents[2] / "docs" / "images"
 
 
 def card():
-    window = Driver("glancing", text_size=0.85)
+    window = Driver("glancing", (1440, 900), text_size=0.85)
     window.type("e", "0.8")
     window.type("mass.2", "2")
     window.click("next_hit", "tab.collision")
+    window.wheel(window.on_stage([-0.3, 0.1]), 3)
     return window
 
 
