@@ -40,11 +40,12 @@ def frame_name(lab: Lab, frame: str | int) -> str:
     return _("Lab frame")
 
 
-def _plate(painter: Painter, text: str, x: float, y: float, width: float) -> FRect:
+def _plate(painter: Painter, text: str, x: float, y: float, width: float, centred: bool = False) -> FRect:
     lines = painter.lines(text, width, SMALL + 1, True)
     plate = FRect(x, y, max(painter.width(line, SMALL + 1, True) for line in lines) + 20, 19 * len(lines) + 9)
+    plate.x -= plate.width / 2 * centred
     painter.box(plate, painter.theme.accent_soft, 8)
-    painter.paragraph(text, x + 10, y + 4.5, width, SMALL + 1, bold=True)
+    painter.paragraph(text, plate.x + 10, y + 4.5, width, SMALL + 1, bold=True)
     return plate
 
 
@@ -71,7 +72,7 @@ def draw_notices(sketch: Sketch) -> None:
         notices.append(_("Slowed to about {percent}% so that no hit is dropped").format(percent=percent))
     y = viewport.y + 26
     for notice in notices + _guesses(lab):
-        plate = _plate(painter, notice, viewport.x + _PAD + 8, y, viewport.width - 2 * _PAD - 40)
+        plate = _plate(painter, notice, viewport.centerx, y, viewport.width - 2 * _PAD - 40, centred=True)
         sketch.keep_clear_of(plate)
         y = plate.bottom + 6
     if sketch.view.counter:
