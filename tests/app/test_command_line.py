@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -117,9 +118,13 @@ def test_with_no_display_it_points_to_run():
 def test_ctrl_c_stops_and_leaves_the_old_file(tmp_path, arguments):
     (path := tmp_path / ("old.csv" if "run" in arguments else "old.gif")).write_text("old")
     command = [sys.executable, "-m", "app", *arguments.split(), path]
-    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".carom-*")):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130 and b"Traceback" not in process.stderr.read()
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, preexec_fn=heed) as process:
+        try:
+            while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".carom-*")):
+                time.sleep(0.05)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(20) == 130 and b"Traceback" not in process.stderr.read()
+        finally:
+            process.kill()
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
