@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from app import numbers
 from physics import Collision
 from physics.ledger import Amount, Ledger
 from physics.messages import N_, _, pgettext
@@ -60,3 +61,7 @@ def ledger_rows(ledger: Ledger) -> list[tuple[str, Amount]]:
 def unbroken(text: str) -> str:
     """Keep a number with what follows it, and a formula in one piece."""
     return re.sub(r"(?<=\d) | (?=[=−] )|(?<= [=−]) ", "\xa0", text)
+
+
+def clock(time: float, time_unit: float) -> str:
+    return with_unit(numbers.steady(time, time_unit), "time")

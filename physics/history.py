@@ -73,7 +73,6 @@ class History:
         if len(world) >= _CROWD:  # it will fill the log within seconds
             self.log.claim_memory()
         self._most_bytes = 0.97 * megabytes * MEGABYTE - log_bytes
-        self._recording = recording
         self._edits: list[TimedEdit] = []
         self._edits_dropped = self._edit_count = 0
         self._origin: object = object()

@@ -199,10 +199,6 @@ class Painter:
             find_hidden_rows(self._target[2], discs, covered, hidden)
         draw_spheres(*self._target, discs, hidden, np.asarray(colors, np.int64), shading(), deep)
 
-    def ball(self, centre: Point, radius: float, color: int) -> None:
-        disc = np.array([[centre[0], centre[1], radius, 0, 0]], float) * self.scale
-        self.spheres(disc, np.array([color]))
-
     def polygon(self, points: Array, color: int, alpha: float = 1.0) -> None:
         """A convex polygon."""
         corners, clip = points[:, :2] * self.scale, self.surface.get_clip()

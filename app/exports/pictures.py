@@ -72,7 +72,7 @@ def _frame_times(start: float, until: float, step: float) -> list[float]:
 
 
 def _draw(stage: Stage, painter: Painter) -> Image.Image:
-    clock = "t = " + words.with_unit(numbers.steady(stage.lab.source.time, stage.lab.player.time_unit), "time")
+    clock = "t = " + words.clock(stage.lab.source.time, stage.lab.player.time_unit)
     stage.draw(painter, painter.area, spare=110)
     painter.text(clock, (painter.area.right - 18, 25), SMALL + 2, painter.theme.muted, "right")
     return Image.frombuffer("RGB", painter.surface.size, painter.pixels.tobytes(), "raw", "BGRX")

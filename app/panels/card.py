@@ -86,9 +86,7 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
 
     def show(facing: bool) -> None:
         player.pick(serial)
-        if shell.lab.view.frame != "lab":
-            shell.lab.view.frame = "lab"
-            shell.stage.keep_view()
+        shell.stage.return_to_lab_frame()
         if facing:
             camera.face(hit.normal, np.subtract(hit.v1, hit.v2))
         camera.look_at(contact_point(hit), min(hit.r1, hit.r2 or hit.r1))

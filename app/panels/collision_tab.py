@@ -108,7 +108,7 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
     hit, finding = source.hit(serial), source.finding(serial)
     time = source.log.column("time")[serial - source.log.start]
     ink = theme.ink if serial < source.serial else theme.muted
-    clock = words.with_unit(numbers.steady(time, shell.lab.player.time_unit), "time")
+    clock = words.clock(time, shell.lab.player.time_unit)
     painter.text(clock, (rect.x + 78, rect.centery), BODY - 1, ink, "right", room=76)
     spheres = [s for s in (hit.first, hit.second) if s] if hit else list(finding.spheres[:2] if finding else ())
     for place, sphere in enumerate(spheres):

@@ -10,7 +10,7 @@ from app import numbers
 from app.drawing.painter import Point
 from app.stage.camera import UP, padded
 from app.stage.handles import Handle, handles, metres_per_speed
-from app.stage.scenery import room_corners
+from app.stage.scenery import level_corners, room_corners
 from app.stage.sketch import Sketch, grid_step
 from app.stage.stage import Stage
 from app.state import operations
@@ -155,9 +155,8 @@ class Gestures:
         if row is None:
             return
         lab.selection, dimensions = [sphere], lab.moment.dimensions
-        if lab.view.frame != "lab" and self._anchor is None:
-            lab.view.frame = "lab"  # the frame would ride along with what is dragged
-            self.stage.keep_view()
+        if self._anchor is None:
+            self.stage.return_to_lab_frame()  # another frame would ride along with what is dragged
         position, radius = lab.moment.spheres.positions[row], float(lab.moment.spheres.radii[row])
         target, moving = self._follow(padded(position)[0], pointer)
         target = np.where(moving, self._snapped(target, pointer), target)[:dimensions]
@@ -202,6 +201,6 @@ def _draw_plane(sketch: Sketch, through: Array, upright: bool) -> None:
         ends = through * (1 - UP) + np.outer([low[1], high[1]], UP)
         sketch.lines(ends[:1], ends[1:], sketch.theme.accent, 2)
         return
-    corners = np.array([[x, through[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))])
+    corners = level_corners(low, high, through[1])
     sketch.painter.polygon(sketch.camera.project(corners), sketch.theme.accent, 0.08)
     sketch.lines(corners, np.roll(corners, 1, axis=0), sketch.theme.accent, 1.5)

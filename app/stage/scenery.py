@@ -30,6 +30,11 @@ def room_corners(sketch: Sketch) -> Array:
     return room
 
 
+def level_corners(low: Array, high: Array, height: float) -> Array:
+    """The room's horizontal section at a height, in order round its edge."""
+    return np.array([[x, height, z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))])
+
+
 def _grid_lines(sketch: Sketch, low: Array, high: Array, axes: tuple[int, ...]) -> None:
     step = grid_step(sketch.camera)
     while sketch.camera.deep and (high - low).max() / step > 80:
@@ -47,7 +52,7 @@ def draw_ground(sketch: Sketch) -> None:
     painter, camera, dimensions = sketch.painter, sketch.camera, sketch.moment.dimensions
     low, high = room_corners(sketch)
     if camera.deep:
-        floor = np.array([[x, low[1], z] for x, z in (low[::2], (high[0], low[2]), high[::2], (low[0], high[2]))])
+        floor = level_corners(low, high, low[1])
         painter.polygon(camera.project(floor), sketch.theme.floor)
         if sketch.view.grid:
             _grid_lines(sketch, low, np.array([high[0], low[1], high[2]]), (0, 2))

@@ -80,9 +80,7 @@ class Sketch:
     @cached_property
     def examined(self) -> Collision | None:
         """The picked hit, while the stage is at its instant."""
-        player = self.lab.player
-        shown = player.at_picked and not self.lab.guessing
-        return self.lab.source.hit(player.picked) if shown and player.picked is not None else None
+        return None if self.lab.guessing else self.lab.player.examined
 
     @cached_property
     def examined_rows(self) -> list[int]:

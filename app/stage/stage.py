@@ -52,10 +52,12 @@ class Stage:
         stage._camera = copy.deepcopy(self.camera)
         return stage
 
-    def keep_view(self) -> None:
-        """After a change to the lab frame: go on looking at the same place."""
-        self._camera.centre += self._camera.origin
-        self._fitted_for = (self.lab.stage_version, self.lab.view.frame)
+    def return_to_lab_frame(self) -> None:
+        """Unlike choosing a frame, this goes on looking at the same place."""
+        if self.lab.view.frame != "lab":
+            self.lab.view.frame = "lab"
+            self._camera.centre += self._camera.origin
+            self._fitted_for = (self.lab.stage_version, "lab")
 
     def bring_back(self) -> None:
         operations.bring_back(self.lab, self.camera.visible()[:, : self.lab.moment.dimensions])

@@ -13,7 +13,7 @@ from app.state.sources import Live, Recorded, Source, moment_of, open_source
 from app.state.trace import MOST_FOLLOWED
 from app.state.undo import Memento, RunState, UndoStacks
 from app.state.view import View
-from physics import Scene, World, edits
+from physics import History, Scene, World, edits
 from physics.messages import InputError, _
 
 _FEW = 8
@@ -115,8 +115,8 @@ class Lab:
     def _stage(self, source: Source) -> None:
         """Start on something new, which the camera and the arrows must be fitted to."""
         self.selection: list[int] = []
-        self.scales = Scales.of(source.moment())
-        masses = source.moment().spheres.masses
+        moment = source.moment()
+        self.scales, masses = Scales.of(moment), moment.spheres.masses
         lightest, heaviest = (masses.min(), masses.max()) if len(masses) else (1.0, 1.0)
         self.mass_range = (10.0 ** round(np.log10(lightest / 10)), 10.0 ** round(np.log10(heaviest * 10)))
         self.stage_version += 1
@@ -172,8 +172,7 @@ class Lab:
         """Apply edits as one undoable step, or as part of the last if it had the same gesture."""
         live, stacks = self._editable(), self.undo_stacks
         before = None if gesture is not None and gesture == stacks.gesture else self._memento()
-        picked = self.player.picked
-        examined = live.hit(picked) if picked is not None and self.player.at_picked else None
+        examined = self.player.examined
         for change in changes:
             live.apply(change)
             if before:
@@ -242,7 +241,7 @@ class Lab:
         if self.live:
             self.experiments.revealed |= self.source.time > self.source.earliest
             self._watch()
-        if (ghost := self.source.ghost) and ghost.world.time != max(self.source.time, ghost.earliest):
+        if ghost := self._lagging_ghost():
             ghost.seek(self.source.time, budget)
 
     @property
@@ -253,5 +252,8 @@ class Lab:
 
     @property
     def busy(self) -> bool:
+        return self.player.busy or self._lagging_ghost() is not None
+
+    def _lagging_ghost(self) -> History | None:
         ghost = self.source.ghost
-        return self.player.busy or bool(ghost and ghost.world.time != max(self.source.time, ghost.earliest))
+        return ghost if ghost and ghost.world.time != max(self.source.time, ghost.earliest) else None

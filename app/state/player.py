@@ -6,6 +6,7 @@ import time as clock
 from app.state.moment import Moment
 from app.state.sources import Source
 from app.state.trace import MOST_FOLLOWED, Trace
+from physics import Collision
 from physics.kernel.state import Array
 
 _SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
@@ -42,6 +43,11 @@ class Player:
     @property
     def at_picked(self) -> bool:
         return self.picked is not None and self._time_of(self.picked) == self.source.time
+
+    @property
+    def examined(self) -> Collision | None:
+        """The picked hit, while time is at its instant."""
+        return self.source.hit(self.picked) if self.picked is not None and self.at_picked else None
 
     def _time_of(self, serial: int) -> float:
         log = self.source.log

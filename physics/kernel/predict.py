@@ -124,7 +124,6 @@ def predict(engine: Engine, sphere: int, entered: int, parted: int) -> int:
             body.partner_version = bodies[partner].version
     predict_crossing(rules, body, width, position, velocity, pull)
     schedule(engine.queue, sphere, min(body.hit_time, body.crossing_time))
-    rules.predictions += 1
     rules.pair_tests += count - (entered == NO_FACE)
     rules.work += count + 8
     return touches

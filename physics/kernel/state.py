@@ -100,7 +100,6 @@ class Rules:
     hits_at_review: Long
     work: Long  # rough count of inner steps, for budgets
     pair_tests: Long
-    predictions: Long
     sphere_hits: Long
     wall_hits: Long
     lasting_contacts: Long
