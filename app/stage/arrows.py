@@ -43,7 +43,8 @@ def draw_arrows(sketch: Sketch) -> None:
         lengths = velocities * shrink * metres_per_speed(lab, sketch.camera)
         starts, tips = sketch.from_surface(places, radii, lengths)
         painter.arrows(starts, tips, sketch.theme.ink, width, halo=sketch.theme.floor)
-        sketch.shafts.append((starts, tips))
+        moving = velocities.any(axis=1)
+        sketch.shafts.append((starts[moving], tips[moving]))
         sketch.legend[_("velocity")] = ("arrow", sketch.theme.ink)
 
 
