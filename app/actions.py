@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 from app import working
-from app.dialogs import documents
+from app.dialogs import opening, saving
 from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
 from app.shell import Shell
@@ -72,7 +72,7 @@ def _turn_lesson(step: int, shell: Shell) -> None:
         shell.tell(_("That was the last step. Press G for the other lessons."))
         return
     if changed:
-        shell.tell(_("Your changes to that step are set aside. Undo brings them back."))
+        shell.tell(_("Your changes stay with that step."))
     if shell.lab.view.tab == "graphs":  # the caption speaks of it
         shell.settings.panel = shell.graph_presented = True
 
@@ -185,6 +185,12 @@ ACTIONS = {
     ),
     "light_next": Action(_CARD, partial(_light_step, 1), _keys(pygame.K_DOWN)),
     "light_previous": Action(_CARD, partial(_light_step, -1), _keys(pygame.K_UP)),
+    "side": Action(
+        N_("Just before or just after the hit"),
+        lambda s: setattr(s.lab.player, "after", not s.lab.player.after),
+        _keys(pygame.K_j),
+        lambda s: s.lab.player.examined,
+    ),
     "restart": Action(N_("Restart, keeping e, masses and radii"), lambda s: s.lab.restart(), _keys(pygame.K_r)),
     "reset": Action(N_("Reset to the scene as loaded"), _reset, _keys(pygame.K_r, shift=True), _is_live),
     "predict": Action(
@@ -236,11 +242,11 @@ ACTIONS = {
     "gallery": Action(
         N_("Lessons and scenes"), lambda s: setattr(s, "dialog", partial(draw_gallery, s)), _keys(pygame.K_g)
     ),
-    "open": Action(N_("Open"), documents.choose_and_open, _keys(pygame.K_o, command=True)),
-    "save": Action(N_("Save"), documents.save, _keys(pygame.K_s, command=True), _is_live),
+    "open": Action(N_("Open"), opening.choose_and_open, _keys(pygame.K_o, command=True)),
+    "save": Action(N_("Save"), saving.save, _keys(pygame.K_s, command=True), _is_live),
     "save_as": Action(
         N_("Save the scene as…"),
-        partial(documents.save, choosing=True),
+        partial(saving.save, choosing=True),
         _keys(pygame.K_s, command=True, shift=True),
         _is_live,
     ),

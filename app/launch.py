@@ -10,7 +10,7 @@ import pygame
 
 from app import language, warm_up
 from app.background import in_background
-from app.dialogs.documents import offer_recovery
+from app.dialogs.opening import offer_recovery
 from app.drawing import text
 from app.drawing.theme import Theme, rgb
 from app.panels.layout import DESIGN_SIZE, LEAST_SIZE
@@ -36,6 +36,7 @@ def _icon() -> pygame.Surface:
 
 def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # the click that focuses the window also counts
     if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # OpenGL may be emulated, and slow
     try:

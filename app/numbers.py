@@ -3,12 +3,16 @@
 import math
 import re
 from collections.abc import Iterable
+from decimal import Decimal, localcontext
 
 from physics.messages import InputError, _, decimal_mark
 
-_ROUNDING = 1e-12  # share of a quantity's usual size below which it is shown as zero
+DIGITS = 4  # significant ones, the least that a result has
+ROUNDING = 1e-12  # share of the values that went into a number, below which it is zero to rounding
 _HALF_UP = 1 + 1e-13  # so that 0.0625 rounds to 0.063, as pupils round it
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,4})?")
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?(e.*)?")
+_ABOUT = "≈\u202f"
 
 
 def _localised(text: str) -> str:
@@ -17,26 +21,60 @@ def _localised(text: str) -> str:
     return text.replace("-", "−").replace(".", decimal_mark())
 
 
-def short(value: float, digits: int = 4, scale: float = 0.0) -> str:
-    """So many significant digits, with none to spare. `scale` is the quantity's usual size."""
-    if abs(value) <= _ROUNDING * scale:
+def _rounded(value: float, digits: int) -> str:
+    scientific = f"{value * _HALF_UP:.{digits - 1}e}"
+    power = int(scientific.partition("e")[2])
+    return f"{value * _HALF_UP:.{max(digits - 1 - power, 0)}f}" if -3 <= power < max(digits, 6) else scientific
+
+
+def _is_exact(text: str, value: float) -> bool:
+    return math.isclose(float(text), value, rel_tol=10 * ROUNDING)
+
+
+def _significant(value: float, digits: int) -> str:
+    """With trailing zeros, and with one digit more if that makes it exact, so that sums can be checked."""
+    text, longer = _rounded(value, digits), _rounded(value, digits + 1)
+    return longer if not _is_exact(text, value) and _is_exact(longer, value) else text
+
+
+def short(value: float, digits: int = DIGITS, scale: float = 0.0) -> str:
+    """So many significant digits, or fewer if those are exact. `scale` sizes the value's rounding."""
+    if abs(value) <= ROUNDING * scale:
         return "0"
-    value *= _HALF_UP
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    if 10**digits <= abs(value) < 1e6:
-        return _localised(f"{value:.0f}")
-    if 0 < abs(value) < 1e-3:
-        return _localised(re.sub(r"\.?0*e", "e", f"{value:.{digits - 1}e}", count=1))
-    return _localised(f"{value + 0.0:.{digits}g}")
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "−∞" if value < 0 else "NaN"
+    text = _significant(value, digits)
+    if "." in text and _is_exact(text, value):
+        text = re.sub(r"\.?0*(?=e|$)", "", text, count=1)
+    return _localised(text)
 
 
-def steady(value: float, scale: float = 1.0) -> str:
-    """For a number that keeps changing: its places depend on `scale`, so that it does not jump."""
-    if 0.02 <= scale < 1e5 and abs(value) < 1e6:
-        places = 3 if scale < 100 else 1
-        return _localised(f"{round(value * _HALF_UP, places) + 0.0:.{places}f}")
-    return "0" if abs(value) <= 1e-9 * scale else _localised(f"{value:.2e}")
+def steady(value: float, scale: float = 0.0) -> str:
+    """A result that may change at any moment. It keeps its trailing zeros, so that its width holds."""
+    return _localised(_significant(0.0 if abs(value) <= ROUNDING * scale else value, DIGITS))
+
+
+def running(value: float, scale: float) -> str:
+    """A value that changes in every frame, such as the time. Its places follow `scale`, so that it does not jump."""
+    if not 0.01 <= scale < 1e4 or abs(value) >= 1e6:
+        return _localised(f"{(0.0 if abs(value) <= ROUNDING * scale else value):.{DIGITS - 1}e}")
+    places = DIGITS - 1 - min(math.floor(math.log10(scale)), 0) - (2 if scale >= 100 else 0)
+    return _localised(f"{round(value * _HALF_UP, places) + 0.0:.{places}f}")
+
+
+def total_of(parts: Iterable[str], total: str, changing: bool = False) -> str:
+    """A total, marked ≈ unless the parts as they are shown add up to it. All are numbers, or all vectors.
+
+    While the parts keep `changing`, the mark stays on rather than flicker.
+    """
+
+    def shown(text: str) -> list[Decimal]:
+        plain = text.strip("()").replace("−", "-").replace("∞", "inf")
+        return [Decimal(part.replace(",", ".")) for part in re.split("[,;] ", plain)]
+
+    with localcontext(prec=700):  # any two floats add exactly
+        sums = [sum(column) for column in zip(*map(shown, parts), strict=True)]
+    return total if sums == shown(total) and not changing else _ABOUT + total
 
 
 def exact(value: float) -> str:
@@ -48,28 +86,31 @@ def whole(value: int) -> str:
     return f"{value:,}".replace(",", "\u202f") if abs(value) >= 10_000 else str(value)
 
 
-def _bracketed(texts: list[str]) -> str:
+def bracketed(texts: list[str]) -> str:
     separator = "; " if decimal_mark() == "," else ", "
     return texts[0] if len(texts) == 1 else f"({separator.join(texts)})"
 
 
-def vector(parts: Iterable[float], digits: int = 4, scale: float = 0.0) -> str:
-    return _bracketed([short(part, digits, scale) for part in parts])
+def vector(parts: Iterable[float], digits: int = DIGITS, scale: float = 0.0) -> str:
+    return bracketed([short(part, digits, scale) for part in parts])
 
 
-def steady_vector(parts: Iterable[float], scale: float) -> str:
-    return _bracketed([steady(part, scale) for part in parts])
+def steady_vector(parts: Iterable[float], scale: float = 0.0) -> str:
+    return bracketed([steady(part, scale) for part in parts])
 
 
 def parse(text: str) -> float:
     """A typed number: a sign, a point or a comma, and an exponent."""
-    plain = text.strip().lower().translate(str.maketrans("−,е", "-.e"))
-    plain = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", plain)  # spaces between thousands
+    plain = text.strip().lower().translate(str.maketrans("−е", "-e"))
+    if decimal_mark() == "." and _GROUPED.fullmatch(plain):
+        grouped, decimal = plain.replace(",", ""), plain.replace(",", ".")
+        if _NUMBER.fullmatch(decimal):
+            message = _("“{value}” could mean {one} or {other}; write the one that you mean")
+            raise InputError(message.format(value=text.strip(), one=exact(float(grouped)), other=exact(float(decimal))))
+        plain = grouped
+    plain = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", plain.replace(",", "."))  # spaces between thousands
     if not _NUMBER.fullmatch(plain):
         raise InputError(_("“{value}” is not a number").format(value=text[:40]))
-    if decimal_mark() == "." and re.fullmatch(r"[-+−]?[1-9]\d{0,2},000", text.strip()):
-        message = _("“{value}” could mean two numbers; write it without the comma")
-        raise InputError(message.format(value=text.strip()))
     return float(plain)
 
 

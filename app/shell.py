@@ -37,6 +37,7 @@ class Shell:
     graph_presented: bool = True
     full_screen: bool = False
     closing: bool = False
+    touched: bool = False  # the screen is a touch screen
     _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     def tell(self, text: str, is_error: bool = False) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme
 from physics.kernel import probes
+from physics.pushing import untangle
 from physics.simulation import Simulation
 
 
@@ -23,6 +24,7 @@ def compile_the_rest() -> None:
     pair.populate(np.array([[0.0], [2.0]]), np.zeros((2, 1)), np.ones(2), np.ones(2), np.arange(2))
     probes.search(pair.engine, 0, np.zeros((2, 3)))
     probes.pair_wait(pair.engine, 0, 1)
+    untangle(np.eye(2), np.ones(2), None)
 
 
 @contextmanager

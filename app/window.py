@@ -1,5 +1,6 @@
 """The running window: events in, time on, picture out."""
 
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from dataclasses import replace
 import pygame
 
 from app import actions, language, words
-from app.dialogs import documents
+from app.dialogs import opening, saving
 from app.dialogs.basics import Progress
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme
@@ -64,7 +65,7 @@ class Window:
                 clock.tick(_FRAME_RATE)
         except BaseException:
             self.shell.recovery.keep(self.shell.lab, at_once=True)
-            self.shell.recovery.wait()
+            self.shell.recovery.abandon()
             raise
         finally:
             if isinstance(self.shell.dialog, Progress):
@@ -86,6 +87,7 @@ class Window:
     def frame(self, events: Sequence[pygame.Event], seconds: float) -> None:
         """Handle the events, let so many seconds pass, and draw if anything may have changed."""
         shell, lab, outdated = self.shell, self.shell.lab, False
+        events = self._without_stale_repeats(events)
         for index, event in enumerate(events):
             if event.type == pygame.MOUSEMOTION and [e.type for e in events[index + 1 : index + 2]] == [event.type]:
                 continue  # only where the pointer has got to matters
@@ -99,7 +101,7 @@ class Window:
             self.gestures.follow_playing()
             if isinstance(shell.dialog, Progress):
                 shell.dialog.work()
-        hits, playing = sum(lab.moment.hits), lab.player.playing
+        hits, playing = sum(lab.player.moment.hits), lab.player.playing
         lab.tick(seconds, self.budget)
         if playing and shell.settings.sound and sum(lab.moment.hits) > hits:
             self._clicker.click()
@@ -112,6 +114,28 @@ class Window:
             self.screen.get_surface().blit(self.ui.painter.surface)
             self.screen.flip()
             self._stale = False
+
+    def _without_stale_repeats(self, events: Sequence[pygame.Event]) -> list[pygame.Event]:
+        """pygame repeats a key until it sees the release, which a slow frame delays.
+
+        So a held key repeats at most once in a frame, and not at all in the frame that brings its release.
+        """
+        down, kept = set(self._keys_down), []
+        last = {event.key: event for event in events if event.type in (pygame.KEYDOWN, pygame.KEYUP)}
+        for event in events:
+            if event.type == pygame.KEYDOWN:
+                if event.key in down and event is not last[event.key]:
+                    continue
+                down.add(event.key)
+            elif event.type == pygame.KEYUP:
+                down.discard(event.key)
+            kept.append(event)
+        return kept
+
+    @property
+    def _density(self) -> float:
+        """Pixels to one of the system's points: 2 on a Retina screen."""
+        return self.screen.get_surface().width / self.screen.size[0]
 
     def draw(self) -> None:
         shell, settings = self.shell, self.shell.settings
@@ -128,7 +152,7 @@ class Window:
         size, theme = self.screen.get_surface().size, Theme.named(settings.theme)
         if self.ui.painter.surface.size != size:
             self.ui.painter = Painter(size, 1, theme)
-        self.ui.painter.scale, self.ui.painter.theme = scale_for(size, shell), theme
+        self.ui.painter.scale, self.ui.painter.theme = scale_for(size, self._density, shell), theme
         self.ui.painter.cut_short.clear()
         with self._telling_errors():  # a field that has vanished is committed at the end of a frame
             draw_window(self.ui, shell, self.gestures)
@@ -139,9 +163,11 @@ class Window:
     def _pointer(self, event: pygame.Event) -> Pointer:
         at = self.ui.pointer.at
         if hasattr(event, "pos"):
-            density = self.ui.painter.surface.width / self.screen.size[0] / self.ui.painter.scale
+            density = self._density / self.ui.painter.scale
             at = (event.pos[0] * density, event.pos[1] * density)
-        return Pointer(at, getattr(event, "button", pygame.BUTTON_LEFT), self._modifiers)
+        return Pointer(
+            at, getattr(event, "button", pygame.BUTTON_LEFT), self._modifiers, getattr(event, "clicks", 1) % 2 == 0
+        )
 
     def _handle(self, event: pygame.Event) -> None:
         ui, shell = self.ui, self.shell
@@ -150,11 +176,18 @@ class Window:
                 ui.move(self._pointer(event))
                 self._set_cursor()
             case pygame.MOUSEBUTTONDOWN if event.button in _BUTTONS:
+                shell.touched |= getattr(event, "touch", False)
                 ui.press(self._pointer(event))
             case pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
                 ui.release(self._pointer(event))
             case pygame.MOUSEWHEEL:
-                ui.wheel(self._pointer(event), getattr(event, "precise_y", event.y))
+                sideways, upward = getattr(event, "precise_x", 0), getattr(event, "precise_y", event.y)
+                if abs(upward) > abs(sideways):
+                    ui.wheel(self._pointer(event), upward, getattr(event, "flipped", False))
+            # A Mac's fingers are on its trackpad, which comes as a wheel too.
+            case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP if sys.platform != "darwin":
+                area, lifted = ui.painter.area, event.type == pygame.FINGERUP or bool(shell.dialog)
+                self.gestures.touch(event.finger_id, None if lifted else (event.x * area.width, event.y * area.height))
             case pygame.KEYDOWN:
                 repeated, self._modifiers = event.key in self._keys_down, getattr(event, "mod", 0)
                 self._keys_down.add(event.key)
@@ -165,7 +198,7 @@ class Window:
             case pygame.TEXTINPUT if ui.editor:
                 ui.editor.insert(event.text)
             case pygame.DROPFILE if not isinstance(shell.dialog, Progress):
-                documents.open_named(shell, event.file)
+                opening.open_named(shell, event.file)
             case pygame.WINDOWFOCUSLOST:
                 self._keys_down.clear()
                 self._modifiers, ui.held = 0, None
@@ -173,7 +206,7 @@ class Window:
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 with self._telling_errors():
                     ui.finish_editing()
-                documents.close(shell)
+                saving.close(shell)
 
     def _key(self, key: Key, repeated: bool) -> None:
         if repeated and key.code in (pygame.K_RETURN, pygame.K_ESCAPE):

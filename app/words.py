@@ -53,9 +53,24 @@ def heading(title: str, quantity: str) -> str:
     return f"{title}, {unit(quantity)}"
 
 
-def ledger_rows(ledger: Ledger) -> list[tuple[str, Amount]]:
-    causes = [(_(_CAUSES[cause]), amount) for cause, amount in ledger.causes.items()]
-    return [(_("At the start"), ledger.start), *causes, (_("Numerical error"), ledger.error), (_("Now"), ledger.now)]
+def ledger_rows(ledger: Ledger, digits: int, energy_scale: float, momentum_scale: float) -> list[tuple[str, str, str]]:
+    """Each row's name, energy and momentum. The error is shown however small it is."""
+
+    def row(label: str, amount: Amount) -> tuple[str, str, str]:
+        return (
+            label,
+            numbers.short(amount.energy, digits, energy_scale),
+            numbers.vector(amount.momentum, digits, momentum_scale),
+        )
+
+    parts = [
+        row(_("At the start"), ledger.start),
+        *(row(_(_CAUSES[cause]), each) for cause, each in ledger.causes.items()),
+    ]
+    error = (_("Numerical error"), numbers.short(ledger.error.energy, 2), numbers.vector(ledger.error.momentum, 2))
+    label, energy, momentum = row(_("Now"), ledger.now)
+    _labels, energies, momenta = zip(*parts, strict=True)
+    return [*parts, error, (label, numbers.total_of(energies, energy), numbers.total_of(momenta, momentum))]
 
 
 def unbroken(text: str) -> str:
@@ -63,5 +78,15 @@ def unbroken(text: str) -> str:
     return re.sub(r"(?<=\d) | (?=[=−] )|(?<= [=−]) ", "\xa0", text)
 
 
-def clock(time: float, time_unit: float) -> str:
-    return with_unit(numbers.steady(time, time_unit), "time")
+def clock(time: float, time_unit: float, playing: bool) -> str:
+    few_digits = 0 < time < time_unit and not playing
+    return with_unit(numbers.steady(time) if few_digits else numbers.running(time, time_unit), "time")
+
+
+def side_of_hit(after: bool) -> str:
+    return _("Just after the hit") if after else _("Just before the hit")
+
+
+def at_side(title: str, after: bool | None) -> str:
+    """A title, which at a hit also says which side of it the numbers are from."""
+    return title if after is None else (_("{title} after") if after else _("{title} before")).format(title=title)

@@ -50,13 +50,14 @@ class _Writer:
 
     def __init__(self, hit: Hit) -> None:
         self.hit = hit
-        speed, place = math.hypot(*hit.v1, *hit.v2), math.hypot(*hit.x1, *hit.x2)
-        self.scales = {"v": speed, "x": place, "n": 1.0}
+        # What sizes each value's rounding. The Earth's recoil is no zero, however fast the ball.
+        self.scales = {"v1": math.hypot(*hit.v1, *hit.v1_after), "v2": math.hypot(*hit.v2, *hit.v2_after), "n": 1.0}
+        self.scales["x1"] = self.scales["x2"] = math.hypot(*hit.x1, *hit.x2)
 
     def _value(self, name: str) -> str:
         field = {"n": "normal", "J": "impulse"}.get(name, name.replace("'", "_after"))
         value = math.dist(self.hit.x1, self.hit.x2) if name == "d" else getattr(self.hit, field)
-        return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[0], 0))
+        return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[:2], 0))
 
     def row(self, template: str, filled: bool = False) -> Row:
         """With `filled`, known values replace their symbols; what a hit finds stays a symbol."""
@@ -225,12 +226,16 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
         rows = list(enumerate(values, 1))
         if quantity != "speed" and count == 2:
             rows.append((0, values.sum(axis=0)))
-        cells = []
+        cells: list[tuple[int, str, str, str]] = []
         for owner, (before, after) in rows:
             scale = abs(values[owner - 1] if owner else values).max()
             before_text, after_text, change_text = (
-                numbers.vector(each, 4 if len(hit.v1) < 3 else 3, scale) for each in (before, after, after - before)
+                numbers.vector(each, scale=scale) for each in (before, after, after - before)
             )
+            if not owner:
+                _owners, *columns = zip(*cells, strict=True)
+                totals = zip(columns, (before_text, after_text, change_text), strict=True)
+                before_text, after_text, change_text = (numbers.total_of(parts, total) for parts, total in totals)
             cells.append((owner, before_text, after_text, change_text))
         table.append((words.heading(title, quantity), cells))
     return table

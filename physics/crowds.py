@@ -1,19 +1,15 @@
 """Placing many spheres at once, without overlap."""
 
 import math
-from contextlib import suppress
 
 import numpy as np
 
-from physics import checks
 from physics.kernel.state import Array
 from physics.messages import InputError, _
 from physics.placement import Room
-from physics.simulation import find_overlaps
 
 Region = tuple[Array, Array]  # lowest and highest corner
 _OPEN_SPACE_SPACING = 5.0  # radii between the spheres of a crowd that nothing confines
-_MOVED_ONE_BY_ONE = 150
 # Lattice spacings, in diameters, at which every other site makes the densest packing
 _DENSEST = ((0.5,), (0.5, math.sqrt(0.75)), (math.sqrt(0.5),) * 3)
 
@@ -108,23 +104,9 @@ def random_velocities(count: int, dimensions: int, speed: float, generator: np.r
     return np.asarray(speed * directions[:, :dimensions] + 0.0)
 
 
-def untangle(positions: Array, radii: Array, box: tuple[float, ...] | None) -> Array:
-    """Move the spheres that overlap or stick out of the box, and leave the rest where they are."""
+def scatter_by_size(positions: Array, radii: Array, box: tuple[float, ...] | None, moving: Array) -> Array:
+    """Place the chosen spheres afresh among the others, the largest first."""
     positions = positions.copy()
-    misplaced = checks.outside(positions, radii, box) | (find_overlaps(positions, radii) >= 0)
-    queue = sorted(np.flatnonzero(misplaced), key=lambda index: -radii[index])
-    one_by_one = len(queue) if len(queue) <= _MOVED_ONE_BY_ONE else 0
-    for index in queue[:one_by_one]:
-        room = Room(positions[~misplaced], radii[~misplaced], box)
-        if (place := room.nearest_free(positions[index], radii[index])) is not None:
-            positions[index], misplaced[index] = place, False
-    for moving in (misplaced, np.ones(len(radii), bool)):  # at worst, all are placed afresh
-        with suppress(InputError):
-            return _scatter_by_size(positions, radii, box, moving)
-    raise InputError(_("box: there is no room in it for all the spheres"))
-
-
-def _scatter_by_size(positions: Array, radii: Array, box: tuple[float, ...] | None, moving: Array) -> Array:
     while moving.any():
         largest = radii[moving].max()
         batch = moving & (radii > largest / 1.5)

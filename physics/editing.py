@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from physics import checks, crowds, edits
+from physics import checks, edits
 from physics.kernel.state import Array
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.ledger import Books, measure
 from physics.messages import InputError, _
 from physics.placement import Room
+from physics.pushing import untangle
 from physics.simulation import Simulation, find_overlaps
 from physics.spheres import Spheres
 
@@ -37,6 +38,7 @@ class Notes:
     start: Spheres  # where each sphere began, with its present mass and radius
     books: Books
     hand: Hand | None = None
+    start_time: float = 0.0  # s; when the spheres were as in `start`
 
 
 def check_layout(spheres: Spheres, box: tuple[float, ...] | None, name: checks.Namer = checks.sphere_name) -> None:
@@ -96,6 +98,8 @@ class Editor:
                 self._add(spheres)
             case edits.Release():
                 self.notes = replace(self.notes, hand=None)
+            case edits.MarkStart():
+                self.notes = replace(self.notes, start=self.spheres(), start_time=float(self.rules["now"]))
             case _:
                 index = self.index_of(edit.sphere)
                 try:
@@ -105,7 +109,7 @@ class Editor:
 
     def _edit_sphere(self, index: int, edit: edits.Edit) -> None:
         body, start = self.simulation.spheres[index], self.notes.start
-        at_start = self.rules["now"] == 0
+        at_start = self.rules["now"] == self.notes.start_time
         match edit:
             case edits.SetMass(value=mass):
                 mass = checks.positive(mass, "mass")
@@ -186,10 +190,10 @@ class Editor:
     def _set_box(self, size: object) -> None:
         box = None if size is None else checks.vector(size, "box", self.dimensions, checks.positive)
         spheres = self.spheres()
-        spheres = spheres.moved(crowds.untangle(spheres.positions, spheres.radii, box))
+        spheres = spheres.moved(untangle(spheres.positions, spheres.radii, box))
         with self._rebuilding(spheres):
             self.simulation.set_box(box)
-        if self.rules["now"] == 0:
+        if self.rules["now"] == self.notes.start_time:
             self.notes = replace(self.notes, start=spheres)
 
     def _add(self, given: Spheres) -> None:

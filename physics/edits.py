@@ -33,7 +33,7 @@ class SetGravity:
 
 @dataclass(frozen=True)
 class SetBox:
-    """Spheres that a new box leaves outside are moved in."""
+    """Walls that move in push the spheres along, no farther than they must."""
 
     value: Sequence[float] | None  # full size, m
 
@@ -92,7 +92,12 @@ class Release:
     """Let go. The sphere keeps its velocity, so this is also a throw."""
 
 
+@dataclass(frozen=True)
+class MarkStart:
+    """Make the present positions and velocities those that a restart returns to."""
+
+
 Edit = (
     SetRestitution | SetWallRestitution | SetStick | SetGravity | SetBox | SetMass | SetRadius
-    | SetPosition | SetVelocity | Add | Remove | Hold | Release
+    | SetPosition | SetVelocity | Add | Remove | Hold | Release | MarkStart
 )  # fmt: skip

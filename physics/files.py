@@ -3,14 +3,18 @@
 import errno
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from physics.claims import claim, is_claimed
+from physics.file_kinds import FileKind, check_replaceable
 from physics.messages import InputError, _
 
 MEGABYTE = 2**20
+_JUST_WRITTEN = 0.5  # s
 
 
 def reason_for(error: OSError) -> str:
@@ -53,8 +57,28 @@ def reading(path: Path, most_megabytes: int) -> Iterator[None]:
             raise InputError(_("cannot read it ({reason})").format(reason=reason_for(error))) from None
 
 
+def clear_drafts(folder: Path) -> None:
+    """Remove the drafts that a killed Carom left in a folder."""
+    with suppress(OSError):
+        for draft in folder.glob(".carom-*.part"):
+            # A draft is unclaimed for an instant at either end of its life.
+            if time.time() - draft.stat().st_mtime > _JUST_WRITTEN and not is_claimed(draft):
+                draft.unlink()
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def _noticing_other_programs(target: Path) -> Iterator[None]:
+    """Windows reports a file that Excel holds as forbidden, although it may be written."""
+    try:
+        yield
+    except PermissionError as error:
+        if not os.access(target, os.W_OK):
+            raise
+        raise OSError(_("it is open in another program, such as Excel; close it there")) from error
+
+
+@contextmanager
+def replacing(path: Path, kind: FileKind) -> Iterator[Path]:
     """Yield a draft to write. It replaces `path` only when it is whole and on the disk."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".carom-{uuid.uuid4().hex[:12]}.part"
@@ -63,14 +87,19 @@ def replacing(path: Path) -> Iterator[Path]:
             if target.exists() and not target.is_file():
                 raise InputError(f"{path}: " + _("this is not an ordinary file"))
             if target.exists():
-                target.open("r+b").close()  # renaming would ignore that the file is read-only
-            draft.touch()
-            yield draft
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+                check_replaceable(path, kind)
+                with _noticing_other_programs(target):
+                    target.open("r+b").close()  # renaming would ignore that the file is read-only
+            clear_drafts(target.parent)
+            with claim(draft):
+                yield draft
+                with draft.open("r+b") as written:
+                    os.fsync(written.fileno())
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.touch()
+            with _noticing_other_programs(target):
+                draft.replace(target)
         finally:
             if os.path.exists(draft):
                 draft.unlink()

@@ -99,6 +99,10 @@ class History:
     def has_edits_ahead(self) -> bool:
         return self._next_edit() is not None
 
+    @property
+    def edits_ahead(self) -> list[TimedEdit]:
+        return self._edits[self._edit_count - self._edits_dropped :]
+
     def edited_between(self, start: float, end: float) -> bool:
         place = bisect.bisect_left(self._edits, start, key=lambda edit: edit.time)
         return place < len(self._edits) and self._edits[place].time < end
@@ -153,7 +157,7 @@ class History:
     def future(self) -> "History":
         """A separate run that goes on from the present as this one did."""
         twin = History(self.world.copy(), megabytes=24, recording=False)
-        twin._edits = self._edits[self._edit_count - self._edits_dropped :]
+        twin._edits = self.edits_ahead
         return twin
 
     def forget_future(self) -> None:

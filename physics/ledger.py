@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from physics.kernel.state import BY_LASTING, BY_SPHERES, BY_WALLS, Array
+from physics.records import Collision
 from physics.simulation import Simulation
 
 CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact")
@@ -12,7 +13,7 @@ CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact")
 
 @dataclass(frozen=True)
 class Amount:
-    energy: float  # J, kinetic and potential together; potential is zero at the origin
+    energy: float  # J, kinetic and potential together; see `potential_per_mass` for its zero
     momentum: tuple[float, ...]  # kg·m/s
 
 
@@ -25,13 +26,32 @@ class Ledger:
     now: Amount
     error: Amount  # now, less the start and every cause
 
+    def after(self, contact: Collision) -> "Ledger":
+        """The ledger once a contact of this instant has happened."""
+        cause = "lasting_contact" if contact.kind == "lasting" else "walls" if contact.wall else "sphere_hits"
+        taken = np.multiply(contact.normal, contact.impulse if contact.wall else 0.0)
+
+        def changed(amount: Amount) -> Amount:
+            return Amount(amount.energy - contact.energy_lost, tuple((amount.momentum - taken).tolist()))
+
+        return replace(self, causes=self.causes | {cause: changed(self.causes[cause])}, now=changed(self.now))
+
+
+def potential_per_mass(positions: Array, gravity: Array, corners: Array | None) -> Array:
+    """J/kg, measured from the sides of the box that things fall to, or in open space from the origin."""
+    floor = 0.0 if corners is None else (corners * gravity).max(axis=0).sum()
+    return np.asarray(floor - np.einsum("...j,j", positions, gravity))
+
 
 def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> Array:
     """Energy, then the three parts of momentum, of a run of spheres."""
     positions, velocities = simulation.motion(first, end)
     masses = simulation.spheres["mass"][first:end].copy()
     per_mass = 0.5 * np.einsum("ij,ij->i", velocities, velocities)
-    per_mass -= np.einsum("ij,j->i", positions, simulation.rules["gravity"])
+    if simulation.rules["falling"]:
+        size = simulation.dimensions
+        corners = np.outer([-0.5, 0.5], simulation.box) if simulation.box else None
+        per_mass += potential_per_mass(positions[:, :size], simulation.rules["gravity"][:size], corners)
     return np.array([(masses * per_mass).sum(), *np.einsum("i,ij->j", masses, velocities)])
 
 

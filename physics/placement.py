@@ -90,6 +90,8 @@ class Room:
 
     def grow(self, point: Array, radius: float, wanted: float) -> tuple[Array, float]:
         """The place and radius of a sphere that grows to `wanted`, or as far as there is room."""
+        if len(point) == 1:
+            return self._grow_in_line(point, wanted)
         if (found := self.nearest_free(point, wanted)) is not None:
             return found, wanted
         near = self._among(np.argsort(self.clearances(point))[:_NEAREST])
@@ -103,6 +105,14 @@ class Room:
             else:
                 too_large = trial
         return place, radius
+
+    def _grow_in_line(self, point: Array, wanted: float) -> tuple[Array, float]:
+        """On a line it cannot get past its neighbours."""
+        places, half = self.positions[:, 0], self._limit(0)[0]
+        low = (places + self.radii)[places < point[0]].max(initial=-half)
+        high = (places - self.radii)[places > point[0]].min(initial=half)
+        radius = min(wanted, float(high - low) / 2)
+        return np.clip(point, low + radius, high - radius), radius
 
     def slide(self, start: Array, target: Array, radius: float) -> Array:
         """Move a sphere towards a target, stopping against obstacles and sliding along them."""

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from physics import checks
-from physics.crowds import untangle
 from physics.kernel.state import Array
 from physics.messages import InputError
+from physics.pushing import untangle
 from physics.records import Collision
 from physics.spheres import Spheres
 from physics.world import World
@@ -32,7 +32,7 @@ class Scene:
     def dimensions(self) -> int:
         return int(self.spheres.positions.shape[1])
 
-    def world(self) -> World:
+    def world(self, ids: Array | None = None) -> World:
         return World(
             **vars(self.spheres),
             restitution=self.restitution,
@@ -40,6 +40,7 @@ class Scene:
             wall_restitution=self.wall_restitution,
             gravity=self.gravity,
             stick=self.stick,
+            ids=ids,
         )
 
     @classmethod

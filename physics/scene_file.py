@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import tomli_w
 
 from physics import checks, crowds
 from physics.editing import check_layout
+from physics.file_kinds import FileKind
 from physics.files import naming, replacing
 from physics.messages import InputError, _
 from physics.placement import Room
@@ -141,28 +143,58 @@ def _read_color(table: Table) -> int:
     raise InputError(message.format(names=", ".join(COLORS)))
 
 
+def sphere_entries(spheres: Spheres) -> Iterator[dict[str, Any]]:
+    """Each sphere as the keys and values of its [[sphere]]."""
+    columns = (column.tolist() for column in vars(spheres).values())
+    for position, velocity, mass, radius, color in zip(*columns, strict=True):
+        entry = {"mass": mass, "radius": radius, "position": position, "velocity": velocity}
+        yield entry if color == NO_COLOR else entry | {"color": f"#{color:06x}"}
+
+
+def sphere_text(entry: dict[str, Any]) -> str:
+    """Written directly: tomli-w would spread each vector over several lines."""
+    lines = (f'{key} = "{value}"\n' if key == "color" else f"{key} = {value!r}\n" for key, value in entry.items())
+    return "[[sphere]]\n" + "".join(lines)
+
+
+def settings_entry(scene: Scene) -> dict[str, Any]:
+    """The keys and values at the top of a scene's file. One that a file leaves out is None."""
+    return {
+        "title": scene.title or None,
+        "note": scene.note or None,
+        "dimensions": scene.dimensions,
+        "restitution": float(scene.restitution),
+        "wall_restitution": float(scene.wall_restitution),
+        "box": None if scene.box is None else list(map(float, scene.box)),
+        "gravity": list(map(float, scene.gravity)) if scene.gravity and any(scene.gravity) else None,
+        "stick": True if scene.stick else None,
+    }
+
+
+def check_saveable(scene: Scene) -> None:
+    """Hold a scene to the rules for reading one, so that whatever is saved opens again."""
+    settings = parse_scene({key: value for key, value in settings_entry(scene).items() if value is not None})
+    check_layout(Spheres.checked(**vars(scene.spheres), dimensions=scene.dimensions), settings.box)
+
+
 def scene_text(scene: Scene) -> str:
     """The scene as TOML. Every number reads back as the same bits."""
-    lines = [tomli_w.dumps({"format": FORMAT}).strip()]
-    lines += [tomli_w.dumps({k: v}).strip() for k in ("title", "note") if (v := getattr(scene, k))]
-    lines += [f"dimensions = {scene.dimensions}", f"restitution = {float(scene.restitution)!r}"]
-    lines += [f"wall_restitution = {float(scene.wall_restitution)!r}"]
-    lines += [f"{k} = {list(map(float, v))}" for k in ("box", "gravity") if (v := getattr(scene, k))]
-    if scene.stick:
-        lines.append("stick = true")
-    if scene.view:
-        lines += ["", tomli_w.dumps({"view": scene.view}).strip()]
-    # Spheres are written directly: tomli-w would spread each vector over several lines.
-    columns = (column.tolist() for column in vars(scene.spheres).values())
-    for position, velocity, mass, radius, color in zip(*columns, strict=True):
-        lines += ["", "[[sphere]]", f"mass = {mass!r}", f"radius = {radius!r}"]
-        lines += [f"position = {position}", f"velocity = {velocity}"]
-        if color != NO_COLOR:
-            lines.append(f'color = "#{color:06x}"')
-    return "\n".join(lines) + "\n"
+    check_saveable(scene)
+    head = f"format = {FORMAT}\n"
+    for key, value in settings_entry(scene).items():
+        if value is not None:
+            head += f"{key} = {value}\n" if isinstance(value, list) else tomli_w.dumps({key: value})
+    view = [tomli_w.dumps({"view": scene.view})] if scene.view else []
+    return "\n".join([head, *view, *map(sphere_text, sphere_entries(scene.spheres))])
+
+
+def write_scene_text(text: str, path: Path) -> None:
+    with replacing(path, FileKind.SCENE) as draft:
+        draft.write_bytes(text.encode("utf-8", "replace"))
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
     """Write a scene. The old file stays whole if anything goes wrong."""
-    with replacing(Path(path)) as draft:
-        draft.write_text(scene_text(scene), encoding="utf-8")
+    with naming(path):
+        text = scene_text(scene)
+    write_scene_text(text, Path(path))

@@ -211,8 +211,20 @@ def _log(contacts: int) -> Array:
     return np.zeros(contacts + _LOG_ENTRIES, state.ENTRY)
 
 
-def find_overlaps(positions: Array, radii: Array, most: int = FOREVER) -> Array:
-    """For each sphere, an earlier one that it overlaps, or -1. Stops after `most` are found."""
+def _at_rest(positions: Array, radii: Array) -> Simulation:
     probe = Simulation(positions.shape[1])
     probe.populate(positions, np.zeros_like(positions), radii, radii, np.zeros(len(radii)))
-    return probe.overlaps(most)
+    return probe
+
+
+def find_overlaps(positions: Array, radii: Array, most: int = FOREVER) -> Array:
+    """For each sphere, an earlier one that it overlaps, or -1. Stops after `most` are found."""
+    return _at_rest(positions, radii).overlaps(most)
+
+
+def overlapping_pairs(positions: Array, radii: Array) -> Array:
+    """Rows of two indexes."""
+    engine, pairs = _at_rest(positions, radii).engine, np.empty((4 * len(radii), 2), np.int64)
+    if (count := probes.list_overlaps(engine, pairs)) > len(pairs):
+        probes.list_overlaps(engine, pairs := np.empty((count, 2), np.int64))
+    return pairs[:count]

@@ -6,21 +6,33 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from physics.files import reading
+from physics import checks
+from physics.files import naming, reading
 from physics.messages import InputError, _
 
 FORMAT = 1
-MOST_MEGABYTES = 64
+MOST_MEGABYTES = 600  # room for the most spheres, each written with all its digits
 LONGEST_TEXT = 2000  # characters
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
+    """A TOML file just as it is, with its line ends and any byte order mark."""
     with reading(path, MOST_MEGABYTES):
-        text = path.read_text(encoding="utf-8-sig")
-        try:
-            return tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(_("this is not valid TOML: {reason}").format(reason=error)) from None
+        return path.read_bytes().decode("utf-8")
+
+
+def parse_toml(text: str, most_spheres: int = checks.MOST_SPHERES) -> dict[str, Any]:
+    checks.count(text.count("\n[[sphere]]"), most_spheres)  # parsing too many would take minutes
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(_("this is not valid TOML: {reason}").format(reason=error)) from None
+
+
+def read_toml(path: Path, most_spheres: int = checks.MOST_SPHERES) -> dict[str, Any]:
+    text = read_text(path)
+    with naming(path):
+        return parse_toml(text, most_spheres)
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

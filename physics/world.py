@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from physics import checks, edits
-from physics.crowds import untangle
 from physics.editing import Editor, Hand, Notes, check_layout
 from physics.kernel.state import Array
 from physics.ledger import Books, Ledger
 from physics.messages import InputError, _
 from physics.placement import Room
+from physics.pushing import untangle
 from physics.records import Collision
 from physics.simulation import FOREVER, Frozen, Simulation
 from physics.spheres import Spheres
@@ -68,8 +68,9 @@ class World:
         gravity: Sequence[float] | None = None,
         stick: bool = False,
         colors: Any = None,
+        ids: Array | None = None,
     ) -> None:
-        """`box` is the full size, centred on the origin; None is open space."""
+        """`box` is the full size, centred on the origin; None is open space. `ids` must rise."""
         spheres = Spheres.checked(positions, velocities, masses, radii, colors)
         hint = box if box is not None else gravity
         if len(spheres) == 0 and hint is not None:
@@ -80,10 +81,10 @@ class World:
         simulation = Simulation(dimensions)
         simulation.set_box(size)
         simulation.set_gravity(() if gravity is None else checks.vector(gravity, "gravity", dimensions))
-        ids = np.arange(1, len(spheres) + 1)
+        ids = np.arange(1, len(spheres) + 1) if ids is None else ids
         simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids)
         simulation.predict()
-        self._adopt(simulation, Notes(ids, len(ids) + 1, spheres, Books.open(simulation)))
+        self._adopt(simulation, Notes(ids, int(ids.max(initial=0)) + 1, spheres, Books.open(simulation)))
         self.restitution, self.wall_restitution = restitution, wall_restitution
         self.apply(edits.SetStick(bool(stick)))
 
@@ -133,6 +134,11 @@ class World:
     def start(self) -> Spheres:
         """Where each sphere began, with its present mass and radius."""
         return self._editor.notes.start
+
+    @property
+    def start_time(self) -> float:
+        """Zero, or the time of the last `MarkStart`."""
+        return self._editor.notes.start_time
 
     @property
     def restitution(self) -> float:
@@ -283,11 +289,9 @@ class World:
         start = self.start.moved(untangle(self.start.positions, self.radii, self.box))
         world = World(
             **vars(start), restitution=self.restitution, box=self.box,
-            wall_restitution=self.wall_restitution, gravity=self.gravity, stick=self.stick,
+            wall_restitution=self.wall_restitution, gravity=self.gravity, stick=self.stick, ids=self.ids,
         )  # fmt: skip
-        notes = self._editor.notes
-        world._editor.notes = replace(world._editor.notes, ids=notes.ids, next_id=notes.next_id)
-        world.simulation.spheres["id"] = notes.ids
+        world._editor.notes = replace(world._editor.notes, next_id=self._editor.notes.next_id)
         return world
 
     def copy(self) -> "World":

@@ -12,5 +12,6 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
-    """No test reads or writes a person's settings."""
+    """No test reads or writes a person's settings or documents."""
     monkeypatch.setenv("CAROM_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("platformdirs.user_documents_dir", lambda: str(tmp_path))

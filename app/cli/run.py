@@ -10,6 +10,8 @@ from app import numbers, words
 from app.cli.output import finish, print_table
 from app.exports.tables import export_run
 from app.state.documents import open_document
+from app.state.scales import Scales
+from app.state.sources import moment_of
 from physics import InputError, Scene, World, checks
 from physics.messages import _
 
@@ -52,10 +54,8 @@ def _print_json(world: World) -> None:
 
 
 def _print_summary(title: str, world: World) -> None:
-    spheres, ledger = world.spheres[:_LISTED], world.ledger()
-    speed = float(abs(spheres.velocities).max(initial=0))
-
-    momentum_scale = speed * float(world.masses.sum())
+    spheres, scales = world.spheres[:_LISTED], Scales.of(moment_of(world, world.start))
+    velocities, momentum_scale = scales.cleaned(spheres.velocities, spheres.masses), scales.total_momentum
     print(title)
     print_table(
         [
@@ -65,25 +65,22 @@ def _print_summary(title: str, world: World) -> None:
             (_("Wall hits"), str(world.wall_hits)),
             (_("Lasting contacts"), str(world.lasting_contacts)),
             (_("Momentum"), words.with_unit(numbers.vector(world.momentum, 6, momentum_scale), "momentum")),
-            (_("Kinetic energy"), words.with_unit(numbers.short(world.kinetic_energy, 6), "energy")),
+            (
+                _("Kinetic energy"),
+                words.with_unit(numbers.short(world.kinetic_energy, 6, numbers.ROUNDING * scales.energy), "energy"),
+            ),
         ],
         "  ",
     )
     print()
     rows = [(_("Ledger"), words.heading(_("Energy"), "energy"), words.heading(_("Momentum"), "momentum"))]
-    for label, amount in words.ledger_rows(ledger):
-        scale = 0.0 if amount is ledger.error else momentum_scale
-        rows.append((label, numbers.short(amount.energy, 6, scale * speed), numbers.vector(amount.momentum, 6, scale)))
-    print_table(rows, "  ")
+    print_table(rows + words.ledger_rows(world.ledger(), 6, scales.energy, momentum_scale), "  ")
     print()
     titles = ((_("Mass"), "mass"), (_("Radius"), "length"), (_("Position"), "length"), (_("Velocity"), "speed"))
     table = [("id", *(words.heading(*title) for title in titles))]
     for row in range(len(spheres)):
         sizes = numbers.short(spheres.masses[row], 6), numbers.short(spheres.radii[row], 6)
-        motion = (
-            numbers.vector(spheres.positions[row], 6, spheres.radii[row]),
-            numbers.vector(spheres.velocities[row], 6, speed),
-        )
+        motion = (numbers.vector(spheres.positions[row], 6, spheres.radii[row]), numbers.vector(velocities[row], 6))
         table.append((str(world.ids[row]), *sizes, *motion))
     print_table(table, "  ")
     if len(world) > _LISTED:

@@ -1,21 +1,25 @@
 """A dialog's plate and buttons, questions, and work with a progress bar."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from typing import TypeVar
 
 from pygame import FRect
 
 from app.drawing.painter import BODY, LINE_HEIGHT, TITLE
-from app.exports.tables import Job
 from app.shell import Shell
 from app.widgets.buttons import HEIGHT, button, button_width
 from app.widgets.control import Control
 from app.widgets.ui import Ui
 from physics.messages import InputError, _
 
+Value = TypeVar("Value")
 PAD = 22.0
 Answer = tuple[str, str, Callable[[], object] | None]  # name, label, action
+Then = Callable[[], object]
+Task = Generator[float, None, Then]  # yields the share done, and returns what to do once its dialog has closed
 _WORK_PER_FRAME = 0.08  # s
 
 
@@ -76,9 +80,8 @@ class Progress:
 
     shell: Shell
     title: str
-    job: Job
+    job: Task
     failure: str  # the title of the message if the job fails
-    done: Callable[[], object]
     share: float = 0.0
 
     def start(self) -> None:
@@ -90,9 +93,9 @@ class Progress:
         try:
             while time.perf_counter() < deadline:
                 self.share = next(self.job)
-        except StopIteration:
+        except StopIteration as end:
             self.shell.dialog = None
-            self.done()
+            end.value()
         except InputError as error:
             self.shell.dialog = self._beneath
             complain(self.shell, self.failure, error)
@@ -108,3 +111,10 @@ class Progress:
         button(
             ui, "dialog.cancel", FRect(room.right - 110, room.bottom - HEIGHT, 110, HEIGHT), self.cancel, _("Cancel")
         )
+
+
+def waiting_for(result: Future[Value], share: Callable[[], float] = lambda: 0.5) -> Generator[float, None, Value]:
+    """For a job: the result of work on another thread."""
+    while not wait([result], timeout=0.04).done:
+        yield share()
+    return result.result()

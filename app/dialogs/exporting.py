@@ -8,17 +8,18 @@ from pathlib import Path
 from pygame import FRect
 
 from app import numbers, words
-from app.dialogs.basics import Progress
-from app.dialogs.documents import file_stem
+from app.dialogs.basics import Progress, Task, Then
 from app.dialogs.files import FileDialog
 from app.exports import tables
 from app.exports.pictures import export_picture, export_still
+from app.exports.region import spreadsheet_style
 from app.exports.tables import Job
 from app.shell import Shell
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
 from physics import Collision, Scene, checks, save_scene
-from physics.messages import _, decimal_mark
+from physics.file_kinds import FileKind
+from physics.messages import _
 from physics.sweep import Sweep
 
 _PICTURE, _CLIPS = (1920, 1080), {".gif": (800, 450), ".mp4": (1280, 720)}
@@ -26,20 +27,23 @@ _LEAST_RUN = 5.0  # time units offered for a scene that has not been run
 
 
 def _export(
-    shell: Shell,
-    title: str,
-    ending: str,
-    job: Callable[[Path], Job],
-    options: Callable[[Ui, FRect], None] | None = None,
-) -> None:
+    shell: Shell, title: str, ending: str, kind: FileKind, job: Callable[[Path], Job],
+    options: Callable[[Ui, FRect], None] | None = None, then: Then = lambda: None,
+) -> None:  # fmt: skip
+    def saved(path: Path) -> None:
+        shell.tell(_("Saved {name}").format(name=path.name))
+        then()
+
+    def task(path: Path) -> Task:
+        yield from job(path)
+        return partial(saved, path)
+
     def accept(path: Path) -> None:
-        done = partial(shell.tell, _("Saved {name}").format(name=path.name))
-        Progress(shell, title, job(path), _("Not saved"), done).start()
+        Progress(shell, title, task(path), _("Not saved")).start()
 
     shell.lab.player.play(False)
-    FileDialog(
-        shell, title, ("." + ending.rpartition(".")[2],), accept, file_stem(shell) + ending, True, options
-    ).open()
+    suffix = "." + ending.rpartition(".")[2]
+    FileDialog(shell, title, (suffix,), accept, shell.lab.document.stem + ending, kind, options).open()
 
 
 def _at_once(write: Callable[[Path], object]) -> Callable[[Path], Job]:
@@ -86,7 +90,7 @@ class _Span:
 
 def picture(shell: Shell) -> None:
     write = partial(export_still, shell.stage, size=_PICTURE, theme=shell.settings.theme)
-    _export(shell, _("Save a picture"), ".png", _at_once(write))
+    _export(shell, _("Save a picture"), ".png", FileKind.PICTURE, _at_once(write))
 
 
 def clip(shell: Shell, suffix: str) -> None:
@@ -96,7 +100,7 @@ def clip(shell: Shell, suffix: str) -> None:
         stage = shell.stage.looking_at(shell.lab.repeated())
         yield from export_picture(stage, path, span.until, _CLIPS[suffix], shell.settings.theme)
 
-    _export(shell, _("Save a clip"), suffix, job, span)
+    _export(shell, _("Save a clip"), suffix, FileKind.CLIP, job, span)
 
 
 def run_table(shell: Shell, kind: str) -> None:
@@ -108,22 +112,28 @@ def run_table(shell: Shell, kind: str) -> None:
         assert repeat
         collisions, trajectory = (path, None) if kind == "collisions" else (None, path)
         yield from tables.export_run(
-            repeat.world, repeat.seek, span.until, collisions, trajectory, span.rate or 1, decimal_mark()
+            repeat.world, repeat.seek, span.until, collisions, trajectory, span.rate or 1, spreadsheet_style()
         )
 
-    _export(shell, _("Save a table"), f"-{kind}.csv", job, span)
+    file_kind = FileKind.COLLISIONS if kind == "collisions" else FileKind.RECORDING
+    _export(shell, _("Save a table"), f"-{kind}.csv", file_kind, job, span)
 
 
-def trials(shell: Shell) -> None:
-    write = partial(tables.export_trials, shell.lab.experiments.trials, decimal_mark=decimal_mark())
-    _export(shell, _("Save a table"), "-trials.csv", _at_once(write))
+def trials(shell: Shell, then: Then = lambda: None) -> None:
+    experiments = shell.lab.experiments
+
+    def write(path: Path) -> None:
+        tables.export_trials(experiments.trials, path, spreadsheet_style())
+        experiments.exported = list(experiments.trials)
+
+    _export(shell, _("Save the table of trials"), "-trials.csv", FileKind.TRIALS, _at_once(write), then=then)
 
 
 def sweep(shell: Shell, result: Sweep) -> None:
-    write = partial(tables.export_sweep, result, shell.lab.view.sweep, decimal_mark=decimal_mark())
-    _export(shell, _("Save a table"), "-sweep.csv", _at_once(write))
+    write = partial(tables.export_sweep, result, shell.lab.view.sweep, style=spreadsheet_style())
+    _export(shell, _("Save a table"), "-sweep.csv", FileKind.SWEEP, _at_once(write))
 
 
 def hit_as_scene(shell: Shell, hit: Collision) -> None:
     scene = Scene.of_hit(hit, shell.lab.world.box if shell.lab.live else None)
-    _export(shell, _("Save this hit as a scene"), "-hit.toml", _at_once(partial(save_scene, scene)))
+    _export(shell, _("Save this hit as a scene"), "-hit.toml", FileKind.SCENE, _at_once(partial(save_scene, scene)))

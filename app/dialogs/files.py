@@ -1,6 +1,7 @@
 """Choosing a file to open or to write."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,17 +9,20 @@ from pathlib import Path
 
 from pygame import FRect
 
-from app.dialogs.basics import answers, ask, plate
+from app.dialogs import places
+from app.dialogs.basics import answers, ask, complain, plate
 from app.drawing.painter import BODY, SMALL
 from app.shell import Shell
 from app.widgets.buttons import HEIGHT, button
 from app.widgets.control import Control
 from app.widgets.inputs import text_field
 from app.widgets.ui import Ui
+from physics.file_kinds import FileKind, check_replaceable
 from physics.files import reason_for
 from physics.messages import InputError, _
 
 _ROW = 30.0
+_PLACES = 170.0  # width of their column
 _MOST_LISTED = 2000
 
 
@@ -29,12 +33,14 @@ class FileDialog:
     suffixes: tuple[str, ...]  # the first is given to a new name that has none of them
     accept: Callable[[Path], object]
     name: str = ""
-    writing: bool = False
+    writing: FileKind | None = None  # what will be written; None is for opening
     options: Callable[[Ui, FRect], None] | None = None  # one more row of controls
+    own: Path | None = None  # the file that is being edited, which needs no question before it is replaced
 
     def open(self, folder: Path | None = None) -> None:
         remembered = self.shell.settings.folder
-        self._enter(folder or (Path(remembered) if os.path.isdir(remembered) else Path.cwd()))
+        self._enter(folder or (Path(remembered) if os.path.isdir(remembered) else places.documents()))
+        self._places = places.places()
         self.shell.dialog, self._fresh = self, True
 
     def _enter(self, folder: Path) -> None:
@@ -57,7 +63,7 @@ class FileDialog:
     def _submit(self) -> None:
         if not self.name.strip():
             raise InputError(_("Choose a file, or type its name."))
-        path = self._folder / os.path.expanduser(self.name.strip())
+        path = self._folder / _as_path(self.name)
         if os.path.isdir(path):
             self._enter(path)
             self.name, self._fresh = "", True
@@ -66,7 +72,12 @@ class FileDialog:
             path = Path(f"{path}{self.suffixes[0]}")
         if os.path.isdir(path.parent):
             self.shell.settings.folder = str(path.parent)
-        if self.writing and os.path.lexists(path):
+        if self.writing and os.path.lexists(path) and not (self.own and os.path.abspath(self.own) == str(path)):
+            try:
+                check_replaceable(path, self.writing)
+            except InputError as error:
+                complain(self.shell, _("Not saved"), error)
+                return
             question = _("“{name}” already exists. Replace it?").format(name=path.name)
             ask(
                 self.shell,
@@ -79,7 +90,7 @@ class FileDialog:
 
     def __call__(self, ui: Ui) -> None:
         painter, theme = ui.painter, ui.painter.theme
-        room = plate(ui, self.title, 640, 540, self.shell.close_dialog)
+        room = plate(ui, self.title, 780, 540, self.shell.close_dialog)
         button(
             ui,
             "files.up",
@@ -91,9 +102,11 @@ class FileDialog:
         place = str(self._folder)
         while painter.width(place, BODY - 1) > room.width - 60 and len(place) > 8:
             place = "…" + place[5:]
-        text_field(ui, "files.folder", FRect(room.x + 42, room.y, room.width - 42, HEIGHT), place, self._type_folder)
+        rect = FRect(room.x + 42, room.y, room.width - 42, HEIGHT)
+        text_field(ui, "files.folder", rect, str(self._folder), self._type_folder, place, align="left")
         below = room.bottom - 2 * (HEIGHT + 10) - (HEIGHT + 8) * bool(self.options)
-        area = FRect(room.x, room.y + HEIGHT + 8, room.width, below - room.y - HEIGHT - 8)
+        area = FRect(room.x + _PLACES, room.y + HEIGHT + 8, room.width - _PLACES, below - room.y - HEIGHT - 8)
+        self._draw_places(ui, FRect(room.x, area.y, _PLACES - 12, area.height))
         if self._moved:
             ui.scrolls.pop("files", None)
         with ui.scrolling("files", area) as scroll:
@@ -133,5 +146,22 @@ class FileDialog:
             ],
         )
 
+    def _draw_places(self, ui: Ui, area: FRect) -> None:
+        painter, theme = ui.painter, ui.painter.theme
+        painter.box(FRect(area.right + 4, area.y, 1, area.height), theme.line)
+        with ui.scrolling("places", area) as scroll:
+            for index, (folder, name) in enumerate(self._places.items()):
+                row = FRect(area.x, scroll.top + index * _ROW, area.width - 4, _ROW)
+                control = ui.add(Control(f"files.place.{index}", row, click=partial(self._enter, folder)))
+                if folder == self._folder or ui.is_hot(control.name):
+                    painter.box(row, theme.accent_soft if folder == self._folder else theme.well, 6)
+                painter.text(name, (row.x + 10, row.centery), BODY - 1, room=row.width - 16)
+            scroll.bottom = scroll.top + len(self._places) * _ROW
+
     def _type_folder(self, text: str) -> None:
-        self._enter(self._folder / os.path.expanduser(text.strip()))
+        self._enter(self._folder / _as_path(text))
+
+
+def _as_path(typed: str) -> str:
+    """Windows puts quotes round a path that it copies."""
+    return os.path.expanduser(re.sub(r"""^(["'])(.*)\1$""", r"\2", typed.strip()))

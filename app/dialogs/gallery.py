@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect
 
 from app.dialogs.basics import plate
-from app.dialogs.documents import open_named
+from app.dialogs.opening import open_named
 from app.drawing.painter import BODY, SMALL, Painter
 from app.drawing.theme import Theme
 from app.shell import Shell

@@ -22,6 +22,7 @@ def _gestures() -> Rows:
         (_("Drag empty space"), _("Pan, or in 3D look round. Shift or the right button always pans.")),
         (_("Wheel over the selected sphere"), _("Change its mass.")),
         (_("Wheel elsewhere"), _("Zoom at the pointer.")),
+        (_("Two fingers on a touch screen"), _("Pinch to zoom, and move them to pan.")),
         (_("Double-click empty space"), _("Add a sphere.")),
         (_("Shift-click a second sphere"), _("Ask whether the two will meet.")),
         (_("Click a hit’s mark"), _("Show its working.")),

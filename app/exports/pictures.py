@@ -1,6 +1,7 @@
 """The stage as a PNG picture, or as a GIF or MP4 clip."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from app.drawing.painter import SMALL, Painter
 from app.drawing.theme import Theme
 from app.exports.tables import Job
 from app.stage.stage import Stage
+from physics.file_kinds import FileKind
 from physics.files import replacing
 from physics.messages import InputError, _
 
@@ -40,7 +42,8 @@ def export_picture(stage: Stage, path: Path, until: float, size: Sequence[float]
         else _frame_times(start, until, lab.view.speed * lab.player.time_unit / FRAME_RATES[suffix])
     )
     painter = _painter((width, height), theme)
-    with replacing(path) as draft, _WRITERS[suffix](draft, (width, height)) as add_frame:
+    kind = FileKind.PICTURE if suffix == ".png" else FileKind.CLIP
+    with replacing(path, kind) as draft, _WRITERS[suffix](draft, (width, height)) as add_frame:
         for time in times:
             lab.player.go_to(time)
             while lab.busy:
@@ -52,7 +55,7 @@ def export_picture(stage: Stage, path: Path, until: float, size: Sequence[float]
 
 def export_still(stage: Stage, path: Path, size: tuple[int, int], theme: str) -> None:
     """The stage just as it is."""
-    with replacing(path) as draft:
+    with replacing(path, FileKind.PICTURE) as draft:
         _draw(stage, _painter(size, theme)).save(draft, "PNG")
 
 
@@ -72,7 +75,7 @@ def _frame_times(start: float, until: float, step: float) -> list[float]:
 
 
 def _draw(stage: Stage, painter: Painter) -> Image.Image:
-    clock = "t = " + words.clock(stage.lab.source.time, stage.lab.player.time_unit)
+    clock = "t = " + words.clock(stage.lab.source.time, stage.lab.player.time_unit, stage.lab.player.playing)
     stage.draw(painter, painter.area, spare=110)
     painter.text(clock, (painter.area.right - 18, 25), SMALL + 2, painter.theme.muted, "right")
     return Image.frombuffer("RGB", painter.surface.size, painter.pixels.tobytes(), "raw", "BGRX")
@@ -118,7 +121,9 @@ def _mp4(path: Path, size: tuple[int, int]) -> Iterator[AddFrame]:
     try:
         import av
     except ImportError:
-        raise InputError(_('MP4 needs the video extra: in the Carom folder, run pip install ".[video]"')) from None
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable  # the one in Carom's own venv
+        message = _("MP4 needs one more package. To add it, run: {command}")
+        raise InputError(message.format(command=f"{python} -m pip install av")) from None
     with _as_os_error(av.FFmpegError), av.open(str(path), "w", format="mp4") as container:
         stream = container.add_stream("h264", FRAME_RATES[".mp4"], {"crf": "18", "preset": "veryfast"})
         codec = stream.codec_context

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from app.exports.region import TableStyle
 from app.state.experiments import Trial
 from physics import World
+from physics.file_kinds import FileKind
 from physics.files import replacing
 from physics.kernel.state import Array
 from physics.records import KINDS, WALLS
@@ -19,22 +21,21 @@ from physics.sweep import COLUMNS, Sweep
 Job = Generator[float, None, None]  # yields the share done; closing it early leaves no file
 WriteRows = Callable[[Iterable[Sequence[Any]]], None]
 _SLICE = 0.03  # s of computing between reports of progress
+_FOR_PROGRAMS = TableStyle()
 _SCALARS = ("e", "m1", "m2", "r1", "r2", "v1n", "v2n", "v1n_after", "v2n_after", "impulse", "energy_lost")
 _VECTORS = ("normal", "x1", "x2", "v1", "v2", "v1_after", "v2_after")
 
 
 @contextmanager
-def table(path: Path, header: list[str], decimal_mark: str = ".") -> Iterator[WriteRows]:
-    """With a decimal comma, the file is laid out as spreadsheets in those countries expect."""
-    commas = decimal_mark == ","
-    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig" if commas else "utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter=";" if commas else ",", lineterminator="\n")
+def table(path: Path, kind: FileKind, header: list[str], style: TableStyle) -> Iterator[WriteRows]:
+    with replacing(path, kind) as draft, draft.open("w", encoding=style.encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=style.separator, lineterminator="\n")
         writer.writerow(header)
 
-        def with_commas(row: Sequence[Any]) -> list[Any]:
-            return [repr(cell).replace(".", ",") if isinstance(cell, float) else cell for cell in row]
+        def localised(row: Sequence[Any]) -> list[Any]:
+            return [repr(cell).replace(".", style.decimal_mark) if isinstance(cell, float) else cell for cell in row]
 
-        yield lambda rows: writer.writerows(map(with_commas, rows) if commas else rows)
+        yield lambda rows: writer.writerows(rows if style.decimal_mark == "." else map(localised, rows))
 
 
 def _as_text(text: str) -> str:
@@ -71,19 +72,19 @@ def export_run(
     collisions: Path | None = None,
     trajectory: Path | None = None,
     rate: float = 60.0,
-    decimal_mark: str = ".",
+    style: TableStyle = _FOR_PROGRAMS,
 ) -> Job:
     """Run to a time, streaming every contact and `rate` samples a second to files."""
     start, dimensions, axes = world.time, world.dimensions, "xyz"[: world.dimensions]
     with ExitStack() as files:
         if collisions:
             header = ["t", "kind", "first", "second", "shared", *_SCALARS, *_parts(_VECTORS, dimensions)]
-            write_hits = files.enter_context(table(collisions, header, decimal_mark))
+            write_hits = files.enter_context(table(collisions, FileKind.COLLISIONS, header, style))
             world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions)))
         stops: Iterable[float] = [until]
         if trajectory:
             header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius"]
-            write_states = files.enter_context(table(trajectory, header, decimal_mark))
+            write_states = files.enter_context(table(trajectory, FileKind.RECORDING, header, style))
             regular = (start + index / rate for index in itertools.count())
             stops = itertools.chain(itertools.takewhile(lambda t: t < until - 1e-6 / rate, regular), stops)
         for stop in stops:
@@ -95,11 +96,11 @@ def export_run(
                 write_states(_state_rows(world))
 
 
-def export_trials(trials: list[Trial], path: Path, decimal_mark: str) -> None:
+def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:
     dimensions = max((len(trial.hit.v1) for trial in trials), default=1)
     vectors = _parts(("v1", "v2", "v1_after", "v2_after", "momentum", "momentum_after"), dimensions)
     header = ["trial", "scene", "e", "m1", "m2", *vectors, "energy", "energy_after"]
-    with table(path, header, decimal_mark) as write:
+    with table(path, FileKind.TRIALS, header, style) as write:
         for number, trial in enumerate(trials, 1):
             hit = trial.hit
             values = [hit.v1, hit.v2, hit.v1_after, hit.v2_after, trial.momentum(False), trial.momentum(True)]
@@ -109,8 +110,8 @@ def export_trials(trials: list[Trial], path: Path, decimal_mark: str) -> None:
             write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies]])
 
 
-def export_sweep(sweep: Sweep, variable: str, path: Path, decimal_mark: str) -> None:
+def export_sweep(sweep: Sweep, variable: str, path: Path, style: TableStyle) -> None:
     header = [variable, *COLUMNS[1:], *(f"{column}_theory" for column in COLUMNS[1:])]
     rows = np.column_stack([sweep.simulated, sweep.theory[::10, 1:]]).tolist()
-    with table(path, header, decimal_mark) as write:
+    with table(path, FileKind.SWEEP, header, style) as write:
         write([["" if cell != cell else cell for cell in row] for row in rows])

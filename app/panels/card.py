@@ -65,7 +65,13 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     if hit.kind == "lasting":
         return y
     y = heading(ui, _("Before and after"), column, y)
-    cells(ui, [_("Before"), _("After"), _("Change")], column.x + 44, column.right, y + 2, painter.theme.muted)
+    # Three vectors of three parts do not fit on a line, so the change then goes on a second one.
+    titles = [_("Before"), _("After"), _("Change")]
+    widest = max(
+        sum(painter.width(text, SMALL, True) + 8 for text in row[1:]) for _title, rows in table for row in rows
+    )
+    across = 3 if 0.85 * widest <= column.width - 44 else 2
+    cells(ui, titles[:across], column.x + 44, column.right, y + 2, painter.theme.muted)
     for title, rows in table:
         painter.text(title, (column.x, y + 24), SMALL, bold=True)
         y += 24
@@ -76,7 +82,10 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
             else:
                 painter.rule(column.x, y - 11, column.width)
                 painter.text(_("Total"), (column.x, y), SMALL, room=46)
-            cells(ui, texts, column.x + 44, column.right, y, colors[owner], bold=not owner)
+            cells(ui, texts[:across], column.x + 44, column.right, y, colors[owner], bold=not owner)
+            if across == 2:
+                y += 19
+                painter.text(f"{titles[2]}  {texts[2]}", (column.right, y), SMALL, painter.theme.muted, "right")
         y += 4
     return facts(ui, working.summary(hit), column, y + 18)
 

@@ -107,8 +107,8 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
         painter.box(rect, theme.well, 6)
     hit, finding = source.hit(serial), source.finding(serial)
     time = source.log.column("time")[serial - source.log.start]
-    ink = theme.ink if serial < source.serial else theme.muted
-    clock = words.clock(time, shell.lab.player.time_unit)
+    ink = theme.ink if serial < shell.lab.player.shown_serial else theme.muted
+    clock = words.clock(time, shell.lab.player.time_unit, playing=False)
     painter.text(clock, (rect.x + 78, rect.centery), BODY - 1, ink, "right", room=76)
     spheres = [s for s in (hit.first, hit.second) if s] if hit else list(finding.spheres[:2] if finding else ())
     for place, sphere in enumerate(spheres):
@@ -125,5 +125,5 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
         remark, ink = ((finding.remarks or [_("sound")])[0], theme.danger if finding.faults else theme.muted)
         control.tooltip = "\n".join(finding.remarks)
     elif hit:
-        remark = _(_KINDS.get(hit.kind, "")) or words.with_unit(numbers.short(hit.impulse, 3), "impulse")
+        remark = _(_KINDS.get(hit.kind, "")) or words.with_unit(numbers.short(hit.impulse), "impulse")
     painter.text(remark, (rect.right - 8, rect.centery), SMALL, ink, "right", room=rect.right - x - 14)

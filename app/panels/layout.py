@@ -1,9 +1,11 @@
 """The whole window: where the bars, the stage and the panel go."""
 
 import time
+from functools import partial
 
 from pygame import FRect
 
+from app import words
 from app.drawing.painter import BODY, LINE_HEIGHT
 from app.panels.parts import action_button
 from app.panels.side_panel import draw_graph_alone, draw_side_panel, panel_width
@@ -12,7 +14,7 @@ from app.panels.transport import draw_transport
 from app.shell import Shell
 from app.stage.gestures import Gestures
 from app.state.documents import Lesson
-from app.widgets.buttons import HEIGHT, button, button_width
+from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.control import Control
 from app.widgets.ui import Ui
 from physics.messages import _
@@ -26,9 +28,9 @@ _LESSON_CONTROLS = 130.0
 _LEAST_GRAPH = 330.0
 
 
-def scale_for(size: tuple[int, int], shell: Shell) -> float:
-    """Pixels to a layout unit. Text grows on request until the layout would no longer fit."""
-    natural = max(min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]), 1.0)
+def scale_for(size: tuple[int, int], density: float, shell: Shell) -> float:
+    """Pixels to a layout unit, given those to a point. Text grows on request until the layout would no longer fit."""
+    natural = max(min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]), density)
     wanted = natural * shell.settings.text_size * (_PRESENTING_SCALE if shell.presenting else 1)
     least = _LEAST_PRESENTING if shell.presenting else _LEAST_LAYOUT
     return max(min(wanted, size[0] / least[0], size[1] / least[1]), 0.3)
@@ -65,10 +67,24 @@ def _draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
         )
     )
     shell.stage.draw(ui.painter, stage, spare=_LESSON_CONTROLS if lesson else 0)
-    if shell.stage.has_strays and shell.lab.live and not shell.lab.world.box and not shell.lab.player.playing:
+    if (
+        shell.stage.has_strays
+        and shell.lab.live
+        and not shell.lab.world.box
+        and not (shell.lab.player.playing or shell.lab.player.examined)
+    ):
         width = button_width(ui, _("Bring spheres back"))
         rect = FRect(stage.centerx - width / 2, stage.bottom - 2 * HEIGHT - 10, width, HEIGHT)
         button(ui, "strays", rect, shell.stage.bring_back, _("Bring spheres back"), style="primary")
+    if shell.lab.player.examined and not shell.lab.guessing:
+        player, sides = shell.lab.player, {side: words.side_of_hit(side) for side in (False, True)}
+        rect = FRect(0, stage.bottom - 2 * HEIGHT - 10, sum(button_width(ui, text) for text in sides.values()), HEIGHT)
+        rect.centerx = stage.centerx
+        segments(ui, "side", rect, sides, player.after, partial(setattr, player, "after"))
+    if shell.touched:  # many boards sense only one finger
+        for place, (name, icon) in enumerate((("fit", "fit"), ("zoom_out", "minus"), ("zoom_in", "plus"))):
+            rect = FRect(stage.right - 54, stage.bottom - 84 - 48 * place, 42, 42)
+            action_button(ui, shell, name, rect, icon, style="quiet", prefix="stage.")
     if lesson:
         left = stage.right - _LESSON_CONTROLS - 6
         action_button(ui, shell, "previous_step", FRect(left, stage.y + 9, HEIGHT, HEIGHT), "left", style="quiet")

@@ -14,10 +14,17 @@ from app.widgets.ui import Ui
 
 
 def action_button(
-    ui: Ui, shell: Shell, name: str, rect: FRect, icon: str = "", label: str = "", style: Style = "flat"
+    ui: Ui,
+    shell: Shell,
+    name: str,
+    rect: FRect,
+    icon: str = "",
+    label: str = "",
+    style: Style = "flat",
+    prefix: str = "",
 ) -> None:
     action = ACTIONS[name]
-    button(ui, name, rect, action.bound(shell), label, icon, style, action.tooltip)
+    button(ui, prefix + name, rect, action.bound(shell), label, icon, style, action.tooltip)
 
 
 def badge(ui: Ui, shell: Shell, sphere: int, centre: Point, radius: float = 12) -> None:

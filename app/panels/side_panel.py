@@ -7,12 +7,14 @@ from pygame import FRect
 from app import findings, numbers, words
 from app.drawing.painter import BODY, SMALL
 from app.panels.collision_tab import draw_collision_tab
+from app.panels.graphs.snapshots import MOST_BARS
 from app.panels.graphs_tab import draw_graphs_tab
 from app.panels.spheres_tab import draw_spheres_tab
 from app.panels.view_tab import draw_view_tab
 from app.shell import Shell
 from app.stage.captions import frame_name
 from app.state import operations
+from app.state.lab import Lab
 from app.state.sources import Recorded
 from app.widgets.buttons import HEIGHT, button, tabs
 from app.widgets.control import Control
@@ -23,6 +25,7 @@ from physics.messages import _
 
 PAD = 16.0
 _TOTALS = 58.0
+_FEW = 30  # spheres, up to which each has its own values on the stage
 _TABS = {"spheres": draw_spheres_tab, "collision": draw_collision_tab, "graphs": draw_graphs_tab, "view": draw_view_tab}
 
 
@@ -102,14 +105,47 @@ def _draw_audit(ui: Ui, shell: Shell, source: Recorded, column: FRect) -> float:
     return y + HEIGHT + 12
 
 
+def _totals(lab: Lab) -> tuple[str, str]:
+    """Momentum and kinetic energy. Where their parts are on the screen too, they are held to those."""
+    moment, scales, view = lab.moment, lab.scales, lab.view
+    if len(moment.ids) > _FEW:
+        momentum, energy = moment.momentum_in(lab.frame), moment.kinetic_energy_in(lab.frame)
+        momenta, energies = [], []
+        scale = scales.total_momentum
+    else:
+        velocities = lab.velocities(slice(None))
+        parts = moment.spheres.masses[:, None] * velocities
+        own_energies = (parts * velocities).sum(axis=1) / 2
+        momentum, energy, scale = parts.sum(axis=0), float(own_energies.sum()), float(abs(parts).sum())
+        momenta = [numbers.steady_vector(part) for part in parts] * (view.labels and view.momentum_arrows)
+        bars = view.tab == "graphs" and view.graph == "energy" and len(parts) <= MOST_BARS
+        energies = [numbers.steady(part) for part in own_energies] * bars
+    if lab.falling:
+        texts = [
+            numbers.bracketed([numbers.running(p, scales.total_momentum) for p in momentum]),
+            numbers.running(energy, scales.energy),
+        ]
+    else:
+        texts = [
+            numbers.steady_vector(momentum, scale),
+            numbers.steady(energy, numbers.ROUNDING * scales.energy * (len(moment.ids) > _FEW)),
+        ]
+    first, second = (
+        numbers.total_of(parts, text, lab.falling) if len(parts) > 1 else text
+        for parts, text in zip((momenta, energies), texts, strict=True)
+    )
+    return words.with_unit(first, "momentum"), words.with_unit(second, "energy")
+
+
 def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
     painter, lab = ui.painter, shell.lab
-    momentum, energy = lab.moment.momentum_in(lab.frame), lab.moment.kinetic_energy_in(lab.frame)
-    title = _("Total momentum") if lab.view.frame == "lab" else _("Momentum") + " · " + frame_name(lab, lab.view.frame)
-    momentum_text = numbers.steady_vector(momentum, lab.scales.total_momentum)
-    room = strip.width - 136
-    painter.text(title, (strip.x, strip.y + 17), SMALL, painter.theme.muted, room=room)
-    painter.text(words.with_unit(momentum_text, "momentum"), (strip.x, strip.y + 38), BODY + 1, bold=True, room=room)
-    painter.text(_("Kinetic energy"), (strip.right, strip.y + 17), SMALL, painter.theme.muted, "right", room=132)
-    energy_text = words.with_unit(numbers.steady(energy, lab.scales.energy), "energy")
-    painter.text(energy_text, (strip.right, strip.y + 38), BODY + 1, None, "right", True, 132)
+    title = words.at_side(_("Total momentum") if lab.view.frame == "lab" else _("Momentum"), lab.side)
+    title += "" if lab.view.frame == "lab" else " · " + frame_name(lab, lab.view.frame)
+    momentum, energy = _totals(lab)
+    energy_title = words.at_side(_("Kinetic energy"), lab.side)
+    taken = painter.text(
+        energy_title, (strip.right, strip.y + 17), SMALL, painter.theme.muted, "right", room=0.45 * strip.width
+    )
+    painter.text(title, (strip.x, strip.y + 17), SMALL, painter.theme.muted, room=taken.x - strip.x - 8)
+    taken = painter.text(energy, (strip.right, strip.y + 38), BODY + 1, None, "right", True, 0.4 * strip.width)
+    painter.text(momentum, (strip.x, strip.y + 38), BODY + 1, bold=True, room=taken.x - strip.x - 8)

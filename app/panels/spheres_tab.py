@@ -56,7 +56,7 @@ def _label(ui: Ui, text: str, x: float, y: float, room: float = _LABEL - 6) -> N
 
 def _vector_fields(
     ui: Ui, name: str, row: FRect, values: Sequence[float], change: Callable[[list[float]], object],
-    quantity: str, scale: float = 0.0, moving: bool = False,
+    quantity: str, scale: float = 0.0, shown: Callable[[float], str] | None = None,
 ) -> None:  # fmt: skip
     width = min((row.width - 34) / len(values), 104)
 
@@ -73,7 +73,7 @@ def _vector_fields(
             partial(change_part, axis),
             "",
             scale,
-            moving,
+            shown(value) if shown else "",
             "xyz"[axis] * (len(values) > 1),
         )
     _label(ui, words.unit(quantity), rect.right + 6, row.y, 36)
@@ -99,7 +99,7 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
         f"mass.slider.{sphere}",
         rect,
         mass,
-        Scale(*lab.mass_range, logarithmic=True),
+        Scale(*lab.scales.masses, logarithmic=True),
         set_mass,
         painter.theme.legible(color_of(lab, sphere)),
     )
@@ -111,6 +111,9 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
     wide = lab.moment.dimensions == 3
     place = FRect(column.x + _LABEL, y + _ROW, column.width - _LABEL - (0 if wide else 84), 0)
     scales, moving = lab.scales, lab.player.playing
+    speed = min(scales.speed, scales.momentum / mass)
+    examined = lab.player.examined
+    side = lab.side if examined and sphere in (examined.first, examined.second) else None
     _label(ui, _("position"), column.x, place.y)
     _vector_fields(
         ui,
@@ -119,19 +122,19 @@ def _draw_sphere(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRect,
         (spheres.positions[row] - frame.origin).tolist(),
         lambda value: lab.edit(edits.SetPosition(sphere, (value + lab.frame.origin).tolist())),
         "length",
-        scales.length,
-        moving,
+        min(scales.length, float(spheres.radii[row])),
+        partial(numbers.running, scale=scales.length) if moving else None,
     )
-    _label(ui, _("velocity"), column.x, place.y + _ROW)
+    _label(ui, _("velocity") if side is None else words.at_side("v", side), column.x, place.y + _ROW)
     _vector_fields(
         ui,
         f"velocity.{sphere}",
         place.move(0, _ROW),
-        (spheres.velocities[row] - frame.velocity).tolist(),
+        lab.velocities(row).tolist(),
         lambda value: lab.edit(edits.SetVelocity(sphere, (value + lab.frame.velocity).tolist())),
         "speed",
-        scales.speed,
-        moving,
+        0.0,
+        partial(numbers.running, scale=speed) if lab.falling else numbers.steady if moving else None,
     )
     rect = (
         FRect(place.x, y + 3 * _ROW, 96, FIELD_HEIGHT)
@@ -159,7 +162,7 @@ def _draw_recorded(ui: Ui, shell: Shell, sphere: int, opened: bool, column: FRec
         (_("mass"), words.with_unit(numbers.short(spheres.masses[row]), "mass")),
         (_("radius"), words.with_unit(numbers.short(spheres.radii[row]), "length")),
         (_("position"), words.with_unit(numbers.vector(spheres.positions[row] - lab.frame.origin), "length")),
-        (_("velocity"), words.with_unit(numbers.vector(spheres.velocities[row] - lab.frame.velocity), "speed")),
+        (words.at_side(_("velocity"), lab.side), words.with_unit(numbers.vector(lab.velocities(row)), "speed")),
     ]
     return facts(ui, values, FRect(column.x + 36, 0, column.width - 36, 0), y) + 8
 

@@ -79,7 +79,7 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
         partial(_speed_items, shell),
         tooltip=_("Speed, and pausing at hits"),
     )
-    clock = "t = " + words.clock(lab.source.time, lab.player.time_unit)
+    clock = "t = " + words.clock(lab.source.time, lab.player.time_unit, lab.player.playing)
     painter.text(clock, (x + 94, bar.centery), BODY + 1, bold=True, room=112)
     right = bar.right - 22
     if shell.presenting:

@@ -49,9 +49,12 @@ def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         rect = FRect(column.x + index % 2 * half, y + index // 2 * _ROW, half, _ROW - 2)
         checkbox(ui, f"view.{name}", rect, _(_SWITCHES[name]), getattr(view, name), partial(setattr, view, name))
     y = rect.bottom + 10
-    action_button(ui, shell, "fit", FRect(column.x, y, half - 40, HEIGHT), "fit", _("Fit the view"), "quiet")
+    action_button(ui, shell, "fit", FRect(column.x, y, column.width - 108, HEIGHT), "fit", _("Fit the view"), "quiet")
+    for place, (name, icon) in enumerate((("zoom_out", "minus"), ("zoom_in", "plus"))):
+        action_button(ui, shell, name, FRect(column.right - 102 + 54 * place, y, 48, HEIGHT), icon, style="quiet")
     if lab.live:
-        rect = FRect(column.x + half - 34, y, half + 34, HEIGHT)
+        y += HEIGHT + 6
+        rect = FRect(column.x, y, column.width, HEIGHT)
         tooltip = _("Move the spheres that have flown out of sight back into view")
         button(
             ui,

@@ -68,7 +68,7 @@ def draw_handles(sketch: Sketch) -> None:
             painter.arrows(start[:, :2], head, colors.guess, 3, dash=10, halo=colors.floor)
         if handle.sphere in sketch.lab.experiments.guesses:
             parts = handle.velocity[: sketch.moment.dimensions]
-            text = numbers.vector(parts, 3)
+            text = numbers.vector(parts)
             sketch.label(words.with_unit(text, "speed"), tip, 12, colors.guess, angle=np.pi / 2)
         painter.discs(tip, 11.0, colors.guess)
         painter.text("?", tip, 14, colors.on_accent, "center", True)
@@ -78,20 +78,28 @@ def draw_handles(sketch: Sketch) -> None:
 def draw_values(sketch: Sketch) -> None:
     if not sketch.view.labels:
         return
-    scales, spheres = sketch.lab.scales, sketch.spheres
-    for row in _not_on_the_card(sketch, sketch.rows_for(_MOST_LABELS)):
-        mass, velocity = spheres.masses[row], spheres.velocities[row] - sketch.frame.velocity
-        values = [("m", numbers.short(mass), "mass")]
-        values.append(("v", numbers.steady_vector(velocity, scales.speed), "speed"))
+    lab, scales, spheres = sketch.lab, sketch.lab.scales, sketch.spheres
+
+    def shown(parts: Array, scale: float) -> str:
+        return numbers.bracketed([numbers.running(p, scale) if lab.falling else numbers.steady(p) for p in parts])
+
+    for row in sketch.rows_for(_MOST_LABELS):
+        mass, velocity = spheres.masses[row], lab.velocities(row)
+        side = lab.side if row in sketch.examined_rows else None
+        speed = min(scales.speed, scales.momentum / mass)
+        values = [("m", numbers.short(mass), "mass"), (words.at_side("v", side), shown(velocity, speed), "speed")]
         if len(velocity) > 1:
-            values.append(("|v|", numbers.steady(math.hypot(*velocity), scales.speed), "speed"))
+            values.append((words.at_side("|v|", side), shown(np.array([math.hypot(*velocity)]), speed), "speed"))
         if sketch.view.momentum_arrows:
-            values.append(("p", numbers.steady_vector(mass * velocity, scales.momentum), "momentum"))
+            values.append((words.at_side("p", side), shown(mass * velocity, mass * speed), "momentum"))
         text = "\n".join(f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values)
         near, distance = (
             (sketch.strays[row], 16) if row in sketch.strays else (sketch.centres[row], sketch.radii[row] + 22)
         )
-        sketch.label(text, near, distance, sketch.ink_of(int(sketch.moment.ids[row])))
+        angle = -math.pi / 2
+        if row in sketch.examined_rows and len(sketch.examined_rows) == 2:  # away from the one that it touches
+            angle = math.atan2(*(sketch.centres[row] - sketch.centres[sketch.examined_rows].mean(axis=0))[1::-1])
+        sketch.label(text, near, distance, sketch.ink_of(int(sketch.moment.ids[row])), angle)
 
 
 def draw_centre_of_mass(sketch: Sketch) -> None:

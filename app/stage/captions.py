@@ -82,17 +82,17 @@ def draw_notices(sketch: Sketch) -> None:
 
 def _guesses(lab: Lab) -> list[str]:
     hit, guesses = lab.experiments.first_hit, lab.experiments.guesses
-    if not (lab.view.predict and hit and hit.time < lab.moment.time):
+    if not (lab.view.predict and hit and lab.player.has_passed(hit)):
         return []
 
-    def speed(velocity: Point) -> str:
-        parts = np.subtract(velocity, lab.frame.velocity)
-        return words.with_unit(numbers.vector(parts, 3, lab.scales.speed), "speed")
+    def speed(velocity: Point, mass: float) -> str:
+        parts = lab.scales.cleaned(np.subtract(velocity, lab.frame.velocity), np.array(mass))
+        return words.with_unit(numbers.vector(parts), "speed")
 
     line = _("Sphere {name}: guess {guess}, result {result}")
     return [
-        line.format(name=sphere, guess=speed(guesses[sphere]), result=speed(after))
-        for sphere, after in ((hit.first, hit.v1_after), (hit.second, hit.v2_after))
+        line.format(name=sphere, guess=speed(guesses[sphere], mass), result=speed(after, mass))
+        for sphere, mass, after in ((hit.first, hit.m1, hit.v1_after), (hit.second, hit.m2, hit.v2_after))
         if sphere in guesses
     ]
 

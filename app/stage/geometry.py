@@ -14,7 +14,7 @@ from physics.messages import _
 _LONGEST = 170.0  # layout units, for the hit's fastest velocity
 _CLEAR = 14.0
 _CROWD = 8
-_FADED = 0.16
+_FADED, _OTHER_SIDE = 0.16, 0.45
 # The parts that each of the seven steps is about
 _LIT = (
     {"before"},
@@ -48,7 +48,9 @@ class _Drawing:
         self.head_on = sideways.max() * self.per_speed * sketch.camera.scale < 2
 
     def _alpha(self, part: str) -> float:
-        return 1.0 if self.lit is None or part in self.lit else _FADED
+        if self.lit is None:  # the side that the numbers are from stands out
+            return _OTHER_SIDE if ("before" if self.sketch.lab.player.after else "after") in part else 1.0
+        return 1.0 if part in self.lit else _FADED
 
     def _arrow(
         self, part: str, start: Array, length: Array, color: int, width: float, name: str, dash: float = 0
@@ -60,8 +62,9 @@ class _Drawing:
             return
         alpha = self._alpha(part)
         sketch.painter.arrows(tail, tip, color, width, alpha=alpha, dash=dash, halo=sketch.theme.floor)
-        sketch.keep_clear(tip, 6)
-        if name and alpha == 1 and (self.lit is not None or width > 2):
+        for share in np.linspace(0, 1, 6) if width > 2 else [1.0]:
+            sketch.keep_clear(tail + share * (tip - tail), 5)
+        if name and alpha > _FADED and (self.lit is not None or width > 2):
             outward = tail - tip if "before" in part else tip - tail
             end = (tail + tip) / 2 if width <= 2 else tail if "before" in part else tip
             turn = math.pi / 2 if width <= 2 else 0

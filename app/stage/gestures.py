@@ -14,7 +14,7 @@ from app.stage.scenery import level_corners, room_corners
 from app.stage.sketch import Sketch, grid_step
 from app.stage.stage import Stage
 from app.state import operations
-from app.widgets.control import Pointer
+from app.widgets.control import Pointer, Wheel
 from physics import edits
 from physics.kernel.state import Array
 from physics.messages import _
@@ -40,6 +40,7 @@ class Gestures:
         self._moving = self._carrying = False
         self._tip = self._drift = np.zeros(3)  # of the arrow being aimed, and of its frame at the press
         self._anchor: tuple[bool, Array, Array] | None = None
+        self._fingers: dict[int, Point] = {}
 
     def sphere_at(self, at: Point) -> int | None:
         camera, spheres = self.stage.camera, self.lab.moment.spheres
@@ -119,13 +120,27 @@ class Gestures:
             self.lab.let_go()
             self.drag(self._last)
 
-    def wheel(self, pointer: Pointer, notches: float) -> None:
+    def wheel(self, pointer: Pointer, wheel: Wheel) -> None:
         lab, sphere = self.lab, self.sphere_at(pointer.at)
-        if lab.live and sphere is not None and sphere in lab.selected:
-            mass = lab.world.masses[lab.world.index_of(sphere)] * 1.12 ** max(min(notches, 20), -20)
+        if not (lab.live and sphere is not None and sphere in lab.selected):
+            self.stage.camera.zoom_at(pointer.at, 1.15 ** max(min(wheel.turn, 20), -20))
+        elif wheel.notches:
+            mass = lab.world.masses[lab.world.index_of(sphere)] * 1.12 ** max(min(wheel.notches, 20), -20)
             operations.set_mass(lab, sphere, float(f"{mass:.3g}"), gesture=("wheel", sphere))
-        else:
-            self.stage.camera.zoom_at(pointer.at, 1.15 ** max(min(notches, 20), -20))
+
+    def touch(self, finger: int, at: Point | None) -> None:
+        """A finger is at a place, or with None has lifted. Two on the stage zoom it and pan it."""
+        camera, before = self.stage.camera, np.array(list(self._fingers.values()))
+        if at is None:
+            self._fingers.pop(finger, None)
+        elif finger in self._fingers or camera.viewport.collidepoint(*at):
+            self._fingers[finger] = at
+        if len(self._fingers) == 2:
+            self.cancel()  # the first finger also came as a press
+            after = np.array(list(self._fingers.values()))
+            if len(before) == 2 and min(math.dist(*before), math.dist(*after)) > _GRAB:
+                camera.pan(*(after - before).mean(axis=0))
+                camera.zoom_at(after.mean(axis=0), math.dist(*after) / math.dist(*before))
 
     def _pan(self, pointer: Pointer) -> None:
         self.stage.camera.pan(pointer.at[0] - self._last.at[0], pointer.at[1] - self._last.at[1])

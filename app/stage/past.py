@@ -55,7 +55,8 @@ def _recent(sketch: Sketch, most: int, pairs_only: bool = False) -> list[tuple[i
     crowd = len(sketch.spheres) > MOST_FOLLOWED
     if crowd and not selected:
         return []
-    serials = source.log.select(source.serial - _SEARCHED, source.serial, selected[0] if crowd else None, True)
+    end = sketch.lab.player.shown_serial
+    serials = source.log.select(end - _SEARCHED, end, selected[0] if crowd else None, True)
     if pairs_only:
         serials = serials[source.log.column("second")[serials - source.log.start] > 0]
     return [(serial, hit) for serial in serials[-most:].tolist() if (hit := source.hit(serial))]
@@ -109,7 +110,11 @@ def draw_angle(sketch: Sketch) -> None:
     """The angle between the outgoing paths of the run's first hit."""
     hit = sketch.lab.experiments.first_hit
     if not (
-        sketch.view.angle and hit and hit.time < sketch.moment.time and hit.parting_angle and sketch.view.frame == "lab"
+        sketch.view.angle
+        and hit
+        and sketch.lab.player.has_passed(hit)
+        and hit.parting_angle
+        and sketch.view.frame == "lab"
     ):
         return
     one, other = (np.divide(v, math.hypot(*v)) for v in (hit.v1_after, hit.v2_after))
@@ -122,11 +127,7 @@ def draw_angle(sketch: Sketch) -> None:
         sketch.path(arc, sketch.theme.ink, 2)
         corner, middle = sketch.camera.project([hit.x1, arc[15]])
         sketch.label(
-            numbers.short(hit.parting_angle, 3) + "°",
-            middle,
-            2,
-            sketch.theme.ink,
-            math.atan2(*(middle - corner)[1::-1]),
+            numbers.short(hit.parting_angle) + "°", middle, 2, sketch.theme.ink, math.atan2(*(middle - corner)[1::-1])
         )
 
 

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from dataclasses import replace
 
 from pygame import FRect
 
@@ -12,7 +13,7 @@ from app.stage.future import Preview
 from app.stage.sketch import Sketch
 from app.state import operations
 from app.state.lab import Lab
-from app.state.moment import Scales
+from app.state.scales import Scales
 from app.state.sources import Recorded
 from physics.kernel.state import Array
 
@@ -27,7 +28,7 @@ class Stage:
         self.gesture_overlay: Overlay | None = None
         self._preview = Preview()
         self._camera = Camera(self._bounds())
-        self._fitted_for = (lab.stage_version, lab.view.frame)
+        self._fitted_for = (lab.stage_version, lab.fit_version, lab.view.frame)
 
     def _bounds(self) -> Array:
         source = self.lab.source
@@ -40,9 +41,9 @@ class Stage:
         if self._fitted_for[0] != lab.stage_version:
             self._camera = Camera(self._bounds())
             self._camera.viewport = camera.viewport
-        elif self._fitted_for[1] != lab.view.frame:
+        elif self._fitted_for[1:] != (lab.fit_version, lab.view.frame):
             camera.fit(self._bounds())
-        self._fitted_for = (lab.stage_version, lab.view.frame)
+        self._fitted_for = (lab.stage_version, lab.fit_version, lab.view.frame)
         self._camera.origin[: lab.moment.dimensions] = lab.frame.origin
         return self._camera
 
@@ -57,7 +58,7 @@ class Stage:
         if self.lab.view.frame != "lab":
             self.lab.view.frame = "lab"
             self._camera.centre += self._camera.origin
-            self._fitted_for = (self.lab.stage_version, "lab")
+            self._fitted_for = (self.lab.stage_version, self.lab.fit_version, "lab")
 
     def bring_back(self) -> None:
         operations.bring_back(self.lab, self.camera.visible()[:, : self.lab.moment.dimensions])
@@ -66,7 +67,7 @@ class Stage:
         """Fit the view, and the lengths of arrows, to the spheres as they are now."""
         self.camera.fit(self._bounds())
         if self.lab.moment.spheres.velocities.any():
-            self.lab.scales = Scales.of(self.lab.moment)
+            self.lab.scales = replace(Scales.of(self.lab.moment), time_unit=self.lab.scales.time_unit)
 
     def draw(self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0) -> None:
         """With no caption size, only the spheres and their overlays are drawn."""

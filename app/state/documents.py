@@ -1,9 +1,12 @@
 """Opening what a person names: a scene, a lesson or a recording, built in or from a file."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from app.state.view import View
 from physics import Scene, checks
@@ -12,9 +15,11 @@ from physics.checking.csv_file import read_recording
 from physics.checking.recording import Recording
 from physics.checking.report import Report
 from physics.files import naming
+from physics.kernel.state import Array
 from physics.messages import N_, InputError, _
 from physics.scene_file import built_in, find, parse_scene
-from physics.toml_table import Table, read_toml
+from physics.toml_table import Table, parse_toml, read_text, read_toml
+from physics.typed_scene import TypedScene
 
 MOST_SPHERES_SHOWN = 200_000
 _MOST_STEPS = 200
@@ -51,6 +56,24 @@ class RecordingOptions:
 
 
 @dataclass(frozen=True, eq=False)
+class SetUp:
+    """A scene taken from the lab. Its spheres keep their ids, and its view's `frame` is one of those."""
+
+    scene: Scene
+    ids: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """A scene that was put into other dimensions, and the one that it came from."""
+
+    original: SetUp
+    original_revision: object
+    result: Scene
+    result_revision: object
+
+
+@dataclass(frozen=True, eq=False)
 class Document:
     content: Scene | Lesson | Checked
     path: Path
@@ -58,6 +81,15 @@ class Document:
     step: int = 0  # of a lesson
     revision: object = field(default_factory=object)  # the state of the lab that the file holds
     is_new: bool = False  # `path` is only a suggestion; nothing has been saved there
+    ids: Array | None = None  # of the scene's spheres, if they do not simply count from 1
+    typed: TypedScene | None = None  # a person's own scene file, as it was last read or written
+    changed_steps: Mapping[int, SetUp] = field(default_factory=dict)  # a lesson's other steps with unsaved edits
+
+    @property
+    def stem(self) -> str:
+        """For the names of the files that are made from it."""
+        stem = re.sub(r"^\d+-", "", self.path.stem) if self.is_built_in else self.path.stem
+        return f"{stem}-{self.step + 1}" if isinstance(self.content, Lesson) else stem
 
     def _shown(self, text: str) -> str:
         return _(text) if self.is_built_in else text
@@ -103,15 +135,17 @@ def open_document(
 ) -> Document:
     known = all_built_in()
     path = find(name, known)
-    content: Scene | Lesson | Checked
+    is_built_in = path in known.values()
     if path.suffix.lower() in RECORDING_SUFFIXES:
-        content = check_file(path, options or RecordingOptions(), progress)
-    else:
-        table = read_toml(path)
-        with naming(path):
-            is_lesson = "step" in map(str.lower, table)
-            content = _lesson(table, path.parent, most_spheres) if is_lesson else _scene(table, most_spheres)
-    return Document(content, path, path in known.values())
+        return Document(check_file(path, options or RecordingOptions(), progress), path, is_built_in)
+    text = read_text(path)
+    with naming(path):
+        table = parse_toml(text, most_spheres)
+        if "step" in map(str.lower, table):
+            return Document(_lesson(table, path.parent, most_spheres), path, is_built_in)
+        scene = _scene(table, most_spheres)
+    typed = None if is_built_in else TypedScene(text, np.arange(1, len(scene.spheres) + 1))
+    return Document(scene, path, is_built_in, typed=typed)
 
 
 def check_file(path: Path, options: RecordingOptions, progress: Callable[[float], None]) -> Checked:
@@ -143,7 +177,7 @@ def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
             name, known = step.text("scene"), built_in("scenes")
             path = folder / name if "." in name or "/" in name else find(name, known)
             if path not in scenes:
-                scene_table = read_toml(path)
+                scene_table = read_toml(path, most_spheres)
                 with naming(path):
                     scenes[path] = _scene(scene_table, most_spheres)
             scene = scenes[path]

@@ -1,11 +1,13 @@
 """A class's experiments: the guess before a run, and the table of trials after."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from app.state.sources import Source
+from app.state.sources import Live
 from physics import Collision
+from physics.history import just_after
 from physics.kernel.state import LASTING, Array
 
 
@@ -30,28 +32,37 @@ class Trial:
 @dataclass
 class Experiments:
     trials: list[Trial] = field(default_factory=list)
+    exported: list[Trial] = field(default_factory=list)  # the trials as they were last saved
     guesses: dict[int, Array] = field(default_factory=dict)  # lab velocities after the hit, by id
     revealed: bool = False
-    first_hit: Collision | None = None
+    first_hit: Collision | None = None  # between spheres, since the set-up
     _first_serial: int = 0  # of that hit, or of the next contact to look at
+    _in_table: Collision | None = None  # this run's latest trial
 
-    def begin_run(self) -> None:
-        self.first_hit, self._first_serial, self.revealed = None, 0, False
+    @property
+    def unsaved(self) -> bool:
+        return bool(self.trials) and self.trials != self.exported
 
-    def watch(self, source: Source, title: str, crowded: bool) -> None:
-        """Add a trial when a run has its first hit, or when an edit in the past has redone it.
+    def begin_run(self, serial: int = 0) -> None:
+        self.first_hit, self._in_table, self._first_serial, self.revealed = None, None, serial, False
+
+    def watch(self, live: Live, title: str, crowded: bool) -> None:
+        """Add a trial when a run reaches its first hit, or when an edit in the past has redone it.
 
         A crowd's first hit is no experiment.
         """
-        log = source.log
+        log = live.log
         if self._first_serial >= log.end:
             self.first_hit, self._first_serial = None, log.end
         if self.first_hit is None:
             start = max(self._first_serial - log.start, 0)
             pairs = (log.column("second")[start:] > 0) & (log.column("kind")[start:] != LASTING)
             self._first_serial = log.start + start + int(pairs.argmax()) if pairs.any() else log.end
-            hit = source.hit(self._first_serial) if pairs.any() else None
-            if hit and source.time > hit.time:  # while it is only being looked at, it may still be changed
-                self.first_hit = hit
-                if not crowded:
-                    self.trials.append(Trial(title, hit))
+            self.first_hit = live.hit(self._first_serial) if pairs.any() else None
+        hit = self.first_hit
+        if hit is None or crowded or hit == self._in_table or live.time < hit.time:
+            return
+        # Sliding e at the hit redoes it many times. Only the one that time goes on from is a trial.
+        if live.time > hit.time or not live.edited_between(2 * hit.time - just_after(hit.time), math.inf):
+            self._in_table = hit
+            self.trials.append(Trial(title, hit))

@@ -2,22 +2,28 @@
 
 import copy
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from app.state.documents import Document
+from app.state.documents import Document, Projection, SetUp
 from app.state.experiments import Experiments
-from app.state.moment import Frame, Moment, Scales
+from app.state.moment import Frame, Moment
 from app.state.player import Player
+from app.state.scales import Scales
 from app.state.sources import Live, Recorded, Source, moment_of, open_source
 from app.state.trace import MOST_FOLLOWED
 from app.state.undo import Memento, RunState, UndoStacks
 from app.state.view import View
-from physics import History, Scene, World, edits
+from physics import History, World, edits
+from physics.kernel.state import Array
 from physics.messages import InputError, _
 
 _FEW = 8
 _REPLAY_BUDGET = 1.0  # s
+_MOVES = edits.SetPosition | edits.SetVelocity
+_RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox
+_RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Add | edits.Remove
 
 
 class Lab:
@@ -26,7 +32,9 @@ class Lab:
     def __init__(self, document: Document) -> None:
         self.undo_stacks = UndoStacks()
         self.experiments = Experiments()
-        self.stage_version = 0  # rises when the camera should be fitted anew
+        self.stage_version = 0  # rises when there is something new for the camera
+        self.fit_version = 0  # rises when typed values have outgrown the view
+        self.projection: Projection | None = None
         self._load(document)
 
     @property
@@ -48,11 +56,26 @@ class Lab:
 
     @property
     def moment(self) -> Moment:
-        return self.player.moment
+        return self.player.shown
 
     @property
     def frame(self) -> Frame:
         return self.moment.frame(self.view.frame)
+
+    def velocities(self, rows: Any) -> Array:
+        """Of some spheres, as they are shown: in the frame of reference, and clear of rounding."""
+        spheres = self.moment.spheres
+        return self.scales.cleaned(spheres.velocities[rows] - self.frame.velocity, spheres.masses[rows])
+
+    @property
+    def side(self) -> bool | None:
+        """At the picked hit, whether the numbers are from after it. Elsewhere None."""
+        return self.player.after if self.player.examined else None
+
+    @property
+    def falling(self) -> bool:
+        """Whether velocities change in every frame."""
+        return self.player.playing and bool(self.moment.gravity.any())
 
     @property
     def selected(self) -> list[int]:
@@ -72,10 +95,10 @@ class Lab:
 
     @property
     def caption(self) -> str:
-        """A scene's note no longer holds once it has other spheres or dimensions."""
+        """A scene's note no longer holds once it has other spheres or dimensions. A person's own stays."""
         scene, shape = self.document.scene, self.moment.spheres.positions.shape
         outdated = scene is self.document.content and scene and scene.spheres.positions.shape != shape
-        return "" if outdated else self.document.caption
+        return "" if outdated and self.document.is_built_in else self.document.caption
 
     @property
     def prominent(self) -> list[int]:
@@ -100,15 +123,17 @@ class Lab:
             raise InputError(_("There is no sphere “{name}”.").format(name=name[:40]))
         return sphere
 
-    def open(self, document: Document) -> None:
+    def open(self, document: Document, changed: SetUp | None = None) -> None:
+        """With `changed`, that scene stands in for the document's, as unsaved work."""
         before = self._memento()
-        self._load(document)
+        self._load(document, changed)
         self.undo_stacks.push(before)
 
-    def _load(self, document: Document) -> None:
-        scene, source = document.scene, open_source(document)
-        self.document = document
-        self.revision = document.revision  # replaced by a new token at each change
+    def _load(self, document: Document, changed: SetUp | None = None) -> None:
+        scene = changed.scene if changed else document.scene
+        source = Live(changed.scene.world(changed.ids)) if changed else open_source(document)
+        self.document, self.projection = document, None
+        self.revision = object() if changed else document.revision  # replaced by a new token at each change
         self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
         self._stage(source)
 
@@ -116,12 +141,28 @@ class Lab:
         """Start on something new, which the camera and the arrows must be fitted to."""
         self.selection: list[int] = []
         moment = source.moment()
-        self.scales, masses = Scales.of(moment), moment.spheres.masses
-        lightest, heaviest = (masses.min(), masses.max()) if len(masses) else (1.0, 1.0)
-        self.mass_range = (10.0 ** round(np.log10(lightest / 10)), 10.0 ** round(np.log10(heaviest * 10)))
+        self.scales, self._framed = Scales.of(moment, self.view.speed), moment.bounds()
         self.stage_version += 1
         self.experiments.guesses.clear()
         self._begin(source)
+
+    def _rescale(self, scales: Scales) -> None:
+        self.fit_version += scales.length != self.scales.length
+        self.scales, self.player.time_unit = scales, scales.time_unit
+
+    def _follow_values(self, typed: bool, present: bool = False, resized: bool = False) -> None:
+        """Fit the scales to the set-up, or to the present, and the view to spheres that have left it."""
+        moment = self.player.moment if present else moment_of(self.world, self.world.start)
+        scales, bounds = self.scales.following(Scales.of(moment, self.view.speed), typed), moment.bounds()
+        if moment.corners is None:
+            reach = moment.spheres.positions + np.multiply.outer([-1, 1], moment.spheres.radii)[..., None]
+            outgrown = ((reach < self._framed[0]) | (reach > self._framed[1])).any()
+        else:
+            outgrown = not np.array_equal(bounds, self._framed)
+        if scales.length != self.scales.length or (typed and resized and outgrown):
+            scales, self._framed = replace(scales, length=float(np.ptp(bounds, axis=0).max())), bounds
+            self.fit_version += 1
+        self._rescale(scales)
 
     def _begin(self, source: Source) -> None:
         self.player = Player(source, self.scales.time_unit)
@@ -140,6 +181,7 @@ class Lab:
         old = self.player
         self._begin(live)
         self.player.pauses, self.player.sphere = old.pauses, old.sphere
+        self.player.after = old.after
 
     def repeated(self) -> "Lab":
         """A separate lab that plays this run again from its earliest moment, edits and all."""
@@ -151,41 +193,57 @@ class Lab:
         return twin
 
     def restart(self) -> None:
-        """Back to the starting positions and velocities, with everything else as it is now."""
-        if self.live:
-            self._rerun(Live(self.world.restarted()))
-        else:
+        """Back to the latest set-up, with e, the masses and the radii as they are now."""
+        if not (live := self.live):
             self.player.go_to(self.source.earliest)
+            return
+        before, world = self._memento(), live.set_up()
+        if live.latest > 0:
+            self.undo_stacks.push(before)
+        self._rerun(Live(world))
+        self._follow_values(typed=True)
 
     def reset(self) -> None:
         """Back to the scene as it was loaded."""
         self.open(self.document)
 
-    def replace_scene(self, scene: Scene, document: Document | None = None) -> None:
-        before, source = self._memento(), Live(scene.world())
+    def replace_scene(self, set_up: SetUp, document: Document | None = None) -> None:
+        before, source = self._memento(), Live(set_up.scene.world(set_up.ids))
         self.document = document or self.document
         self._stage(source)
         self.undo_stacks.push(before)
         self.revision = object()
 
-    def edit(self, *changes: edits.Edit, gesture: object = None) -> None:
-        """Apply edits as one undoable step, or as part of the last if it had the same gesture."""
-        live, stacks = self._editable(), self.undo_stacks
+    def edit(self, *changes: edits.Edit, gesture: object = None, sets_up: bool = True) -> None:
+        """Apply edits as one undoable step, or as part of the last if it had the same gesture.
+
+        A position or a velocity that is set while paused makes this moment the set-up, unless not `sets_up`.
+        """
+        live, stacks, player = self._editable(), self.undo_stacks, self.player
         before = None if gesture is not None and gesture == stacks.gesture else self._memento()
-        examined = self.player.examined
-        for change in changes:
+        moves = any(isinstance(change, _MOVES) for change in changes)
+        if moves:
+            player.leave_hit()  # the value replaces the one on the screen
+        examined = player.examined
+        marks = moves and sets_up and not player.playing and live.time != live.world.start_time
+        for change in (*changes, *[edits.MarkStart()] * marks):
             live.apply(change)
             if before:
                 stacks.push(before, gesture)
             before, self.revision = None, object()
             self._follow()
-            self.player.edited()
+            player.edited()
             self._watch()
+        if marks:
+            self.experiments.begin_run(live.serial)
         if examined:
-            self.player.picked = live.redo_hit(examined)
+            player.picked = live.redo_hit(examined)
+        if any(isinstance(change, _RESCALES if gesture is None else edits.SetMass) for change in changes):
+            resized = any(isinstance(change, _RESIZES) for change in changes)
+            self._follow_values(gesture is None, present=moves and player.playing, resized=resized)
 
     def _watch(self) -> None:
-        self.experiments.watch(self.source, self.document.title, crowded=len(self.moment.ids) > MOST_FOLLOWED)
+        self.experiments.watch(self._editable(), self.document.title, crowded=len(self.moment.ids) > MOST_FOLLOWED)
 
     def show_hit(self, serial: int) -> None:
         self.player.pick(serial)
@@ -206,7 +264,7 @@ class Lab:
 
     def _memento(self) -> Memento:
         state = RunState.of(self.source) if isinstance(self.source, Live) else self.source
-        return Memento(self.document, self.view, state, self.revision)
+        return Memento(self.document, self.view, state, self.revision, self.scales)
 
     def undo(self, backwards: bool = True) -> None:
         if not (self.undo_stacks.past if backwards else self.undo_stacks.future):
@@ -218,6 +276,7 @@ class Lab:
             self._stage(memento.state)
         else:
             self._return_to(memento.state, same_stage)
+        self._rescale(memento.scales)
         self.let_go()
 
     def _return_to(self, state: RunState, same_stage: bool) -> None:
@@ -239,7 +298,7 @@ class Lab:
         self._follow()
         self.player.tick(seconds, self.view.speed, budget)
         if self.live:
-            self.experiments.revealed |= self.source.time > self.source.earliest
+            self.experiments.revealed |= self.source.time > max(self.source.earliest, self.world.start_time)
             self._watch()
         if ghost := self._lagging_ghost():
             ghost.seek(self.source.time, budget)

@@ -1,13 +1,13 @@
 """The spheres at one time, with the totals and frames of reference that follow from them."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from physics import Spheres
+from physics import Collision, Spheres
 from physics.kernel.state import Array
+from physics.ledger import potential_per_mass
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +66,30 @@ class Moment:
         return self.mass * (self.centre.velocity - frame.velocity)
 
     def kinetic_energy_in(self, frame: Frame) -> float:
-        shift = frame.velocity @ (frame.velocity / 2 - self.centre.velocity)
-        return max(0.0, self.kinetic_energy + self.mass * float(shift))
+        if not frame.velocity.any():
+            return self.kinetic_energy
+        drifts = self.spheres.velocities - frame.velocity
+        return float(self.spheres.masses @ np.einsum("ij,ij->i", drifts, drifts)) / 2
 
     @property
     def potential_energy(self) -> float:
-        """Measured from the side of the box that things fall to, or else from the origin."""
-        floor = 0.0 if self.corners is None else (self.corners * self.gravity).max(axis=0).sum()
-        return self.mass * float(floor - self.gravity @ self.centre.origin)
+        return self.mass * float(potential_per_mass(self.centre.origin, self.gravity, self.corners))
+
+    def around(self, contacts: list[Collision], after: bool) -> "Moment":
+        """The same instant, just before or just after some of its contacts."""
+        velocities, lost, (pairs, walls) = self.spheres.velocities.copy(), self.lost, self.hits
+        for hit in contacts:
+            for sphere, *both in ((hit.first, hit.v1, hit.v1_after), (hit.second, hit.v2, hit.v2_after)):
+                if (row := self.row(sphere)) is not None:
+                    velocities[row] = both[after]
+            if after:
+                counts = hit.kind != "lasting"
+                lost, pairs, walls = (
+                    lost + hit.energy_lost,
+                    pairs + (counts and not hit.wall),
+                    walls + (counts and bool(hit.wall)),
+                )
+        return replace(self, spheres=replace(self.spheres, velocities=velocities), lost=lost, hits=(pairs, walls))
 
     def bounds(self) -> Array:
         """The lowest and highest corner of what there is to look at."""
@@ -85,35 +101,3 @@ class Moment:
         low, high = (positions - radii).min(axis=0), (positions + radii).max(axis=0)
         margin = max(0.55 * (high - low).max(), 6 * radii.min())
         return np.stack([low - margin, high + margin])
-
-
-@dataclass(frozen=True)
-class Scales:
-    """A scene's usual sizes, which set the lengths of arrows and the digits shown."""
-
-    length: float
-    speed: float
-    momentum: float  # of one sphere
-    total_momentum: float
-    energy: float  # of all
-
-    @classmethod
-    def of(cls, moment: Moment) -> "Scales":
-        spheres = moment.spheres
-        length = float(np.ptp(moment.bounds(), axis=0).max())
-        speeds = np.sqrt((spheres.velocities**2).sum(axis=1))
-        falling = math.sqrt(math.hypot(*moment.gravity) * length)
-        speed = max(float(speeds.max(initial=0)), falling) or min(max(length / 4, 1e-9), 1e4)
-        mass = float(spheres.masses.max(initial=0)) or 1.0
-        momentum = max(float((spheres.masses * speeds).max(initial=0)), mass * falling) or mass * speed
-        total = momentum * math.sqrt(len(spheres) or 1)
-        return cls(length, speed, momentum, total, max(moment.kinetic_energy, momentum * speed / 2))
-
-    @property
-    def time_unit(self) -> float:
-        """Simulated seconds to a real one at 1×.
-
-        It is 1 except for protons, planets and the like.
-        """
-        crossing = self.length / self.speed
-        return 1.0 if 1e-3 <= crossing <= 1e3 else 10.0 ** round(math.log10(crossing / 4))

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from app import numbers, words
-from app.state.documents import MOST_SPHERES_SHOWN, Document, Lesson
+from app.state.documents import MOST_SPHERES_SHOWN, Document, Lesson, Projection, SetUp
 from app.state.lab import Lab
-from app.state.saving import scene_of
+from app.state.saving import set_up_of, worth_keeping
 from app.state.sources import Recorded
 from physics import InputError, Scene, Spheres, checks, crowds, edits
 from physics.kernel.state import Array
 from physics.messages import _
+from physics.pushing import untangle
 
 EARTH_GRAVITY = 9.81
 
@@ -118,12 +119,31 @@ def bring_back(lab: Lab, bounds: Array) -> None:
         sphere = int(lab.world.ids[row])
         place = lab.world.room(without=sphere).nearest_free(inward[row], spheres.radii[row])
         if place is not None:
-            lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=gesture)
+            lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=gesture, sets_up=False)
 
 
 def set_dimensions(lab: Lab, dimensions: int) -> None:
-    if dimensions != lab.world.dimensions:
-        lab.replace_scene(scene_of(lab, from_start=True).in_dimensions(dimensions))
+    """Until something is moved, each switch starts from the same scene, so that none loses anything."""
+    if dimensions == lab.world.dimensions:
+        return
+    present, known = set_up_of(lab, from_start=True), lab.projection
+    original, revision = present, lab.revision
+    if known and np.array_equal(known.original.ids, present.ids) and _same_layout(known.result, present.scene):
+        first = known.original.scene
+        spheres = replace(present.scene.spheres, positions=first.spheres.positions, velocities=first.spheres.velocities)
+        original = replace(present, scene=replace(present.scene, spheres=spheres, box=first.box, gravity=first.gravity))
+        revision = known.original_revision if lab.revision is known.result_revision else object()
+    scene = original.scene.in_dimensions(dimensions)
+    lab.replace_scene(replace(original, scene=scene))
+    if dimensions == original.scene.dimensions:
+        lab.revision = revision
+    lab.projection = Projection(original, revision, set_up_of(lab).scene, lab.revision)
+
+
+def _same_layout(one: Scene, other: Scene) -> bool:
+    columns = ("positions", "velocities", "radii")
+    same = all(np.array_equal(getattr(one.spheres, name), getattr(other.spheres, name)) for name in columns)
+    return same and (one.box, one.gravity) == (other.box, other.gravity)
 
 
 def set_predicting(lab: Lab, wanted: bool) -> None:
@@ -134,11 +154,13 @@ def set_predicting(lab: Lab, wanted: bool) -> None:
 
 
 def turn_lesson(lab: Lab, direction: int) -> bool:
-    """Return whether there was a step to go to."""
-    lesson, step = lab.document.content, lab.document.step + direction
-    if not (isinstance(lesson, Lesson) and 0 <= step < len(lesson.steps)):
+    """Return whether there was a step to go to. Each step keeps its unsaved edits."""
+    document, step = lab.document, lab.document.step + direction
+    if not (isinstance(document.content, Lesson) and 0 <= step < len(document.content.steps)):
         return False
-    lab.open(replace(lab.document, step=step))
+    changed = dict(document.changed_steps) | ({document.step: worth_keeping(lab)} if lab.unsaved else {})
+    set_up = changed.pop(step, None)
+    lab.open(replace(document, step=step, changed_steps=changed), set_up)
     return True
 
 
@@ -146,7 +168,7 @@ def continue_recording(lab: Lab) -> None:
     """Carry on from the present moment of a recording in Carom's own engine."""
     if not isinstance(lab.source, Recorded):
         return
-    moment, report = lab.moment, lab.source.checked.report
+    moment, report = lab.player.moment, lab.source.checked.report
     spheres, box = moment.spheres, None
     if moment.corners is not None:
         spheres = spheres.moved(spheres.positions - moment.corners.mean(axis=0))
@@ -158,8 +180,9 @@ def continue_recording(lab: Lab) -> None:
             if (row := moment.row(sphere)) is not None:
                 spheres = spheres[np.arange(len(spheres))]
                 spheres.positions[row], spheres.velocities[row] = (np.subtract(place, shift), velocity)
-    spheres = spheres.moved(crowds.untangle(spheres.positions, spheres.radii, box))
+    spheres = spheres.moved(untangle(spheres.positions, spheres.radii, box))
     e, wall_e = (1.0 if each is None else each for each in (report.restitution, report.wall_restitution))
     gravity = report.gravity if any(report.gravity) else None
     scene = Scene(spheres, round(e, 4), box, round(wall_e, 4), gravity, title=lab.document.title)
-    lab.replace_scene(scene, Document(scene, lab.document.path.with_suffix(".toml"), is_new=True))
+    set_up = SetUp(scene, np.arange(1, len(spheres) + 1))
+    lab.replace_scene(set_up, Document(scene, lab.document.path.with_suffix(".toml"), is_new=True))

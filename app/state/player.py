@@ -7,6 +7,7 @@ from app.state.moment import Moment
 from app.state.sources import Source
 from app.state.trace import MOST_FOLLOWED, Trace
 from physics import Collision
+from physics.history import just_after
 from physics.kernel.state import Array
 
 _SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
@@ -25,10 +26,45 @@ class Player:
         self.sphere: int | None = None  # the one whose hits are listed and stepped through; None: all
         self.picked: int | None = None  # the serial of the hit on the card
         self.lit_step: int | None = None  # of the card, from 0
+        self.after = True  # at the picked hit, whether the numbers are those from just after it
         self.found_nothing = False
         self._goal: float | None = None
         self._hunting_from: tuple[int, float] | None = None
         self._moment = (source.stamp, source.moment())
+        self._at_hit: tuple[object, Moment, list[Collision]] | None = None
+
+    @property
+    def shown(self) -> Moment:
+        """The moment that every number on the screen is from. At the picked hit it has a side."""
+        return self._side()[0]
+
+    @property
+    def passed(self) -> list[Collision]:
+        """The contacts that are still to come for the engine, but have happened in `shown`."""
+        return self._side()[1]
+
+    def _side(self) -> tuple[Moment, list[Collision]]:
+        if self.picked is None or not self.at_picked:
+            return self.moment, []
+        key = (self.source.stamp, self.picked, self.after)
+        if self._at_hit is None or self._at_hit[0] != key:
+            earlier, own = self.source.contacts_up_to(self.picked)
+            shown = self.moment.around(earlier, after=True).around(own, self.after)
+            self._at_hit = (key, shown, earlier + own * self.after)
+        return self._at_hit[1:]
+
+    @property
+    def shown_serial(self) -> int:
+        """How many contacts have happened in `shown`."""
+        return self.source.serial + len(self.passed)
+
+    def has_passed(self, hit: Collision) -> bool:
+        return hit.time < self.source.time or hit in self.passed
+
+    def leave_hit(self) -> None:
+        """If the numbers are those from after the picked hit, really let it happen."""
+        if self.passed:
+            self.source.seek(just_after(self.source.time))
 
     @property
     def moment(self) -> Moment:

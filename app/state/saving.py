@@ -1,38 +1,79 @@
-"""Turning the lab into a scene, and knowing what a saved one leaves out."""
+"""Turning the lab into a scene file, and knowing what a saved one leaves out."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from app.state.documents import Document
+from app.state.documents import Document, Lesson, SetUp
 from app.state.lab import Lab
-from physics import Scene, edits, save_scene
+from physics import InputError, Scene, edits
+from physics.scene_file import scene_text
+from physics.toml_table import read_text
+from physics.typed_scene import TypedScene, renumbered_view, updated
+
+_MOST_REBUILT = 2000  # spheres
 
 
-def scene_of(lab: Lab, from_start: bool = False) -> Scene:
-    scene = Scene.of(lab.world.restarted() if from_start else lab.world)
-    view = lab.view.differences()
-    if (row := lab.moment.row(view.pop("frame", None))) is not None:
-        view["frame"] = row + 1  # a file numbers its spheres afresh
-    elif lab.view.frame == "centre":
-        view["frame"] = "centre"
-    return replace(scene, title=lab.document.title, note=lab.caption, view=view)
+def set_up_of(lab: Lab, from_start: bool = False) -> SetUp:
+    """Only a person's own scene keeps its title and note. Any other goes by its file's name."""
+    world = lab.live.set_up() if from_start and lab.live else lab.world
+    own, view = lab.document.content, lab.view
+    if isinstance(view.frame, int) and view.frame not in world.ids:
+        view = replace(view, frame="lab")
+    if isinstance(own, Scene) and not lab.document.is_built_in:
+        title, note, settings = own.title, own.note, view.on_top_of(own.view)
+    else:
+        title, note, settings = "", "", view.differences()
+    return SetUp(replace(Scene.of(world), title=title, note=note, view=settings), world.ids)
+
+
+def worth_keeping(lab: Lab) -> SetUp:
+    """The set-up, if it holds all the edits and is quick to rebuild; or else this moment."""
+    if lab.source.latest > 0 and len(lab.world) <= _MOST_REBUILT and not was_steered(lab):
+        with suppress(InputError):
+            return set_up_of(lab, from_start=True)
+    return set_up_of(lab)
 
 
 def was_steered(lab: Lab) -> bool:
-    """Whether spheres were moved or aimed after the start, which the start does not show."""
+    """Whether spheres were moved or aimed after the latest set-up, which does not show that."""
+    timed = lab.live.script().edits if lab.live else ()
+    start = max((each.time for each in timed if isinstance(each.edit, edits.MarkStart)), default=0.0)
     moves = edits.Hold | edits.SetPosition | edits.SetVelocity
-    return bool(lab.live and any(each.time > 0 and isinstance(each.edit, moves) for each in lab.live.script().edits))
+    return any(each.time > start and isinstance(each.edit, moves) for each in timed)
 
 
-def save(lab: Lab, path: Path, from_start: bool) -> None:
-    """The lab stays unsaved if the file leaves edits out."""
-    scene, own = scene_of(lab, from_start), lab.document.content
-    if isinstance(own, Scene) and not lab.document.is_built_in:
-        scene = replace(scene, title=own.title)
-    else:  # it is the person's own scene now, and goes by its file's name
-        scene = replace(scene, title="", note="")
-    save_scene(scene, path)
-    partial = (from_start and was_steered(lab)) or (lab.live and lab.live.has_edits_ahead)
-    document = Document(scene, path, revision=object() if partial else lab.revision)
+def leaves_edits_out(lab: Lab, from_start: bool) -> bool:
+    ahead = lab.live.edits_ahead if lab.live else []
+    if from_start:  # the set-up takes in the edits up to its own moment
+        marks = [each.time for each in ahead if isinstance(each.edit, edits.MarkStart)]
+        return was_steered(lab) or any(each.time > max(marks, default=-1.0) for each in ahead)
+    return bool(ahead)
+
+
+def changed_on_disk(document: Document) -> bool:
+    """Whether the scene's own file now holds something else than Carom last read or wrote."""
+    try:
+        return document.typed is not None and read_text(document.path) != document.typed.text
+    except InputError:
+        return document.path.exists()
+
+
+def file_for(document: Document, set_up: SetUp, write_fills_out: bool) -> TypedScene:
+    """A person's own file with only the changes made to it, or else a new one. May raise FillChanged."""
+    if document.typed:
+        return updated(document.typed, set_up.scene, set_up.ids, write_fills_out)
+    return TypedScene(
+        scene_text(replace(set_up.scene, view=renumbered_view(set_up.scene.view, set_up.ids))), set_up.ids
+    )
+
+
+def note_saved(lab: Lab, path: Path, set_up: SetUp, file: TypedScene, whole: bool) -> None:
+    """The lab stays unsaved unless the file is `whole`. A lesson stays open when one of its steps is saved."""
+    revision = lab.revision if whole else object()
+    if isinstance(lab.document.content, Lesson):
+        document = replace(lab.document, revision=revision)
+    else:
+        document = Document(set_up.scene, path, revision=revision, ids=set_up.ids, typed=file)
     lab.undo_stacks.rebind(lab.document, document)
     lab.document = document

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 
 from app import language
 from app.resources import home
+from physics.file_kinds import FileKind
 from physics.files import replacing
 from physics.messages import InputError
 
@@ -38,5 +39,5 @@ class Settings:
         """Preferences are not worth an error message."""
         with suppress(OSError, InputError):
             home().mkdir(parents=True, exist_ok=True)
-            with replacing(home() / "settings.json") as draft:
+            with replacing(home() / "settings.json", FileKind.OWN_DATA) as draft:
                 draft.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")

@@ -1,12 +1,13 @@
 """Where moments come from: Carom's own engine, or another engine's recording."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from app.state.documents import Checked, Document
 from app.state.moment import Moment
-from physics import Collision, History, Spheres, World
+from physics import Collision, History, Spheres, World, edits
 from physics.checking.report import Finding
 from physics.history import Script, just_after
 from physics.hit_log import HitLog
@@ -41,6 +42,26 @@ class Live(History):
     def finding(self, serial: int) -> Finding | None:
         return None
 
+    def contacts_up_to(self, serial: int) -> tuple[list[Collision], list[Collision]]:
+        """At the instant of a contact: those that come first, and those that are solved together with it."""
+        earlier: list[Collision] = []
+        start = min(self.serial, serial)
+        while True:
+            end = min(start + max(self.log[start].shared, 1), self.log.end)
+            together = [self.log[each] for each in range(start, end)]
+            if end > serial:
+                return earlier, together
+            earlier, start = earlier + together, end
+
+    def set_up(self) -> World:
+        """A new world from the latest set-up, even if time has been taken back to before it."""
+        marks = [each.time for each in self.edits_ahead if isinstance(each.edit, edits.MarkStart)]
+        if not marks:
+            return self.world.restarted()
+        later = self.future()
+        later.seek(marks[-1])
+        return later.world.restarted()
+
     def redo_hit(self, old: Collision) -> int | None:
         """After an edit at the instant of a hit: the serial of the same bodies' new hit, if they still meet."""
         now, start = self.time, self.serial
@@ -57,11 +78,14 @@ class Live(History):
         return moment_of(self.world)
 
 
-def moment_of(world: World) -> Moment:
+def moment_of(world: World, spheres: Spheres | None = None) -> Moment:
+    """Of the present, or of other spheres in the same surroundings."""
     corners = np.outer([-0.5, 0.5], world.box) if world.box else None
     gravity = np.array(world.gravity or [0.0] * world.dimensions)
     hits = (world.sphere_hits, world.wall_hits)
-    return Moment(world.time, world.ids, world.spheres, corners, gravity, world.energy_lost, hits)
+    return Moment(
+        world.time, world.ids, world.spheres if spheres is None else spheres, corners, gravity, world.energy_lost, hits
+    )
 
 
 class Recorded:
@@ -102,6 +126,14 @@ class Recorded:
 
     def finding(self, serial: int) -> Finding | None:
         return self.findings[serial]
+
+    def contacts_up_to(self, serial: int) -> tuple[list[Collision], list[Collision]]:
+        """A finding's hit, with the outcome that was recorded."""
+        finding = self.findings[serial]
+        if finding.exact is None:
+            return [], []
+        first, second = finding.recorded_after
+        return [], [replace(finding.exact, v1_after=first, v2_after=second, energy_lost=-(finding.energy_change or 0))]
 
     def next_contact(self) -> float:
         return math.inf
@@ -154,4 +186,4 @@ def open_source(document: Document) -> Source:
     if isinstance(document.content, Checked):
         return Recorded(document.content)
     assert document.scene
-    return Live(document.scene.world())
+    return Live(document.scene.world(document.ids))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from app.state.documents import Document
+from app.state.scales import Scales
 from app.state.sources import Live, Recorded
 from app.state.view import View
 from physics.files import MEGABYTE
@@ -35,6 +36,7 @@ class Memento:
     view: View
     state: RunState | Recorded
     revision: object
+    scales: Scales
 
     @property
     def nbytes(self) -> int:

@@ -52,8 +52,13 @@ class View:
             return replace(self, **{key: _read(table, key) for key in table.values})
 
     def differences(self) -> dict[str, Any]:
-        defaults = asdict(View())
-        return {key: value for key, value in asdict(self).items() if value != defaults[key]}
+        return self.on_top_of({})
+
+    def on_top_of(self, settings: dict[str, Any]) -> dict[str, Any]:
+        """A file's settings, changed only where they do not give this view."""
+        given = asdict(View().overlaid(settings))
+        changes = {key: value for key, value in asdict(self).items() if value != given[key]}
+        return {key.lower(): value for key, value in settings.items()} | changes
 
 
 def _read(table: Table, key: str) -> Any:

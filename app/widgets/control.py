@@ -20,6 +20,15 @@ class Pointer:
 
 
 @dataclass(frozen=True)
+class Wheel:
+    """One event of a wheel or a trackpad. Up is positive."""
+
+    scroll: float  # notches for a page, in the direction that the system is set to
+    turn: float  # notches as the fingers moved, whatever that setting
+    notches: int  # the whole ones that this event completes, since a trackpad sends fractions
+
+
+@dataclass(frozen=True)
 class Key:
     """A key by its place on a Latin keyboard, whatever the layout."""
 
@@ -58,7 +67,7 @@ class Control:
     press: Callable[[Pointer], object] | None = None
     drag: Callable[[Pointer], object] | None = None
     release: Callable[[Pointer], object] | None = None
-    wheel: Callable[[Pointer, float], object] | None = None
+    wheel: Callable[[Pointer, Wheel], object] | None = None
     key: Callable[[Key], bool] | None = None  # says whether it used the key
     focus: Callable[[], object] | None = None  # on gaining it
     tooltip: str = ""

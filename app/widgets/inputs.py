@@ -8,8 +8,8 @@ import pygame
 from pygame import FRect
 
 from app import numbers
-from app.drawing.painter import BODY, SMALL
-from app.widgets.control import Control, Key, Pointer
+from app.drawing.painter import BODY, SMALL, Align
+from app.widgets.control import Control, Key, Pointer, Wheel
 from app.widgets.line_editor import LineEditor
 from app.widgets.ui import Ui
 
@@ -27,8 +27,9 @@ def text_field(
     unit: str = "",
     answers: bool = False,
     prefix: str = "",
+    align: Align = "right",
 ) -> Control:
-    """`shown` stands for the text, aligned right, while the field is not being edited."""
+    """`shown` stands for the text, with its own alignment, while the field is not being edited."""
     painter, theme = ui.painter, ui.painter.theme
     inner = rect.inflate(-2 * _PAD, 0)
 
@@ -63,8 +64,8 @@ def text_field(
         inner.x, inner.width = inner.x + _PREFIX, inner.width - _PREFIX
     if unit:
         inner.width -= painter.text(unit, inner.midright, SMALL, theme.muted, "right").width + 4
-    if shown is None:
-        painter.text(text, inner.midleft, _SIZE, room=inner.width)
+    if shown is None or align == "left":
+        painter.text(shown or text, inner.midleft, _SIZE, room=inner.width)
     else:
         painter.text(shown, inner.midright, _SIZE, align="right", room=inner.width + 3)
     return control
@@ -88,17 +89,12 @@ def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
 
 def number_field(
     ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], unit: str = "",
-    scale: float = 0.0, moving: bool = False, prefix: str = "",
+    scale: float = 0.0, shown: str = "", prefix: str = "",
 ) -> None:  # fmt: skip
-    """Shows as many digits as fit, and all of them for editing.
-
-    `moving` values keep their width.
-    """
+    """Shows as many digits as fit, or else `shown`, and all of them for editing."""
     room = rect.width - 2 * _PAD - _PREFIX * bool(prefix) - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
-    if moving:
-        shown = numbers.steady(value, scale)
-    else:
-        for digits in (9, 7, 6, 5, 4, 3, 2):
+    if not shown:
+        for digits in (9, 7, 6, 5, numbers.DIGITS):
             shown = numbers.short(value, digits, scale)
             if ui.painter.width(shown, _SIZE) <= room:
                 break
@@ -173,8 +169,9 @@ def slider(
             offer(scale.value_at(pressed.code == pygame.K_END))
         return bool(steps) or pressed.code in (pygame.K_HOME, pygame.K_END)
 
-    def wheel(pointer: Pointer, notches: float) -> None:
-        offer(scale.stepped(value, notches))
+    def wheel(pointer: Pointer, turn: Wheel) -> None:
+        if turn.notches:
+            offer(scale.stepped(value, turn.notches))
 
     ui.add(Control(name, rect, press=press, drag=drag, key=key, wheel=wheel))
     color = theme.accent if color is None else color

@@ -9,11 +9,10 @@ import pygame
 from pygame import FRect
 
 from app.drawing.painter import SMALL, Painter
-from app.widgets.control import Control, Key, Pointer
+from app.widgets.control import Control, Key, Pointer, Wheel
 from app.widgets.line_editor import LineEditor
 
 _TOOLTIP_DELAY = 0.5  # s
-_DOUBLE_CLICK = 0.4  # s
 _WHEEL_STEP = 48.0
 _ARROWS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1}
 _WHEEL_LATCH = 0.8  # s
@@ -53,7 +52,8 @@ class Ui:
         self.unsettled = False  # the frame just drawn is already out of date
         self._scroller = ""
         self._still_since = 0.0
-        self._last_press = (0.0, (0.0, 0.0))
+        self._last_pressed = ""
+        self._turned = 0.0  # the part of a notch that the wheel has gathered
         self._last_wheel = (0.0, "")
 
     def begin_frame(self) -> None:
@@ -119,8 +119,8 @@ class Ui:
         scroll = self.scrolls.setdefault(name, Scroll())
         scroll.area, scroll.drawn_offset = area, scroll.offset
 
-        def turn(pointer: Pointer, notches: float) -> None:
-            scroll.offset = min(max(scroll.offset - notches * _WHEEL_STEP, 0), scroll.spare)
+        def turn(pointer: Pointer, wheel: Wheel) -> None:
+            scroll.offset = min(max(scroll.offset - wheel.scroll * _WHEEL_STEP, 0), scroll.spare)
 
         self.add(Control(name, area, wheel=turn))
         self._scroller = name
@@ -164,10 +164,9 @@ class Ui:
     def press(self, pointer: Pointer) -> None:
         if self.held:
             return
-        control, (then, there) = self._under(pointer.at), self._last_press
-        near = abs(there[0] - pointer.at[0]) + abs(there[1] - pointer.at[1]) < 8
-        double = near and time.monotonic() - then < _DOUBLE_CLICK
-        self._last_press = (0.0 if double else time.monotonic(), pointer.at)
+        control = self._under(pointer.at)
+        name = control.name if control else ""
+        double, self._last_pressed = pointer.double and name == self._last_pressed, name
         self.pointer, self._still_since, self.gesture = pointer, 0, object()
         self.focused = ""
         if self.editor and not (control and control.name == self.editor.name):
@@ -184,13 +183,16 @@ class Ui:
         if control and control.click and control.rect.collidepoint(pointer.at) and self.find(control.name):
             control.click()
 
-    def wheel(self, pointer: Pointer, notches: float) -> None:
+    def wheel(self, pointer: Pointer, scroll: float, flipped: bool) -> None:
         control, (then, name) = self._under(pointer.at, wheel=True), self._last_wheel
         if control and control.scroller == name and time.monotonic() - then < _WHEEL_LATCH:
             control = self.find(name)  # a slider that scrolls under the pointer must not be turned
         if control and control.wheel:
-            self._last_wheel = (time.monotonic(), control.name)
-            control.wheel(pointer, notches)
+            turn = -scroll if flipped else scroll
+            gathered = turn + (self._turned if control.name == name and turn * self._turned > 0 else 0.0)
+            notches = int(gathered * (1 + 1e-6))  # SDL's fractions are single precision
+            self._last_wheel, self._turned = (time.monotonic(), control.name), gathered - notches
+            control.wheel(pointer, Wheel(scroll, turn, notches))
 
     def key(self, key: Key) -> bool:
         """Return whether a control used the key. A field that is being edited uses them all."""

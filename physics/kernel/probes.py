@@ -54,3 +54,19 @@ def find_overlaps(engine: Engine, culprits: Array, most: int) -> None:
         most -= culprits[sphere] >= 0
         if most == 0:
             return
+
+
+@entry
+def list_overlaps(engine: Engine, pairs: Array) -> int:
+    """Fill in as many overlapping pairs as there is room for, and return the number of all."""
+    bodies, count = engine.bodies, 0
+    for sphere in range(engine.rules[0].count):
+        body = bodies[sphere]
+        for index in range(find_all_nearby(engine, body)):
+            other = engine.grid.nearby[index]
+            distance = length(minus(load(bodies[other].position), load(body.position)))
+            if other < sphere and distance < body.radius + bodies[other].radius:
+                if count < len(pairs):
+                    pairs[count, 0], pairs[count, 1] = other, sphere
+                count += 1
+    return count

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.driver import Driver
@@ -6,6 +8,7 @@ from tests.support.driver import Driver
 @pytest.fixture
 def open_window(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("app.exports.region._region", lambda: os.environ.get("TEST_REGION", "en_US"))
     drivers = []
 
     def open_window(*arguments, **settings):

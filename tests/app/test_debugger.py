@@ -98,7 +98,7 @@ def test_the_card_follows_an_edit_at_its_instant(open_window):
     window.key(pygame.K_DOWN)
     assert window.lab.player.lit_step == 0
     window.play(0.5)
-    assert [trial.hit.e for trial in window.lab.experiments.trials] == [0.2]
+    assert [trial.hit.e for trial in window.lab.experiments.trials] == [1, 0.2]
 
 
 def test_the_preview_includes_the_edits_that_lie_ahead(open_window):

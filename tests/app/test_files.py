@@ -7,7 +7,7 @@ import pygame
 import pytest
 from PIL import Image
 
-from app.dialogs.documents import offer_recovery
+from app.dialogs.opening import offer_recovery
 from app.resources import home
 from app.state.documents import open_document
 from app.state.settings import Settings
@@ -51,11 +51,12 @@ def test_undo_does_not_undo_which_file_is_open_or_what_it_holds(open_window):
 
 def test_a_save_that_would_leave_edits_out_does_not_count_as_saved(open_window):
     window = open_window("head-on")
-    window.play(0.1)
+    window.click("play")
+    window.frames(6)
     window.type("velocity.2.x", "3")
     window.click("save", "dialog.ok")
     assert load_scene("head-on.toml").spheres.velocities[1, 0] == 3 and not window.lab.unsaved
-    window.click("save", "files.start.True", "dialog.ok", "dialog.replace")
+    window.click("save", "files.start.True", "dialog.ok")
     assert load_scene("head-on.toml").spheres.velocities[1, 0] == 0 and window.lab.unsaved
 
 
@@ -98,7 +99,7 @@ def test_a_dropped_recording_without_sizes_asks_for_them(open_window):
 def test_after_a_crash_the_unsaved_scene_is_offered(open_window):
     crashed = open_window()
     crashed.type("mass.2", "7")
-    crashed.shell.recovery.wait()
+    crashed.shell.recovery.abandon()
     window = open_window("cradle")
     offer_recovery(window.shell)
     window.settle()
@@ -115,7 +116,8 @@ def test_settings_are_remembered_and_damage_is_shrugged_off(open_window, damage)
     assert Settings.load() == Settings()
 
 
-def test_tables_cover_the_run_with_its_edits_and_suit_a_russian_spreadsheet(open_window):
+def test_tables_cover_the_run_with_its_edits_and_suit_a_russian_spreadsheet(open_window, monkeypatch):
+    monkeypatch.setenv("TEST_REGION", "ru_RU.UTF-8")
     window = open_window("head-on", language="ru")
     window.play(0.5)
     window.type("e", "0,5")

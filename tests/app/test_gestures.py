@@ -103,7 +103,7 @@ def test_the_wheel_weighs_the_selected_sphere_and_otherwise_zooms_at_the_pointer
 
 def test_double_click_adds_and_delete_removes(open_window):
     window = open_window()
-    window.click(*[window.on_stage([1.5, -1])] * 2)
+    window.double_click(window.on_stage([1.5, -1]))
     assert_allclose(window.lab.world.positions[2], [1.5, -1], atol=0.011)
     window.key(pygame.K_DELETE)
     assert window.lab.world.ids.tolist() == [1, 2]

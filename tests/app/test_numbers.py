@@ -17,7 +17,8 @@ def test_numbers_as_people_type_them(text, value):
 @given(st.text() | st.text("0123456789.,-+e "))
 def test_any_text_is_a_number_or_refused(text):
     try:
-        assert numbers.parse(text) == float(text.replace(",", ".").replace(" ", "").replace("−", "-"))
+        value, plain = numbers.parse(text), text.replace(" ", "").replace("−", "-")
+        assert value == float(plain.replace(",", "" if plain.count(",") + plain.count(".") > 1 else "."))
     except InputError as error:
         assert "“" in str(error)
 
@@ -32,5 +33,27 @@ def test_a_field_being_edited_shows_the_true_value(value, code):
 
 
 def test_no_negative_zero_and_exponents_at_the_extremes():
-    assert [numbers.steady(-1e-9), numbers.short(-0.0), numbers.steady(-0.125)] == ["0.000", "0", "−0.125"]
-    assert [numbers.short(1.67e-27), numbers.steady(6e24, 6e24)] == ["1.67e−27", "6.00e24"]
+    assert [numbers.running(-1e-9, 1), numbers.short(-0.0), numbers.steady(-0.125)] == ["0.000", "0", "−0.1250"]
+    assert [numbers.short(1.67e-27), numbers.steady(6e24, 6e24)] == ["1.67e−27", "6.000e24"]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(1.99005, "1.990"), (1.99, "1.99"), (0.1 + 0.2, "0.3"), (0.0625, "0.0625"), (2 / 3e5, "6.667e−6"),
+     (9999.77, "10000"), (1200.0, "1200"), (1234.56, "1235"), (1.5e7, "1.5e7"), (1.44001e7, "1.440e7"), (0.999999, "1.000")],
+)  # fmt: skip
+def test_a_result_has_four_digits_unless_fewer_are_exact(value, text):
+    assert numbers.short(value) == text
+
+
+def test_a_total_is_marked_when_the_shown_parts_miss_it():
+    assert numbers.total_of(["−0.0625", "−0.1875"], "−0.2500") == "−0.2500"
+    assert numbers.total_of(["0.3333", "0.3333"], "0.6667") == "≈\u202f0.6667"
+    assert numbers.total_of(["(1, 2e−9)", "(0,5; 1e−9)"], "(1.5, 3e−9)") == "(1.5, 3e−9)"
+
+
+@pytest.mark.parametrize(("text", "readings"), [("1,200", "1200 or 1.2"), ("-12,345", "−12345 or −12.345")])
+def test_a_comma_that_could_part_thousands_is_refused(text, readings):
+    with pytest.raises(InputError, match=readings):
+        numbers.parse(text)
+    assert [numbers.parse(each) for each in ("0,125", "1,2500", "1,200.5", "1,200,000")] == [0.125, 1.25, 1200.5, 1.2e6]

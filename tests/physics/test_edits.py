@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from physics import InputError, Scene, Spheres, World, edits, load_scene
 from physics.scene_file import built_in
-from tests.support.worlds import worst_overlap
+from tests.support.worlds import gas, worst_overlap
 
 
 def pair(**settings):
@@ -96,3 +96,26 @@ def test_every_scene_fits_into_every_dimension(name, dimensions):
     if dimensions >= scene.dimensions:
         back = Scene.of(world).in_dimensions(scene.dimensions)
         assert back.spheres.positions.tolist() == scene.spheres.positions.tolist()
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+def test_a_wall_pushes_a_row_along_as_little_as_needed(dimensions):
+    along = np.eye(dimensions)[:1]
+    world = World([[-0.15], [0.6], [-0.65]] @ along, radii=0.25, box=[1.8] * dimensions)
+    world.apply(edits.SetBox([1.79] * dimensions))
+    assert_allclose(world.positions, [[-0.145], [0.6], [-0.645]] @ along, atol=1e-9)
+
+
+@pytest.mark.parametrize(("dimensions", "packing"), [(1, 0.999), (2, 0.66), (2, 0.76), (3, 0.5)])
+def test_a_crowd_is_pushed_together_with_its_neighbours_kept(dimensions, packing):
+    world = World(**gas(100, dimensions, 0.3))
+    before = world.positions
+    world.apply(edits.SetBox(np.multiply(world.box, (0.3 / packing) ** (1 / dimensions))))
+    assert worst_overlap(world) < 1e-9 and np.corrcoef(before[:, 0], world.positions[:, 0])[0, 1] > 0.98
+    assert dimensions > 1 or (np.argsort(before[:, 0]) == np.argsort(world.positions[:, 0])).all()
+
+
+def test_on_a_line_a_growing_sphere_does_not_leap_over_its_neighbour():
+    world = World([[-1], [0], [1]], radii=0.25)
+    world.apply(edits.SetRadius(2, 2.0))
+    assert (world.positions[1, 0], world.radii[1]) == (0, 0.75)

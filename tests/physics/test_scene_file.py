@@ -94,8 +94,8 @@ def test_bad_input_names_the_file_the_sphere_and_the_field(load, old, new, messa
 
 def test_files_that_cannot_be_read(load, tmp_path):
     (tmp_path / "huge.toml").touch()
-    os.truncate(tmp_path / "huge.toml", 10**8)
-    for name, message in [("none.toml", "no such file"), ("", "folder"), ("huge.toml", "limit of 64 MB")]:
+    os.truncate(tmp_path / "huge.toml", 10**9)
+    for name, message in [("none.toml", "no such file"), ("", "folder"), ("huge.toml", "limit of 600 MB")]:
         with pytest.raises(InputError, match=message):
             load_scene(tmp_path / name)
     with pytest.raises(InputError, match="UTF-8"):
@@ -131,12 +131,12 @@ def test_saving_any_moment_round_trips_exactly(name, tmp_path):
 
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
 def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, failure):
-    def write_half(path, text, encoding):
-        path.write_bytes(text[:50].encode())
+    def write_half(path, data):
+        path.write_text(data[:50].decode())
         raise failure
 
     (path := tmp_path / "mine.toml").write_bytes(b"old")
-    monkeypatch.setattr(Path, "write_text", write_half)
+    monkeypatch.setattr(Path, "write_bytes", write_half)
     with pytest.raises((InputError, KeyboardInterrupt)):
         save_scene(load_scene("cradle"), path)
     assert path.read_bytes() == b"old" and list(tmp_path.iterdir()) == [path]

@@ -1,9 +1,12 @@
 """Drives the real window with pygame events, as a person would."""
 
+from unittest import mock
+
 import pygame
 
 from app import language
 from app.dialogs.basics import Progress
+from app.drawing.painter import Painter
 from app.state.documents import open_document
 from app.state.lab import Lab
 from app.state.settings import Settings
@@ -22,7 +25,7 @@ class Driver:
         self.frames()
 
     def close(self):
-        self.shell.recovery.wait()
+        self.shell.recovery.abandon()
         self.screen.destroy()
         language.use("en")
 
@@ -69,9 +72,9 @@ class Driver:
     def move(self, at):
         self.send(pygame.MOUSEMOTION, pos=self.pixel(at))
 
-    def press(self, at, button=1):
+    def press(self, at, button=1, **more):
         self.move(at)
-        self.send(pygame.MOUSEBUTTONDOWN, pos=self.pixel(at), button=button)
+        self.send(pygame.MOUSEBUTTONDOWN, pos=self.pixel(at), button=button, **more)
 
     def release(self, at, button=1):
         self.send(pygame.MOUSEBUTTONUP, pos=self.pixel(at), button=button)
@@ -86,6 +89,30 @@ class Driver:
             self.press(at)
             self.release(at)
             self.settle()
+
+    def double_click(self, at, then=None):
+        """SDL counts the clicks."""
+        self.click(at)
+        self.press(then or at, clicks=2)
+        self.release(then or at)
+
+    def texts(self, inside=None):
+        """Every line of text on the screen, or in a rectangle, in the order of drawing."""
+        found, draw = [], Painter.text
+
+        def noting(painter, words, *arguments, **style):
+            rect = draw(painter, words, *arguments, **style)
+            if painter is self.ui.painter and rect.colliderect(painter.clip.clip(inside or painter.area)):
+                found.append(words.replace("\xa0", " ").replace("\u202f", " "))
+            return rect
+
+        with mock.patch.object(Painter, "text", noting):
+            self.window.draw()
+        return found
+
+    def reads(self, name):
+        """The number in a field."""
+        return self.texts(self.ui.find(name).rect)[-1]
 
     def drag(self, start, end, steps=8, button=1):
         self.press(start, button)

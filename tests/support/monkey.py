@@ -31,6 +31,7 @@ _KEYS = [
     ord("ы"),
 ]
 _MODIFIERS = [0, 0, 0, 0, pygame.KMOD_SHIFT, pygame.KMOD_CTRL, pygame.KMOD_ALT]
+_AVOIDED = ("files.up", "files.folder", "files.place", "gallery.crowd")
 _SIZES = [(800, 560), (1024, 768), (1280, 720), (900, 1000), (1500, 570)]
 
 
@@ -50,9 +51,7 @@ class Monkey:
             x, y = np.clip(np.nan_to_num(driver.on_stage(choose.choice(places))), -50, 5000)
             return driver.pixel((x + choose.gauss(0, 12), y + choose.gauss(0, 25)))
         # A file dialog must not wander out of the scratch folder.
-        controls = [
-            c for c in driver.ui.controls if c.reach and c.name not in ("files.up", "files.folder", "gallery.crowd")
-        ]
+        controls = [c for c in driver.ui.controls if c.reach and not c.name.startswith(_AVOIDED)]
         rect = choose.choice(controls).reach if choose.random() < 0.9 else driver.ui.painter.area
         return driver.pixel((choose.uniform(rect.left, rect.right), choose.uniform(rect.top, rect.bottom)))
 
@@ -66,7 +65,9 @@ class Monkey:
             safe = junk.replace("/", "").replace("..", "") if isinstance(self.driver.shell.dialog, FileDialog) else junk
             return [event(pygame.TEXTINPUT, text=safe), *self._key(pygame.K_RETURN, 0)]
         if roll < 0.42:
-            return [move, down, up] + [down, up] * (roll < 0.03)
+            return [move, down, up] + [event(pygame.MOUSEBUTTONDOWN, pos=at, button=button, clicks=2), up] * (
+                roll < 0.03
+            )
         if roll < 0.68:
             return [move, down] if roll < 0.5 else [move] if roll < 0.62 else [up]
         if roll < 0.74:

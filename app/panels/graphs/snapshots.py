@@ -16,7 +16,8 @@ from app.widgets.ui import Ui
 from physics.kernel.state import Array
 from physics.messages import _
 
-_MOST_ARROWS, _MOST_BARS, _MOST_MASSES = 16, 5, 3
+MOST_BARS = 5
+_MOST_ARROWS, _MOST_MASSES = 16, 3
 _BINS = 24
 _PLANES: dict[int, list[tuple[int, int | None]]] = {1: [(0, None)], 2: [(0, 1)], 3: [(0, 1), (0, 2)]}
 
@@ -41,7 +42,8 @@ def _draw_chain(
     ui: Ui, shell: Shell, area: FRect, spheres: list[int | None], chain: Array, across: int, up: int | None
 ) -> None:
     painter, theme, usual = ui.painter, ui.painter.theme, shell.lab.scales.total_momentum
-    x_title = words.heading(f"{_('Momentum')} {'xyz'[across]}" if up else _("Momentum"), "momentum")
+    title = f"{_('Momentum')} {'xyz'[across]}" if up else _("Momentum")
+    x_title = words.heading(words.at_side(title, shell.lab.side), "momentum")
     if up is None:  # arrows on one line would hide each other, so each gets a lane
         reach = 1.1 * max(map(abs, round_range([abs(chain).max(), usual / 2], 0)))
         plot = Plot(painter, area, (-reach, reach), (0, len(spheres) + 2), x_title, "", y_ticks={})
@@ -54,7 +56,7 @@ def _draw_chain(
         ranges = np.array([round_range(chain[:, axis], usual) for axis in (across, up)])
         half = shape * (np.ptp(ranges, axis=1) / shape).max() * 0.64  # one scale on both axes keeps angles true
         x_range, y_range = ranges.mean(axis=1)[:, None] + np.outer(half, [-1, 1])
-        y_title = words.heading(f"{_('Momentum')} {'xyz'[up]}", "momentum")
+        y_title = words.heading(words.at_side(f"{_('Momentum')} {'xyz'[up]}", shell.lab.side), "momentum")
         plot = Plot(painter, area, tuple(x_range), tuple(y_range), x_title, y_title)
         points = plot.place(chain[:, across], chain[:, up])
         starts, tips = np.vstack([points[:-1], points[0]]), np.vstack([points[1:], points[-1]])
@@ -82,40 +84,54 @@ def _draw_chain(
 
 
 def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
+    """The bars add up to the lab's total, as the ledger does.
+
+    Seen from the centre of mass, the energy of its own motion gets a bar (König's theorem). No such
+    split holds for a sphere's frame, which changes at each of its hits.
+    """
     lab, moment, painter, theme = shell.lab, shell.lab.moment, ui.painter, ui.painter.theme
+    frame = moment.frame("centre" if lab.view.frame == "centre" else "lab")
+    usual = lab.scales.energy
     bars: list[tuple[int | str, float, int]] = []
-    if len(moment.ids) <= _MOST_BARS:
-        energies = moment.spheres.masses * ((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1) / 2
+    if len(moment.ids) <= MOST_BARS:
+        masses = moment.spheres.masses
+        energies = (
+            masses * (lab.scales.cleaned(moment.spheres.velocities - frame.velocity, masses) ** 2).sum(axis=1) / 2
+        )
         bars += [
             (sphere, energy, color_of(lab, sphere))
             for sphere, energy in zip(moment.ids.tolist(), energies, strict=True)
         ]
     else:
-        bars.append((_("kinetic"), moment.kinetic_energy_in(lab.frame), theme.accent))
-    if moment.gravity.any():
-        bars.append((_("potential"), moment.potential_energy, theme.guess))
-    bars.append((_("lost"), moment.lost, theme.danger))
+        bars.append((_("kinetic"), moment.kinetic_energy_in(frame), theme.accent))
+    others = [(_("centre\nof mass"), moment.mass * float(frame.velocity @ frame.velocity) / 2, theme.muted)]
+    others *= lab.view.frame == "centre"
+    others += [(_("potential"), moment.potential_energy, theme.guess)] * bool(moment.gravity.any())
+    others.append((_("lost"), moment.lost, theme.danger))
+    bars += [(name, energy * (abs(energy) > numbers.ROUNDING * usual), color) for name, energy, color in others]
+    texts = [numbers.running(bar[1], usual) if lab.falling else numbers.steady(bar[1]) for bar in bars]
     bars.append((_("total"), sum(bar[1] for bar in bars), theme.wall))
+    texts.append(numbers.total_of(texts, numbers.steady(bars[-1][1], usual), lab.falling))
+    title = _("Energy in the lab frame") if isinstance(lab.view.frame, int) else _("Energy")
     y_range = round_range([1.08 * bar[1] for bar in bars], lab.scales.energy / 4)
     plot = Plot(
         painter,
-        FRect(rect.x, rect.y, rect.width, rect.height - 10),
+        FRect(rect.x, rect.y, rect.width, rect.height - 22),
         (0, len(bars)),
         y_range,
         "",
-        words.heading(_("Energy"), "energy"),
+        words.heading(words.at_side(title, lab.side), "energy"),
         x_ticks={},
     )
     room = plot.area.width / len(bars)
     for index, (name, energy, color) in enumerate(bars):
         bar = plot.bar(index + 0.18, index + 0.82, energy, color)
-        painter.text(
-            numbers.steady(energy, lab.scales.energy), (bar.centerx, bar.y - 10), SMALL + 1, None, "center", True, room
-        )
+        painter.text(texts[index], (bar.centerx, bar.y - 10), SMALL + 1, None, "center", True, room)
         if isinstance(name, int):
             badge(ui, shell, name, (bar.centerx, plot.area.bottom + 17), 10)
         else:
-            painter.text(name, (bar.centerx, plot.area.bottom + 17), SMALL, align="center", room=room)
+            for line, text in enumerate(name.split("\n")):
+                painter.text(text, (bar.centerx, plot.area.bottom + 17 + 15 * line), SMALL, align="center", room=room)
     return rect.bottom
 
 
@@ -146,7 +162,7 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
         found, edges = np.histogram(speeds[own], _BINS, (0, top))
         smooth = np.linspace(0, top, 120)
         curve = maxwell(smooth, moment.dimensions, temperature / kinds[kind]) * counts[kind] * top / _BINS
-        mean = words.with_unit(numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2, 3), "energy")
+        mean = words.with_unit(numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2), "energy")
         title = _("Spheres of {mass}; mean energy {energy}").format(
             mass=words.with_unit(numbers.short(kinds[kind]), "mass"), energy=mean
         )

@@ -1,5 +1,6 @@
 """The table of trials: the first hit of each run."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
@@ -35,11 +36,11 @@ def draw_trials(ui: Ui, shell: Shell, rect: FRect) -> float:
     for (scene, dimensions), group in groupby(numbered, lambda each: (each[1].scene, len(each[1].hit.v1))):
         ui.painter.text(scene, (rect.x, y + 12), SMALL + 1, ui.painter.theme.accent, bold=True, room=rect.width)
         y += 24
-        if dimensions < 3:
+        if dimensions == 1:
             _draw_line(ui, ["", *_headings()], rect, y + 8, ui.painter.theme.muted)
             y += _LINE
         for number, trial in group:
-            height = (3 if dimensions < 3 else 6) * _LINE + 8
+            height = (3 if dimensions == 1 else 6) * _LINE + 8
             if y < ui.painter.clip.bottom and y + height > ui.painter.clip.top:
                 _draw_trial(ui, number, trial, FRect(rect.x, y, rect.width, height))
             y += height
@@ -66,8 +67,8 @@ def _draw_line(ui: Ui, texts: Sequence[str], rect: FRect, y: float, color: int |
 
 
 def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect) -> None:
-    hit, digits = trial.hit, 4 if len(trial.hit.v1) == 1 else 3
-    speed, mass = max(map(abs, hit.v1 + hit.v2)), hit.m1 + hit.m2
+    hit = trial.hit
+    speeds = math.hypot(*hit.v1, *hit.v1_after), math.hypot(*hit.v2, *hit.v2_after)  # these size the rounding
     e = _("stuck together") if hit.kind == "stuck" else f"e = {numbers.short(hit.e)}"
     masses = (f"m{k} = {words.with_unit(numbers.short(m), 'mass')}" for k, m in (("₁", hit.m1), ("₂", hit.m2)))
     ui.painter.rule(rect.x, rect.y, rect.width)
@@ -77,13 +78,13 @@ def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect) -> None:
     lines: list[Sequence[str]] = [
         [
             _("After") if after else _("Before"),
-            *(numbers.vector(velocity, digits, speed) for velocity in trial.velocities(after)),
-            numbers.vector(trial.momentum(after), digits, speed * mass),
-            numbers.short(trial.energy(after), 4, speed * speed * mass),
+            *(numbers.vector(v, scale=speed) for v, speed in zip(trial.velocities(after), speeds, strict=True)),
+            numbers.vector(trial.momentum(after), scale=hit.m1 * speeds[0] + hit.m2 * speeds[1]),
+            numbers.short(trial.energy(after), scale=numbers.ROUNDING * trial.energy(False)),
         ]
         for after in (False, True)
     ]
-    if len(hit.v1) == 3:  # too wide for a row, so the table is turned
+    if len(hit.v1) > 1:  # too wide for a row, so the table is turned
         lines = list(zip(["", *_headings()], *lines, strict=True))
     for index, texts in enumerate(lines, 1):
         _draw_line(ui, texts, rect, rect.y + 14 + index * _LINE)

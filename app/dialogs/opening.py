@@ -1,0 +1,93 @@
+"""Opening a file, and offering the work that a crash left behind."""
+
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect
+
+from app.background import in_background
+from app.dialogs.basics import Answer, Progress, Task, answers, ask, plate, waiting_for
+from app.dialogs.files import FileDialog
+from app.dialogs.saving import unless_unsaved
+from app.resources import home
+from app.shell import Shell
+from app.state import recovery
+from app.state.documents import RECORDING_SUFFIXES, RecordingOptions, open_document
+from app.widgets.inputs import number_field
+from app.widgets.ui import Ui
+from physics import InputError, checks
+from physics.checking.csv_file import MissingSizes
+from physics.files import clear_drafts
+from physics.messages import _
+
+
+def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None = None) -> None:
+    """The present scene stays until the new one has been read whole."""
+
+    def job() -> Task:
+        result = in_background(lambda: open_document(name, options, progress=partial(setattr, dialog, "share")))
+        try:
+            document = yield from waiting_for(result, lambda: dialog.share)
+        except MemoryError:
+            raise InputError(f"{name}: " + _("there is not enough memory to open it")) from None
+        except MissingSizes:
+            return partial(_ask_for_sizes, shell, name)
+        return partial(unless_unsaved, shell, partial(shell.lab.open, document))
+
+    dialog = Progress(shell, _("Opening…"), job(), _("Not opened"))
+    dialog.start()
+
+
+def _ask_for_sizes(shell: Shell, name: str | Path) -> None:
+    sizes = {"mass": 1.0, "radius": 0.1}
+
+    def set_size(field: str, value: float) -> None:
+        sizes[field] = checks.positive(value, field)
+
+    def go_on() -> None:
+        open_named(shell, name, RecordingOptions(mass=sizes["mass"], radius=sizes["radius"]))
+
+    def draw(ui: Ui) -> None:
+        room = plate(ui, Path(name).name, 500, 230, shell.close_dialog)
+        question = _("This recording has no mass column, or no radius column. Give the values, in its own units.")
+        y = ui.painter.paragraph(question, room.x, room.y, room.width) + 12
+        for place, (field, label) in enumerate((("mass", _("Mass")), ("radius", _("Radius")))):
+            x = ui.painter.text(label, (room.x + place * room.width / 2, y + 15)).right + 10
+            number_field(ui, f"sizes.{field}", FRect(x, y, 110, 30), sizes[field], partial(set_size, field))
+        answers(ui, room, [("ok", _("Open"), go_on), ("cancel", _("Cancel"), shell.close_dialog)])
+
+    shell.dialog = draw
+
+
+def choose_and_open(shell: Shell) -> None:
+    FileDialog(
+        shell, _("Open a scene, lesson or recording"), (".toml", *RECORDING_SUFFIXES), partial(open_named, shell)
+    ).open()
+
+
+def offer_recovery(shell: Shell) -> None:
+    for folder in (home(), shell.settings.folder, shell.lab.document.typed and shell.lab.document.path.parent):
+        if folder:
+            clear_drafts(Path(folder))
+    for copy in recovery.left_behind():
+        if work := recovery.Work.read(copy):
+            _offer(shell, copy, work)
+            return
+
+
+def _offer(shell: Shell, copy: Path, work: recovery.Work) -> None:
+    def restore() -> None:
+        work.restore(shell.lab)
+        if not work.scenes:
+            shell.lab.view.tab, shell.lab.view.graph = "graphs", "trials"
+        shell.recovery.keep(shell.lab, at_once=True)
+        if shell.recovery.wait():
+            recovery.forget(copy)
+
+    question = _("Carom closed before “{title}” was saved. Bring it back?")
+    question = question.format(title=work.title if work.scenes else _("Table of trials"))
+    choices: list[Answer] = [
+        ("restore", _("Restore"), restore),
+        ("discard", _("Discard"), partial(recovery.forget, copy)),
+    ]
+    ask(shell, _("Unsaved work"), question, choices)

@@ -1,0 +1,65 @@
+"""A scene's usual sizes, which set the view, the arrows, the graphs and the playing speed."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from app import numbers
+from app.state.moment import Moment
+from physics.kernel.state import Array
+
+_WATCHABLE = (0.3, 120.0)  # s on the screen in which the fastest sphere crosses the scene
+_KEPT = (0.25, 2.0)  # a size that changes by a factor within these keeps its scale, so that the change can be seen
+
+
+@dataclass(frozen=True)
+class Scales:
+    length: float
+    speed: float
+    momentum: float  # of one sphere
+    total_momentum: float
+    energy: float  # of all
+    masses: tuple[float, float]  # the range of their sliders
+    time_unit: float  # simulated seconds to a real one at 1×; it is 1 except for bullets, planets and the like
+
+    @classmethod
+    def of(cls, moment: Moment, playing_speed: float = 1.0) -> "Scales":
+        spheres = moment.spheres
+        length = float(np.ptp(moment.bounds(), axis=0).max())
+        speeds = np.sqrt((spheres.velocities**2).sum(axis=1))
+        falling = math.sqrt(math.hypot(*moment.gravity) * length)
+        speed = max(float(speeds.max(initial=0)), falling) or length / 4
+        lightest, heaviest = (float(spheres.masses.min()), float(spheres.masses.max())) if len(spheres) else (1.0, 1.0)
+        momentum = max(float((spheres.masses * speeds).max(initial=0)), heaviest * falling) or heaviest * speed
+        energy = max(moment.kinetic_energy, heaviest * falling**2 / 2) or momentum * speed / 2
+        masses = (10.0 ** round(math.log10(lightest / 10)), 10.0 ** round(math.log10(heaviest * 10)))
+        crossing = length / speed
+        watchable = any(_WATCHABLE[0] <= time <= _WATCHABLE[1] for time in (crossing, crossing / playing_speed))
+        time_unit = 1.0 if watchable else 10.0 ** round(math.log10(crossing / 4))
+        return cls(length, speed, momentum, momentum * math.sqrt(len(spheres) or 1), energy, masses, time_unit)
+
+    def following(self, new: "Scales", typed: bool) -> "Scales":
+        """These scales after an edit. A slider that is being dragged changes only the momentum and the energy."""
+        names = ("momentum", "total_momentum", "energy", *(("length", "speed") if typed else ()))
+        kept = {name: getattr(self, name) for name in names}
+        changed = {
+            name: getattr(new, name) for name in names if not _KEPT[0] <= getattr(new, name) / kept[name] <= _KEPT[1]
+        }
+        if typed:
+            changed["time_unit"] = new.time_unit
+            if max(abs(math.log10(ours / theirs)) for ours, theirs in zip(self.masses, new.masses, strict=True)) > 0.5:
+                changed["masses"] = new.masses
+        return replace(self, **changed)
+
+    def cleaned(self, velocities: Array, masses: Array) -> Array:
+        """Velocities with what is only rounding set to zero, for showing.
+
+        A hit cannot give a heavy sphere more momentum than there is, so its rounding is smaller too:
+        the Earth's recoil from a ball is no zero. Nor is a number that is short enough to have been typed.
+        """
+        sizes = np.minimum(self.speed, self.momentum / np.asarray(masses))[..., None]
+        doubtful = (abs(velocities) <= numbers.ROUNDING * sizes) & (velocities != 0)
+        shown = np.array(velocities)
+        shown[doubtful] = [part if float(f"{part:.6g}") == part else 0.0 for part in shown[doubtful].tolist()]
+        return shown
