@@ -1,6 +1,7 @@
 """What a file on the disk holds, so that one kind is never written over another."""
 
 import re
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 
@@ -27,15 +28,24 @@ class FileKind(Enum):
         self.label, self.suffixes, self.pattern = label, suffixes, pattern
 
 
+def _opening(path: Path) -> bytes:
+    """Empty if it cannot be read. Whatever is done with the file next will say why."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(_OPENING).removeprefix(b"\xef\xbb\xbf")
+    return b""
+
+
+def kind_of(path: Path) -> FileKind | None:
+    opening = _opening(path)
+    return next((each for each in FileKind if re.search(each.pattern, opening, re.I | re.M)), None)
+
+
 def check_replaceable(path: Path, kind: FileKind) -> None:
     """Refuse a file that holds something else. One that Carom cannot tell goes by its ending."""
-    try:
-        with path.open("rb") as file:
-            opening = file.read(_OPENING).removeprefix(b"\xef\xbb\xbf")
-    except OSError:
-        return  # nothing is there, or writing will say what is wrong
-    found = next((each for each in FileKind if re.search(each.pattern, opening, re.I | re.M)), None)
-    if found is kind or (found is None and (not opening.strip() or path.suffix.lower() in kind.suffixes)):
+    found = kind_of(path)
+    if found is kind or (found is None and (not _opening(path).strip() or path.suffix.lower() in kind.suffixes)):
         return
     message = _("this file is {found}, but what is being saved is {wanted}; choose another name")
     found_name = _(found.label) if found else _("something else")

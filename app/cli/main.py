@@ -43,6 +43,25 @@ def _recording_options(parser: argparse.ArgumentParser) -> None:
     add("--wall-restitution", type=_number, metavar="E", help=_("the same for the walls"))
     add("--box", type=_vector, metavar="W,H", help=_("full size of the box, centred on the origin"))
     add("--box-from-origin", action="store_true", help=_("the box starts at the origin instead"))
+    add("--box-corners", type=_vector, metavar="X0,Y0,X1,Y1", help=_("the box, by its lowest and highest corner"))
+    add(
+        "--drag", type=_number, default=0.0, metavar="K", help=_("the rate at which velocities decay in flight, in 1/s")
+    )
+    add("--friction", type=_number, default=0.0, metavar="MU", help=_("the coefficient of friction in contacts"))
+    add(
+        "--bounce-threshold",
+        type=_number,
+        default=0.0,
+        metavar="V",
+        help=_("the closing speed under which nothing bounces"),
+    )
+    add(
+        "--velocity-scale",
+        type=_number,
+        default=1.0,
+        metavar="K",
+        help=_("turns the recorded velocities into lengths a second"),
+    )
     add("--gravity", type=_vector, metavar="GX,GY", help=_("estimated if absent"))
     add("--mass", type=_number, help=_("for a file with no mass column"))
     add("--radius", type=_number, help=_("for a file with no radius column"))
@@ -148,6 +167,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows pipes are not
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
+    status = 0
     try:
         status = _dispatch(_joined(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
@@ -160,5 +180,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return status
     return BAD_INPUT

@@ -4,13 +4,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import fields
 
 from tqdm import tqdm
 
 from app.exports.tables import Job
 from app.state.documents import RecordingOptions
 from physics import InputError, checks
-from physics.checking.audit import Expectations
+from physics.checking.expectations import Expectations
 from physics.messages import _
 
 
@@ -37,14 +38,13 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
 
 
 def recording_options(options: Namespace) -> RecordingOptions:
-    for field in ("restitution", "wall_restitution", "mass", "radius"):
-        if (value := getattr(options, field)) is not None:
-            check = checks.fraction if "restitution" in field else checks.positive
-            check(value, "--" + field.replace("_", "-"))
+    limits = {"restitution": checks.fraction, "wall_restitution": checks.fraction}
+    limits |= dict.fromkeys(("mass", "radius", "velocity_scale"), checks.positive)
+    limits |= dict.fromkeys(("drag", "friction", "bounce_threshold", "tolerance"), checks.not_negative)
+    for name, check in limits.items():
+        if (value := getattr(options, name)) is not None:
+            check(value, "--" + name.replace("_", "-"))
     if options.box_from_origin and options.box is None:
         raise InputError(_("--box-from-origin needs --box"))
-    known = Expectations(
-        options.restitution, options.wall_restitution, options.box, options.box_from_origin,
-        options.gravity, options.tolerance,
-    )  # fmt: skip
+    known = Expectations(**{field.name: getattr(options, field.name) for field in fields(Expectations)})
     return RecordingOptions(known, options.mass, options.radius)

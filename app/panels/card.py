@@ -46,6 +46,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
     title = (
         _("Contact: {names}") if hit and hit.kind == "lasting" else _("Hit: {names}") if hit else _("Spheres: {names}")
     ).format(names=names)
+    title = words.sentence(names) if finding and not finding.spheres else title
     painter.text(title, (column.x + 32, y + 13), BODY + 1, bold=True, room=clock.x - column.x - 40)
     y += HEIGHT + 2
     if finding:

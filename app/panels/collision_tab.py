@@ -11,6 +11,7 @@ from app.panels.card import draw_card
 from app.panels.grid_page import draw_grid_page
 from app.panels.ledger_page import draw_ledger_page
 from app.panels.parts import badge, note
+from app.panels.report_page import draw_summary
 from app.panels.transport import pause_label
 from app.shell import Shell
 from app.state.sources import Recorded
@@ -37,6 +38,8 @@ def draw_collision_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         pages = {"hits": _("Hits"), "ledger": _("Ledger"), "grid": _("Broadphase")}
         segments(ui, "page", FRect(column.x, y, column.width, HEIGHT), pages, page, lab.show_page)
         y += HEIGHT + 10
+    elif isinstance(lab.source, Recorded):
+        y = draw_summary(ui, shell, lab.source, column, y)
     return {"hits": _draw_list, "ledger": draw_ledger_page, "grid": draw_grid_page}[page](ui, shell, column, y)
 
 
@@ -114,7 +117,7 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
     for place, sphere in enumerate(spheres):
         badge(ui, shell, sphere, (rect.x + 100 + 24 * place, rect.centery), 10)
     x = rect.x + 116 + 24 * (len(spheres) - 1)
-    if finding and not hit:
+    if finding and not hit and spheres:
         x = painter.text(findings.headline(finding, source.name), (x, rect.centery), SMALL, ink, room=70).right
     elif hit and (hit.wall or len(source.name(max(spheres))) > 2):
         text = (

@@ -1,22 +1,20 @@
 """The panel on the right: restitution above, the tabs, and the totals below."""
 
-from functools import partial
-
 from pygame import FRect
 
-from app import findings, numbers, words
+from app import numbers, words
 from app.drawing.painter import BODY, SMALL
 from app.panels.collision_tab import draw_collision_tab
 from app.panels.graphs.snapshots import MOST_BARS
 from app.panels.graphs_tab import draw_graphs_tab
+from app.panels.report_page import draw_verdict
 from app.panels.spheres_tab import draw_spheres_tab
 from app.panels.view_tab import draw_view_tab
 from app.shell import Shell
 from app.stage.captions import frame_name
-from app.state import operations
 from app.state.lab import Lab
 from app.state.sources import Recorded
-from app.widgets.buttons import HEIGHT, button, tabs
+from app.widgets.buttons import tabs
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
 from app.widgets.ui import Ui
@@ -62,7 +60,7 @@ def draw_graph_alone(ui: Ui, shell: Shell, panel: FRect) -> None:
 def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
     lab, column = shell.lab, _draw_back(ui, panel)
     y = (
-        _draw_audit(ui, shell, lab.source, column)
+        draw_verdict(ui, shell, lab.source, column)
         if isinstance(lab.source, Recorded)
         else _draw_restitution(ui, shell, column)
     )
@@ -93,16 +91,6 @@ def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
         ui, "e", FRect(column.right - 66, middle - FIELD_HEIGHT / 2, 66, FIELD_HEIGHT), lab.world.restitution, change
     )
     return column.y + 48
-
-
-def _draw_audit(ui: Ui, shell: Shell, source: Recorded, column: FRect) -> float:
-    lines = shell.cached("audit", (id(source), _("Sphere")), lambda: findings.overview(source.checked))
-    color = ui.painter.theme.danger if source.faulty.any() else None
-    y = ui.painter.paragraph(lines[0], column.x, column.y + 12, column.width, color=color, bold=True)
-    y = ui.painter.paragraph(" ".join(lines[1:]), column.x, y + 2, column.width, SMALL, ui.painter.theme.muted)
-    go_on = partial(operations.continue_recording, shell.lab)
-    button(ui, "continue", FRect(column.x, y + 8, column.width, HEIGHT), go_on, _("Continue from here in Carom"))
-    return y + HEIGHT + 12
 
 
 def _totals(lab: Lab) -> tuple[str, str]:

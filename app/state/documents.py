@@ -10,10 +10,12 @@ import numpy as np
 
 from app.state.view import View
 from physics import Scene, checks
-from physics.checking.audit import Expectations, audit_recording
+from physics.checking.audit import audit_recording
 from physics.checking.csv_file import read_recording
+from physics.checking.expectations import Expectations
 from physics.checking.recording import Recording
 from physics.checking.report import Report
+from physics.file_kinds import FileKind, kind_of
 from physics.files import naming
 from physics.kernel.state import Array
 from physics.messages import N_, InputError, _
@@ -42,17 +44,21 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Checked:
-    recording: Recording
-    report: Report
-    known: Expectations
-
-
-@dataclass(frozen=True)
 class RecordingOptions:
     known: Expectations = field(default_factory=Expectations)
     mass: float | None = None
     radius: float | None = None
+
+
+@dataclass(frozen=True)
+class Checked:
+    recording: Recording
+    report: Report
+    options: RecordingOptions
+
+    @property
+    def known(self) -> Expectations:
+        return self.options.known
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +142,8 @@ def open_document(
     known = all_built_in()
     path = find(name, known)
     is_built_in = path in known.values()
-    if path.suffix.lower() in RECORDING_SUFFIXES:
+    suffix = path.suffix.lower()
+    if suffix in RECORDING_SUFFIXES or (suffix != ".toml" and kind_of(path) not in (FileKind.SCENE, FileKind.LESSON)):
         return Document(check_file(path, options or RecordingOptions(), progress), path, is_built_in)
     text = read_text(path)
     with naming(path):
@@ -151,7 +158,7 @@ def open_document(
 def check_file(path: Path, options: RecordingOptions, progress: Callable[[float], None]) -> Checked:
     recording = read_recording(path, options.mass, options.radius, lambda share: progress(0.7 * share))
     with naming(path):
-        return Checked(recording, audit_recording(recording, options.known), options.known)
+        return Checked(recording, audit_recording(recording, options.known), options)
 
 
 def _scene(table: dict[str, Any], most_spheres: int) -> Scene:

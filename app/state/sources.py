@@ -103,11 +103,13 @@ class Recorded:
         self.faulty = np.array([bool(finding.faults) for finding in self.findings], bool)
         entries = np.zeros(len(self.findings), ENTRY)
         entries["time"] = np.clip([finding.time for finding in self.findings], self.earliest, self.end)
-        entries["first"] = [finding.spheres[0] for finding in self.findings]
-        entries["second"] = [(*finding.spheres, -1)[1] for finding in self.findings]
+        entries["first"] = [(*finding.spheres, 0)[0] for finding in self.findings]
+        entries["second"] = [(*finding.spheres, -1, -1)[1] for finding in self.findings]
         self.log = HitLog(len(entries), recording.dimensions)
         self.log.extend(entries)
-        self._lost = -np.cumsum([0, *(finding.energy_change or 0 for finding in self.findings)])
+        self._lost = -np.cumsum(
+            [0, *((finding.energy_change or 0) * bool(finding.spheres) for finding in self.findings)]
+        )
         self._pair_hits = np.cumsum(np.r_[0, entries["second"] > 0])
 
     @property
@@ -157,7 +159,8 @@ class Recorded:
             _, here, there = np.intersect1d(recording.sphere[rows], recording.sphere[later], True, True)
             share = (self.time - times[frame]) / (times[frame + 1] - times[frame])
             positions[here] += share * (recording.positions[later[there]] - positions[here])
-        columns = (recording.velocities[rows], recording.masses[rows], recording.radii[rows])
+        velocities = recording.velocities[rows] * self.checked.known.velocity_scale
+        columns = (velocities, recording.masses[rows], recording.radii[rows])
         serial = self.serial
         return Moment(
             self.time,
@@ -172,7 +175,7 @@ class Recorded:
     def bounds(self) -> Array | None:
         """Where the spheres stay for nearly all of the recording."""
         recording = self.checked.recording
-        if self.checked.known.box is not None or not self._finite.any():
+        if self.checked.known.corners(recording.dimensions) is not None or not self._finite.any():
             return None
         positions = recording.positions[self._finite]
         corners = np.quantile(positions[:: 1 + len(positions) // 20_000], [0.002, 0.998], axis=0)

@@ -23,6 +23,13 @@ def round_range(values: Any, least: float) -> Range:
     return (low, high) if high > low else (-step, step)
 
 
+def close_range(values: Array) -> Range:
+    """A range of round numbers that need not hold zero, so that a drift of a few percent shows."""
+    low, high = float(values.min()), float(values.max())
+    step = numbers.round_step(max(high - low, 0.02 * max(abs(low), abs(high))) / 4 or 1.0)
+    return (math.ceil(low / step - 1.1)) * step, math.floor(high / step + 1.1) * step
+
+
 class Plot:
     def __init__(
         self, painter: Painter, rect: FRect, x: Range, y: Range, x_title: str, y_title: str,

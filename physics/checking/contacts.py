@@ -1,6 +1,7 @@
 """Contacts between samples, measured many at a time, and set beside the exact law."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -101,41 +102,53 @@ class Contacts:
     def measured_e(self) -> Array:
         return ratio(size(self.push), self.closing) - 1
 
-    def findings(self, e: float, faults: dict[Fault, Array], doubts: list[Doubt | None]) -> list[Finding]:
+    def findings(
+        self, e: float | Array, faults: dict[Fault, Array], doubts: list[Doubt | None], measured_e: Array | None = None
+    ) -> list[Finding]:
         along = [dot(velocity, self.normal) for velocity in self.before]
         hit, unchanged = rebound_in_python(*self.masses, *along, e), (along[0], along[1], 0.0, 0.0)
         law = [np.where(along[0] > along[1], hit[part], unchanged[part]) for part in range(4)]
         exact = [self.before[k] + (law[k] - along[k])[:, None] * self.normal for k in (0, 1)]
-        columns = (
-            *self.masses, *self.places, *self.before, np.full(len(self.time), e), self.normal,
-            *along, *law[:2], *exact, *law[2:],
+        workings = _records(
+            m1=self.masses[0], m2=self.masses[1], r1=self.radii[0], r2=self.radii[1], x1=self.places[0],
+            x2=self.places[1], v1=self.before[0], v2=self.before[1], e=np.broadcast_to(e, len(self.time)),
+            normal=self.normal, v1n=along[0], v2n=along[1], v1n_after=law[0], v2n_after=law[1], v1_after=exact[0],
+            v2_after=exact[1], impulse=law[2], energy_lost=law[3], time=self.time,
         )  # fmt: skip
-        rest = (self.time, *self.spheres, *self.radii, *self.after, self.closing > 0, self.measured_e)
-        rest += (self.momentum_change, self.energy_change)
+        outcomes = _records(
+            first=self.spheres[0], second=self.spheres[1], after1=self.after[0], after2=self.after[1],
+            rebounded=self.closing > 0, e=self.measured_e if measured_e is None else measured_e,
+            momentum=self.momentum_change, energy=self.energy_change,
+        )  # fmt: skip
         found = []
-        for index, (working, other) in enumerate(zip(_rows(columns), _rows(rest), strict=True)):
-            time, first, second, r1, r2, after1, after2, rebounded, measured, momentum, energy = other
-            partner, wall = (second + 1, None) if second >= 0 else (None, WALLS[-1 - second])
-            collision = Collision(*working, time, "hit", first + 1, partner, wall, r1, r2, 1)  # type: ignore[call-arg]
-            found.append(
-                Finding(
-                    time,
-                    (first + 1, second + 1) if second >= 0 else (first + 1,),
-                    tuple(fault for fault, holds in faults.items() if holds[index]),
-                    doubts[index],
-                    collision,
-                    (after1, after2),
-                    measured if rebounded else None,
-                    momentum,
-                    energy,
-                )
+        for index, (working, outcome) in enumerate(zip(workings, outcomes, strict=True)):
+            first, second = outcome["first"] + 1, outcome["second"] + 1
+            partner, wall = (second, None) if second > 0 else (None, WALLS[-second])
+            finding = Finding(
+                time=working["time"],
+                spheres=(first, second) if partner else (first,),
+                faults=tuple(fault for fault, holds in faults.items() if holds[index]),
+                doubt=doubts[index],
+                exact=Collision(**working, kind="hit", first=first, second=partner, wall=wall, shared=1),
+                recorded_after=(outcome["after1"], outcome["after2"]),
+                measured_e=outcome["e"] if outcome["rebounded"] else None,
+                momentum_change=outcome["momentum"],
+                energy_change=outcome["energy"],
+                wall=wall,
             )
+            found.append(finding)
         return found
 
 
-def _rows(columns: tuple[Array, ...]) -> "zip[tuple[Any, ...]]":
-    plain = (map(tuple, c.tolist()) if c.ndim == 2 else c.tolist() for c in columns)
-    return zip(*plain, strict=True)
+def _records(**columns: Array) -> Iterator[dict[str, Any]]:
+    """Columns as rows of plain numbers and tuples."""
+    plain = (map(tuple, each.tolist()) if each.ndim == 2 else each.tolist() for each in columns.values())
+    return (dict(zip(columns, row, strict=True)) for row in zip(*plain, strict=True))
+
+
+def lines_of_centres(steps: Steps, first: Array, second: Array, at_contact: Array) -> Array:
+    """Shape (3, pairs, dimensions): the normals that an engine may have used. At contact, and at each sample."""
+    return np.stack([at_contact, unit(steps.x0[second] - steps.x0[first]), unit(steps.x1[second] - steps.x1[first])])
 
 
 def _at(steps: Steps, rows: Array, wait: Array) -> tuple[Array, Array, Array]:

@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -43,21 +44,21 @@ def read_recording(
         opening = list(itertools.islice(lines, _HEADER_WITHIN))
         header = find_header(opening)
         for column, value in (("mass", mass), ("radius", radius)):
-            if column not in header.places and value is None:
+            if not header.has(column) and value is None:
                 message = _("there is no {column} column; add one, or give --{column}")
                 raise MissingSizes(message.format(column=column))
-        table = _Columns(header)
+        table = _Columns(header, {"mass": mass, "radius": radius})
         for numbers, rows in _batches(header, itertools.chain(opening[header.line + 1 :], lines)):
             table.add(numbers, rows)
             progress(os.lseek(file.fileno(), 0, os.SEEK_CUR) / path.stat().st_size)
-        return table.recording(mass, radius)
+        return table.recording()
 
 
 def _batches(header: Header, lines: Iterator[str]) -> Iterator[tuple[list[int], list[list[str]]]]:
     """Data rows with their line numbers, less empty rows, comments and repeats of the header."""
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
-    width, needed = len(header.cells), max(header.places.values()) + 1
-    time_place = header.places["t"]
+    width, needed = len(header.cells), 1 + max(max(places.values()) for places in header.spheres.values())
+    time_place = next(iter(header.spheres.values()))["t"]
     numbers: list[int] = []
     rows: list[list[str]] = []
     try:
@@ -85,27 +86,43 @@ def _batches(header: Header, lines: Iterator[str]) -> Iterator[tuple[list[int], 
 
 
 class _Columns:
-    def __init__(self, header: Header) -> None:
-        self._header = header
-        self._parts: dict[str, list[Array]] = {column: [] for column in (*header.places, "row")}
+    def __init__(self, header: Header, sizes: dict[str, float | None]) -> None:
+        self._header, self._sizes = header, sizes
+        self._places: dict[str, int] = {}  # of the sphere that is being read
+        self._parts: dict[str, list[Array]] = defaultdict(list)
         self._names: dict[str, int] = {}
         self._first_with_mark: dict[str, tuple[int, str, str]] = {}
         self._count = 0
 
     def _complaint(self, row: int, column: str, problem: str) -> InputError:
-        cell = self._header.cells[self._header.places[column]].strip()
+        cell = self._header.cells[self._places[column]].strip()
         message = _("row {row}, column {column}: {problem}")
         return InputError(message.format(row=row, column=cell, problem=problem))
 
     def add(self, numbers: list[int], rows: list[list[str]]) -> None:
+        for name, places in self._header.spheres.items():
+            self._places = places
+            if name:  # in a wide table, a sphere that is not there has empty cells
+                motion = [place for column, place in self._places.items() if column[-1] in "xyz"]
+                there = [index for index, row in enumerate(rows) if any(row[place].strip() for place in motion)]
+                self._add_sphere(name, [numbers[index] for index in there], [rows[index] for index in there])
+            else:
+                self._add_sphere("1", numbers, rows)
+
+    def _add_sphere(self, name: str, numbers: list[int], rows: list[list[str]]) -> None:
         self._count += len(rows)
         if self._count > MOST_ROWS:
             raise InputError(_("there are more rows than the limit of {limit}").format(limit=MOST_ROWS))
+        if not rows:
+            return
         self._parts["row"].append(np.array(numbers))
-        for column, place in self._header.places.items():
-            cells = [row[place] for row in rows]
+        for column, place in self._places.items():
             read = self._ids if column == "id" else self._numbers
-            self._parts[column].append(read(column, cells, numbers))
+            self._parts[column].append(read(column, [row[place] for row in rows], numbers))
+        if "id" not in self._places:
+            self._parts["id"].append(np.full(len(rows), self._names.setdefault(name, len(self._names))))
+        for column in self._sizes.keys() - self._places.keys():
+            self._parts[column].append(np.full(len(rows), self._sizes[column]))
 
     def _ids(self, column: str, cells: list[str], numbers: list[int]) -> Array:
         codes = {}
@@ -134,7 +151,7 @@ class _Columns:
             except InputError as error:
                 raise self._complaint(numbers[index], column, str(error)) from None
         with np.errstate(over="ignore"):
-            return values * self._header.factors[column]
+            return values * self._header.factors[self._places[column]]
 
     def _number(self, column: str, cell: str, row: int) -> float:
         try:
@@ -161,7 +178,7 @@ class _Columns:
             problem = problem.format(value=seen[","][2][:40], other=seen["."][2][:40], row=seen["."][0])
             raise self._complaint(*seen[","][:2], problem)
 
-    def recording(self, mass: float | None, radius: float | None) -> Recording:
+    def recording(self) -> Recording:
         if not self._count:
             raise InputError(_("there are no rows below the header"))
         whole = {column: np.concatenate(self._parts.pop(column)) for column in list(self._parts)}
@@ -172,11 +189,13 @@ class _Columns:
                 whole["id"],
                 np.column_stack([whole.pop(axis) for axis in axes]),
                 np.column_stack([whole.pop("v" + axis) for axis in axes]),
-                whole.get("mass", mass),
-                whole.get("radius", radius),
+                whole["mass"],
+                whole["radius"],
                 list(self._names),
             )
         except RepeatedSample as error:
             first, second = sorted(whole["row"][list(error.rows)])
             problem = _("{problem}; the other is in row {row}").format(problem=error, row=first)
+            if "" in self._header.spheres and not self._header.has("id"):
+                problem += "; " + _("several spheres need an id column")
             raise self._complaint(second, "t", problem) from None

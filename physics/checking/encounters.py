@@ -73,11 +73,11 @@ def find_encounters(steps: Steps) -> Encounters:
     back = nearest_approach(steps.x1[second] - steps.x1[first], (steps.v1[first] - steps.v1[second]) * duration)
     in_contact = np.minimum(onward, back) <= reach
     linked = in_contact | (~free[first] & ~free[second])
-    group = _connect(len(free), first[linked], second[linked])
+    group = connect(len(free), first[linked], second[linked])
     return Encounters(first[linked], second[linked], in_contact[linked], group, crowded[steps.interval])
 
 
-def _connect(count: int, first: Array, second: Array) -> Array:
+def connect(count: int, first: Array, second: Array) -> Array:
     """Label each item with the lowest one that it is connected to."""
     label = np.arange(count)
     while (label[first] != label[second]).any():

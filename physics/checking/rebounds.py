@@ -1,33 +1,82 @@
-"""Judging the changes of velocity: each must be a hit that follows the law."""
+"""Judging the hits that stand alone: each must follow the law."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from physics.checking.contacts import Contacts, angle
+from physics.checking.contacts import Contacts, angle, lines_of_centres
 from physics.checking.encounters import Encounters
+from physics.checking.expectations import Expectations
 from physics.checking.report import Doubt, Fault, Finding
 from physics.checking.steps import Steps, dot, ratio, size
 from physics.checking.walls import Walls
 from physics.kernel.state import Array
 
-_SPARSE_TRAVEL = 0.5  # contact distances a frame; beyond this a late normal could point anywhere
-_GROUP_LENIENCE = 25  # stepped engines keep energy poorly when several contacts share a step
+SPARSE_TRAVEL = 0.5  # contact distances a frame; beyond this a late normal could point anywhere
+RESTING = 3.0  # steps of free fall: a slower contact may bounce twice in a step, or not at all
 
 
-def _estimate(given: float | None, measured: Array, trusted: Array, blur: Array) -> tuple[float | None, Array]:
-    """The e to expect, and which measured values disagree. An estimate is the median of the sharpest."""
-    if given is not None:
-        return given, abs(measured - given) > blur
-    if not trusted.any():
-        return None, np.zeros(len(measured), bool)
-    sharpest = np.flatnonzero(trusted & (blur <= 2 * blur[trusted].min() + 0.02))
-    middle = sharpest[np.argsort(measured[sharpest])[(len(sharpest) - 1) // 2]]
-    estimate = float(np.clip(measured[middle], 0, 1))
-    return estimate, abs(measured - estimate) > np.maximum(blur, blur[middle])
+@dataclass(eq=False)
+class Rebound:
+    """What some hits say of e. Each row of `readings` takes one view of when in the step an engine acts."""
+
+    readings: Array  # (views, hits)
+    blur: Array
+    closing: Array  # m/s
+    closing_blur: Array
+    trusted: Array  # for estimates
+
+    @property
+    def e(self) -> Array:
+        """By the view under which the hits agree best."""
+        readings = self.readings[:, self.trusted]
+        if readings.shape[1] < 3:
+            return np.asarray(self.readings[0])
+        scatter = np.median(abs(readings - np.median(readings, axis=1, keepdims=True)), axis=1)
+        return np.asarray(self.readings[scatter.argmin() if scatter.min() < scatter[0] / 2 else 0])
+
+    @property
+    def low(self) -> Array:
+        return np.asarray(self.readings.min(axis=0) - self.blur)
+
+    @property
+    def high(self) -> Array:
+        return np.asarray(self.readings.max(axis=0) + self.blur)
+
+    def against(self, given: float | None, threshold: float) -> tuple[float | None, Array, Array]:
+        """The recording's e, that of each hit, and which hits disagree. An estimate is the median of the sharpest."""
+        may_bounce = self.closing >= threshold - self.closing_blur
+        may_stop = (self.closing <= threshold + self.closing_blur) & (threshold > 0)
+        low, high, width = self.low, self.high, self.high - self.low
+        overall, doubt, telling = given, 0.0, self.trusted & ~may_stop
+        if given is None and telling.any():
+            sharpest = np.flatnonzero(telling & (width <= 2 * width[telling].min() + 0.04))
+            middle = sharpest[np.argsort(self.e[sharpest])[(len(sharpest) - 1) // 2]]
+            overall = float(np.clip(self.e[middle], 0, 1))
+            doubt = np.maximum(width[middle] / 2 - self.blur, 0)
+        bounced = may_bounce & (overall is None or ((low - doubt <= overall) & (overall <= high + doubt)))
+        stopped = may_stop & (low <= 0) & (high >= 0)
+        expected = np.where(may_bounce & (bounced | ~stopped), 1.0 if overall is None else overall, 0.0)
+        return overall, expected, ~(bounced | stopped)
+
+
+@dataclass(eq=False)
+class Judged:
+    """Hits of one sort, with what the search for causes needs of them."""
+
+    restitution: float | None
+    findings: list[Finding]
+    rows: Array  # of Steps: (2, hits) for pairs, and (1, hits) for walls
+    hits: Contacts
+    rebound: Rebound
+    slant: Array  # the least ratio of sideways impulse to push that the samples allow
+    brakes: Array  # the sideways impulse opposes the sliding
+    wrong: Array
 
 
 class Rebounds:
-    def __init__(self, steps: Steps, near: Encounters, walls: Walls, tolerance: float) -> None:
-        self.steps, self.near, self.walls, self.tolerance = steps, near, walls, tolerance
+    def __init__(self, steps: Steps, near: Encounters, walls: Walls, known: Expectations) -> None:
+        self.steps, self.near, self.walls, self.known = steps, near, walls, known
         self.kicked = steps.kicked
         self.unexplained = self.kicked.copy()
         self.group_size = self._over_group(np.ones(len(self.kicked)))
@@ -47,114 +96,99 @@ class Rebounds:
         chosen = alone | (both & (partners[first] == 1) & (partners[second] == 1))
         return first[chosen], second[chosen]
 
-    def judge_pairs(self, restitution: float | None) -> tuple[float | None, list[Finding]]:
-        steps, tolerance = self.steps, self.tolerance
+    def judge_pairs(self) -> Judged:
+        steps, tolerance, friction = self.steps, self.known.tolerance, self.known.friction
         first, second = self._pairs()
         hits = Contacts.of_pairs(steps, first, second)
         noise = steps.speed_noise[first] + steps.speed_noise[second]
         offset, reach = steps.x0[second] - steps.x0[first], hits.radii.sum(axis=0)
         move = (steps.v0[second] - steps.v0[first]) * steps.duration[first, None]
-        push, closing, e = hits.push, hits.closing, hits.measured_e
-        e_tolerance = tolerance + 3 * ratio(noise, abs(closing))
+        push, approach = hits.push, hits.before[0] - hits.before[1]
+        normals = lines_of_centres(steps, first, second, hits.normal)
         straight = tolerance + ratio(noise, size(push)) + 2 * steps.place_noise[first] / reach
         lateness = np.maximum(angle(offset, hits.normal), angle(offset + move, hits.normal))
-        askew = angle(push, hits.normal)
-        sparse = (size(move) > _SPARSE_TRAVEL * reach) & (askew > straight)
+        askew = np.array([angle(push, normal) for normal in normals])
+        cone = straight + np.arctan(1.02 * friction)
+        centred = askew.min(axis=0) <= cone
+        sparse = (size(move) > SPARSE_TRAVEL * reach) & (~centred | (friction > 0) & (size(move) > reach))
         mixed = (self.group_size[first] > 2) | self.hidden[first]
         mixed |= self.walls.near[first].any(axis=(1, 2)) | self.walls.near[second].any(axis=(1, 2))
-
         pulled = dot(push, hits.normal) < -0.5 * size(push)
+
+        if friction:  # the push is no longer along the normal, so each possible normal gives its own e
+            closings = np.einsum("ij,kij->ki", approach, normals)
+            readings, closing = ratio(np.einsum("ij,kij->ki", push, normals), closings) - 1, closings[0]
+            sparse |= (closings <= 0).any(axis=0) & (closing > 0) & ~pulled
+            closing_blur = np.ptp(closings, axis=0)
+        else:
+            readings, closing, closing_blur = hits.measured_e[None], hits.closing, 0.0
+        blur = tolerance + 3 * ratio(noise, abs(closing)) + 1 / steps.decay[first] - 1
         trusted = ~sparse & ~mixed & ~pulled & (closing > 0)
-        expected, wrong_e = _estimate(restitution, e, trusted, e_tolerance)
+        rebound = Rebound(readings, blur, closing, closing_blur + blur * abs(closing), trusted)
+        overall, expected, wrong_e = rebound.against(self.known.restitution, self.known.bounce_threshold)
         wrong_e &= closing > 0
+
         impulses = hits.masses * [size(steps.kick[first]), size(steps.kick[second])]
         mass_noise = (hits.masses * steps.speed_noise[np.stack([first, second])]).sum(axis=0)
-        speeds = [size(velocities[1] - velocities[0]) for velocities in (hits.before, hits.after)]
         lost_momentum = size(hits.momentum_change) > tolerance * impulses.sum(axis=0) + mass_noise
         energy_noise = mass_noise * (size(hits.before[0]) + size(hits.before[1]))
-        gained = (speeds[1] > speeds[0] + tolerance * abs(closing) + 2 * noise) | lost_momentum
-        stuck = (pulled & (closing > 0)) | (wrong_e & (abs(e) <= e_tolerance))
+        if friction:  # spin, which is not recorded, can give back energy sideways
+            gained = (rebound.low > 1) & (closing > 0)
+        else:
+            gained = (
+                size(hits.after[1] - hits.after[0])
+                > size(approach) / steps.decay[first] + tolerance * abs(closing) + 2 * noise
+            )
+        stuck = (pulled & (hits.closing > 0)) | (wrong_e & (rebound.low <= 0) & (rebound.high >= 0))
         faults: dict[Fault, Array] = {
             "momentum_not_kept": lost_momentum,
-            "energy_gained": gained & (hits.energy_change > np.where(lost_momentum, energy_noise, 0)),
+            "energy_gained": (gained | lost_momentum) & (hits.energy_change > np.where(lost_momentum, energy_noise, 0)),
             "stuck": stuck & ~sparse,
             "wrong_restitution": wrong_e & ~stuck & ~sparse,
-            "off_centre": (askew > straight + 1.1 * lateness) & ~stuck & ~sparse,
+            "off_centre": (askew[0] > cone + 1.1 * lateness) & ~centred & ~stuck & ~sparse,
         }
+        wrong = np.any(list(faults.values()), axis=0)
         # Where others were near, a pair that looks wrong is left to the check of its whole group.
-        kept = ~(mixed & (np.any(list(faults.values()), axis=0) | sparse))
+        kept = ~(mixed & (wrong | sparse))
         self.unexplained[first[kept]] = self.unexplained[second[kept]] = False
         doubts: list[Doubt | None] = ["sparse" if each else None for each in sparse]
-        found = hits.findings(1.0 if expected is None else expected, faults, doubts)
-        return expected, [finding for finding, keep in zip(found, kept, strict=True) if keep]
+        found = hits.findings(expected, faults, doubts, rebound.e)
+        found = [finding for finding, keep in zip(found, kept, strict=True) if keep]
+        best = normals[askew.argmin(axis=0), np.arange(len(first))]
+        slant = np.tan(np.clip(askew.min(axis=0) - straight + tolerance, 0, 1.5))
+        brakes = dot(push, approach) > dot(push, best) * dot(approach, best)
+        return Judged(overall, found, np.stack([first, second]), hits, rebound, slant, brakes, wrong & kept)
 
-    def judge_walls(self, restitution: float | None) -> tuple[float | None, list[Finding]]:
-        steps, walls, tolerance = self.steps, self.walls, self.tolerance
+    def judge_walls(self) -> Judged:
+        steps, walls, tolerance = self.steps, self.walls, self.known.tolerance
         lone = self.unexplained & (self.group_size == 1) & ~self.hidden
+        if self.known.friction:  # in a corner, one wall's friction spoils the other's e
+            lone &= walls.near.sum(axis=(1, 2)) <= 1
+        gravity_step = abs(steps.gravity) * steps.duration[:, None]
+        lone &= ~(walls.pushes.any(axis=2) & (gravity_step > 0) & (abs(steps.v0) <= RESTING * gravity_step)).any(axis=1)
         rows, axis, side = np.nonzero(walls.pushes & lone[:, None, None])
         self.unexplained[rows] = False
         hits = Contacts.of_walls(steps, rows, 2 * axis + side, walls.corners)
-        closing, e, duration = hits.closing, hits.measured_e, steps.duration[rows]
-        gravity_step = abs(steps.gravity[axis]) * duration
-        e_tolerance = tolerance + ratio(3 * steps.speed_noise[rows] + 3 * gravity_step, abs(closing))
+        closing, duration = hits.closing, steps.duration[rows]
         width = np.diff(walls.corners, axis=0)[0, axis] - 2 * steps.radius[rows]
-        may_bounce_twice = (closing <= 3 * gravity_step) & (gravity_step > 0)
-        sparse = may_bounce_twice | (abs(closing) * duration > width)
+        sparse = abs(closing) * duration > width
         judged = ~sparse & walls.given
-        expected, wrong_e = _estimate(restitution, e, ~sparse & (closing > 0), e_tolerance)
+
+        # Gravity's share of the step may come before the bounce, or after it, or be left out.
+        pull = hits.normal @ steps.gravity * duration
+        coming, going = dot(steps.v0[rows], hits.normal), -dot(steps.v1[rows], hits.normal)
+        readings = np.array([hits.measured_e, *(ratio(going + b, coming + a) for a in (0, pull) for b in (0, pull))])
+        blur = tolerance + ratio(3 * steps.speed_noise[rows], abs(closing)) + 1 / steps.decay[rows] - 1
+        rebound = Rebound(readings, blur, closing, abs(pull) + blur * abs(closing), ~sparse & (closing > 0))
+        overall, expected, wrong_e = rebound.against(self.known.wall_restitution, self.known.bounce_threshold)
         faults: dict[Fault, Array] = {
-            "energy_gained": judged & ((e > 1 + e_tolerance) | (closing <= 0)),
+            "energy_gained": judged & ((rebound.low > 1) | (closing <= 0)),
             "wrong_restitution": judged & wrong_e & (closing > 0),
             "off_centre": judged & ~walls.explains[rows],
         }
         doubt: Doubt = "sparse" if walls.given else "unknown_wall"
-        doubts = [None if each else doubt for each in judged]
-        return expected, hits.findings(1.0 if expected is None else expected, faults, doubts)
-
-    def judge_jumps(self) -> list[Finding]:
-        """Spheres that got farther than their speed could take them, with nothing near."""
-        steps = self.steps
-        reach = 2 * steps.travel + np.linalg.norm(steps.gravity) * steps.duration**2 + steps.radius + steps.place_noise
-        jumped = (size(steps.x1 - steps.x0) > reach) & (self.group_size == 1) & ~self.hidden
-        return [
-            Finding(float(steps.start[row] + steps.duration[row]), (int(steps.sphere[row]) + 1,), ("jumped",))
-            for row in np.flatnonzero(jumped)
-        ]
-
-    def judge_the_rest(self) -> list[Finding]:
-        """What no single hit explains can still be held to the conservation laws, as a group."""
-        steps, group, mass = self.steps, self.near.group, self.steps.mass
-        rows = np.flatnonzero(self.unexplained)
-        if not len(rows):
-            return []
-        rows = rows[np.argsort(group[rows], kind="stable")]
-        starts = np.flatnonzero(np.r_[True, np.diff(group[rows]) != 0])
-        leaders = rows[starts]
-
-        def total(values: Array) -> Array:
-            columns = values.reshape(len(group), -1).T
-            return np.column_stack([np.bincount(group, c, len(group))[group[leaders]] for c in columns])
-
-        walled = total(self.walls.near.sum(axis=2)) > 0
-        momentum = total(mass[:, None] * steps.kick)
-        allowed = total(mass * (self.tolerance * size(steps.kick) + steps.speed_noise))[:, 0]
-        energy = total(mass * dot(steps.kick, steps.v0 + steps.kick / 2))[:, 0]
-        blur = steps.speed_noise + 2 * np.linalg.norm(steps.gravity) * steps.duration
-        speed = np.maximum(size(steps.v0), size(steps.v1)) + blur
-        lenience = total(mass * speed * (_GROUP_LENIENCE * self.tolerance * size(steps.kick) + blur))[:, 0]
-        judged = ~self.hidden[leaders]
-        lone = judged & (self.group_size[leaders] == 1)
-        lost = judged & (size(np.where(walled, 0.0, momentum)) > allowed)
-        found = []
-        for index, (leader, members) in enumerate(zip(leaders, np.split(rows, starts[1:]), strict=True)):
-            faults: list[Fault] = []
-            if lost[index]:
-                faults.append("nothing_near" if lone[index] else "momentum_not_kept")
-            if judged[index] and energy[index] > lenience[index] and "nothing_near" not in faults:
-                faults.append("energy_gained")
-            found.append(Finding(
-                float(steps.start[leader] + steps.duration[leader] / 2),
-                tuple(sorted((steps.sphere[members] + 1).tolist())), tuple(faults), "sparse",
-                momentum_change=tuple(momentum[index].tolist()), energy_change=float(energy[index]),
-            ))  # fmt: skip
-        return found
+        found = hits.findings(expected, faults, [None if each else doubt for each in judged], rebound.e)
+        sideways = steps.kick[rows] * ~walls.pushes[rows].any(axis=2)
+        slant = ratio(np.maximum(size(sideways) - steps.speed_noise[rows], 0), size(hits.push))
+        brakes = dot(sideways, steps.v0[rows]) < 0
+        return Judged(overall, found, rows[None], hits, rebound, slant, brakes, np.any(list(faults.values()), axis=0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,10 +35,17 @@ class Recording:
     def dimensions(self) -> int:
         return int(self.positions.shape[1])
 
-    @property
+    @cached_property
     def finite(self) -> Array:
         columns = np.column_stack([self.positions, self.velocities, self.masses, self.radii])
         return np.asarray((abs(columns) <= checks.LARGEST).all(axis=1))
+
+    def frames(self, first: int, count: int) -> "Recording":
+        rows = slice(*np.searchsorted(self.frame, [first, first + count]))
+        columns = (self.sphere, self.positions, self.velocities, self.masses, self.radii)
+        return Recording(
+            self.times[first : first + count], self.names, self.frame[rows] - first, *(c[rows] for c in columns)
+        )
 
     @classmethod
     def from_rows(

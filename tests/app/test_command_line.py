@@ -57,7 +57,11 @@ def test_streamed_tables_are_complete_and_check_as_sound(carom):
         assert len(list(csv.DictReader(file))) == result["sphere_hits"] + result["wall_hits"] > 5000
     lines = Path("t.csv").read_text().splitlines()
     assert lines[0] == "t,id,x,y,vx,vy,mass,radius" and len(lines) == 1 + 41 * 500
-    assert carom("check t.csv")[0] == 0
+    assert carom("check t.csv")[0] == 3  # too sparse to judge
+    assert [carom(line)[0] for line in ("run gas --until 1 --trajectory t.csv --sample-rate 240", "check t.csv")] == [
+        0,
+        0,
+    ]
 
 
 def test_solve(carom):

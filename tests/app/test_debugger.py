@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from app import numbers, working
 from physics import World, load_scene
+from physics.checking.expectations import Expectations
 from physics.inspection import forecast
 from tests.support.cases import TEXTBOOK
 
@@ -154,3 +156,34 @@ def test_a_recording_plays_shows_its_fault_and_continues_exactly(open_window):
     window.play(0.2)
     normal = np.array([math.sqrt(0.91), -0.3])  # 1 kg at 1 m/s meets 4 kg, 0.15 m aside, at e = 0.8
     assert_allclose(window.lab.world.velocities[3], 0.36 * normal[0] * normal, atol=1e-3)
+
+
+def test_a_dropped_recording_gets_the_summary_and_is_checked_again_with_the_estimates(open_window):
+    window = open_window()
+    window.drop(Path(__file__).parents[1] / "physics" / "cases" / "recordings" / "drag.csv")
+    shown = " ".join(window.texts())
+    assert all(part in shown for part in ("Faulty. ", "Energy: ", "nothing near", "drag of 0.603"))
+    window.place("plot.energy")
+    window.frames(2)
+    area = window.ui.painter.to_pixels(window.ui.find("plot.energy").reach)
+    marked = window.ui.painter.pixels[area.top : area.bottom, area.left : area.right] & 0xFFFFFF
+    assert (marked == window.ui.painter.theme.danger).any()
+    window.click("options")
+    assert window.reads("options.drag.0") == "0.603"
+    for index, value in enumerate(("-2", "-2", "2", "2")):
+        window.type(f"options.box_corners.{index}", value)
+    window.click("dialog.ok")
+    assert window.lab.source.checked.report.counts == {"sound": 11, "faulty": 0, "unjudged": 0}
+    window.click("options")
+    assert {control.name.split(".")[1] for control in window.ui.controls if control.name.startswith("options.")} == (
+        vars(Expectations()).keys() - {"box", "box_from_origin"}
+    )
+    window.type("options.restitution.0", "0.5")
+    window.click("dialog.ok")
+    assert "wrong_restitution" in window.lab.source.checked.report.fault_counts
+
+
+def test_a_fault_of_the_whole_recording_has_a_card(open_window):
+    window = open_window(Path(__file__).parents[1] / "physics" / "cases" / "recordings" / "frozen.csv")
+    window.click("hit.0")
+    assert "The whole recording" in window.texts()

@@ -45,7 +45,7 @@ def test_russian_has_its_comma_its_plurals_and_its_messages(open_window):
     window = open_window()
     window.click("language", "language.ru")
     assert window.lab.document.title == "Косой удар" and numbers.vector([0.5, -1.25]) == "(0,5; −1,25)"
-    plural = next(message.id for message in catalogue.template() if message.pluralizable)
+    plural = next(message.id for message in catalogue.template() if message.pluralizable and "contact" in message.id[0])
     assert [ngettext(*plural, count).split()[5] for count in (21, 2, 5)] == ["контакт.", "контакта.", "контактов."]
     with pytest.raises(InputError, match="шар 1: .*больше нуля"):
         World([[0]], masses=[-0.5])

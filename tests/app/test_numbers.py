@@ -40,7 +40,8 @@ def test_no_negative_zero_and_exponents_at_the_extremes():
 @pytest.mark.parametrize(
     ("value", "text"),
     [(1.99005, "1.990"), (1.99, "1.99"), (0.1 + 0.2, "0.3"), (0.0625, "0.0625"), (2 / 3e5, "6.667e−6"),
-     (9999.77, "10000"), (1200.0, "1200"), (1234.56, "1235"), (1.5e7, "1.5e7"), (1.44001e7, "1.440e7"), (0.999999, "1.000")],
+     (9999.77, "10000"), (1200.0, "1200"), (1234.56, "1235"), (1.5e7, "1.5e7"), (1.44001e7, "1.440e7"),
+     (0.999999, "1.000")],
 )  # fmt: skip
 def test_a_result_has_four_digits_unless_fewer_are_exact(value, text):
     assert numbers.short(value) == text

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from physics import World, audit
+from physics import InputError, World, audit
 from tests.support.stepped import FAULTS, from_carom, from_pymunk, from_stepped
 from tests.support.worlds import gas, pile
 
@@ -65,7 +65,7 @@ def test_piles_and_cradles_raise_no_alarm(dimensions):
         assert faults(report) == [] and report.findings
     along = np.eye(dimensions)[:1]
     cradle = {"positions": [[-2], [0], [1], [2], [3]] @ along, "velocities": np.eye(5, 1) @ along}
-    assert [f.verdict for f in audit(*from_carom(cradle, 0.03, 99)).findings] == ["unjudged"]
+    assert [f.verdict for f in audit(*from_carom(cradle, 0.03, 99)).findings] == ["sound", "sound"]
 
 
 @pytest.mark.parametrize("every", [1, 7])
@@ -125,7 +125,7 @@ def test_a_kick_from_nowhere_and_a_nan_are_named():
     times, ids, x, v, masses, radii = from_carom(TWO_HITS, 0.01, 40)
     v[(times > 0.2) & (ids == 3)] += [0.1, 0.2]
     x[(times > 0.295) & (ids == 4)] = np.nan
-    found = faults(audit(times, ids, x, v, masses, radii))
+    found = [each for each in faults(audit(times, ids, x, v, masses, radii)) if each[0]]
     assert [each[:2] for each in found] == [((3,), ("nothing_near",)), ((4,), ("not_a_number",))]
     assert [each[2] for each in found] == pytest.approx([0.2, 0.3], abs=0.011)
 
@@ -142,7 +142,7 @@ def test_spheres_may_appear_and_vanish_even_in_a_hit():
     times, ids = columns[:2]
     present = ~((ids == 2) & (times > 0.505)) & ~((ids == 3) & (times < 1))
     report = audit(*[column[present] for column in columns])
-    assert [(f.spheres, f.verdict) for f in report.findings] == [((1,), "unjudged"), ((3, 4), "sound")]
+    assert [(f.spheres, f.verdict) for f in report.findings] == [((1, 2), "unjudged"), ((3, 4), "sound")]
 
 
 @pytest.mark.parametrize(("e", "pull"), [(1, 0), (0.8, 0), (0.8, -30), (0.5, -30)])
@@ -175,4 +175,5 @@ def test_a_box_may_start_at_the_origin():
     times, ids, x, *rest = from_carom(settings, 0.005, 1000)
     shifted = (times, ids, x + np.divide(settings["box"], 2), *rest)
     assert audit(*shifted, box=settings["box"], box_from_origin=True).sound
-    assert not audit(*shifted, box=settings["box"]).sound
+    with pytest.raises(InputError, match="add --box-from-origin"):
+        audit(*shifted, box=settings["box"])

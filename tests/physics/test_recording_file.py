@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from app.state.documents import open_document
 from physics import InputError
-from physics.checking.audit import Expectations, audit_recording
+from physics.checking.audit import audit_recording
 from physics.checking.csv_file import read_recording
+from physics.checking.expectations import Expectations
 from tests.support.mangling import mangled
 
 HEADER = "t,id,x,y,vx,vy,mass,radius"
@@ -119,3 +121,52 @@ def test_mangled_files_are_checked_or_get_a_message(read):
         except InputError:
             pass
     assert 50 < checked < 1400
+
+
+def wide(names):
+    rows = [row.split(",") for row in ROWS]
+    header = ["t", *(names(column, owner) for owner in "12" for column in HEADER.split(",")[2:])]
+    return "\n".join(
+        map(",".join, [header, *([a[0], *a[2:], *b[2:]] for a, b in zip(rows[::2], rows[1::2], strict=True))])
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        wide(lambda column, owner: column + owner),
+        wide(lambda column, owner: f"v{owner}{column[1:]}" if column[0] == "v" else column[0].upper() + owner),
+        wide(lambda column, owner: f"ball{owner}.{column}").replace(",", ";"),
+        wide(lambda column, owner: f"{column}_{'ab'[owner == '2']} ({ {'v': 'm/s', 'm': 'kg'}.get(column[0], 'm') })"),
+        CLEAN.replace(HEADER, HEADER + "\n[s],-,[m],[m],[m/s],[m/s],[kg],[m]"),
+        rescaled(HEADER + "\nms,,cm,cm,cm/s,cm/s,g,mm", [1e3, 1, 100, 100, 100, 100, 1e3, 1e3]),
+    ],
+)  # fmt: skip
+def test_wide_tables_and_rows_of_units_give_the_same_result(read, text):
+    test_files_as_people_save_them_give_the_same_result(read, text)
+
+
+def test_in_a_wide_table_a_sphere_may_enter_late_and_share_its_size(read):
+    recording = read("t,x1,vx1,x2,vx2,mass\n0,0,1,,,3\n1,1,1,5,0,3\n", radius=0.5)
+    assert (recording.sphere.tolist(), recording.masses.tolist()) == ([0, 0, 1], [3] * 3)
+
+
+def test_one_ball_needs_no_id_but_two_do(read):
+    assert read("t,x,vx\n0,0,1\n1,1,1\n", mass=1, radius=1).positions.tolist() == [[0], [1]]
+    with pytest.raises(InputError, match="several spheres need an id column"):
+        read("t,x,vx\n0,0,1\n0,1,1\n", mass=1, radius=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", "t,id,x,y\n0,1,0,0\n", "positions only"),
+        ("a.csv", "t,x1,y1,x2,y2\n0,0,0,1,1\n", "positions only"),
+        ("dump.lammpstrj", "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n1\n", "LAMMPS format"),
+        ("run.xyz", "2\nframe 0\nAr 0.0 0.0 0.0\nAr 1.0 0.0 1e-3\n", "XYZ format"),
+    ],
+)
+def test_files_that_cannot_be_checked_say_why(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=message):
+        open_document(tmp_path / name)

@@ -3,9 +3,11 @@
 import itertools
 
 import numpy as np
+import pymunk
 
 from physics import World
 from tests.support.peer import pymunk_space
+from tests.support.worlds import lattice
 
 FAULTS = ("swapped masses", "flipped normal", "unnormalised normal", "no approach test", "e twice")
 
@@ -37,7 +39,7 @@ def from_pymunk(settings, step, count, every=1):
     return rows(samples, settings["masses"], settings["radii"])
 
 
-def from_stepped(settings, step, count, fault=None, broken_after=0.0, move_first=True):
+def from_stepped(settings, step, count, fault=None, broken_after=0.0, move_first=True, threshold=0.0):
     x, v = np.array(settings["positions"], float), np.array(settings["velocities"], float)
     m, r = (np.broadcast_to(settings[key], len(x)) for key in ("masses", "radii"))
     samples = []
@@ -53,9 +55,54 @@ def from_stepped(settings, step, count, fault=None, broken_after=0.0, move_first
             normal *= -1 if flaw == "flipped normal" else 1
             closing = (v[i] - v[j]) @ normal
             if closing > 0 or flaw == "no approach test":
-                e = settings["restitution"] ** (2 if flaw == "e twice" else 1)
+                e = settings["restitution"] ** (2 if flaw == "e twice" else 1) * (abs(closing) >= threshold)
                 impulse = (1 + e) * closing / (1 / m[i] + 1 / m[j]) * normal
                 m_i, m_j = (m[j], m[i]) if flaw == "swapped masses" else (m[i], m[j])
                 v[i], v[j] = v[i] - impulse / m_i, v[j] + impulse / m_j
         x += v * step * (not move_first)
     return rows(samples, m, r)
+
+
+def _swap_masses(arbiter, space, data):
+    one, other = (shape.body for shape in arbiter.shapes)
+    if one.body_type == other.body_type == pymunk.Body.DYNAMIC:
+        impulse = arbiter.total_impulse
+        one.velocity += impulse * (1 / other.mass - 1 / one.mass)
+        other.velocity -= impulse * (1 / one.mass - 1 / other.mass)
+
+
+def _add_energy(arbiter, space, data):
+    for shape in arbiter.shapes:
+        if shape.body.body_type == pymunk.Body.DYNAMIC and arbiter.is_first_contact:
+            shape.body.velocity *= 1.02**0.5
+
+
+BUGS = {"swapped masses": _swap_masses, "2% more energy": _add_energy}
+
+
+def pymunk_game(
+    e=0.9, friction=0.0, damping=1.0, thickness=0.0, gravity=0.0, count=20, bug=None, seconds=10, seed=0, speed=200
+):
+    """pymunk as a game uses it: 60 Hz, pixels, discs that can spin, and an 800 × 600 box from the origin."""
+    generator, space, bodies = np.random.default_rng(seed), pymunk.Space(), []
+    space.gravity, space.damping = (0, -gravity), damping
+    corners = [(0, 0), (800, 0), (800, 600), (0, 600)]
+    for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
+        outward = pymunk.Vec2d(*np.subtract(end, start)).perpendicular_normal() * (thickness - 50)
+        wall = pymunk.Segment(space.static_body, start + outward, end + outward, 50)
+        space.add(wall)
+    masses, radii = generator.uniform(1, 3, count), generator.uniform(14, 21, count)
+    for place, mass, radius in zip(lattice(count, [760, 560], 21, generator) + [400, 300], masses, radii, strict=True):
+        bodies.append(body := pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius)))
+        turn = generator.uniform(0, 2 * np.pi)
+        body.position, body.velocity = tuple(place), (speed * np.cos(turn), speed * np.sin(turn))
+        space.add(body, pymunk.Circle(body, radius))
+    for shape in space.shapes:  # pymunk multiplies the two shapes' values
+        shape.elasticity, shape.friction = e**0.5, friction**0.5
+    if bug:
+        space.on_collision(post_solve=BUGS[bug])
+    samples = []
+    for index in range(60 * seconds):
+        samples.append((index / 60, [b.position for b in bodies], [b.velocity for b in bodies]))
+        space.step(1 / 60)
+    return rows(samples, masses, radii)

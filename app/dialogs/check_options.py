@@ -1,0 +1,125 @@
+"""Checking a recording again, with everything that `carom check` can be told."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pygame import FRect
+
+from app.dialogs.basics import answers, plate
+from app.dialogs.opening import open_named
+from app.drawing.painter import SMALL
+from app.shell import Shell
+from app.state.documents import Checked, RecordingOptions
+from app.widgets.buttons import HEIGHT, checkbox
+from app.widgets.inputs import FIELD_HEIGHT, number_field
+from app.widgets.ui import Ui
+from physics import checks
+from physics.checking.expectations import Expectations
+from physics.messages import _
+
+_ROW, _LABEL = FIELD_HEIGHT + 6, 250.0
+
+
+@dataclass
+class _Option:
+    label: str
+    values: list[float]
+    given: bool
+    check: Callable[[Any, str], float]
+    prefixes: str = " "  # one for each field of a line
+
+
+def _options(checked: Checked) -> dict[str, _Option]:
+    """What was given, and otherwise the estimates. Those that would explain faults start ticked."""
+    known, report, recording = checked.known, checked.report, checked.recording
+    corners, axes = known.corners(recording.dimensions), "xyz"[: recording.dimensions]
+    given = {name: value for name, value in vars(known).items() if value != getattr(Expectations, name)}
+    given |= {
+        "box_corners": None if corners is None else corners.ravel(),
+        "mass": checked.options.mass,
+        "radius": checked.options.radius,
+    }
+    if corners is None and report.doubts["unknown_wall"]:
+        given["box_corners"] = report.apparent_box
+    for cause in report.causes:
+        given |= cause.allowance
+    finite = recording.positions[recording.finite]
+    extent = np.r_[finite.min(axis=0, initial=0), finite.max(axis=0, initial=1)]
+
+    def option(name: str, label: str, estimate: Any, check: Callable[[Any, str], float], prefixes: str = " ") -> None:
+        value = given.get(name)
+        values = (
+            [float(f"{part:.4g}") + 0.0 for part in np.atleast_1d(estimate)]
+            if value is None
+            else np.atleast_1d(value).tolist()
+        )
+        options[name] = _Option(label, values, value is not None, check, prefixes)
+
+    options: dict[str, _Option] = {}
+    for name, label in (("restitution", _("Restitution e")), ("wall_restitution", _("e of the walls"))):
+        option(name, label, 1.0 if getattr(report, name) is None else round(getattr(report, name), 3), checks.fraction)
+    option("box_corners", _("Corners of the box"), report.apparent_box or extent, checks.number, axes)
+    option("gravity", _("Gravity"), np.round(report.gravity, 6), checks.number, axes)
+    option("drag", _("Drag, per second"), 0.0, checks.not_negative)
+    option("friction", _("Friction coefficient"), 0.0, checks.not_negative)
+    option("bounce_threshold", _("No bounce under the speed"), 0.0, checks.not_negative)
+    option("velocity_scale", _("Multiply velocities by"), 1.0, checks.positive)
+    option("tolerance", _("Tolerance"), Expectations.tolerance, checks.not_negative)
+    for name, label in (("mass", _("Mass")), ("radius", _("Radius"))):
+        if given[name] is not None:
+            option(name, label, 1.0, checks.positive)
+    return options
+
+
+class CheckOptions:
+    def __init__(self, shell: Shell, checked: Checked) -> None:
+        self.shell, self._options = shell, _options(checked)
+
+    def _check(self) -> None:
+        vectors = ("box_corners", "gravity")
+        given: dict[str, Any] = {
+            name: list(each.values) if name in vectors else each.values[0]
+            for name, each in self._options.items()
+            if each.given
+        }
+        mass, radius = given.pop("mass", None), given.pop("radius", None)
+        open_named(self.shell, self.shell.lab.document.path, RecordingOptions(Expectations(**given), mass, radius))
+
+    def __call__(self, ui: Ui) -> None:
+        lines = len(self._options) + 1
+        room = plate(ui, _("Check again"), 620, 176 + lines * _ROW, self.shell.close_dialog)
+        note = _(
+            "Tick what you know about the engine. The values offered are Carom’s estimates, in the recording’s units."
+        )
+        top = ui.painter.paragraph(note, room.x, room.y - 4, room.width, SMALL + 0.5, ui.painter.theme.muted) + 8
+        with ui.scrolling("options", FRect(room.x, top, room.width, room.bottom - HEIGHT - 6 - top)) as scroll:
+            scroll.bottom = scroll.top
+            for name, option in self._options.items():
+                scroll.bottom = _draw_option(
+                    ui, name, option, FRect(room.x, scroll.bottom, room.width - 14, FIELD_HEIGHT)
+                )
+        answers(ui, room, [("ok", _("Check"), self._check), ("cancel", _("Cancel"), self.shell.close_dialog)])
+
+
+def _draw_option(ui: Ui, name: str, option: _Option, row: FRect) -> float:
+    def change(index: int, value: float) -> None:
+        option.values[index], option.given = option.check(value, option.label), True
+
+    label = FRect(row.x, row.y, _LABEL - 6, row.height)
+    checkbox(ui, f"options.{name}", label, option.label, option.given, partial(setattr, option, "given"))
+    across = len(option.prefixes)
+    width = min((row.width - _LABEL) / across, 130)
+    for index, value in enumerate(option.values):
+        rect = FRect(row.x + _LABEL + index % across * width, row.y + index // across * _ROW, width - 6, row.height)
+        number_field(
+            ui,
+            f"options.{name}.{index}",
+            rect,
+            value,
+            partial(change, index),
+            prefix=option.prefixes[index % across].strip(),
+        )
+    return rect.y + _ROW
