@@ -30,7 +30,7 @@ def inline(function: Function) -> Function:
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
     # numba's cache misses changes in a callee's file, so the cached name carries their digest.
-    function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
+    function.__qualname__ += "_" + digest(_kernel_folder(Path(function.__code__.co_filename)))
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
@@ -64,7 +64,12 @@ def _widen(dispatcher: Any) -> Any:
     return dispatcher
 
 
+def _kernel_folder(source: Path) -> Path:
+    """The folder that holds all that a kernel in this file can call."""
+    return next((folder for folder in source.parents[:2] if folder.name == "kernel"), source.parent)
+
+
 @cache
-def _digest(folder: Path) -> str:
-    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+def digest(folder: Path) -> str:
+    sources = [Path(__file__), *sorted(folder.rglob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]
