@@ -1,13 +1,13 @@
 """Exact collisions of smooth hard spheres in one, two and three dimensions. See docs/python.md."""
 
 from physics import edits
-from physics.checking.audit import audit
-from physics.history import History
-from physics.messages import InputError
+from physics.recordings.checking.audit import audit
 from physics.records import Collision, Hit, collide
-from physics.scene import Scene
-from physics.scene_file import load_scene, save_scene
+from physics.scenes.scene import Scene
+from physics.scenes.scene_file import load_scene, save_scene
 from physics.spheres import Spheres
+from physics.support.messages import InputError
+from physics.timeline.history import History
 from physics.world import World
 
 __all__ = [

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from physics import checks
 from physics.kernel.law import rebound_in_python
-from physics.messages import InputError, _
+from physics.support import validation
+from physics.support.messages import InputError, _
 
 Vector = tuple[float, ...]
 Kind = Literal["hit", "simultaneous", "stuck", "lasting"]
@@ -95,9 +95,9 @@ def collide(
     >>> hit.v1_after, hit.v2_after
     ((1.5, 0.0), (3.0, 0.0))
     """
-    m1, m2, e = checks.positive(m1, "m1"), checks.positive(m2, "m2"), checks.fraction(e, "e")
-    x1 = checks.vector(x1, "x1", None)
-    x2, v1, v2 = (checks.vector(v, name, len(x1)) for v, name in ((x2, "x2"), (v1, "v1"), (v2, "v2")))
+    m1, m2, e = validation.positive(m1, "m1"), validation.positive(m2, "m2"), validation.fraction(e, "e")
+    x1 = validation.vector(x1, "x1", None)
+    x2, v1, v2 = (validation.vector(v, name, len(x1)) for v, name in ((x2, "x2"), (v1, "v1"), (v2, "v2")))
     if x1 == x2:
         raise InputError(_("x1 and x2 are the same point, so there is no line of centres"))
     normal = np.subtract(x2, x1) / math.dist(x1, x2) + 0.0

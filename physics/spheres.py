@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from physics import checks
-from physics.kernel.state import Array
-from physics.messages import InputError, _
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _
 
 NO_COLOR = -1
 
@@ -29,18 +29,18 @@ class Spheres:
         radii: Any,
         colors: Any = None,
         dimensions: int | None = None,
-        name: checks.Namer = checks.sphere_name,
+        name: validation.Namer = validation.sphere_name,
     ) -> "Spheres":
         """From loose input. Velocities may be None, and masses and radii one number for all."""
-        positions = checks.vectors(positions, "position", dimensions, None, name)
+        positions = validation.vectors(positions, "position", dimensions, None, name)
         count, dimensions = positions.shape
         if velocities is None:
             velocities = np.zeros_like(positions)
         return cls(
             positions,
-            checks.vectors(velocities, "velocity", dimensions, count, name),
-            checks.sizes(masses, "mass", count, name),
-            checks.sizes(radii, "radius", count, name),
+            validation.vectors(velocities, "velocity", dimensions, count, name),
+            validation.sizes(masses, "mass", count, name),
+            validation.sizes(radii, "radius", count, name),
             _checked_colors(NO_COLOR if colors is None else colors, count),
         )
 

@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from physics import checks, edits
-from physics.editing import Editor, Hand, Notes, check_layout
-from physics.kernel.state import Array
-from physics.ledger import Books, Ledger
-from physics.messages import InputError, _
-from physics.placement import Room
-from physics.pushing import untangle
+from physics import edits
+from physics.engine.editor import Editor, Hand, Notes, check_layout
+from physics.engine.ledger import Books, Ledger
+from physics.engine.simulation import FOREVER, Frozen, Simulation
 from physics.records import Collision
-from physics.simulation import FOREVER, Frozen, Simulation
+from physics.scenes.placement import Room
+from physics.scenes.pushing import untangle
 from physics.spheres import Spheres
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,13 +75,13 @@ class World:
         spheres = Spheres.checked(positions, velocities, masses, radii, colors)
         hint = box if box is not None else gravity
         if len(spheres) == 0 and hint is not None:
-            spheres = Spheres.checked([], [], 1, 1, None, len(checks.vector(hint, "box", None)))
+            spheres = Spheres.checked([], [], 1, 1, None, len(validation.vector(hint, "box", None)))
         dimensions = spheres.positions.shape[1]
-        size = None if box is None else checks.vector(box, "box", dimensions, checks.positive)
+        size = None if box is None else validation.vector(box, "box", dimensions, validation.positive)
         check_layout(spheres, size)
         simulation = Simulation(dimensions)
         simulation.set_box(size)
-        simulation.set_gravity(() if gravity is None else checks.vector(gravity, "gravity", dimensions))
+        simulation.set_gravity(() if gravity is None else validation.vector(gravity, "gravity", dimensions))
         ids = np.arange(1, len(spheres) + 1) if ids is None else ids
         simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids)
         simulation.predict()
@@ -228,7 +229,7 @@ class World:
         # Summing exactly makes sixty steps of 1/60 s end where one step of 1 s does.
         if float(self._exact_time) != self.time:
             self._exact_time = Fraction(self.time)
-        self._exact_time += Fraction(checks.not_negative(duration, "duration"))
+        self._exact_time += Fraction(validation.not_negative(duration, "duration"))
         return self.advance_to(float(self._exact_time), budget)
 
     def advance_to(self, time: float, budget: float | None = None, events: int | None = None) -> bool:
@@ -236,8 +237,8 @@ class World:
 
         `events` names a moment among the hits of that very time.
         """
-        if not self.time <= time <= checks.LARGEST:
-            raise InputError(_("time must lie between now and {limit} s").format(limit=checks.LARGEST))
+        if not self.time <= time <= validation.LARGEST:
+            raise InputError(_("time must lie between now and {limit} s").format(limit=validation.LARGEST))
         deadline = math.inf if budget is None else clock.perf_counter() + budget
         until = time if events is None else math.nextafter(time, math.inf)
         last_event = FOREVER if events is None else events

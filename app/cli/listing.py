@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from app.cli.output import print_table
 from app.state.documents import all_built_in, describe
-from physics.messages import _
-from physics.scene_file import built_in
+from physics.scenes.scene_file import built_in
+from physics.support.messages import _
 
 
 def main(options: Namespace) -> int:

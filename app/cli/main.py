@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from importlib import import_module, metadata
 from typing import Any
 
-from app import language, numbers
-from physics.messages import InputError, _
-from physics.toml_table import suggestion
+from app.text import language, numbers
+from physics.scenes.toml_table import suggestion
+from physics.support.messages import InputError, _
 
 _COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
 BAD_INPUT, INTERRUPTED = 2, 130

@@ -10,9 +10,10 @@ from tqdm import tqdm
 
 from app.exports.tables import Job
 from app.state.documents import RecordingOptions
-from physics import InputError, checks
-from physics.checking.expectations import Expectations
-from physics.messages import _
+from physics import InputError
+from physics.recordings.checking.expectations import Expectations
+from physics.support import validation
+from physics.support.messages import _
 
 
 @contextmanager
@@ -38,9 +39,9 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
 
 
 def recording_options(options: Namespace) -> RecordingOptions:
-    limits = {"restitution": checks.fraction, "wall_restitution": checks.fraction}
-    limits |= dict.fromkeys(("mass", "radius", "velocity_scale"), checks.positive)
-    limits |= dict.fromkeys(("drag", "friction", "bounce_threshold", "tolerance"), checks.not_negative)
+    limits = {"restitution": validation.fraction, "wall_restitution": validation.fraction}
+    limits |= dict.fromkeys(("mass", "radius", "velocity_scale"), validation.positive)
+    limits |= dict.fromkeys(("drag", "friction", "bounce_threshold", "tolerance"), validation.not_negative)
     for name, check in limits.items():
         if (value := getattr(options, name)) is not None:
             check(value, "--" + name.replace("_", "-"))

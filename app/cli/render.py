@@ -9,12 +9,12 @@ from app.stage.stage import Stage
 from app.state.documents import open_document
 from app.state.lab import Lab
 from app.state.scales import Scales
-from physics import checks
-from physics.messages import _
+from physics.support import validation
+from physics.support.messages import _
 
 
 def main(options: Namespace) -> int:
-    until = checks.not_negative(options.until, "--until")
+    until = validation.not_negative(options.until, "--until")
     lab = Lab(open_document(options.scene))
     settings: dict[str, object] = {"preview": False, "predict": False}
     for names, shown in ((options.show, True), (options.hide, False)):

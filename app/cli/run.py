@@ -6,22 +6,23 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from app import numbers, words
 from app.cli.output import finish, print_table
 from app.exports.tables import export_run
 from app.state.documents import open_document
 from app.state.scales import Scales
 from app.state.sources import moment_of
-from physics import InputError, Scene, World, checks
-from physics.messages import _
+from app.text import numbers, words
+from physics import InputError, Scene, World
+from physics.support import validation
+from physics.support.messages import _
 
 _LISTED = 20
 
 
 def main(options: Namespace) -> int:
-    until = checks.not_negative(options.until, "--until")
-    rate = checks.positive(options.sample_rate, "--sample-rate")
-    document = open_document(options.scene, most_spheres=checks.MOST_SPHERES)
+    until = validation.not_negative(options.until, "--until")
+    rate = validation.positive(options.sample_rate, "--sample-rate")
+    document = open_document(options.scene, most_spheres=validation.MOST_SPHERES)
     if not isinstance(document.content, Scene):
         raise InputError(f"{options.scene}: " + _("only a scene can be run, not a lesson or a recording"))
     collisions, trajectory = (name and Path(name) for name in (options.collisions, options.trajectory))

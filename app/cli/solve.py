@@ -4,10 +4,10 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from app import working
 from app.cli.output import print_table
+from app.text import working
 from physics import collide
-from physics.messages import _
+from physics.support.messages import _
 
 
 def main(options: Namespace) -> int:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from app.cli.output import recording_options
-from app.launch import launch
+from app.window.launch import launch
 
 
 def main(options: Namespace) -> int:

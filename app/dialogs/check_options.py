@@ -11,14 +11,14 @@ from pygame import FRect
 from app.dialogs.basics import answers, plate
 from app.dialogs.opening import open_named
 from app.drawing.painter import SMALL
-from app.shell import Shell
 from app.state.documents import Checked, RecordingOptions
 from app.widgets.buttons import HEIGHT, checkbox
 from app.widgets.inputs import FIELD_HEIGHT, number_field
 from app.widgets.ui import Ui
-from physics import checks
-from physics.checking.expectations import Expectations
-from physics.messages import _
+from app.window.shell import Shell
+from physics.recordings.checking.expectations import Expectations
+from physics.support import validation
+from physics.support.messages import _
 
 _ROW, _LABEL = FIELD_HEIGHT + 6, 250.0
 
@@ -60,17 +60,19 @@ def _options(checked: Checked) -> dict[str, _Option]:
 
     options: dict[str, _Option] = {}
     for name, label in (("restitution", _("Restitution e")), ("wall_restitution", _("e of the walls"))):
-        option(name, label, 1.0 if getattr(report, name) is None else round(getattr(report, name), 3), checks.fraction)
-    option("box_corners", _("Corners of the box"), report.apparent_box or extent, checks.number, axes)
-    option("gravity", _("Gravity"), np.round(report.gravity, 6), checks.number, axes)
-    option("drag", _("Drag, per second"), 0.0, checks.not_negative)
-    option("friction", _("Friction coefficient"), 0.0, checks.not_negative)
-    option("bounce_threshold", _("No bounce under the speed"), 0.0, checks.not_negative)
-    option("velocity_scale", _("Multiply velocities by"), 1.0, checks.positive)
-    option("tolerance", _("Tolerance"), Expectations.tolerance, checks.not_negative)
+        option(
+            name, label, 1.0 if getattr(report, name) is None else round(getattr(report, name), 3), validation.fraction
+        )
+    option("box_corners", _("Corners of the box"), report.apparent_box or extent, validation.number, axes)
+    option("gravity", _("Gravity"), np.round(report.gravity, 6), validation.number, axes)
+    option("drag", _("Drag, per second"), 0.0, validation.not_negative)
+    option("friction", _("Friction coefficient"), 0.0, validation.not_negative)
+    option("bounce_threshold", _("No bounce under the speed"), 0.0, validation.not_negative)
+    option("velocity_scale", _("Multiply velocities by"), 1.0, validation.positive)
+    option("tolerance", _("Tolerance"), Expectations.tolerance, validation.not_negative)
     for name, label in (("mass", _("Mass")), ("radius", _("Radius"))):
         if given[name] is not None:
-            option(name, label, 1.0, checks.positive)
+            option(name, label, 1.0, validation.positive)
     return options
 
 

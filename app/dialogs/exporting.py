@@ -7,20 +7,21 @@ from pathlib import Path
 
 from pygame import FRect
 
-from app import numbers, words
 from app.dialogs.basics import Progress, Task, Then
 from app.dialogs.files import FileDialog
 from app.exports import tables
 from app.exports.pictures import export_picture, export_still
 from app.exports.region import spreadsheet_style
 from app.exports.tables import Job
-from app.shell import Shell
+from app.text import numbers, words
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
-from physics import Collision, Scene, checks, save_scene
-from physics.file_kinds import FileKind
-from physics.messages import _
-from physics.sweep import Sweep
+from app.window.shell import Shell
+from physics import Collision, Scene, save_scene
+from physics.scenes.sweep import Sweep
+from physics.support import validation
+from physics.support.file_kinds import FileKind
+from physics.support.messages import _
 
 _PICTURE, _CLIPS = (1920, 1080), {".gif": (800, 450), ".mp4": (1280, 720)}
 _LEAST_RUN = 5.0  # time units offered for a scene that has not been run
@@ -70,10 +71,10 @@ class _Span:
 
     def __call__(self, ui: Ui, row: FRect) -> None:
         def set_until(value: float) -> None:
-            self.until = max(checks.not_negative(value, "until"), self.start)
+            self.until = max(validation.not_negative(value, "until"), self.start)
 
         def set_rate(value: float) -> None:
-            self.rate = checks.positive(value, "rate")
+            self.rate = validation.positive(value, "rate")
 
         start = words.with_unit(numbers.short(self.start), "time")
         x = (

@@ -12,14 +12,14 @@ from pygame import FRect
 from app.dialogs import places
 from app.dialogs.basics import answers, ask, complain, plate
 from app.drawing.painter import BODY, SMALL
-from app.shell import Shell
 from app.widgets.buttons import HEIGHT, button
 from app.widgets.control import Control
 from app.widgets.inputs import text_field
 from app.widgets.ui import Ui
-from physics.file_kinds import FileKind, check_replaceable
-from physics.files import reason_for
-from physics.messages import InputError, _
+from app.window.shell import Shell
+from physics.support.file_kinds import FileKind, check_replaceable
+from physics.support.files import reason_for
+from physics.support.messages import InputError, _
 
 _ROW = 30.0
 _PLACES = 170.0  # width of their column

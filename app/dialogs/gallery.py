@@ -11,14 +11,14 @@ from app.dialogs.basics import plate
 from app.dialogs.opening import open_named
 from app.drawing.painter import BODY, SMALL, Painter
 from app.drawing.theme import Theme
-from app.shell import Shell
 from app.stage.stage import Stage
 from app.state.documents import describe, open_document
 from app.state.lab import Lab
 from app.widgets.control import Control
 from app.widgets.ui import Ui
-from physics.messages import _
-from physics.scene_file import built_in
+from app.window.shell import Shell
+from physics.scenes.scene_file import built_in
+from physics.support.messages import _
 
 _LEAST_WIDTH, _PICTURE_HEIGHT, _GAP = 225.0, 116.0, 12.0
 _PICTURES_PER_FRAME = 0.03  # s spent on pictures not yet made

@@ -6,9 +6,9 @@ from pygame import FRect
 
 from app.dialogs.basics import plate
 from app.drawing.painter import BODY, SMALL
-from app.shell import Shell
 from app.widgets.ui import Ui
-from physics.messages import _
+from app.window.shell import Shell
+from physics.support.messages import _
 
 Rows = Sequence[tuple[str, str]]
 

@@ -5,20 +5,21 @@ from pathlib import Path
 
 from pygame import FRect
 
-from app.background import in_background
 from app.dialogs.basics import Answer, Progress, Task, answers, ask, plate, waiting_for
 from app.dialogs.files import FileDialog
 from app.dialogs.saving import unless_unsaved
-from app.resources import home
-from app.shell import Shell
 from app.state import recovery
 from app.state.documents import RECORDING_SUFFIXES, RecordingOptions, open_document
+from app.state.resources import home
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
-from physics import InputError, checks
-from physics.checking.csv_file import MissingSizes
-from physics.files import clear_drafts
-from physics.messages import _
+from app.window.background import in_background
+from app.window.shell import Shell
+from physics import InputError
+from physics.recordings.table import MissingSizes
+from physics.support import validation
+from physics.support.files import clear_drafts
+from physics.support.messages import _
 
 
 def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None = None) -> None:
@@ -42,7 +43,7 @@ def _ask_for_sizes(shell: Shell, name: str | Path) -> None:
     sizes = {"mass": 1.0, "radius": 0.1}
 
     def set_size(field: str, value: float) -> None:
-        sizes[field] = checks.positive(value, field)
+        sizes[field] = validation.positive(value, field)
 
     def go_on() -> None:
         open_named(shell, name, RecordingOptions(mass=sizes["mass"], radius=sizes["radius"]))

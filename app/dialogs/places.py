@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from physics.messages import _
+from physics.support.messages import _
 
 
 def documents() -> Path:

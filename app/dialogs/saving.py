@@ -7,20 +7,20 @@ from pathlib import Path
 
 from pygame import FRect
 
-from app import numbers
-from app.background import in_background
 from app.dialogs import exporting
 from app.dialogs.basics import Answer, Progress, Task, Then, ask, waiting_for
 from app.dialogs.files import FileDialog
-from app.shell import Shell
 from app.state import operations, saving
 from app.state.documents import Lesson, open_document
+from app.text import numbers
 from app.widgets.buttons import segments
 from app.widgets.ui import Ui
-from physics.file_kinds import FileKind
-from physics.messages import _, ngettext
-from physics.scene_file import write_scene_text
-from physics.typed_scene import FillChanged, TypedScene
+from app.window.background import in_background
+from app.window.shell import Shell
+from physics.scenes.scene_file import write_scene_text
+from physics.scenes.typed_file import FillChanged, TypedScene
+from physics.support.file_kinds import FileKind
+from physics.support.messages import _, ngettext
 
 
 def save(shell: Shell, choosing: bool = False, then: Then = lambda: None) -> None:

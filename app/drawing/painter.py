@@ -9,12 +9,12 @@ import pygame
 import pygame.gfxdraw
 from pygame import FRect
 
-from app.drawing import icons, text
+from app.drawing import fonts, icons
 from app.drawing.raster.occlusion import WORD, find_hidden_rows
 from app.drawing.raster.shapes import draw_ellipses, draw_strokes
 from app.drawing.raster.spheres import draw_spheres, shading
 from app.drawing.theme import Theme, rgb
-from physics.kernel.state import Array
+from physics.support.arrays import Array
 
 Point = Sequence[float] | Array
 Points = Point | Sequence[Point]
@@ -109,7 +109,7 @@ class Painter:
         self.surface.blit(image, image.get_rect(center=(centre[0] * self.scale, centre[1] * self.scale)))
 
     def width(self, words: str, size: float = BODY, bold: bool = False) -> float:
-        return text.width(words, round(size * self.scale), bold) / self.scale
+        return fonts.width(words, round(size * self.scale), bold) / self.scale
 
     def text(
         self, words: str, at: Point, size: float = BODY, color: int | None = None,
@@ -119,19 +119,19 @@ class Painter:
         pixels = round(size * self.scale)
         if room is not None:
             room = round(room * self.scale) + 1
-            while text.width(words, pixels, bold) > room and pixels - 1 >= _MOST_SHRINK * size * self.scale:
+            while fonts.width(words, pixels, bold) > room and pixels - 1 >= _MOST_SHRINK * size * self.scale:
                 pixels -= 1
-            if (fitted := text.shortened(words, pixels, bold, room)) != words:
+            if (fitted := fonts.shortened(words, pixels, bold, room)) != words:
                 self.cut_short.append(words)
                 words = fitted
-        image = text.rendered(words, pixels, bold, self.theme.ink if color is None else color)
+        image = fonts.rendered(words, pixels, bold, self.theme.ink if color is None else color)
         x = round(at[0] * self.scale - _ANCHOR[align] * image.width)
         y = round(at[1] * self.scale - image.height / 2)
         self.surface.blit(image, (x, y))
         return FRect([part / self.scale for part in (x, y, *image.size)])
 
     def lines(self, words: str, width: float, size: float = BODY, bold: bool = False) -> tuple[str, ...]:
-        return text.wrapped(words, round(size * self.scale), bold, round(width * self.scale))
+        return fonts.wrapped(words, round(size * self.scale), bold, round(width * self.scale))
 
     def paragraph(
         self, words: str, x: float, y: float, width: float, size: float = BODY,

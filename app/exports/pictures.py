@@ -8,14 +8,14 @@ from pathlib import Path
 
 from PIL import GifImagePlugin, Image, ImageChops
 
-from app import numbers, words
 from app.drawing.painter import SMALL, Painter
 from app.drawing.theme import Theme
 from app.exports.tables import Job
 from app.stage.stage import Stage
-from physics.file_kinds import FileKind
-from physics.files import replacing
-from physics.messages import InputError, _
+from app.text import numbers, words
+from physics.support.file_kinds import FileKind
+from physics.support.files import replacing
+from physics.support.messages import InputError, _
 
 LEAST_SIDE, MOST_SIDE, MOST_CLIP_SIDE = 160, 8192, 4096  # px
 MOST_FRAMES = 20_000

@@ -12,11 +12,11 @@ import numpy as np
 from app.exports.region import TableStyle
 from app.state.experiments import Trial
 from physics import World
-from physics.file_kinds import FileKind
-from physics.files import replacing
-from physics.kernel.state import Array
 from physics.records import KINDS, WALLS
-from physics.sweep import COLUMNS, Sweep
+from physics.scenes.sweep import COLUMNS, Sweep
+from physics.support.arrays import Array
+from physics.support.file_kinds import FileKind
+from physics.support.files import replacing
 
 Job = Generator[float, None, None]  # yields the share done; closing it early leaves no file
 WriteRows = Callable[[Iterable[Sequence[Any]]], None]

@@ -5,20 +5,20 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from app import findings, numbers, words, working
 from app.dialogs import exporting
 from app.drawing import formulas
 from app.drawing.painter import BODY, SMALL
 from app.panels.parts import badge, cells, facts, heading, note
-from app.shell import Shell
 from app.stage.past import contact_point
 from app.stage.sketch import color_of
+from app.text import findings, numbers, words, working
 from app.widgets.buttons import HEIGHT, button, button_row
 from app.widgets.control import Control
 from app.widgets.ui import Ui
+from app.window.shell import Shell
 from physics import Collision
-from physics.checking.report import Finding
-from physics.messages import _
+from physics.recordings.checking.report import Finding
+from physics.support.messages import _
 
 
 def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> float:

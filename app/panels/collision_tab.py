@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from app import findings, numbers, words
 from app.drawing.painter import BODY, SMALL
 from app.panels.card import draw_card
 from app.panels.grid_page import draw_grid_page
@@ -13,13 +12,14 @@ from app.panels.ledger_page import draw_ledger_page
 from app.panels.parts import badge, note
 from app.panels.report_page import draw_summary
 from app.panels.transport import pause_label
-from app.shell import Shell
 from app.state.sources import Recorded
+from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_row, checkbox, dropdown, segments
 from app.widgets.control import Control
 from app.widgets.ui import Ui
-from physics.kernel.state import Array
-from physics.messages import N_, _
+from app.window.shell import Shell
+from physics.support.arrays import Array
+from physics.support.messages import N_, _
 
 _ROW = 32.0
 _AROUND = 40  # contacts listed on either side of the present

@@ -6,10 +6,10 @@ from pygame import FRect
 
 from app.panels.graphs import against_time, snapshots, sweep, trials
 from app.panels.parts import note
-from app.shell import Shell
 from app.widgets.buttons import HEIGHT, dropdown
 from app.widgets.ui import Ui
-from physics.messages import N_, _
+from app.window.shell import Shell
+from physics.support.messages import N_, _
 
 _LEAST_HEIGHT = 230.0
 _GRAPHS = {

@@ -4,16 +4,16 @@ from functools import partial
 
 from pygame import FRect
 
-from app import numbers, words
 from app.drawing.painter import BODY
 from app.panels.parts import facts, heading, note
-from app.shell import Shell
 from app.state.lab import Lab
+from app.text import numbers, words
 from app.widgets.buttons import checkbox
 from app.widgets.inputs import FIELD_HEIGHT, text_field
 from app.widgets.ui import Ui
-from physics import inspection
-from physics.messages import _
+from app.window.shell import Shell
+from physics.support.messages import _
+from physics.timeline import inspection
 
 
 def _time(value: float) -> str:

@@ -5,19 +5,19 @@ from functools import partial
 
 from pygame import FRect
 
-from app import words
 from app.drawing.painter import BODY, LINE_HEIGHT
 from app.panels.parts import action_button
 from app.panels.side_panel import draw_graph_alone, draw_side_panel, panel_width
 from app.panels.top_bar import draw_top_bar
 from app.panels.transport import draw_transport
-from app.shell import Shell
 from app.stage.gestures import Gestures
 from app.state.documents import Lesson
+from app.text import words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.control import Control
 from app.widgets.ui import Ui
-from physics.messages import _
+from app.window.shell import Shell
+from physics.support.messages import _
 
 DESIGN_SIZE = (1280, 720)
 LEAST_SIZE = (800, 560)  # px

@@ -4,13 +4,13 @@ from functools import reduce
 
 from pygame import FRect
 
-from app import numbers, words
 from app.drawing.painter import BODY, SMALL
 from app.panels.parts import note
-from app.shell import Shell
+from app.text import numbers, words
 from app.widgets.ui import Ui
-from physics.ledger import Ledger
-from physics.messages import _
+from app.window.shell import Shell
+from physics.engine.ledger import Ledger
+from physics.support.messages import _
 
 
 def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:

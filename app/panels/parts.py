@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from app.actions import ACTIONS
 from app.drawing import theme
 from app.drawing.painter import BODY, SMALL, Point
-from app.shell import Shell
 from app.stage.sketch import color_of
 from app.widgets.buttons import Style, button
 from app.widgets.ui import Ui
+from app.window.actions import ACTIONS
+from app.window.shell import Shell
 
 
 def action_button(

@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from app import findings, words
 from app.dialogs.check_options import CheckOptions
 from app.drawing.painter import BODY, SMALL
 from app.panels.parts import heading, note
-from app.shell import Shell
 from app.state import operations
 from app.state.sources import Recorded
+from app.text import findings, words
 from app.widgets.buttons import HEIGHT, button, button_width
 from app.widgets.control import Control, Pointer
 from app.widgets.plot import Plot, close_range
 from app.widgets.ui import Ui
-from physics.messages import _
+from app.window.shell import Shell
+from physics.support.messages import _
 
 _GRAPH_HEIGHT = 180.0
 _MOST_POINTS = 1500

@@ -2,7 +2,6 @@
 
 from pygame import FRect
 
-from app import numbers, words
 from app.drawing.painter import BODY, SMALL
 from app.panels.collision_tab import draw_collision_tab
 from app.panels.graphs.snapshots import MOST_BARS
@@ -10,16 +9,17 @@ from app.panels.graphs_tab import draw_graphs_tab
 from app.panels.report_page import draw_verdict
 from app.panels.spheres_tab import draw_spheres_tab
 from app.panels.view_tab import draw_view_tab
-from app.shell import Shell
 from app.stage.captions import frame_name
 from app.state.lab import Lab
 from app.state.sources import Recorded
+from app.text import numbers, words
 from app.widgets.buttons import tabs
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
 from app.widgets.ui import Ui
+from app.window.shell import Shell
 from physics import edits
-from physics.messages import _
+from physics.support.messages import _
 
 PAD = 16.0
 _TOTALS = 58.0

@@ -6,19 +6,20 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from app import numbers, words
 from app.drawing.painter import SMALL
 from app.panels.parts import action_button, badge, facts, note
-from app.shell import Shell
 from app.stage.sketch import color_of
 from app.state import operations
 from app.state.documents import MOST_SPHERES_SHOWN
+from app.text import numbers, words
 from app.widgets.buttons import button, checkbox
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider, text_field
 from app.widgets.ui import Ui
-from physics import checks, edits
-from physics.messages import _
+from app.window.shell import Shell
+from physics import edits
+from physics.support import validation
+from physics.support.messages import _
 
 _ROW = FIELD_HEIGHT + 5
 _ALL_OPEN, _ALL_LISTED = 3, 16  # spheres
@@ -232,7 +233,7 @@ def _draw_crowd(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         crowd.count = numbers.parse_whole(text, 1, MOST_SPHERES_SHOWN)
 
     def set_radius(value: float) -> None:
-        crowd.radius = checks.positive(value, "radius")
+        crowd.radius = validation.positive(value, "radius")
 
     add = FRect(column.x, y - 1, column.width - 216, 30)
     button(ui, "crowd.add", add, partial(operations.add_crowd, lab, crowd), _("Add a crowd"), "plus")

@@ -4,16 +4,16 @@ from functools import partial
 
 from pygame import FRect
 
-from app import language
-from app.actions import ACTIONS, key_name
 from app.dialogs import exporting
 from app.drawing.painter import BODY
 from app.panels.parts import action_button
-from app.shell import Shell
 from app.state import operations
+from app.text import language
 from app.widgets.buttons import HEIGHT, Item, button_width, dropdown, menu_button, segments
 from app.widgets.ui import Ui
-from physics.messages import _
+from app.window.actions import ACTIONS, key_name
+from app.window.shell import Shell
+from physics.support.messages import _
 
 _GAP = 4.0
 _LEAST_TITLE = 210.0

@@ -8,17 +8,18 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from app import numbers, words
 from app.drawing.painter import BODY, SMALL
 from app.panels.parts import action_button
-from app.shell import Shell
 from app.state.sources import Recorded
 from app.state.view import SPEEDS
+from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, Item, button_width, menu_button
 from app.widgets.control import Control, Key, Pointer
 from app.widgets.ui import Ui
-from physics.kernel.state import LASTING, Array
-from physics.messages import _
+from app.window.shell import Shell
+from physics.kernel.state import LASTING
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 _LEAST_SPAN = 4.0  # time units
 _MOST_DIAMONDS = 80  # more hits than this become ticks, one to a pixel

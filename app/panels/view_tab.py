@@ -4,14 +4,14 @@ from functools import partial
 
 from pygame import FRect
 
-from app.actions import ACTIONS
 from app.drawing.painter import BODY
 from app.panels.parts import action_button, heading
-from app.shell import Shell
 from app.stage.captions import frame_name
 from app.widgets.buttons import HEIGHT, button, checkbox, dropdown
 from app.widgets.ui import Ui
-from physics.messages import N_, _
+from app.window.actions import ACTIONS
+from app.window.shell import Shell
+from physics.support.messages import N_, _
 
 _ROW = 30.0
 _MOST_FRAMES = 8

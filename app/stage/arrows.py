@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from app import numbers, words
 from app.stage.handles import handles, metres_per_speed
 from app.stage.sketch import Sketch, arrow_length
-from physics.kernel.state import Array
-from physics.messages import _
+from app.text import numbers, words
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 _MOST_ARROWS = 120
 _MOST_LABELS = 30

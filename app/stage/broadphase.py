@@ -5,9 +5,9 @@ import numpy as np
 from app.stage.camera import padded
 from app.stage.scenery import room_corners
 from app.stage.sketch import Sketch
-from physics import inspection
-from physics.kernel.state import Array
-from physics.messages import _
+from physics.support.arrays import Array
+from physics.support.messages import _
+from physics.timeline import inspection
 
 _MOST_CELLS_3D = 1500
 _LEAST_CELL = 3.0  # layout units

@@ -7,7 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing.painter import Point, Points
-from physics.kernel.state import Array
+from physics.support.arrays import Array
 
 _EYE_DISTANCE = 4.0  # in radii of the scene; zooming narrows the lens, so the eye stays outside
 _MARGIN = 18.0

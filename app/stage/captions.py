@@ -3,13 +3,13 @@
 import numpy as np
 from pygame import FRect
 
-from app import numbers, words
 from app.drawing import theme
 from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter, Point
 from app.stage.sketch import Sketch, grid_step
 from app.state.lab import Lab
-from physics.kernel.state import Array
-from physics.messages import _
+from app.text import numbers, words
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 FOOT = 34.0  # height of the strip with the scale bar and the legend
 _PAD = 18.0

@@ -4,8 +4,8 @@ from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.state.sources import Live
 from app.state.trace import MOST_FOLLOWED
-from physics.inspection import Forecast, forecast
-from physics.messages import _
+from physics.support.messages import _
+from physics.timeline.inspection import Forecast, forecast
 
 _MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
 _BUDGET = 0.04  # s of computing

@@ -8,8 +8,8 @@ from app.stage.camera import padded
 from app.stage.past import contact_point
 from app.stage.sketch import Sketch, color_of
 from physics import Collision
-from physics.kernel.state import Array
-from physics.messages import _
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 _LONGEST = 170.0  # layout units, for the hit's fastest velocity
 _CLEAR = 14.0

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
-from app import numbers
 from app.drawing.painter import Point
 from app.stage.camera import UP, padded
 from app.stage.handles import Handle, handles, metres_per_speed
@@ -14,10 +13,11 @@ from app.stage.scenery import level_corners, room_corners
 from app.stage.sketch import Sketch, grid_step
 from app.stage.stage import Stage
 from app.state import operations
+from app.text import numbers
 from app.widgets.control import Pointer, Wheel
 from physics import edits
-from physics.kernel.state import Array
-from physics.messages import _
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 _GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
 _DRAG_STARTS = 3.0

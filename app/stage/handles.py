@@ -7,7 +7,7 @@ import numpy as np
 from app.stage.camera import Camera, padded
 from app.stage.sketch import arrow_length
 from app.state.lab import Lab
-from physics.kernel.state import Array
+from physics.support.arrays import Array
 
 _AT_REST = 4.0  # layout units of arrow under which the handle waits at the sphere's edge
 

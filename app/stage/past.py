@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from app import numbers, words
 from app.drawing import theme
 from app.stage.camera import padded
 from app.stage.handles import metres_per_speed
 from app.stage.sketch import Sketch, arrow_length, color_of
 from app.state.trace import MOST_FOLLOWED
+from app.text import numbers, words
 from physics import Collision
-from physics.kernel.state import Array
-from physics.messages import _
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 _TRAIL = 8.0  # time units
 _CROWD_TRAIL = 40.0

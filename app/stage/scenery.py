@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from app import numbers, words
 from app.drawing import theme
 from app.stage.camera import padded
 from app.stage.sketch import Sketch, grid_step
-from physics.kernel.state import Array
-from physics.messages import _
+from app.text import numbers, words
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 _WALL = 4.0
 _MOST_SHADOWS = 2000

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
-from app import numbers
 from app.drawing import theme
 from app.drawing.painter import SMALL, Painter, Point, Points
 from app.stage.camera import Camera, padded
 from app.state.lab import Lab
+from app.text import numbers
 from physics import Collision
-from physics.kernel.state import Array
+from physics.support.arrays import Array
 
 _ARROW_SHARE = 0.12  # of the scene's width, for its fastest sphere
 _EDGES = np.array([(a, a | bit) for bit in (1, 2, 4) for a in range(8) if not a & bit])

@@ -15,7 +15,7 @@ from app.state import operations
 from app.state.lab import Lab
 from app.state.scales import Scales
 from app.state.sources import Recorded
-from physics.kernel.state import Array
+from physics.support.arrays import Array
 
 Overlay = Callable[[Sketch], None]
 

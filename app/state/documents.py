@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 
 from app.state.view import View
-from physics import Scene, checks
-from physics.checking.audit import audit_recording
-from physics.checking.csv_file import read_recording
-from physics.checking.expectations import Expectations
-from physics.checking.recording import Recording
-from physics.checking.report import Report
-from physics.file_kinds import FileKind, kind_of
-from physics.files import naming
-from physics.kernel.state import Array
-from physics.messages import N_, InputError, _
-from physics.scene_file import built_in, find, parse_scene
-from physics.toml_table import Table, parse_toml, read_text, read_toml
-from physics.typed_scene import TypedScene
+from physics import Scene
+from physics.recordings.checking.audit import audit_recording
+from physics.recordings.checking.expectations import Expectations
+from physics.recordings.checking.report import Report
+from physics.recordings.recording import Recording
+from physics.recordings.table import read_recording
+from physics.scenes.scene_file import built_in, find, parse_scene
+from physics.scenes.toml_table import Table, parse_toml, read_text, read_toml
+from physics.scenes.typed_file import TypedScene
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.file_kinds import FileKind, kind_of
+from physics.support.files import naming
+from physics.support.messages import N_, InputError, _
 
 MOST_SPHERES_SHOWN = 200_000
 _MOST_STEPS = 200
@@ -190,6 +191,6 @@ def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
             scene = scenes[path]
             view = View().overlaid(scene.view).overlaid(step.get("view", {}))
             _check_frame(view, scene)
-            e = checks.fraction(step.get("restitution", scene.restitution), "restitution")
+            e = validation.fraction(step.get("restitution", scene.restitution), "restitution")
             steps.append(LessonStep(step.text("caption"), replace(scene, restitution=e, view=view.differences())))
     return Lesson(table.text("title"), table.text("note"), steps)

@@ -7,8 +7,9 @@ import numpy as np
 
 from app.state.sources import Live
 from physics import Collision
-from physics.history import just_after
-from physics.kernel.state import LASTING, Array
+from physics.kernel.state import LASTING
+from physics.support.arrays import Array
+from physics.timeline.history import just_after
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from app.state.trace import MOST_FOLLOWED
 from app.state.undo import Memento, RunState, UndoStacks
 from app.state.view import View
 from physics import History, World, edits
-from physics.kernel.state import Array
-from physics.messages import InputError, _
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _
 
 _FEW = 8
 _REPLAY_BUDGET = 1.0  # s

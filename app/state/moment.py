@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from physics import Collision, Spheres
-from physics.kernel.state import Array
-from physics.ledger import potential_per_mass
+from physics.engine.ledger import potential_per_mass
+from physics.support.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app import numbers, words
 from app.state.documents import MOST_SPHERES_SHOWN, Document, Lesson, Projection, SetUp
 from app.state.lab import Lab
 from app.state.saving import set_up_of, worth_keeping
 from app.state.sources import Recorded
-from physics import InputError, Scene, Spheres, checks, crowds, edits
-from physics.kernel.state import Array
-from physics.messages import _
-from physics.pushing import untangle
+from app.text import numbers, words
+from physics import InputError, Scene, Spheres, edits
+from physics.scenes import crowds
+from physics.scenes.pushing import untangle
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 EARTH_GRAVITY = 9.81
 
@@ -43,7 +45,7 @@ def _typical(lab: Lab) -> tuple[float, float]:
 
 
 def add_sphere(lab: Lab, near: Array) -> None:
-    checks.count(len(lab.world) + 1, MOST_SPHERES_SHOWN)
+    validation.count(len(lab.world) + 1, MOST_SPHERES_SHOWN)
     mass, radius = _typical(lab)
     room = lab.world.room()
     # A little air around it, where there is room for that, makes it easy to grab.
@@ -77,7 +79,7 @@ class Crowd:
 
 def add_crowd(lab: Lab, crowd: Crowd) -> None:
     world, radius = lab.world, crowd.radius_in(lab)
-    checks.count(len(world) + crowd.count, MOST_SPHERES_SHOWN)
+    validation.count(len(world) + crowd.count, MOST_SPHERES_SHOWN)
     generator = np.random.default_rng(len(world))
     low, high = lab.moment.bounds()
     positions = crowds.scatter(world.room(), crowd.count, radius, generator, (low, high))

@@ -7,8 +7,8 @@ from app.state.moment import Moment
 from app.state.sources import Source
 from app.state.trace import MOST_FOLLOWED, Trace
 from physics import Collision
-from physics.history import just_after
-from physics.kernel.state import Array
+from physics.support.arrays import Array
+from physics.timeline.history import just_after
 
 _SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
 _STEP = 0.02  # time units to one press of an arrow key, at 1×

@@ -16,19 +16,19 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from app.resources import home
 from app.state.documents import Document, Lesson, LessonStep, SetUp, open_document
 from app.state.experiments import Trial
 from app.state.lab import Lab
+from app.state.resources import home
 from app.state.saving import worth_keeping
 from app.state.view import View
 from physics import Collision, InputError
-from physics.claims import claim, is_claimed
-from physics.file_kinds import FileKind
-from physics.files import replacing
-from physics.messages import _
-from physics.scene_file import parse_scene, scene_text
-from physics.toml_table import parse_toml
+from physics.scenes.scene_file import parse_scene, scene_text
+from physics.scenes.toml_table import parse_toml
+from physics.support.claims import claim, is_claimed
+from physics.support.file_kinds import FileKind
+from physics.support.files import replacing
+from physics.support.messages import _
 
 _FORMAT = 2  # format 1 was the scene alone, as a .toml file
 _PAUSE = 1.0  # s between copies, plus a millisecond for each sphere

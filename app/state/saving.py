@@ -7,9 +7,9 @@ from pathlib import Path
 from app.state.documents import Document, Lesson, SetUp
 from app.state.lab import Lab
 from physics import InputError, Scene, edits
-from physics.scene_file import scene_text
-from physics.toml_table import read_text
-from physics.typed_scene import TypedScene, renumbered_view, updated
+from physics.scenes.scene_file import scene_text
+from physics.scenes.toml_table import read_text
+from physics.scenes.typed_file import TypedScene, renumbered_view, updated
 
 _MOST_REBUILT = 2000  # spheres
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app import numbers
 from app.state.moment import Moment
-from physics.kernel.state import Array
+from app.text import numbers
+from physics.support.arrays import Array
 
 _WATCHABLE = (0.3, 120.0)  # s on the screen in which the fastest sphere crosses the scene
 _KEPT = (0.25, 2.0)  # a size that changes by a factor within these keeps its scale, so that the change can be seen

@@ -4,11 +4,11 @@ import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
-from app import language
-from app.resources import home
-from physics.file_kinds import FileKind
-from physics.files import replacing
-from physics.messages import InputError
+from app.state.resources import home
+from app.text import language
+from physics.support.file_kinds import FileKind
+from physics.support.files import replacing
+from physics.support.messages import InputError
 
 TEXT_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75)
 

@@ -8,11 +8,12 @@ import numpy as np
 from app.state.documents import Checked, Document
 from app.state.moment import Moment
 from physics import Collision, History, Spheres, World, edits
-from physics.checking.report import Finding
-from physics.history import Script, just_after
-from physics.hit_log import HitLog
-from physics.kernel.state import ENTRY, Array
+from physics.kernel.state import ENTRY
+from physics.recordings.checking.report import Finding
 from physics.spheres import NO_COLOR
+from physics.support.arrays import Array
+from physics.timeline.history import Script, just_after
+from physics.timeline.hit_log import HitLog
 
 
 class Live(History):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.state.moment import Moment
-from physics.kernel.state import Array
+from physics.support.arrays import Array
 
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
 _MOST_SAMPLES = 6000

@@ -6,8 +6,8 @@ from app.state.documents import Document
 from app.state.scales import Scales
 from app.state.sources import Live, Recorded
 from app.state.view import View
-from physics.files import MEGABYTE
-from physics.history import Checkpoint, History, Script
+from physics.support.files import MEGABYTE
+from physics.timeline.history import Checkpoint, History, Script
 
 _MOST_BYTES = 128 * MEGABYTE
 _MOST_STEPS = 200

@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from physics import checks
-from physics.files import naming
-from physics.messages import InputError, _
-from physics.toml_table import Table, suggestion
+from physics.scenes.toml_table import Table, suggestion
+from physics.support import validation
+from physics.support.files import naming
+from physics.support.messages import InputError, _
 
 SPEEDS = (0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 CHOICES = {
@@ -64,7 +64,7 @@ class View:
 def _read(table: Table, key: str) -> Any:
     value = table.get(key)
     if key == "speed":
-        if not SPEEDS[0] <= checks.number(value, key) <= SPEEDS[-1]:
+        if not SPEEDS[0] <= validation.number(value, key) <= SPEEDS[-1]:
             raise InputError(_("speed must be from 0.01 to 10"))
         return float(value)
     if key not in CHOICES:

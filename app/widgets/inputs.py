@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pygame
 from pygame import FRect
 
-from app import numbers
 from app.drawing.painter import BODY, SMALL, Align
+from app.text import numbers
 from app.widgets.control import Control, Key, Pointer, Wheel
 from app.widgets.line_editor import LineEditor
 from app.widgets.ui import Ui

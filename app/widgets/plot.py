@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
-from app import numbers
 from app.drawing.painter import SMALL, Painter
-from physics.kernel.state import Array
+from app.text import numbers
+from physics.support.arrays import Array
 
 Range = tuple[float, float]
 

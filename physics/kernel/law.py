@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from physics.compiling import inline
+from physics.support.compiling import inline
 
 
 @inline

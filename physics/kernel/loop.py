@@ -1,15 +1,16 @@
 """The event loop, and the other kernels through which Python changes a world."""
 
-from physics.compiling import entry
-from physics.kernel.encounter import meet
-from physics.kernel.grid import link, step_width, unlink
-from physics.kernel.heaps import settle
-from physics.kernel.lookahead import fetch_ahead
+from physics.kernel.broadphase.grid import link, step_width, unlink
+from physics.kernel.broadphase.lookahead import fetch_ahead
+from physics.kernel.broadphase.predict import predict
+from physics.kernel.broadphase.queue import earliest, invalidate
+from physics.kernel.contact.heaps import settle
+from physics.kernel.hits.meeting import meet
+from physics.kernel.hits.simultaneous import hit_together
 from physics.kernel.motion import catch_up, motion_now
-from physics.kernel.predict import predict
-from physics.kernel.queue import earliest, invalidate
-from physics.kernel.simultaneous import hit_together
-from physics.kernel.state import NO_FACE, NOBODY, UNPREDICTED, Array, Engine, Workspace
+from physics.kernel.state import NO_FACE, NOBODY, UNPREDICTED, Engine, Workspace
+from physics.support.arrays import Array
+from physics.support.compiling import entry
 
 # Why `run` returned
 ARRIVED, PAUSED, LOG_FULL, REVIEW_DUE, NEEDS_ROOM = range(5)

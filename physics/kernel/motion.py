@@ -1,9 +1,9 @@
 """Where a sphere is between events, and how well that is known."""
 
-from physics.compiling import inline, kernel
 from physics.kernel.state import BY_LASTING, Body, Rules, Vector
 from physics.kernel.tolerances import CALM, ROUND_OFF, TOUCH
 from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store
+from physics.support.compiling import inline, kernel
 
 
 @inline

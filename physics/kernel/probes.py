@@ -1,12 +1,13 @@
 """Questions that Python asks the engine. None of them changes anything."""
 
-from physics.compiling import entry
-from physics.kernel.grid import cells_in_reach, find_all_nearby, search_span
+from physics.kernel.broadphase.grid import cells_in_reach, find_all_nearby, search_span
+from physics.kernel.broadphase.predict import careful_wait
 from physics.kernel.motion import motion_now
-from physics.kernel.predict import careful_wait
-from physics.kernel.state import NO_FACE, Array, Engine
+from physics.kernel.state import NO_FACE, Engine
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.kernel.vectors import length, load, minus
+from physics.support.arrays import Array
+from physics.support.compiling import entry
 
 
 @entry

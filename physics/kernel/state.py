@@ -4,7 +4,8 @@ from typing import Annotated, Any, NamedTuple, TypeAlias, get_type_hints
 
 import numpy as np
 
-Array: TypeAlias = np.ndarray[Any, Any]
+from physics.support.arrays import Array
+
 Vector: TypeAlias = tuple[float, float, float]
 
 Real = Annotated[float, "f8"]

@@ -2,8 +2,9 @@
 
 import math
 
-from physics.compiling import inline
-from physics.kernel.state import Array, Vector
+from physics.kernel.state import Vector
+from physics.support.arrays import Array
+from physics.support.compiling import inline
 
 ZERO = (0.0, 0.0, 0.0)
 

@@ -6,10 +6,10 @@ import pygame
 import pytest
 from numpy.testing import assert_allclose
 
-from app import numbers, working
+from app.text import numbers, working
 from physics import World, load_scene
-from physics.checking.expectations import Expectations
-from physics.inspection import forecast
+from physics.recordings.checking.expectations import Expectations
+from physics.timeline.inspection import forecast
 from tests.support.cases import TEXTBOOK
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import pygame
 import pytest
 
-from app import launch
 from app.dialogs import places
 from app.state.documents import RecordingOptions
-from app.window import Window
+from app.window import launch
+from app.window.window import Window
 
 
 def swipe(window, at, count, x=0.0, y=0.0, flipped=False):

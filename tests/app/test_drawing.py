@@ -5,7 +5,7 @@ import pytest
 
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme, contrast
-from physics.scene_file import COLORS
+from physics.scenes.scene_file import COLORS
 
 
 def blank():

@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 from app.dialogs.opening import offer_recovery
-from app.resources import home
 from app.state.documents import open_document
+from app.state.resources import home
 from app.state.settings import Settings
 from physics import InputError, load_scene
-from physics.checking.csv_file import read_recording
-from physics.scene_file import built_in
+from physics.recordings.table import read_recording
+from physics.scenes.scene_file import built_in
 from tests.support.mangling import mangled
 
 

@@ -4,9 +4,9 @@ import re
 import pytest
 from fontTools.ttLib import TTFont
 
-from app import language, numbers
+from app.text import language, numbers
 from physics import InputError, World
-from physics.messages import ngettext
+from physics.support.messages import ngettext
 from tests.support import catalogue
 
 

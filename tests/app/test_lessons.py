@@ -11,8 +11,8 @@ from app.panels.graphs.snapshots import maxwell
 from app.stage.handles import handles
 from app.state.documents import open_document
 from physics import InputError
-from physics.scene_file import built_in
-from physics.sweep import Shot, sweep
+from physics.scenes.scene_file import built_in
+from physics.scenes.sweep import Shot, sweep
 
 
 def walk(window, seconds=2.0):

@@ -13,9 +13,9 @@ from numpy.testing import assert_array_equal
 
 from app.cli.main import main
 from app.dialogs.opening import offer_recovery
-from app.resources import home
+from app.state.resources import home
 from physics import load_scene
-from physics.claims import claim
+from physics.support.claims import claim
 
 TYPED = """\
 # Monday, class 9B

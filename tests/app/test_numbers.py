@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app import language, numbers
+from app.text import language, numbers
 from physics import InputError
 
 

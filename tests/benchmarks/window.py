@@ -23,7 +23,7 @@ from tests.support.worlds import gas
 _LAUNCH = """
 import os, sys, threading, time
 from app.cli.main import main
-from app.window import Window
+from app.window.window import Window
 def watch():
     print(time.time(), flush=True)
     time.sleep(1); start = time.process_time(); time.sleep(3)

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from physics import InputError, Scene, Spheres, World, edits, load_scene
-from physics.scene_file import built_in
+from physics.scenes.scene_file import built_in
 from tests.support.worlds import gas, worst_overlap
 
 

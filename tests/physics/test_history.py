@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from physics import History, InputError, Scene, World, edits, inspection, load_scene, save_scene
-from physics.hit_log import HitLog
+from physics import History, InputError, Scene, World, edits, load_scene, save_scene
 from physics.kernel.state import ENTRY
+from physics.timeline import inspection
+from physics.timeline.hit_log import HitLog
 from tests.support.cases import WORLDS
 from tests.support.torture import energy_scale, random_edit, random_world
 from tests.support.worlds import gas

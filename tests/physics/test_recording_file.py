@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 
 from app.state.documents import open_document
 from physics import InputError
-from physics.checking.audit import audit_recording
-from physics.checking.csv_file import read_recording
-from physics.checking.expectations import Expectations
+from physics.recordings.checking.audit import audit_recording
+from physics.recordings.checking.expectations import Expectations
+from physics.recordings.table import read_recording
 from tests.support.mangling import mangled
 
 HEADER = "t,id,x,y,vx,vy,mass,radius"

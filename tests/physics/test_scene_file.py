@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from physics import InputError, Scene, load_scene, save_scene
-from physics.scene_file import built_in, scene_text
+from physics.scenes.scene_file import built_in, scene_text
 from tests.support.mangling import mangled
 from tests.support.worlds import worst_overlap
 

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from physics import InputError, Scene, Spheres, checks, load_scene, save_scene
-from physics.files import MEGABYTE
-from physics.scene_file import parse_scene, sphere_text
-from physics.toml_table import MOST_MEGABYTES
-from physics.typed_scene import FillChanged, TypedScene, updated
+from physics import InputError, Scene, Spheres, load_scene, save_scene
+from physics.scenes.scene_file import parse_scene, sphere_text
+from physics.scenes.toml_table import MOST_MEGABYTES
+from physics.scenes.typed_file import FillChanged, TypedScene, updated
+from physics.support import validation
+from physics.support.files import MEGABYTE
 
 ONE, TWO = ("mass = 1\nradius = 1\nposition = [0, 0]\n", "Mass = 2 # kept\nradius = 1\nposition = [\n 5,\n 0,\n]")
 FILL = "count = 3\nmass = 1\nradius = 0.1\nregion = [[20, 20], [30, 30]]\n"
@@ -79,7 +80,7 @@ def test_the_most_spheres_with_the_longest_numbers_fit_the_limit_on_files(tmp_pa
         "velocity": [longest] * 3,
         "color": "#123456",
     }
-    assert checks.MOST_SPHERES * len(sphere_text(entry) + "\n") < (MOST_MEGABYTES - 1) * MEGABYTE
+    assert validation.MOST_SPHERES * len(sphere_text(entry) + "\n") < (MOST_MEGABYTES - 1) * MEGABYTE
     (path := tmp_path / "large.toml").write_text("dimensions = 1\n#" + " " * 70 * MEGABYTE)
     assert load_scene(path).dimensions == 1
 

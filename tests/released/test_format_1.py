@@ -7,8 +7,8 @@ import pytest
 
 from app.cli.main import main
 from app.dialogs.opening import offer_recovery
-from app.resources import home
 from app.state.documents import open_document
+from app.state.resources import home
 from app.state.settings import Settings
 from physics import load_scene
 from tests.support.driver import Driver

@@ -4,13 +4,13 @@ from unittest import mock
 
 import pygame
 
-from app import language
 from app.dialogs.basics import Progress
 from app.drawing.painter import Painter
 from app.state.documents import open_document
 from app.state.lab import Lab
 from app.state.settings import Settings
-from app.window import Window
+from app.text import language
+from app.window.window import Window
 
 FRAME = 1 / 60
 

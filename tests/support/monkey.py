@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from app.actions import BY_KEY
 from app.dialogs.basics import Progress
 from app.dialogs.files import FileDialog
 from app.state.documents import all_built_in, open_document
+from app.window.actions import BY_KEY
 from tests.support.driver import Driver
 from tests.support.mangling import JUNK
 from tests.support.worlds import worst_overlap

@@ -1,6 +1,6 @@
 """Arithmetic on packed colours, and on the bounds of shapes."""
 
-from physics.compiling import inline
+from physics.support.compiling import inline
 
 OPAQUE = 0xFF000000
 Clip = tuple[int, int, int, int]  # left, top, right, bottom

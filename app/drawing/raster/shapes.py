@@ -3,8 +3,8 @@
 import math
 
 from app.drawing.raster.pixels import Clip, blend, coverage, span
-from physics.compiling import entry
-from physics.kernel.state import Array
+from physics.support.arrays import Array
+from physics.support.compiling import entry
 
 _FAR = 1e12  # px; NaN, for a point behind the eye, fails this test too
 

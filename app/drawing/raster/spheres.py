@@ -7,8 +7,8 @@ import numpy as np
 from numpy import uint64 as unsigned
 
 from app.drawing.raster.pixels import OPAQUE, Clip, blend, coverage, span
-from physics.compiling import entry, inline
-from physics.kernel.state import Array
+from physics.support.arrays import Array
+from physics.support.compiling import entry, inline
 
 _DOT = 0.9  # px; smaller spheres are soft dots, which do not twinkle as they move
 _FINE, _COARSE = 512, 48  # sides of the two shading tables; the small one stays in the cache

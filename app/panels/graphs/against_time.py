@@ -3,17 +3,17 @@
 import numpy as np
 from pygame import FRect
 
-from app import words
 from app.drawing.painter import SMALL
 from app.panels.parts import badge, note
-from app.shell import Shell
 from app.stage.sketch import color_of
 from app.state.trace import Excerpt, Series
+from app.text import words
 from app.widgets.control import Control, Pointer
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
-from physics.kernel.state import Array
-from physics.messages import _
+from app.window.shell import Shell
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 _LEAST_SPAN, _MOST_SPAN = 4.0, 20.0  # time units
 _MOST_LINES = 8

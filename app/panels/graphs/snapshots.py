@@ -5,16 +5,16 @@ import math
 import numpy as np
 from pygame import FRect
 
-from app import numbers, words
 from app.drawing.painter import SMALL
 from app.drawing.theme import mix
 from app.panels.parts import badge, note
-from app.shell import Shell
 from app.stage.sketch import color_of
+from app.text import numbers, words
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
-from physics.kernel.state import Array
-from physics.messages import _
+from app.window.shell import Shell
+from physics.support.arrays import Array
+from physics.support.messages import _
 
 MOST_BARS = 5
 _MOST_ARROWS, _MOST_MASSES = 16, 3

@@ -6,18 +6,18 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from app import numbers, words
 from app.dialogs import exporting
 from app.drawing.painter import SMALL
 from app.panels.parts import badge, note
-from app.shell import Shell
 from app.stage.sketch import color_of
+from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
+from app.window.shell import Shell
 from physics import InputError
-from physics.messages import _
-from physics.sweep import Shot, sweep
+from physics.scenes.sweep import Shot, sweep
+from physics.support.messages import _
 
 _ROW = HEIGHT - 4
 

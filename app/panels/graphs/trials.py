@@ -7,16 +7,16 @@ from itertools import groupby
 
 from pygame import FRect
 
-from app import numbers, words
 from app.dialogs import exporting
 from app.dialogs.basics import ask
 from app.drawing.painter import SMALL
 from app.panels.parts import cells, note
-from app.shell import Shell
 from app.state.experiments import Trial
+from app.text import numbers, words
 from app.widgets.buttons import button_row
 from app.widgets.ui import Ui
-from physics.messages import _
+from app.window.shell import Shell
+from physics.support.messages import _
 
 _LINE = 20.0
 

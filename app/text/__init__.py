@@ -1,0 +1,1 @@
+"""Numbers, names and formulas as people read them. Nothing here draws."""

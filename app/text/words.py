@@ -1,0 +1,92 @@
+"""Names and units that several parts of the lab show."""
+
+import re
+from collections.abc import Callable
+
+from app.text import numbers
+from physics import Collision
+from physics.engine.ledger import Amount, Ledger
+from physics.support.messages import N_, _, pgettext
+
+_WALLS = {
+    "left": N_("left wall"), "right": N_("right wall"), "floor": N_("floor"),
+    "ceiling": N_("ceiling"), "back": N_("back wall"), "front": N_("front wall"),
+}  # fmt: skip
+_CAUSES = {
+    "sphere_hits": N_("Sphere hits"), "walls": N_("Walls"), "gravity": N_("Gravity"),
+    "edits": N_("Your edits"), "lasting_contact": N_("Lasting contact"),
+}  # fmt: skip
+
+
+def unit(quantity: str) -> str:
+    return {
+        "length": pgettext("unit", "m"),
+        "time": pgettext("unit", "s"),
+        "mass": pgettext("unit", "kg"),
+        "speed": pgettext("unit", "m/s"),
+        "acceleration": pgettext("unit", "m/s²"),
+        "momentum": pgettext("unit", "kg·m/s"),
+        "impulse": pgettext("unit", "N·s"),
+        "energy": pgettext("unit", "J"),
+    }[quantity]
+
+
+def with_unit(text: str, quantity: str) -> str:
+    return f"{text}\xa0{unit(quantity)}"
+
+
+def wall(name: str) -> str:
+    return _(_WALLS[name])
+
+
+def parties(hit: Collision, name: Callable[[int], str] = str) -> str:
+    other = wall(hit.wall or "") if hit.second is None else name(hit.second)
+    return _("{one} and {other}").format(one=name(hit.first), other=other)
+
+
+def sentence(message: object) -> str:
+    text = str(message)
+    return text[:1].upper() + text[1:] if ": " not in text else text
+
+
+def heading(title: str, quantity: str) -> str:
+    return f"{title}, {unit(quantity)}"
+
+
+def ledger_rows(ledger: Ledger, digits: int, energy_scale: float, momentum_scale: float) -> list[tuple[str, str, str]]:
+    """Each row's name, energy and momentum. The error is shown however small it is."""
+
+    def row(label: str, amount: Amount) -> tuple[str, str, str]:
+        return (
+            label,
+            numbers.short(amount.energy, digits, energy_scale),
+            numbers.vector(amount.momentum, digits, momentum_scale),
+        )
+
+    parts = [
+        row(_("At the start"), ledger.start),
+        *(row(_(_CAUSES[cause]), each) for cause, each in ledger.causes.items()),
+    ]
+    error = (_("Numerical error"), numbers.short(ledger.error.energy, 2), numbers.vector(ledger.error.momentum, 2))
+    label, energy, momentum = row(_("Now"), ledger.now)
+    _labels, energies, momenta = zip(*parts, strict=True)
+    return [*parts, error, (label, numbers.total_of(energies, energy), numbers.total_of(momenta, momentum))]
+
+
+def unbroken(text: str) -> str:
+    """Keep a number with what follows it, and a formula in one piece."""
+    return re.sub(r"(?<=\d) | (?=[=−] )|(?<= [=−]) ", "\xa0", text)
+
+
+def clock(time: float, time_unit: float, playing: bool) -> str:
+    few_digits = 0 < time < time_unit and not playing
+    return with_unit(numbers.steady(time) if few_digits else numbers.running(time, time_unit), "time")
+
+
+def side_of_hit(after: bool) -> str:
+    return _("Just after the hit") if after else _("Just before the hit")
+
+
+def at_side(title: str, after: bool | None) -> str:
+    """A title, which at a hit also says which side of it the numbers are from."""
+    return title if after is None else (_("{title} after") if after else _("{title} before")).format(title=title)

@@ -1,0 +1,265 @@
+"""The seven steps of a hit as formulas, for the card and the terminal.
+
+All values are the record's.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.text import numbers, words
+from physics import Collision, Hit
+from physics.support.messages import _, ngettext
+
+
+@dataclass(frozen=True)
+class Symbol:
+    text: str
+    subscript: str = ""
+    prime: bool = False
+    hat: bool = False
+    sphere: int = 0  # 1 or 2 gives it that sphere's colour
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Fraction:
+    top: "Row"
+    bottom: "Row"
+
+
+Row = tuple[Symbol | Fraction, ...]
+Line = tuple[Row, ...]  # may be broken between its rows
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    remark: str
+    lines: tuple[Line, ...]
+
+
+_TOKEN = re.compile(r"([mrxv])([12])(n?)('?)|\b([enJd])\b|(\*)|(.)")
+
+
+class _Writer:
+    """Turns templates such as "[m1*v1n | m1 + m2]" into symbols, or into this hit's numbers."""
+
+    def __init__(self, hit: Hit) -> None:
+        self.hit = hit
+        # What sizes each value's rounding. The Earth's recoil is no zero, however fast the ball.
+        self.scales = {"v1": math.hypot(*hit.v1, *hit.v1_after), "v2": math.hypot(*hit.v2, *hit.v2_after), "n": 1.0}
+        self.scales["x1"] = self.scales["x2"] = math.hypot(*hit.x1, *hit.x2)
+
+    def _value(self, name: str) -> str:
+        field = {"n": "normal", "J": "impulse"}.get(name, name.replace("'", "_after"))
+        value = math.dist(self.hit.x1, self.hit.x2) if name == "d" else getattr(self.hit, field)
+        return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[:2], 0))
+
+    def row(self, template: str, filled: bool = False) -> Row:
+        """With `filled`, known values replace their symbols; what a hit finds stays a symbol."""
+        items: list[Symbol | Fraction] = []
+        for part in re.split(r"(\[.*?\])", template):
+            if part.startswith("["):
+                top, bottom = (self.row(half, filled) for half in part[1:-1].split(" | "))
+                items.append(Fraction(top, bottom))
+                continue
+            for token in _TOKEN.finditer(part):
+                letter, owner, along, prime, single, times, other = token.groups()
+                if other or times:
+                    text = other or (" · " if filled else "\u2009")
+                    last = items[-1] if items else None
+                    if isinstance(last, Symbol) and last == Symbol(last.text):  # join plain text
+                        text = last.text + text
+                        items.pop()
+                    items.append(Symbol(text))
+                elif filled and not (prime and "=" in template):
+                    text = self._value(token.group())
+                    leads = part[: token.start()].strip()[-1:] in ("", "=", "(")
+                    text = f"({text})" if text.startswith("−") and not leads else text
+                    items.append(Symbol(text, sphere=int(owner or 0)))
+                else:
+                    subscript = (owner or "") + (along or "")
+                    items.append(Symbol(letter or single, subscript, bool(prime), single == "n", int(owner or 0)))
+        return tuple(items)
+
+    def result(self, name: str, quantity: str = "", strong: bool = True) -> Row:
+        text = self._value(name)
+        text = words.with_unit(text, quantity) if quantity else text
+        owner = int(name[1]) if len(name) > 1 else 0
+        return Symbol(" = "), Symbol(text, sphere=owner, strong=strong)
+
+    def given(self, name: str, quantity: str = "") -> Row:
+        return *self.row(name), *self.result(name, quantity, strong=False), Symbol("    ")
+
+    def solved(self, name: str, formula: str, quantity: str = "", numeric: str = "") -> Line:
+        filled = (Symbol(" = "), *self.row(numeric or formula, filled=True))
+        return self.row(f"{name} = {formula}"), filled, self.result(name, quantity)
+
+    def stated(self, name: str, quantity: str = "") -> Line:
+        return ((*self.row(name), *self.result(name, quantity)),)
+
+    def equation(self, template: str) -> tuple[Line, Line]:
+        return (self.row(template),), (self.row(template, filled=True),)
+
+
+def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
+    """Fewer than seven if the spheres are not approaching, or if the contact is a lasting one."""
+    write = _Writer(hit)
+    record = hit if isinstance(hit, Collision) else None
+    kind, wall = (record.kind, record.wall) if record else ("hit", None)
+    quantities = {"m": "mass", "r": "length", "x": "length", "v": "speed"}
+    given = [
+        tuple(write.given(letter + owner, quantities[letter]) for owner in ("1" if wall else "12"))
+        for letter in ("mrxv" if record else "mxv")
+    ]
+    if kind not in ("stuck", "lasting"):
+        given[0] += (write.given("e"),)
+    naming = ""
+    if record and record.second and (record.first, record.second) != (1, 2):
+        naming = _("The subscripts 1 and 2 stand for {names}.").format(names=words.parties(record, name))
+    if wall:
+        normal = Step(
+            _("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),)
+        )
+    else:
+        remark = "" if kind == "stuck" else _("The tangential parts never change.")
+        normal = Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
+    projections = [write.solved("v1n", "v1 · n", "speed")]
+    projections.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
+    opening = [Step(_("Given"), naming, tuple(given)), normal]
+    if kind == "lasting":
+        remark = _(
+            "This is not a hit. The bodies press on each other, or have all but stopped "
+            "rebounding, "
+            "so the law would need endless hits. From here they are only kept from closing, and "
+            "the "
+            "ledger books that as lasting contact."
+        )
+        return [*opening, Step(_("Projections"), "", tuple(projections)), Step(_("Lasting contact"), remark, ())]
+    if not hit.approaching:
+        remark = _("The spheres are not approaching, so there is no hit and nothing changes.")
+        return [*opening, Step(_("Projections"), remark, (*projections, (write.row("v1n ≤ v2n"),)))]
+    projections.append((write.row("v1n > v2n"),))
+    opening.append(Step(_("Projections"), _("They are approaching, so there is a hit."), tuple(projections)))
+    if record and kind == "simultaneous":
+        closing = _simultaneous(write, record)
+    else:
+        closing = _stuck(write) if kind == "stuck" else _wall(write) if wall else _ordinary(write)
+    titles = (_("Momentum"), _("Restitution"), _("Solution"), _("Velocities"))
+    return opening + [Step(title, *rest) for title, rest in zip(titles, closing, strict=True)]
+
+
+_Closing = list[tuple[str, tuple[Line, ...]]]
+
+
+def _velocity(write: _Writer, k: str) -> Line:
+    return write.solved(f"v{k}'", f"v{k} + (v{k}n' − v{k}n)*n", "speed")
+
+
+def _ordinary(write: _Writer) -> _Closing:
+    return [
+        ("", write.equation("m1*v1n + m2*v2n = m1*v1n' + m2*v2n'")),
+        ("", write.equation("v2n' − v1n' = e*(v1n − v2n)")),
+        ("", (
+            write.solved("v1n'", "[(m1 − e*m2)*v1n + (1 + e)*m2*v2n | m1 + m2]", "speed"),
+            write.solved("v2n'", "[(m2 − e*m1)*v2n + (1 + e)*m1*v1n | m1 + m2]", "speed"),
+        )),
+        ("", (_velocity(write, "1"), _velocity(write, "2"))),
+    ]  # fmt: skip
+
+
+def _wall(write: _Writer) -> _Closing:
+    remark = _("The wall’s mass is infinite: it takes up momentum without moving.")
+    return [
+        (remark, (write.stated("v2n'", "speed"),)),
+        ("", write.equation("v2n' − v1n' = e*(v1n − v2n)")),
+        ("", (write.solved("v1n'", "−e*v1n", "speed"),)),
+        ("", (_velocity(write, "1"),)),
+    ]
+
+
+def _stuck(write: _Writer) -> _Closing:
+    remark = _("The spheres stick, so they also stop sliding. At e = 0 they would slide apart.")
+    return [
+        ("", write.equation("m1*v1 + m2*v2 = m1*v1' + m2*v2'")),
+        (remark, ((write.row("v1' = v2'"),),)),
+        ("", (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
+        ("", (write.stated("v1'", "speed"), write.stated("v2'", "speed"))),
+    ]
+
+
+def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
+    together = ngettext(
+        "{count} contact closes at this instant. Momentum balances over all of them, not over this one alone.",
+        "{count} contacts close at this instant. Momentum balances over all of them, not over this one alone.",
+        hit.shared,
+    )
+    owners = "1" if hit.wall else "12"
+    rebound = _("Impulses that only push stop all the closing at once. Then each grows by the factor 1 + e.")
+    return [
+        (together.format(count=hit.shared), ()),
+        (rebound, ()),
+        (
+            _("This contact’s impulse, and what all of them together leave:"),
+            (write.stated("J", "impulse"), *(write.stated(f"v{k}n'", "speed") for k in owners)),
+        ),
+        (_("These include the other contacts’ impulses."), tuple(write.stated(f"v{k}'", "speed") for k in owners)),
+    ]
+
+
+def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
+    """For each quantity: rows of (sphere 1 or 2, or 0 for the total; before; after; change)."""
+    count = 1 if hit.m2 == math.inf else 2
+    masses = np.array([hit.m1, hit.m2][:count])[:, None, None]
+    velocities = np.array([[hit.v1, hit.v1_after], [hit.v2, hit.v2_after]][:count])
+    quantities = (
+        (_("Velocity"), "speed", velocities),
+        (_("Momentum"), "momentum", masses * velocities),
+        (_("Kinetic energy"), "energy", masses * (velocities**2).sum(axis=2, keepdims=True) / 2),
+    )
+    table = []
+    for title, quantity, values in quantities:
+        rows = list(enumerate(values, 1))
+        if quantity != "speed" and count == 2:
+            rows.append((0, values.sum(axis=0)))
+        cells: list[tuple[int, str, str, str]] = []
+        for owner, (before, after) in rows:
+            scale = abs(values[owner - 1] if owner else values).max()
+            before_text, after_text, change_text = (
+                numbers.vector(each, scale=scale) for each in (before, after, after - before)
+            )
+            if not owner:
+                _owners, *columns = zip(*cells, strict=True)
+                totals = zip(columns, (before_text, after_text, change_text), strict=True)
+                before_text, after_text, change_text = (numbers.total_of(parts, total) for parts, total in totals)
+            cells.append((owner, before_text, after_text, change_text))
+        table.append((words.heading(title, quantity), cells))
+    return table
+
+
+def summary(hit: Hit) -> list[tuple[str, str]]:
+    scale = hit.impulse * abs(hit.v1n - hit.v2n)
+    facts = [
+        (_("Impulse"), words.with_unit(numbers.short(hit.impulse), "impulse")),
+        (_("Energy lost"), words.with_unit(numbers.short(hit.energy_lost, 4, scale), "energy")),
+    ]
+    if hit.parting_angle is not None:
+        facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
+    return facts
+
+
+def plain(row: Row) -> str:
+    """A row as one line of Unicode text."""
+    text = ""
+    for item in row:
+        if isinstance(item, Fraction):
+            top, bottom = plain(item.top), plain(item.bottom)
+            text += f"({top}) / " + (f"({bottom})" if " + " in bottom else bottom)
+        else:
+            text += item.text + "\u0302" * item.hat + "′" * item.prime
+            text += item.subscript.translate(str.maketrans("12n", "₁₂ₙ"))
+    return text.replace("\u2009", " ").replace("\xa0", " ")

@@ -1,0 +1,1 @@
+"""The window itself: launching it, its events, and its actions."""

@@ -1,0 +1,234 @@
+"""The running window: events in, time on, picture out."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pygame
+
+from app.dialogs import opening, saving
+from app.dialogs.basics import Progress
+from app.drawing.painter import Painter
+from app.drawing.theme import Theme
+from app.panels.layout import draw_window, scale_for
+from app.stage.gestures import Gestures
+from app.stage.stage import Stage
+from app.state.lab import Lab
+from app.state.settings import Settings
+from app.text import language, words
+from app.widgets.control import Key, Pointer
+from app.widgets.ui import Ui
+from app.window import actions
+from app.window.shell import Shell
+from app.window.sound import Clicker
+from physics.support.messages import InputError, _
+
+_FRAME_RATE = 60
+_LONGEST_FRAME = 1 / 15  # s; after a hitch, time does not leap to catch up
+_IDLE_WAIT = 0.25  # s
+_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
+_DISCRETE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL, pygame.KEYDOWN, pygame.DROPFILE)
+
+
+class Window:
+    budget = 0.022  # s of physics in a frame
+
+    def __init__(self, screen: pygame.Window, lab: Lab, settings: Settings) -> None:
+        self.screen, self.shell = screen, Shell(lab, Stage(lab), settings)
+        self.gestures = Gestures(self.shell.stage)
+        self.ui = Ui(Painter((1, 1), 1, Theme.named(settings.theme)))
+        self._saved_settings, self._full_screen = replace(settings), False
+        self._clicker, self._cursor = Clicker(), pygame.SYSTEM_CURSOR_ARROW
+        self._keys_down: set[int] = set()
+        self._modifiers = 0
+        self._stale = True
+        self.draw()
+
+    @contextmanager
+    def _telling_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.shell.tell(words.sentence(error), is_error=True)
+
+    def run(self) -> None:
+        clock, last = pygame.time.Clock(), time.perf_counter()
+        try:
+            while not self.shell.closing:
+                events = pygame.event.get()
+                if not (events or self._busy):
+                    events = self._wait()
+                    last = time.perf_counter() - 1 / _FRAME_RATE
+                seconds, last = time.perf_counter() - last, time.perf_counter()
+                self.frame(events, min(seconds, _LONGEST_FRAME))
+                clock.tick(_FRAME_RATE)
+        except BaseException:
+            self.shell.recovery.keep(self.shell.lab, at_once=True)
+            self.shell.recovery.abandon()
+            raise
+        finally:
+            if isinstance(self.shell.dialog, Progress):
+                self.shell.dialog.cancel()
+        self.shell.recovery.discard()
+
+    @property
+    def _busy(self) -> bool:
+        return self.shell.lab.busy or self.ui.unsettled or isinstance(self.shell.dialog, Progress)
+
+    def _wait(self) -> list[pygame.Event]:
+        tooltip, toast = self.ui.tooltip_wait, self.shell.toast
+        end = time.monotonic() + min(tooltip or _IDLE_WAIT, _IDLE_WAIT)
+        while not (events := pygame.event.get()) and time.monotonic() < end:
+            time.sleep(0.01)  # pygame's own wait looks ten times as often
+        self._stale |= bool(tooltip or (toast and time.monotonic() >= toast.until))
+        return events
+
+    def frame(self, events: Sequence[pygame.Event], seconds: float) -> None:
+        """Handle the events, let so many seconds pass, and draw if anything may have changed."""
+        shell, lab, outdated = self.shell, self.shell.lab, False
+        events = self._without_stale_repeats(events)
+        for index, event in enumerate(events):
+            if event.type == pygame.MOUSEMOTION and [e.type for e in events[index + 1 : index + 2]] == [event.type]:
+                continue  # only where the pointer has got to matters
+            if outdated and event.type in _DISCRETE:
+                self.draw()  # it must meet the controls as the last event left them
+            with self._telling_errors():
+                self._handle(event)
+            outdated, self._stale = outdated or event.type in _DISCRETE, True
+        self._stale |= self._busy
+        with self._telling_errors():
+            self.gestures.follow_playing()
+            if isinstance(shell.dialog, Progress):
+                shell.dialog.work()
+        hits, playing = sum(lab.player.moment.hits), lab.player.playing
+        lab.tick(seconds, self.budget)
+        if playing and shell.settings.sound and sum(lab.moment.hits) > hits:
+            self._clicker.click()
+        if lab.player.found_nothing:
+            lab.player.found_nothing = False
+            shell.tell(_("No further hit was found."))
+        shell.recovery.keep(lab)
+        if self._stale:
+            self.draw()
+            self.screen.get_surface().blit(self.ui.painter.surface)
+            self.screen.flip()
+            self._stale = False
+
+    def _without_stale_repeats(self, events: Sequence[pygame.Event]) -> list[pygame.Event]:
+        """pygame repeats a key until it sees the release, which a slow frame delays.
+
+        So a held key repeats at most once in a frame, and not at all in the frame that brings its release.
+        """
+        down, kept = set(self._keys_down), []
+        last = {event.key: event for event in events if event.type in (pygame.KEYDOWN, pygame.KEYUP)}
+        for event in events:
+            if event.type == pygame.KEYDOWN:
+                if event.key in down and event is not last[event.key]:
+                    continue
+                down.add(event.key)
+            elif event.type == pygame.KEYUP:
+                down.discard(event.key)
+            kept.append(event)
+        return kept
+
+    @property
+    def _density(self) -> float:
+        """Pixels to one of the system's points: 2 on a Retina screen."""
+        return self.screen.get_surface().width / self.screen.size[0]
+
+    def draw(self) -> None:
+        shell, settings = self.shell, self.shell.settings
+        if settings != self._saved_settings:
+            self._saved_settings = replace(settings)
+            settings.save()
+            language.use(settings.language or language.current())
+        if shell.full_screen != self._full_screen:
+            self._full_screen = shell.full_screen
+            if shell.full_screen:
+                self.screen.set_fullscreen(desktop=True)
+            else:
+                self.screen.set_windowed()
+        size, theme = self.screen.get_surface().size, Theme.named(settings.theme)
+        if self.ui.painter.surface.size != size:
+            self.ui.painter = Painter(size, 1, theme)
+        self.ui.painter.scale, self.ui.painter.theme = scale_for(size, self._density, shell), theme
+        self.ui.painter.cut_short.clear()
+        with self._telling_errors():  # a field that has vanished is committed at the end of a frame
+            draw_window(self.ui, shell, self.gestures)
+        title = "".join(filter(str.isprintable, shell.lab.document.title))[:100] + " — Carom"
+        if self.screen.title != title:
+            self.screen.title = title
+
+    def _pointer(self, event: pygame.Event) -> Pointer:
+        at = self.ui.pointer.at
+        if hasattr(event, "pos"):
+            density = self._density / self.ui.painter.scale
+            at = (event.pos[0] * density, event.pos[1] * density)
+        return Pointer(
+            at, getattr(event, "button", pygame.BUTTON_LEFT), self._modifiers, getattr(event, "clicks", 1) % 2 == 0
+        )
+
+    def _handle(self, event: pygame.Event) -> None:
+        ui, shell = self.ui, self.shell
+        match event.type:
+            case pygame.MOUSEMOTION:
+                ui.move(self._pointer(event))
+                self._set_cursor()
+            case pygame.MOUSEBUTTONDOWN if event.button in _BUTTONS:
+                shell.touched |= getattr(event, "touch", False)
+                ui.press(self._pointer(event))
+            case pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
+                ui.release(self._pointer(event))
+            case pygame.MOUSEWHEEL:
+                sideways, upward = getattr(event, "precise_x", 0), getattr(event, "precise_y", event.y)
+                if abs(upward) > abs(sideways):
+                    ui.wheel(self._pointer(event), upward, getattr(event, "flipped", False))
+            # A Mac's fingers are on its trackpad, which comes as a wheel too.
+            case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP if sys.platform != "darwin":
+                area, lifted = ui.painter.area, event.type == pygame.FINGERUP or bool(shell.dialog)
+                self.gestures.touch(event.finger_id, None if lifted else (event.x * area.width, event.y * area.height))
+            case pygame.KEYDOWN:
+                repeated, self._modifiers = event.key in self._keys_down, getattr(event, "mod", 0)
+                self._keys_down.add(event.key)
+                self._key(Key.of(event), repeated)
+            case pygame.KEYUP:
+                self._keys_down.discard(event.key)
+                self._modifiers = getattr(event, "mod", 0)
+            case pygame.TEXTINPUT if ui.editor:
+                ui.editor.insert(event.text)
+            case pygame.DROPFILE if not isinstance(shell.dialog, Progress):
+                opening.open_named(shell, event.file)
+            case pygame.WINDOWFOCUSLOST:
+                self._keys_down.clear()
+                self._modifiers, ui.held = 0, None
+                self.gestures.cancel()
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                with self._telling_errors():
+                    ui.finish_editing()
+                saving.close(shell)
+
+    def _key(self, key: Key, repeated: bool) -> None:
+        if repeated and key.code in (pygame.K_RETURN, pygame.K_ESCAPE):
+            return
+        if self.ui.key(key) or self.shell.dialog or self.ui.menu:
+            return
+        action = actions.BY_KEY.get(key)
+        if action and (action.repeats or not repeated) and (run := action.bound(self.shell)):
+            if action is not actions.ACTIONS["play"]:
+                self.gestures.cancel()
+            if key.code == pygame.K_ESCAPE:
+                self.ui.focused = ""
+            run()
+
+    def _set_cursor(self) -> None:
+        ui, control = self.ui, self.ui.held or self.ui.find(self.ui.hovered)
+        cursor = pygame.SYSTEM_CURSOR_ARROW
+        if control and control.name == "stage" and (ui.held or self.gestures.is_over_something(ui.pointer.at)):
+            cursor = pygame.SYSTEM_CURSOR_HAND
+        elif control and control.focus and control.press:
+            cursor = pygame.SYSTEM_CURSOR_IBEAM
+        if cursor != self._cursor and pygame.display.get_driver() not in ("dummy", "offscreen"):
+            self._cursor = cursor
+            pygame.mouse.set_cursor(cursor)

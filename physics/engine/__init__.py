@@ -1,0 +1,1 @@
+"""The Python side of the engine, which owns the kernel's arrays."""

@@ -1,0 +1,241 @@
+"""Carrying out edits. Each is checked in full before anything changes, and booked in the ledger."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from physics import edits
+from physics.engine.ledger import Books, measure
+from physics.engine.simulation import Simulation, find_overlaps
+from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.scenes.placement import Room
+from physics.scenes.pushing import untangle
+from physics.spheres import Spheres
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _
+
+_HAND_TICKS_PER_RESPONSE = 6
+_HAND_ARRIVES = 1e-3  # radii from its target at which a held sphere is simply stopped
+
+
+@dataclass(frozen=True)
+class Hand:
+    sphere: int
+    target: tuple[float, ...]
+    response: float  # s
+    next_tick: float  # s
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a world knows beyond the kernel's arrays. Never changed in place, so cheap to keep."""
+
+    ids: Array  # rising
+    next_id: int
+    start: Spheres  # where each sphere began, with its present mass and radius
+    books: Books
+    hand: Hand | None = None
+    start_time: float = 0.0  # s; when the spheres were as in `start`
+
+
+def check_layout(
+    spheres: Spheres, box: tuple[float, ...] | None, name: validation.Namer = validation.sphere_name
+) -> None:
+    positions, radii = spheres.positions, spheres.radii
+    validation.placed(positions, radii, box, name)
+    culprits = find_overlaps(positions, radii, most=1)
+    for index in np.flatnonzero(culprits >= 0).tolist():
+        other = culprits[index]
+        distance = math.dist(positions[index], positions[other])
+        raise validation.overlap(name(index), name(other), distance, radii[index] + radii[other])
+
+
+def _with(column: Array, index: int, value: object) -> Array:
+    changed = column.copy()
+    changed[index] = value
+    return changed
+
+
+class Editor:
+    def __init__(self, simulation: Simulation, notes: Notes) -> None:
+        self.simulation, self.notes = simulation, notes
+        self.rules, self.dimensions = simulation.rules, simulation.dimensions
+
+    def index_of(self, sphere: int) -> int:
+        ids = self.notes.ids
+        index = int(np.searchsorted(ids, sphere))
+        if index == len(ids) or ids[index] != sphere:
+            raise InputError(_("there is no sphere {number}; ids count from 1").format(number=sphere))
+        return index
+
+    def spheres(self) -> Spheres:
+        positions, velocities = self.simulation.motion()[:, :, : self.dimensions]
+        return replace(self.notes.start, positions=positions, velocities=velocities)
+
+    def room(self, without: int | None = None) -> Room:
+        positions = self.simulation.motion()[0, :, : self.dimensions]
+        radii = self.notes.start.radii
+        if without is not None:
+            positions, radii = np.delete(positions, without, axis=0), np.delete(radii, without)
+        return Room(positions, radii, self.simulation.box)
+
+    def apply(self, edit: edits.Edit) -> None:
+        match edit:
+            case edits.SetRestitution(value):
+                self.rules["restitution"] = validation.fraction(value, "restitution")
+            case edits.SetWallRestitution(value):
+                self.rules["wall_restitution"] = validation.fraction(value, "wall_restitution")
+            case edits.SetStick(stick):
+                self.rules["stick"] = stick
+            case edits.SetGravity(gravity):
+                pull = () if gravity is None else validation.vector(gravity, "gravity", self.dimensions)
+                with self._rebuilding(self.spheres()):
+                    self.simulation.set_gravity(pull)
+            case edits.SetBox(box):
+                self._set_box(box)
+            case edits.Add(spheres):
+                self._add(spheres)
+            case edits.Release():
+                self.notes = replace(self.notes, hand=None)
+            case edits.MarkStart():
+                self.notes = replace(self.notes, start=self.spheres(), start_time=float(self.rules["now"]))
+            case _:
+                index = self.index_of(edit.sphere)
+                try:
+                    self._edit_sphere(index, edit)
+                except InputError as error:
+                    raise validation.about(validation.sphere_name(edit.sphere - 1), str(error)) from None
+
+    def _edit_sphere(self, index: int, edit: edits.Edit) -> None:
+        body, start = self.simulation.spheres[index], self.notes.start
+        at_start = self.rules["now"] == self.notes.start_time
+        match edit:
+            case edits.SetMass(value=mass):
+                mass = validation.positive(mass, "mass")
+                self._book_gravity()
+                with self._changing(index):
+                    body["mass"] = mass
+                start = replace(start, masses=_with(start.masses, index, mass))
+            case edits.SetVelocity(value=velocity):
+                velocity = validation.vector(velocity, "velocity", self.dimensions)
+                with self._changing(index):
+                    body["velocity"][: self.dimensions] = velocity
+                if at_start:
+                    start = replace(start, velocities=_with(start.velocities, index, velocity))
+            case edits.SetPosition(value=position):
+                place = np.array(validation.vector(position, "position", self.dimensions))
+                self._check_free(index, place)
+                with self._changing(index):
+                    body["position"][: self.dimensions] = place
+                if at_start:
+                    start = start.moved(_with(start.positions, index, place))
+            case edits.SetRadius(value=wanted):
+                place, radius = self._resize(index, validation.positive(wanted, "radius"))
+                start = replace(start, radii=_with(start.radii, index, radius))
+                if at_start:
+                    start = start.moved(_with(start.positions, index, place))
+            case edits.Remove(sphere):
+                kept = self.notes.ids != sphere
+                with self._rebuilding(self.spheres()[kept]):
+                    hand = self.notes.hand
+                    hand = None if hand and hand.sphere == sphere else hand
+                    self.notes = replace(self.notes, ids=self.notes.ids[kept], hand=hand)
+                start = start[kept]
+            case edits.Hold(sphere, target, response):
+                hand = self.notes.hand
+                due = hand.next_tick if hand and hand.sphere == sphere else float(self.rules["now"])
+                target = validation.vector(target, "target", self.dimensions)
+                hand = Hand(sphere, target, validation.positive(response, "response"), due)
+                self.notes = replace(self.notes, hand=hand)
+        self.notes = replace(self.notes, start=start)
+
+    def steer(self, hand: Hand) -> None:
+        """One tick of the hand. This counts as an event."""
+        index, tick = self.index_of(hand.sphere), hand.response / _HAND_TICKS_PER_RESPONSE
+        body = self.simulation.spheres[index]
+        with self._changing(index):
+            half = np.maximum(self.rules["half_box"][: self.dimensions] - body["radius"], 0)
+            way = np.clip(hand.target, -half, half) - body["position"][: self.dimensions]
+            if math.hypot(*way) < _HAND_ARRIVES * body["radius"]:
+                way[:] = 0
+            sag = self.rules["gravity"][: self.dimensions] * tick / 2
+            body["velocity"][: self.dimensions] = way / hand.response - sag
+        self.rules["events"] += 1
+        due = max(hand.next_tick + tick, math.nextafter(hand.next_tick, math.inf))
+        self.notes = replace(self.notes, hand=replace(hand, next_tick=due))
+
+    def _check_free(self, index: int, place: Array) -> None:
+        room, radius = self.room(), self.notes.start.radii[index]
+        validation.placed(place[None], np.array([radius]), room.box, lambda _index: "")
+        clearances = room.clearances(place)
+        blur = ACCEPTED_OVERLAP * (room.radii + radius) + ROUND_OFF * abs(place).max()
+        for other in np.flatnonzero(clearances < radius - blur):
+            if other != index:
+                distance = math.dist(place, room.positions[other])
+                name = validation.sphere_name(self.notes.ids[other] - 1)
+                raise validation.overlap("", name, distance, room.radii[other] + radius)
+
+    def _resize(self, index: int, wanted: float) -> tuple[Array, float]:
+        body = self.simulation.spheres[index]
+        place, radius = self.simulation.motion(index, index + 1)[0, 0, : self.dimensions], wanted
+        if wanted > body["radius"]:
+            place, radius = self.room(without=index).grow(place, float(body["radius"]), wanted)
+        validation.placed(place[None], np.array([radius]), None, lambda _index: "")
+        with self._changing(index):
+            body["position"][: self.dimensions], body["radius"] = place, radius
+            self.simulation.refit(index)
+        return place, radius
+
+    def _set_box(self, size: object) -> None:
+        box = None if size is None else validation.vector(size, "box", self.dimensions, validation.positive)
+        spheres = self.spheres()
+        spheres = spheres.moved(untangle(spheres.positions, spheres.radii, box))
+        with self._rebuilding(spheres):
+            self.simulation.set_box(box)
+        if self.rules["now"] == self.notes.start_time:
+            self.notes = replace(self.notes, start=spheres)
+
+    def _add(self, given: Spheres) -> None:
+        notes = self.notes
+        ids = np.concatenate([notes.ids, notes.next_id + np.arange(len(given))])
+
+        def name(index: int) -> str:
+            return validation.sphere_name(ids[index] - 1)
+
+        validation.count(len(ids))
+        added = Spheres.checked(
+            **vars(given), dimensions=self.dimensions, name=lambda index: name(len(notes.ids) + index)
+        )
+        everyone = self.spheres() + added
+        check_layout(everyone, self.simulation.box, name)
+        with self._rebuilding(everyone):
+            next_id = notes.next_id + len(added)
+            self.notes = replace(self.notes, ids=ids, next_id=next_id, start=notes.start + added)
+
+    def _book_gravity(self) -> None:
+        self.notes = replace(self.notes, books=self.notes.books.with_gravity_so_far(self.simulation))
+
+    def _book(self, change: Array) -> None:
+        self.notes = replace(self.notes, books=self.notes.books.with_edit(change))
+
+    @contextmanager
+    def _changing(self, index: int) -> Iterator[None]:
+        self.simulation.catch_up(index, index + 1)
+        before = measure(self.simulation, index, index + 1)
+        yield
+        self._book(measure(self.simulation, index, index + 1) - before)
+        self.simulation.disturb(index)
+
+    @contextmanager
+    def _rebuilding(self, spheres: Spheres) -> Iterator[None]:
+        self._book_gravity()
+        self.simulation.catch_up()
+        before = measure(self.simulation)
+        yield
+        self.simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, self.notes.ids)
+        self.simulation.predict()
+        self._book(measure(self.simulation) - before)

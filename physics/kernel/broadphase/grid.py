@@ -1,0 +1,124 @@
+"""The broadphase: which spheres are near enough to be worth testing."""
+
+import math
+
+from numpy import uint64 as unsigned  # an unsigned index needs no test for wrapping around
+
+from physics.kernel.broadphase.contact_times import time_to_plane
+from physics.kernel.state import NO_FACE, Body, Engine, Grid, Level, Rules, Vector
+from physics.kernel.tolerances import CELL_MARGIN
+from physics.support.arrays import Array
+from physics.support.compiling import inline, kernel, prefetch
+
+
+@inline
+def home_of(level: Level, body: Body) -> int:
+    coarser = level.shift - level.step
+    x = (body.cell[0] >> coarser) & level.wrap[0]
+    y = (body.cell[1] >> coarser) & level.wrap[1]
+    z = (body.cell[2] >> coarser) & level.wrap[2]
+    return int(level.start + (z * (level.wrap[1] + 1) + y) * (level.wrap[0] + 1) + x)
+
+
+@inline
+def link(grid: Grid, body: Body, sphere: int) -> None:
+    home = home_of(grid.levels[body.level], body)
+    grid.links[sphere] = grid.heads[home]
+    grid.heads[home] = sphere
+
+
+@inline
+def unlink(grid: Grid, body: Body, sphere: int) -> None:
+    home = home_of(grid.levels[body.level], body)
+    before = grid.heads[home]
+    if before == sphere:
+        grid.heads[home] = grid.links[sphere]
+        return
+    while grid.links[before] != sphere:
+        before = grid.links[before]
+    grid.links[before] = grid.links[sphere]
+
+
+@inline
+def step_width(rules: Rules, levels: Array, body: Body) -> float:
+    """How far (m) a sphere can move along an axis between two crossings."""
+    return float(rules.base_cell * (1 << levels[body.level].step))
+
+
+@inline
+def predict_crossing(rules: Rules, body: Body, width: float, position: Vector, velocity: Vector, pull: Vector) -> None:
+    half = 0.5 * width + CELL_MARGIN * rules.base_cell
+    soonest, face = math.inf, 0
+    for axis in range(rules.dimensions):
+        centre = (body.cell[axis] + 0.5) * width - position[axis]
+        speed = velocity[axis]
+        if pull[axis] == 0.0:
+            side = 1 if speed > 0.0 else 0
+            wait = max(half + (centre if side else -centre), 1e-300) / abs(speed)
+        else:
+            up = time_to_plane(half + centre, speed, pull[axis])
+            down = time_to_plane(half - centre, -speed, -pull[axis])
+            side, wait = 1 if up < down else 0, min(up, down)
+        face = 2 * axis + side if wait < soonest else face
+        soonest = min(soonest, wait)
+    body.crossing_time = rules.now + soonest
+    body.face = face
+
+
+@inline
+def cells_in_reach(rules: Rules, body: Body, level: Level) -> int:
+    """How many base cells away a sphere of this level can be, and still touch."""
+    return int((body.radius + level.radius) / rules.base_cell + 3 * CELL_MARGIN) + 1
+
+
+@inline
+def search_span(body: Body, step: int, level: Level, cells: int, axis: int, face: int) -> tuple[int, int]:
+    """The first and last cell of a level, along one axis, within so many base cells of a sphere."""
+    low = ((body.cell[axis] << step) - cells) >> level.shift
+    high = (((body.cell[axis] + 1) << step) - 1 + cells) >> level.shift
+    low = high if face == 2 * axis + 1 else low
+    high = low if face == 2 * axis else high
+    return low, min(high, low + level.wrap[axis])
+
+
+@inline
+def find_nearby(rules: Rules, grid: Grid, bodies: Array, body: Body, entered: int) -> int:
+    """Fill `grid.nearby` with every sphere that this one can touch before either crosses.
+
+    After a crossing through the face `entered`, cells that were in view before are left out.
+    """
+    heads, links, nearby = grid.heads, grid.links, grid.nearby
+    step = grid.levels[body.level].step
+    count = 0
+    for index in range(len(grid.levels)):
+        level = grid.levels[index]
+        cells = cells_in_reach(rules, body, level)
+        # Only among the smallest spheres does each see the other, so only they may skip cells.
+        face = entered if index == body.level and level.shift == 0 else NO_FACE
+        x_low, x_high = search_span(body, step, level, cells, 0, face)
+        y_low, y_high = search_span(body, step, level, cells, 1, face)
+        z_low, z_high = search_span(body, step, level, cells, 2, face)
+        x_wrap, y_wrap, z_wrap = level.wrap[0], level.wrap[1], level.wrap[2]
+        start = level.start
+        for z in range(z_low, z_high + 1):
+            for y in range(y_low, y_high + 1):
+                row = start + ((z & z_wrap) * (y_wrap + 1) + (y & y_wrap)) * (x_wrap + 1)
+                for x in range(x_low, x_high + 1):
+                    # Write always and count sometimes: a branch here would be unpredictable.
+                    head = heads[unsigned(row + (x & x_wrap))]
+                    nearby[unsigned(count)] = head
+                    count += head >= 0
+    visited = 0
+    while visited < count:
+        sphere = nearby[unsigned(visited)]
+        prefetch(bodies, sphere, 0)
+        following = links[unsigned(sphere)]
+        nearby[unsigned(count)] = following
+        count += following >= 0
+        visited += 1
+    return count
+
+
+@kernel
+def find_all_nearby(engine: Engine, body: Body) -> int:
+    return find_nearby(engine.rules[0], engine.grid, engine.bodies, body, NO_FACE)

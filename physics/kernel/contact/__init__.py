@@ -1,0 +1,1 @@
+"""Lasting contact: collecting a heap, and solving its contacts together."""

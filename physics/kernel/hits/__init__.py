@@ -1,0 +1,1 @@
+"""Hits: deciding what a meeting is, responding to it, and recording it."""

@@ -1,0 +1,1 @@
+"""Motion that was recorded elsewhere: reading its table, and checking it."""

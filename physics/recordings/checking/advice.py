@@ -1,0 +1,79 @@
+"""The likely causes in plain words."""
+
+from typing import Any
+
+from physics.support.messages import N_, _, decimal_mark, figure
+
+_EXPLANATIONS = {
+    ("drag", ""): N_("The spheres slow down in flight, as with a drag of {drag} per second."),
+    ("friction", ""): N_("Hits also push sideways, as with a friction coefficient of about {friction} or more."),
+    ("bounce_threshold", ""): N_("Nothing bounces when it closes at under about {speed}."),
+    ("box", ""): N_("The box is in another place: the wall is at {axis} = {place}, not at {given}."),
+    ("box", "thick"): N_(
+        "The walls reach {thickness} into the box, as thick ones do: the wall is at {axis} = {place}, not at {given}."
+    ),
+    ("skin", ""): N_("Spheres are held {gap} off the walls. Such a contact skin is usual, and is no fault."),
+    ("velocity_scale", ""): N_(
+        "The positions move at {scale} times the recorded velocities. Their units, or that of time, differ."
+    ),
+    ("velocity_scale", "per_step"): N_(
+        "The velocities are per step, not per second: the positions move at {scale} times them."
+    ),
+    ("frozen", ""): N_(
+        "The spheres have velocities but do not move. Positions are not updated, or old ones are recorded."
+    ),
+    ("gravity", ""): N_("The spheres fall with a gravity of {gravity}, not the one that was given."),
+    ("integrator", "explicit"): N_(
+        "The integrator gains energy. It moves a sphere with the velocity from before gravity acted (explicit Euler), "
+        "and the bounces do not take that back. Update the velocity first, or take smaller steps."
+    ),
+    ("integrator", "gains"): N_(
+        "The integrator gains energy. A step’s gravity is counted on the wrong side of a bounce, or spheres are lifted "
+        "out of overlaps. Take smaller steps, or find the time of contact within the step."
+    ),
+    ("integrator", "loses"): N_(
+        "The integrator loses energy. A step’s gravity is counted on the wrong side of a bounce. "
+        "Take smaller steps, or find the time of contact within the step."
+    ),
+    ("integrator", "speeds_up"): N_(
+        "The integrator gains energy: in flight, velocities grow at a rate of {rate} per second."
+    ),
+    ("biased_hits", "gains"): N_("Hits give back a little too much. Each is within the tolerance, but they add up."),
+    ("biased_hits", "loses"): N_("Hits give back a little too little. Each is within the tolerance, but they add up."),
+    ("tunnelling", ""): N_(
+        "Spheres move farther than their radius in a step, and leap over contacts. Take smaller steps."
+    ),
+    ("swapped_masses", ""): N_("The masses are swapped. This reproduces {count} of the {total} faulty hits."),
+    ("unnormalised_normal", ""): N_(
+        "The normal is not divided by its length. This reproduces {count} of the {total} faulty hits."
+    ),
+    ("no_approach_test", ""): N_(
+        "Spheres that are already parting are hit again. This reproduces {count} of the {total} faulty hits."
+    ),
+    ("flipped_normal", ""): N_("The normal points the wrong way. This reproduces {count} of the {total} faulty hits."),
+    ("restitution_twice", ""): N_(
+        "e is applied twice, as when an engine multiplies the two bodies’ values. "
+        "This reproduces {count} of the {total} faulty hits."
+    ),
+}
+
+# What the engine seems to compute, and what it should. μ is the reduced mass.
+FORMULAS = {
+    "swapped_masses": (
+        "v₁′ = v₁ − (J / m₂) n;  v₂′ = v₂ + (J / m₁) n",
+        "v₁′ = v₁ − (J / m₁) n;  v₂′ = v₂ + (J / m₂) n",
+    ),
+    "unnormalised_normal": ("n = x₂ − x₁", "n = (x₂ − x₁) / ‖x₂ − x₁‖"),
+    "no_approach_test": ("J = (1 + e) μ (v₁ − v₂)·n", "J = (1 + e) μ max((v₁ − v₂)·n, 0)"),
+    "flipped_normal": ("n = (x₁ − x₂) / ‖x₂ − x₁‖", "n = (x₂ − x₁) / ‖x₂ − x₁‖"),
+    "restitution_twice": ("J = (1 + e²) μ (v₁ − v₂)·n", "J = (1 + e) μ (v₁ − v₂)·n"),
+}
+
+
+def explanation(kind: str, variant: str, values: dict[str, Any]) -> str:
+    def shown(value: Any) -> str:
+        if isinstance(value, tuple):
+            return "(" + ("; " if decimal_mark() == "," else ", ").join(map(shown, value)) + ")"
+        return figure(value).replace("-", "−") if isinstance(value, float) else str(value)
+
+    return _(_EXPLANATIONS[kind, variant]).format(**{name: shown(value) for name, value in values.items()})

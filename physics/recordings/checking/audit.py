@@ -1,0 +1,37 @@
+"""The audit: judge a recording, and say what probably caused its faults."""
+
+from typing import Any
+
+from physics.recordings.checking.causes import estimated_corners, find_causes
+from physics.recordings.checking.expectations import Expectations
+from physics.recordings.checking.judging import judge
+from physics.recordings.checking.report import Report
+from physics.recordings.checking.totals import energy_by_frame
+from physics.recordings.recording import Recording
+
+
+def audit(times: Any, ids: Any, positions: Any, velocities: Any, masses: Any, radii: Any, **known: Any) -> Report:
+    """Check states given as arrays, with one row for each sphere in each sample.
+
+    Masses and radii may be one number for all. `known` takes the fields of `Expectations`.
+    """
+    recording = Recording.from_rows(times, ids, positions, velocities, masses, radii)
+    return audit_recording(recording, Expectations(**known))
+
+
+def audit_recording(recording: Recording, known: Expectations) -> Report:
+    known.check(recording.dimensions)
+    known.check_box_holds(recording)
+    judgement = judge(recording, known)
+    causes, allowed_for = find_causes(recording, judgement)
+    gravity = judgement.steps.gravity
+    return Report(
+        names=recording.names,
+        restitution=allowed_for.pairs.restitution,
+        wall_restitution=allowed_for.walls.restitution,
+        gravity=tuple(allowed_for.steps.gravity.tolist()),
+        findings=judgement.findings,
+        causes=causes,
+        energy=energy_by_frame(recording, known, gravity),
+        apparent_box=estimated_corners(allowed_for),
+    )

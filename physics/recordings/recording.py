@@ -1,0 +1,92 @@
+"""A recording: the states of spheres at sampled times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _, figure
+
+
+class RepeatedSample(InputError):
+    def __init__(self, message: str, rows: tuple[int, int]) -> None:
+        super().__init__(message)
+        self.rows = rows
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """One row for each sphere in each frame, ordered by frame and then by sphere."""
+
+    times: Array  # of the frames, rising
+    names: list[str]  # the recording's own ids
+    frame: Array
+    sphere: Array  # index into `names`
+    positions: Array
+    velocities: Array
+    masses: Array
+    radii: Array
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.positions.shape[1])
+
+    @cached_property
+    def finite(self) -> Array:
+        columns = np.column_stack([self.positions, self.velocities, self.masses, self.radii])
+        return np.asarray((abs(columns) <= validation.LARGEST).all(axis=1))
+
+    def frames(self, first: int, count: int) -> "Recording":
+        rows = slice(*np.searchsorted(self.frame, [first, first + count]))
+        columns = (self.sphere, self.positions, self.velocities, self.masses, self.radii)
+        return Recording(
+            self.times[first : first + count], self.names, self.frame[rows] - first, *(c[rows] for c in columns)
+        )
+
+    @classmethod
+    def from_rows(
+        cls,
+        times: Any,
+        ids: Any,
+        positions: Any,
+        velocities: Any,
+        masses: Any,
+        radii: Any,
+        names: Sequence[str] | None = None,
+    ) -> "Recording":
+        """From rows in any order. With `names`, the ids are indexes into it."""
+        try:
+            times = np.asarray(times, float)
+            positions = np.asarray(positions, float).reshape(len(times), -1)
+            velocities = np.asarray(velocities, float).reshape(positions.shape)
+            masses, radii = (np.broadcast_to(np.asarray(v, float), times.shape) for v in (masses, radii))
+            ids = np.asarray(ids).reshape(len(times))
+        except (ValueError, TypeError):
+            raise InputError(_("every array needs one row for each sphere in each sample")) from None
+        validation.vector(np.zeros(positions.shape[1]), "position", None)
+        validation.number(abs(times).max(), "t")
+        for field, values in (("mass", masses), ("radius", radii)):
+            validation.positive(np.nanmin(values, initial=1.0), field)
+        if names is None:
+            found, ids = np.unique(ids, return_inverse=True)
+            names = [str(name) for name in found]
+        ranking = [index for _length, _name, index in sorted((len(n), n, i) for i, n in enumerate(names))]
+        names, sphere = [names[index] for index in ranking], np.argsort(ranking)[ids]
+        frame_times, frame = np.unique(times, return_inverse=True)
+        order = np.lexsort((sphere, frame))
+        repeats = np.flatnonzero((np.diff(frame[order]) == 0) & (np.diff(sphere[order]) == 0))
+        earlier, later = order[repeats], order[repeats + 1]
+        values = np.column_stack([positions[later], velocities[later]])
+        same = np.isclose(values, np.column_stack([positions[earlier], velocities[earlier]]), 0, 0, True)
+        for clash in np.flatnonzero(~same.all(axis=1))[:1]:
+            row = later[clash]
+            message = _("sphere {name} has two different states at t = {time}")
+            message = message.format(name=names[sphere[row]], time=figure(times[row], 10))
+            raise RepeatedSample(message, (earlier[clash], row))
+        order = np.delete(order, repeats + 1)
+        columns = (frame, sphere, positions, velocities, masses, radii)
+        return cls(frame_times, names, *(column[order] for column in columns))

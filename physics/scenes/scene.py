@@ -1,0 +1,89 @@
+"""A scene: spheres and settings, ready to become a world."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from physics.records import Collision
+from physics.scenes.pushing import untangle
+from physics.spheres import Spheres
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.messages import InputError
+from physics.world import World
+
+_BOX_GROWTH = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    spheres: Spheres
+    restitution: float = 1.0
+    box: tuple[float, ...] | None = None
+    wall_restitution: float = 1.0
+    gravity: tuple[float, ...] | None = None
+    stick: bool = False
+    title: str = ""
+    note: str = ""  # what to notice
+    view: dict[str, Any] = field(default_factory=dict)  # for the window; physics does not read it
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.spheres.positions.shape[1])
+
+    def world(self, ids: Array | None = None) -> World:
+        return World(
+            **vars(self.spheres),
+            restitution=self.restitution,
+            box=self.box,
+            wall_restitution=self.wall_restitution,
+            gravity=self.gravity,
+            stick=self.stick,
+            ids=ids,
+        )
+
+    @classmethod
+    def of(cls, world: World) -> "Scene":
+        """A world as it is at this moment."""
+        settings = (world.restitution, world.box, world.wall_restitution, world.gravity, world.stick)
+        return cls(world.spheres, *settings)
+
+    @classmethod
+    def of_hit(cls, hit: Collision, box: tuple[float, ...] | None = None) -> "Scene":
+        """The bodies of one hit alone, a little before it. A wall hit needs the world's box."""
+        count = 1 if hit.second is None else 2
+        positions, velocities = (np.array([hit.x1, hit.x2][:count]), np.array([hit.v1, hit.v2][:count]))
+        radii = np.array([hit.r1, hit.r2][:count])
+        lead = 2 * radii.sum() / max(np.linalg.norm(np.subtract(hit.v1, hit.v2)), validation.SMALLEST)
+        box = box if hit.second is None else None
+        while validation.outside(positions - lead * velocities, radii, box).any() and lead > 0:
+            lead /= 2
+        spheres = Spheres.checked(positions - lead * velocities, velocities, [hit.m1, hit.m2][:count], radii)
+        if hit.second is None:
+            return cls(spheres, box=box, wall_restitution=hit.e)
+        return cls(spheres, hit.e, stick=hit.kind == "stuck")
+
+    def in_dimensions(self, dimensions: int) -> "Scene":
+        """The nearest scene with more or fewer dimensions. The box grows if it must."""
+        spheres, kept = self.spheres, min(dimensions, self.dimensions)
+
+        def fitted(vectors: Array) -> Array:
+            return np.pad(vectors[:, :kept], ((0, 0), (0, dimensions - kept)))
+
+        gravity = tuple(fitted(np.array([self.gravity]))[0].tolist()) if self.gravity else None
+        box = None
+        if self.box:
+            side = min(self.box) if self.dimensions > 1 else float(f"{0.6 * self.box[0]:.2g}")
+            side = max(side, 4 * spheres.radii.max(initial=0))
+            box = (*self.box[:kept], *[side] * (dimensions - kept))
+        while True:
+            try:
+                positions = untangle(fitted(spheres.positions), spheres.radii, box)
+            except InputError:
+                if box is None:
+                    raise
+                box = tuple(float(f"{_BOX_GROWTH * side:.3g}") for side in box)
+            else:
+                spheres = replace(spheres, positions=positions, velocities=fitted(spheres.velocities))
+                return replace(self, spheres=spheres, box=box, gravity=gravity)

@@ -1,0 +1,201 @@
+"""Scenes as TOML files. docs/formats.md describes the format."""
+
+import os
+import re
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+
+from physics.engine.editor import check_layout
+from physics.scenes import crowds
+from physics.scenes.placement import Room
+from physics.scenes.scene import Scene
+from physics.scenes.toml_table import FORMAT, Table, read_toml, suggestion
+from physics.spheres import NO_COLOR, Spheres
+from physics.support import validation
+from physics.support.file_kinds import FileKind
+from physics.support.files import naming, replacing
+from physics.support.messages import InputError, _
+
+SCENE_KEYS = (
+    "format", "title", "note", "dimensions", "restitution", "box", "wall_restitution", "gravity",
+    "stick", "view", "sphere", "fill",
+)  # fmt: skip
+_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color")
+_FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color")
+
+# Okabe and Ito's palette, which people with any common colour blindness can tell apart
+COLORS = {
+    "blue": 0x0072B2, "orange": 0xE69F00, "green": 0x009E73, "red": 0xD55E00, "pink": 0xCC79A7,
+    "sky": 0x56B4E9, "yellow": 0xF0E442, "grey": 0x7F8794, "black": 0x2B2F36, "white": 0xE2E2DA,
+}  # fmt: skip
+
+
+def built_in(folder: str) -> dict[str, Path]:
+    """The files in a folder of assets, by name, in the order of their numeric prefixes."""
+    paths = sorted(Path(str(resources.files("assets") / folder)).glob("[0-9]*"))
+    return {path.stem.partition("-")[2]: path for path in paths}
+
+
+def find(name: str | os.PathLike[str], known: dict[str, Path]) -> Path:
+    """The file that a path or a built-in name stands for."""
+    text = os.fspath(name)
+    if os.path.isfile(text) or not re.fullmatch(r"[\w-]*", text):
+        return Path(text)
+    if text.lower() not in known:
+        message = _("there is no such file or built-in scene; {hint}")
+        raise InputError(f"{text}: " + message.format(hint=suggestion(text, known)))
+    return known[text.lower()]
+
+
+def load_scene(name: str | os.PathLike[str]) -> Scene:
+    """Read a scene file, or a built-in scene by its name."""
+    path = find(name, built_in("scenes"))
+    content = read_toml(path)
+    with naming(path):
+        return parse_scene(content)
+
+
+def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPHERES) -> Scene:
+    table = Table(content, SCENE_KEYS)
+    dimensions = table.whole("dimensions", None, least=1)
+    if dimensions > 3:
+        raise InputError(_("dimensions must be 1, 2 or 3"))
+    box = gravity = None
+    if "box" in table:
+        box = validation.vector(table.get("box"), "box", dimensions, validation.positive)
+    if "gravity" in table:
+        gravity = validation.vector(table.get("gravity"), "gravity", dimensions)
+    restitution = validation.fraction(table.get("restitution", 1), "restitution")
+    wall_restitution = validation.fraction(table.get("wall_restitution", 1), "wall_restitution")
+    if not isinstance(view := table.get("view", {}), dict):
+        raise validation.about("view", _("this must be a table of keys and values"))
+
+    total = validation.count(len(table.entries("sphere")), most_spheres)
+    fills = []
+    for number, entry in enumerate(table.entries("fill"), 1):
+        with naming(f"fill {number}"):
+            fills.append(Table(entry, _FILL_KEYS))
+            total = validation.count(total + fills[-1].whole("count", None), most_spheres)
+    spheres = _read_spheres(table.entries("sphere"), dimensions)
+    check_layout(spheres, box)
+    for number, fill in enumerate(fills, 1):
+        with naming(f"fill {number}"):
+            spheres += _read_fill(fill, Room(spheres.positions, spheres.radii, box), number)
+    texts = table.text("title"), table.text("note")
+    return Scene(spheres, restitution, box, wall_restitution, gravity, table.flag("stick"), *texts, view)
+
+
+def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
+    rows = []
+    for index, entry in enumerate(entries):
+        with naming(validation.sphere_name(index)):
+            table = Table(entry, _SPHERE_KEYS)
+            rows.append((
+                validation.vector(table.need("position"), "position", dimensions),
+                validation.vector(table.get("velocity", [0] * dimensions), "velocity", dimensions),
+                validation.positive(table.need("mass"), "mass"),
+                validation.positive(table.need("radius"), "radius"),
+                _read_color(table),
+            ))  # fmt: skip
+    positions, velocities, masses, radii, colors = zip(*rows, strict=True) if rows else [()] * 5
+    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions)
+
+
+def _read_fill(table: Table, room: Room, number: int) -> Spheres:
+    count, dimensions = table.whole("count", None), room.positions.shape[1]
+    mass = validation.positive(table.need("mass"), "mass")
+    radius = validation.positive(table.need("radius"), "radius")
+    speed = validation.not_negative(table.get("speed", 0), "speed")
+    color = _read_color(table)
+    generator = np.random.default_rng(table.whole("seed", number))
+    region = _read_region(table.get("region"), dimensions) if "region" in table else None
+    positions = crowds.scatter(room, count, radius, generator, region)
+    velocities = crowds.random_velocities(count, dimensions, speed, generator)
+    crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions)
+    validation.placed(crowd.positions, crowd.radii, room.box)
+    return crowd
+
+
+def _read_region(value: Any, dimensions: int) -> crowds.Region:
+    if isinstance(value, list) and len(value) == 2 and isinstance(value[0], list):
+        corners = np.array([validation.vector(corner, "region", dimensions) for corner in value])
+        return corners.min(axis=0), corners.max(axis=0)
+    half = np.divide(validation.vector(value, "region", dimensions, validation.positive), 2)
+    return -half, half
+
+
+def _read_color(table: Table) -> int:
+    color = table.get("color")
+    if color is None:
+        return NO_COLOR
+    if isinstance(color, str):
+        if (name := color.strip().lower().replace("gray", "grey")) in COLORS:
+            return COLORS[name]
+        if re.fullmatch("#[0-9a-f]{6}", name):
+            return int(name[1:], 16)
+    elif isinstance(color, list) and [type(p) is int and 0 <= p <= 255 for p in color] == [True] * 3:
+        return int.from_bytes(bytes(color))
+    message = _('color must be like "#0072b2", or one of {names}')
+    raise InputError(message.format(names=", ".join(COLORS)))
+
+
+def sphere_entries(spheres: Spheres) -> Iterator[dict[str, Any]]:
+    """Each sphere as the keys and values of its [[sphere]]."""
+    columns = (column.tolist() for column in vars(spheres).values())
+    for position, velocity, mass, radius, color in zip(*columns, strict=True):
+        entry = {"mass": mass, "radius": radius, "position": position, "velocity": velocity}
+        yield entry if color == NO_COLOR else entry | {"color": f"#{color:06x}"}
+
+
+def sphere_text(entry: dict[str, Any]) -> str:
+    """Written directly: tomli-w would spread each vector over several lines."""
+    lines = (f'{key} = "{value}"\n' if key == "color" else f"{key} = {value!r}\n" for key, value in entry.items())
+    return "[[sphere]]\n" + "".join(lines)
+
+
+def settings_entry(scene: Scene) -> dict[str, Any]:
+    """The keys and values at the top of a scene's file. One that a file leaves out is None."""
+    return {
+        "title": scene.title or None,
+        "note": scene.note or None,
+        "dimensions": scene.dimensions,
+        "restitution": float(scene.restitution),
+        "wall_restitution": float(scene.wall_restitution),
+        "box": None if scene.box is None else list(map(float, scene.box)),
+        "gravity": list(map(float, scene.gravity)) if scene.gravity and any(scene.gravity) else None,
+        "stick": True if scene.stick else None,
+    }
+
+
+def check_saveable(scene: Scene) -> None:
+    """Hold a scene to the rules for reading one, so that whatever is saved opens again."""
+    settings = parse_scene({key: value for key, value in settings_entry(scene).items() if value is not None})
+    check_layout(Spheres.checked(**vars(scene.spheres), dimensions=scene.dimensions), settings.box)
+
+
+def scene_text(scene: Scene) -> str:
+    """The scene as TOML. Every number reads back as the same bits."""
+    check_saveable(scene)
+    head = f"format = {FORMAT}\n"
+    for key, value in settings_entry(scene).items():
+        if value is not None:
+            head += f"{key} = {value}\n" if isinstance(value, list) else tomli_w.dumps({key: value})
+    view = [tomli_w.dumps({"view": scene.view})] if scene.view else []
+    return "\n".join([head, *view, *map(sphere_text, sphere_entries(scene.spheres))])
+
+
+def write_scene_text(text: str, path: Path) -> None:
+    with replacing(path, FileKind.SCENE) as draft:
+        draft.write_bytes(text.encode("utf-8", "replace"))
+
+
+def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
+    """Write a scene. The old file stays whole if anything goes wrong."""
+    with naming(path):
+        text = scene_text(scene)
+    write_scene_text(text, Path(path))

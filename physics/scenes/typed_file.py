@@ -1,0 +1,261 @@
+"""Saving into a scene file that a person typed: only what has changed is rewritten.
+
+The text is cut into sections at its table headers, and a section with no change is kept letter for
+letter. tomlkit edits the others. On a whole file it would be too slow for crowds.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from physics.scenes.scene import Scene
+from physics.scenes.scene_file import check_saveable, parse_scene, settings_entry, sphere_entries, sphere_text
+from physics.scenes.toml_table import parse_toml
+from physics.spheres import Spheres
+from physics.support.arrays import Array
+from physics.support.messages import InputError
+
+Entry = dict[str, Any]
+_HEADER = re.compile(r"""^[ \t]*\[\[?[ \t"']*(sphere|fill|view)[ \t"']*]]?[ \t]*(#.*)?\n""", re.I | re.M)
+_MARK = "\ufeff"
+
+
+@dataclass(frozen=True, eq=False)
+class TypedScene:
+    """The text of a scene file, and which of a world's spheres it describes."""
+
+    text: str
+    ids: Array  # of its spheres in the file's order: the [[sphere]] entries, then those of the fills
+
+
+class FillChanged(Exception):
+    """The file's [[fill]] tables no longer give the crowd that is being saved."""
+
+    def __init__(self, count: int, placed_afresh: TypedScene | None) -> None:
+        self.count = count  # spheres that would be written out
+        self.placed_afresh = placed_afresh  # the file with its fills kept, if that loses no edit of their spheres
+
+
+@dataclass
+class _Section:
+    name: str  # empty for the settings at the top
+    remarks: str  # the comments just above the header, which speak of this section
+    header: str
+    body: str
+
+    def __str__(self) -> str:
+        return self.remarks + self.header + self.body
+
+
+def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool = False) -> TypedScene:
+    """The file changed to hold `scene`, whose spheres have these ids. A view's `frame` is an id too."""
+    check_saveable(scene)
+    content = parse_toml(typed.text)
+    old = parse_scene(content)
+    listed = next((len(v) if isinstance(v, list) else 1 for k, v in content.items() if k.lower() == "sphere"), 0)
+    crowd = typed.ids[listed:]
+    kept_crowd = crowd[:0] if write_fills_out or not np.isin(crowd, ids).all() else crowd
+    staying = typed.ids[:listed][np.isin(typed.ids[:listed], ids)]
+    order = np.concatenate([staying, np.setdiff1d(ids, np.r_[staying, kept_crowd]), kept_crowd])
+    spheres = scene.spheres[np.searchsorted(ids, order)]
+    if len(crowd) and not write_fills_out and not _same(spheres[len(order) - len(kept_crowd) :], old.spheres[listed:]):
+        raise FillChanged(int(np.isin(crowd, ids).sum()), None)
+
+    file = _File(typed.text)
+    file.change_settings(settings_entry(old), settings_entry(scene))
+    file.change_view(old.view, renumbered_view(scene.view, order))
+    before = dict(zip(typed.ids[:listed].tolist(), sphere_entries(old.spheres[:listed]), strict=True))
+    after = dict(zip(order.tolist(), sphere_entries(spheres[: len(order) - len(kept_crowd)]), strict=False))
+    if write_fills_out or (old.dimensions != scene.dimensions and not len(crowd)):
+        file.retire_fills()
+    file.change_spheres(before, after)
+    result = TypedScene(str(file), order)
+    if len(kept_crowd) and result.text != typed.text:  # a fill keeps clear of the other spheres and the walls
+        try:
+            reopened = parse_scene(parse_toml(result.text))
+        except InputError:
+            raise FillChanged(len(crowd), None) from None
+        if not _same(reopened.spheres, spheres):
+            raise FillChanged(len(crowd), result)
+    return result
+
+
+def renumbered_view(view: Entry, order: Array) -> Entry:
+    """A view for a file, which numbers the spheres with these ids afresh."""
+    if not isinstance(frame := view.get("frame"), int):
+        return view
+    places = np.flatnonzero(order == frame)
+    return view | {"frame": int(places[0]) + 1 if len(places) else "lab"}
+
+
+def _same(one: Spheres, other: Spheres) -> bool:
+    return all(map(np.array_equal, vars(one).values(), vars(other).values()))
+
+
+def _spelling(table: Any, key: str) -> str:
+    """A key as this table spells it."""
+    return next((str(each) for each in table if each.lower() == key), key)
+
+
+def _change(table: Any, old: Entry, new: Entry) -> None:
+    """Set the keys of a tomlkit table whose values differ. Of a vector, set only the parts that differ."""
+    for key in old | new:
+        before, after, spelt = old.get(key), new.get(key), _spelling(table, key)
+        if before == after:
+            continue
+        if after is None:
+            remark = getattr(getattr(table.get(spelt), "trivia", None), "comment", "")
+            table.pop(spelt, None)
+            if remark and hasattr(table, "body"):
+                table.add(_tomlkit().comment(f"{spelt}: {remark.lstrip('# ')}"))
+        elif spelt in table and isinstance(before, list) and len(before) == len(after):
+            for axis in np.flatnonzero(np.not_equal(before, after)).tolist():
+                table[spelt][axis] = after[axis]
+        else:
+            table[spelt] = after
+
+
+def _tomlkit() -> Any:
+    import tomlkit  # only saving needs it, and the launch must stay quick
+
+    return tomlkit
+
+
+def _changed_body(body: str, old: Entry, new: Entry) -> str:
+    if old == new:
+        return body
+    values = body.rstrip("\n")  # a new key goes above the empty lines that end a section
+    table = _tomlkit().parse(values + "\n" if values else "")
+    _change(table, old, new)
+    return str(table.as_string()) + body[len(values) + bool(values) :]
+
+
+def _split(text: str) -> list[_Section]:
+    sections, start = [_Section("", "", "", "")], 0
+    for header in _HEADER.finditer(text):
+        body = text[start : header.start()]
+        if '"""' in body or "'''" in body:
+            try:
+                parse_toml(body)
+            except InputError:
+                continue  # this line is inside a text of several lines
+        lines = body.splitlines(keepends=True)
+        end = len(lines)
+        while end and lines[end - 1].lstrip().startswith("#") and '"""' not in lines[end - 1]:
+            end -= 1
+        sections[-1].body, start = "".join(lines[:end]), header.end()
+        sections.append(_Section(header[1].lower(), "".join(lines[end:]), header[0], ""))
+    sections[-1].body = text[start:]
+    return sections
+
+
+class _File:
+    def __init__(self, text: str) -> None:
+        self._original = text
+        self._plain = re.sub(r"\r\n?", "\n", text.removeprefix(_MARK)).removesuffix("\n") + "\n"
+        self._sections = _split(self._plain)
+        self._top = self._sections[0]
+
+    def __str__(self) -> str:
+        text = "".join(map(str, self._sections))
+        if text == self._plain:
+            return self._original
+        line_end = "\r\n" if "\r\n" in self._original else "\n"
+        return _MARK * self._original.startswith(_MARK) + text.replace("\n", line_end)
+
+    def _named(self, name: str) -> list[_Section]:
+        return [section for section in self._sections if section.name == name]
+
+    def _insert(self, place: int, sections: list[_Section]) -> None:
+        """Add sections, with an empty line on either side of each."""
+        self._sections[place:place] = sections
+        for section in self._sections[place - 1 : min(place + len(sections), len(self._sections) - 1)]:
+            section.body += "\n" * (bool(sections) and not str(section).endswith("\n\n"))
+
+    def _inline(self, key: str) -> tuple[Any, str] | None:
+        """The settings as a tomlkit document, and a key's spelling, if its table is written among them."""
+        top = _tomlkit().parse(self._top.body)
+        return (top, spelt) if (spelt := _spelling(top, key)) in top else None
+
+    def change_settings(self, old: Entry, new: Entry) -> None:
+        self._top.body = _changed_body(self._top.body, old, new)
+
+    def change_view(self, old: Entry, new: Entry) -> None:
+        """A key that `new` leaves out stays as it is."""
+        old = {key.lower(): value for key, value in old.items()}
+        new = old | new
+        if old == new:
+            return
+        if inline := self._inline("view"):
+            _change(inline[0][inline[1]], old, new)
+            self._top.body = inline[0].as_string()
+            return
+        if not self._named("view"):
+            self._insert(1, [_Section("view", "", "[view]\n", "")])
+        (section,) = self._named("view")
+        section.body = _changed_body(section.body, old, new)
+
+    def retire_fills(self) -> None:
+        """They stay as comments, so that they can be brought back."""
+        if inline := self._inline("fill"):
+            top, key = inline
+            retired = _tomlkit().dumps({key: top.unwrap()[key]})
+            del top[key]
+            self._top.body = top.as_string() + _commented(retired)
+        for section in self._named("fill"):
+            section.header, section.body = _commented(section.header), _commented(section.body)
+
+    def change_spheres(self, before: dict[int, Entry], after: dict[int, Entry]) -> None:
+        """Both are by id. A sphere that is gone leaves its comments behind only if they stand apart from it."""
+        newcomers = [entry for sphere, entry in after.items() if sphere not in before]
+        if inline := self._inline("sphere"):
+            self._change_inline_spheres(*inline, before, after)
+            return
+        own = self._named("sphere")
+        header = f"[[{_HEADER.findall(own[0].header)[0][0] if own else 'sphere'}]]\n"  # spelt as the others are
+        for section, (sphere, old) in zip(own, before.items(), strict=True):
+            if sphere not in after:
+                apart = re.search(r"\n\n((?:[ \t]*(?:#.*)?\n)+)\Z", section.body)
+                section.remarks, section.header, section.body = "", "", apart[1] if apart else ""
+            elif after[sphere] != old:
+                as_written = section.header + section.body.rstrip("\n") + "\n" == sphere_text(old)
+                if as_written:  # nothing of a person's is in it, and this is a hundred times as fast
+                    section.body = _body_of(after[sphere]) + "\n" * section.body.endswith("\n\n")
+                else:
+                    section.body = _changed_body(section.body, old, after[sphere])
+            if newcomers:  # a lone [sphere] becomes one of several
+                section.header = re.sub(r"^(\s*)(\[[^\[\]]*])", r"\1[\2]", section.header)
+        place = next((n for n in range(len(self._sections), 0, -1) if self._sections[n - 1].name == "sphere"), 0)
+        self._insert(
+            place or len(self._sections), [_Section("sphere", "", header, _body_of(each)) for each in newcomers]
+        )
+
+    def _change_inline_spheres(self, top: Any, key: str, before: dict[int, Entry], after: dict[int, Entry]) -> None:
+        if before == after:
+            return
+        if not isinstance(top[key], list):
+            lone, top[key] = _inline_table(top[key].unwrap()), _tomlkit().array()
+            top[key].append(lone)
+        for place, (sphere, old) in reversed(list(enumerate(before.items()))):
+            if sphere in after:
+                _change(top[key][place], old, after[sphere])
+            else:
+                del top[key][place]
+        top[key].extend(_inline_table(entry) for sphere, entry in after.items() if sphere not in before)
+        self._top.body = top.as_string()
+
+
+def _body_of(entry: Entry) -> str:
+    return sphere_text(entry).partition("\n")[2]
+
+
+def _inline_table(entry: Entry) -> Any:
+    table = _tomlkit().inline_table()
+    table.update(entry)
+    return table
+
+
+def _commented(text: str) -> str:
+    return re.sub(r"^(?=[ \t]*[^#\s])", "# ", text, flags=re.M)

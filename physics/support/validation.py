@@ -1,0 +1,180 @@
+"""What a world may be made of. Each check returns a clean value or says what is wrong."""
+
+import math
+from collections.abc import Callable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _, figure, pgettext
+
+MOST_SPHERES = 2_000_000
+# Prediction takes fourth powers of these, which must stay within a float's range.
+LARGEST = 1e50
+SMALLEST = 1e-50
+# Beyond this many radii from the origin, a float cannot tell touching from overlapping.
+FARTHEST_RADII = 1e12
+
+Namer = Callable[[int], str]
+
+
+def sphere_name(index: int) -> str:
+    return _("sphere {number}").format(number=index + 1)
+
+
+def _named(field: str) -> str:
+    """A field's key, which a translation may explain."""
+    return {
+        "mass": pgettext("field", "mass"),
+        "radius": pgettext("field", "radius"),
+        "position": pgettext("field", "position"),
+        "velocity": pgettext("field", "velocity"),
+        "restitution": pgettext("field", "restitution"),
+        "wall_restitution": pgettext("field", "wall_restitution"),
+        "box": pgettext("field", "box"),
+        "gravity": pgettext("field", "gravity"),
+    }.get(field, field)
+
+
+def about(subject: str, problem: str) -> InputError:
+    return InputError(f"{subject}: {problem}" if subject else problem)
+
+
+def number(value: Any, field: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        message = _("{field} must be a number, not {value}")
+        raise InputError(message.format(field=_named(field), value=repr(value)[:40]))
+    if value != value:
+        raise InputError(_("{field} must be a number, not NaN").format(field=_named(field)))
+    if abs(value) > LARGEST:  # type: ignore[operator]
+        message = _("{field} must be finite and at most {limit} in size")
+        raise InputError(message.format(field=_named(field), limit=figure(LARGEST)))
+    return float(value)
+
+
+def positive(value: Any, field: str) -> float:
+    amount = number(value, field)
+    if amount <= 0:
+        message = _("{field} must be greater than zero, not {value}")
+        raise InputError(message.format(field=_named(field), value=figure(amount)))
+    if amount < SMALLEST:
+        message = _("{field} must be at least {limit}")
+        raise InputError(message.format(field=_named(field), limit=figure(SMALLEST)))
+    return amount
+
+
+def not_negative(value: Any, field: str) -> float:
+    amount = number(value, field)
+    if amount < 0:
+        message = _("{field} must not be negative, but is {value}")
+        raise InputError(message.format(field=_named(field), value=figure(amount)))
+    return amount
+
+
+def fraction(value: Any, field: str) -> float:
+    amount = number(value, field)
+    if not 0 <= amount <= 1:
+        message = _("{field} must be from 0 to 1, not {value}")
+        raise InputError(message.format(field=_named(field), value=figure(amount)))
+    return amount
+
+
+def vector(
+    value: Any, field: str, dimensions: int | None, part: Callable[[Any, str], float] = number
+) -> tuple[float, ...]:
+    """A vector of so many parts, or of one to three if `dimensions` is None."""
+    if isinstance(value, str | dict) or not hasattr(value, "__len__") or _is_scalar_array(value):
+        message = _("{field} must be a list of numbers, one for each dimension, not {value}")
+        raise InputError(message.format(field=_named(field), value=repr(value)[:40]))
+    if len(value) != dimensions and (dimensions is not None or not 1 <= len(value) <= 3):
+        message = _("{field} needs one number for each dimension ({wanted}), but has {count}")
+        raise InputError(message.format(field=_named(field), wanted=dimensions or "1–3", count=len(value)))
+    return tuple(part(each, field) for each in value)
+
+
+def _is_scalar_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 0
+
+
+def count(amount: int, limit: int = MOST_SPHERES) -> int:
+    if amount > limit:
+        message = _("count: {count} spheres are more than the limit of {limit}")
+        raise InputError(message.format(count=amount, limit=limit))
+    return amount
+
+
+def _as_floats(values: Any) -> Array | None:
+    try:
+        array = np.asarray(values)
+    except ValueError:  # rows of different lengths
+        return None
+    return array.astype(float) if array.dtype.kind in "iuf" else None
+
+
+def _each(values: Any, check: Callable[[Any], Any], name: Namer) -> Array:
+    """The slow way, which finds the sphere at fault."""
+    clean = []
+    for index, value in enumerate(values):
+        try:
+            clean.append(check(value))
+        except InputError as error:
+            raise about(name(index), str(error)) from None
+    return np.array(clean, dtype=float)
+
+
+def _need_one_each(values: Any, field: str, spheres: int | None) -> None:
+    listed = hasattr(values, "__len__") and not _is_scalar_array(values)
+    if not listed or (spheres is not None and len(values) != spheres):
+        raise InputError(_("{field} needs one entry for each sphere").format(field=_named(field)))
+    count(len(values))
+
+
+def vectors(values: Any, field: str, dimensions: int | None, spheres: int | None, name: Namer = sphere_name) -> Array:
+    """One vector for each sphere, as an array of shape (spheres, dimensions)."""
+    _need_one_each(values, field, spheres)
+    array = _as_floats(values)
+    if len(values) == 0:
+        given = array.shape[1] if array is not None and array.ndim == 2 else 2
+        return np.zeros((0, dimensions or given))
+    dimensions = dimensions or int(_each(values[:1], lambda v: vector(v, field, None), name).size)
+    if array is not None and array.shape[1:] == (dimensions,) and (abs(array) <= LARGEST).all():
+        return array
+    return _each(values, lambda value: vector(value, field, dimensions), name)
+
+
+def sizes(values: Any, field: str, spheres: int, name: Namer = sphere_name) -> Array:
+    """One positive number for each sphere, from as many or from one for all."""
+    array = _as_floats(values)
+    if isinstance(values, Real) or (array is not None and array.ndim == 0):
+        return np.full(spheres, positive(np.asarray(values).item(), field))
+    _need_one_each(values, field, spheres)
+    if array is not None and array.ndim == 1 and ((array >= SMALLEST) & (array <= LARGEST)).all():
+        return array
+    return _each(values, lambda value: positive(value, field), name)
+
+
+def outside(positions: Array, radii: Array, box: tuple[float, ...] | None) -> Array:
+    """For each sphere, whether it sticks out of the box by more than rounding."""
+    half = np.divide(box, 2) if box else math.inf
+    extent = abs(positions) + radii[:, None] * (1 - ACCEPTED_OVERLAP)
+    return np.asarray((extent > half * (1 + ROUND_OFF)).any(axis=1))
+
+
+def placed(positions: Array, radii: Array, box: tuple[float, ...] | None, name: Namer = sphere_name) -> None:
+    for index in np.flatnonzero(outside(positions, radii, box))[:1]:
+        message = _("position and radius put it outside the box, which is centred on the origin")
+        raise about(name(index), message)
+    for index in np.flatnonzero((abs(positions) > FARTHEST_RADII * radii[:, None]).any(axis=1))[:1]:
+        message = _("position must be within {limit} times its radius of the origin")
+        raise about(name(index), message.format(limit=figure(FARTHEST_RADII)))
+
+
+def overlap(subject: str, other: str, distance: float, reach: float) -> InputError:
+    if distance == 0:
+        return about(subject, _("position is the same as that of {other}").format(other=other))
+    message = _("position overlaps {other}: the centres are {distance} m apart, but the radii add up to {reach} m")
+    figures = {"distance": figure(distance, 8), "reach": figure(reach, 8)}
+    return about(subject, message.format(other=other, **figures))

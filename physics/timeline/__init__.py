@@ -1,0 +1,1 @@
+"""A run over time: its history, its contacts, and what is about to happen."""

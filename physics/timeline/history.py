@@ -1,0 +1,241 @@
+"""Time travel: a run is its snapshots and its edits, and any moment between follows from them."""
+
+import bisect
+import math
+import time as clock
+from dataclasses import dataclass
+
+from physics import edits
+from physics.support.arrays import Array
+from physics.support.files import MEGABYTE
+from physics.timeline.hit_log import BYTES_PER_CONTACT, HitLog
+from physics.world import Snapshot, World
+
+_SLICE = 0.01  # s of computing between chances to take a snapshot
+_WORK_PER_SPHERE = 300  # between snapshots: about twenty events for each sphere
+_LEAST_WORK = 400_000
+_CROWD = 5000
+_EDIT_WORK, _EDIT_BYTES = 2000, 300
+
+
+@dataclass(frozen=True, eq=False)
+class TimedEdit:
+    time: float
+    events: int
+    edit: edits.Edit
+
+    @property
+    def nbytes(self) -> int:
+        return _EDIT_BYTES + (self.edit.spheres.nbytes if isinstance(self.edit, edits.Add) else 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    snapshot: Snapshot
+    edit_count: int  # edits made before it
+    serial: int  # contacts recorded before it
+    settled: bool  # no hit of its own instant has happened yet
+    origin: object  # the last edit before it, or a token of the run
+
+    @property
+    def time(self) -> float:
+        return self.snapshot.time
+
+    @property
+    def nbytes(self) -> int:
+        return self.snapshot.nbytes
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    """Enough to play a whole run again."""
+
+    start: Snapshot
+    edits: tuple[TimedEdit, ...]
+    latest: float
+
+
+def just_after(time: float) -> float:
+    """Late enough for the hits of an instant to have happened, even if predicted afresh."""
+    return math.nextafter(time * (1 + 1e-12), math.inf)
+
+
+class History:
+    """A world that remembers. The state at time t has every edit up to t, and the hits before t."""
+
+    def __init__(self, world: World, megabytes: float = 256, recording: bool = True) -> None:
+        self.world = world
+        self.ghost: History | None = None  # the run that the last edit in the past replaced
+        self.latest = world.time
+        self.serial = 0  # contacts up to the present
+        log_bytes = int(0.55 * megabytes * MEGABYTE) if recording else 0
+        self.log = HitLog(log_bytes // BYTES_PER_CONTACT, world.dimensions)
+        if len(world) >= _CROWD:  # it will fill the log within seconds
+            self.log.claim_memory()
+        self._most_bytes = 0.97 * megabytes * MEGABYTE - log_bytes
+        self._edits: list[TimedEdit] = []
+        self._edits_dropped = self._edit_count = 0
+        self._origin: object = object()
+        self._settled = True
+        self._checkpoints = [self.checkpoint()]
+        self._bytes = self._checkpoints[0].nbytes
+        self._work_at_checkpoint = self._work
+        world.listen(self._record if recording else None)
+
+    @property
+    def earliest(self) -> float:
+        return self._checkpoints[0].time
+
+    @property
+    def in_past(self) -> bool:
+        return self.world.time < self.latest or self.has_edits_ahead
+
+    @property
+    def last_edit(self) -> object:
+        """A token that is the same only for the same run after the same edits."""
+        return self._origin
+
+    @property
+    def has_edits_ahead(self) -> bool:
+        return self._next_edit() is not None
+
+    @property
+    def edits_ahead(self) -> list[TimedEdit]:
+        return self._edits[self._edit_count - self._edits_dropped :]
+
+    def edited_between(self, start: float, end: float) -> bool:
+        place = bisect.bisect_left(self._edits, start, key=lambda edit: edit.time)
+        return place < len(self._edits) and self._edits[place].time < end
+
+    @property
+    def nbytes(self) -> int:
+        return self._bytes + self.log.nbytes
+
+    @property
+    def _work(self) -> int:
+        return int(self.world.simulation.rules["work"]) + _EDIT_WORK * self._edit_count
+
+    def _record(self, entries: Array) -> None:
+        known = self.log.end - self.serial  # a replay meets its old contacts again
+        self.serial += len(entries)
+        if known < len(entries):
+            self.log.extend(entries[known:])
+
+    def _next_edit(self) -> TimedEdit | None:
+        place = self._edit_count - self._edits_dropped
+        return self._edits[place] if place < len(self._edits) else None
+
+    def checkpoint(self) -> Checkpoint:
+        snapshot = self.world.snapshot()
+        return Checkpoint(snapshot, self._edit_count, self.serial, self._settled, self._origin)
+
+    def apply(self, edit: edits.Edit) -> None:
+        """Edit the present. If that is in the past, the old future lives on as `ghost`."""
+        branches = self.latest > just_after(self.world.time) or self.has_edits_ahead
+        ghost = self.future() if branches else None
+        self.world.apply(edit)
+        self.ghost = ghost or self.ghost
+        self.forget_future()
+        self._note(edit)
+        if ghost and self.world.hand and not isinstance(edit, edits.Hold):
+            self.apply(edits.Release())  # that drag ended in the future that is now gone
+        self._keep_checkpoint_if_due()
+
+    def _note(self, edit: edits.Edit) -> None:
+        self._origin = timed = TimedEdit(self.world.time, self.world.events, edit)
+        self._edits.append(timed)
+        self._edit_count += 1
+        self._bytes += timed.nbytes
+
+    def script(self) -> Script:
+        return Script(self._checkpoints[0].snapshot, tuple(self._edits), self.latest)
+
+    def follow(self, script: Script) -> None:
+        """Make this new run a repeat of another. Its world must have come from the script's start."""
+        self._edits = list(script.edits)
+
+    def future(self) -> "History":
+        """A separate run that goes on from the present as this one did."""
+        twin = History(self.world.copy(), megabytes=24, recording=False)
+        twin._edits = self.edits_ahead
+        return twin
+
+    def forget_future(self) -> None:
+        if not self.in_past:
+            return
+        now = (self.world.time, self.world.events, self._edit_count)
+        self._checkpoints = [c for c in self._checkpoints if _moment(c) <= now] or [self.checkpoint()]
+        del self._edits[self._edit_count - self._edits_dropped :]
+        self.log.cut(self.serial)
+        self.latest = self.world.time
+        self._bytes = sum(c.nbytes for c in self._checkpoints) + sum(e.nbytes for e in self._edits)
+        self._work_at_checkpoint = min(self._work_at_checkpoint, self._work)
+
+    def return_to(self, checkpoint: Checkpoint) -> bool:
+        """Undo all that followed a checkpoint. False if it is not in this run's remembered past."""
+        oldest, place = self._checkpoints[0], checkpoint.edit_count - self._edits_dropped
+        if not (0 <= place <= len(self._edits) and _moment(checkpoint) >= _moment(oldest)):
+            return False
+        if checkpoint.origin is not (self._edits[place - 1] if place else oldest.origin):
+            return False
+        following = self._edits[place] if place < len(self._edits) else None
+        if checkpoint.time > (following.time if following else self.latest):
+            return False
+        self._restore(checkpoint)
+        self.forget_future()
+        return True
+
+    def seek(self, time: float, budget: float | None = None) -> bool:
+        """Go to a time, past or future. Return False if the budget (s) ran out on the way."""
+        time = max(time, self.earliest)
+        deadline = math.inf if budget is None else clock.perf_counter() + budget
+        now = self.world.time
+        backwards = time < now or (time == now and not self._settled)
+        if backwards or self.in_past:
+            usable = (c for c in reversed(self._checkpoints) if c.time < time or (c.time == time and c.settled))
+            nearest = next(usable, self._checkpoints[0])
+            if backwards or nearest.time > now:
+                self._restore(nearest)
+        while True:
+            due = self._next_edit()
+            due = due if due and due.time <= time else None
+            spare = min(_SLICE, deadline - clock.perf_counter())
+            began, events = self.world.time, self.world.events
+            arrived = self.world.advance_to(due.time if due else time, spare, due.events if due else None)
+            if arrived and not due and time > began:
+                self._settled = True
+            elif self.world.events != events:
+                self._settled = False
+            self.latest = max(self.latest, self.world.time)
+            if arrived and due:
+                self.world.apply(due.edit)
+                self._edit_count, self._origin = self._edit_count + 1, due
+            self._keep_checkpoint_if_due()
+            if arrived and not due:
+                return True
+            if clock.perf_counter() >= deadline:
+                return False
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        self.world.restore(checkpoint.snapshot)
+        self._edit_count, self.serial = checkpoint.edit_count, checkpoint.serial
+        self._settled, self._origin = checkpoint.settled, checkpoint.origin
+
+    def _keep_checkpoint_if_due(self) -> None:
+        spacing = max(_LEAST_WORK, _WORK_PER_SPHERE * len(self.world))
+        if self._work - self._work_at_checkpoint >= spacing:
+            self._work_at_checkpoint = self._work
+            self._checkpoints.append(self.checkpoint())
+            self._bytes += self._checkpoints[-1].nbytes
+        while len(self._checkpoints) > 1 and (
+            self._bytes > self._most_bytes or self._checkpoints[0].serial < self.log.start
+        ):
+            self._bytes -= self._checkpoints.pop(0).nbytes
+            gone = self._checkpoints[0].edit_count - self._edits_dropped
+            self._bytes -= sum(edit.nbytes for edit in self._edits[:gone])
+            del self._edits[:gone]
+            self._edits_dropped += gone
+
+
+def _moment(checkpoint: Checkpoint) -> tuple[float, int, int]:
+    return checkpoint.time, checkpoint.snapshot.events, checkpoint.edit_count

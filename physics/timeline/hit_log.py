@@ -1,0 +1,84 @@
+"""The latest contacts of a run, in a fixed amount of memory. Each has a serial number."""
+
+import numpy as np
+
+from physics.kernel.state import ENTRY, LASTING
+from physics.records import Collision
+from physics.support.arrays import Array
+
+BYTES_PER_CONTACT = ENTRY.itemsize + 2 * (8 + 4 + 4 + 1)  # its record, and its place in the index
+
+
+class HitLog:
+    def __init__(self, capacity: int, dimensions: int) -> None:
+        self.dimensions = dimensions
+        self.capacity = max(1, capacity)
+        self.start = self.end = 0  # the serials held
+        self._ring = np.empty((self.capacity, ENTRY.itemsize), np.uint8)
+        # Searching needs these columns in one piece, so they slide back when they reach their end.
+        types = {"time": "f8", "first": "i4", "second": "i4", "kind": "i1"}
+        self._index = {name: np.empty(2 * self.capacity, kind) for name, kind in types.items()}
+        self._index_origin = 0
+
+    @property
+    def nbytes(self) -> int:
+        return self._ring.nbytes + sum(column.nbytes for column in self._index.values())
+
+    def claim_memory(self) -> None:
+        """Have the system hand over all pages now. Done page by page, that slows a crowd's frames by a third."""
+        for array in (self._ring, *self._index.values()):
+            array.fill(0)
+
+    def __contains__(self, serial: int) -> bool:
+        return self.start <= serial < self.end
+
+    def __getitem__(self, serial: int) -> Collision:
+        if serial not in self:
+            raise IndexError(serial)
+        return Collision.from_entry(self.entries(np.array([serial]))[0], self.dimensions)
+
+    def entries(self, serials: Array) -> Array:
+        return self._ring[serials % self.capacity].view(ENTRY)[:, 0]
+
+    def column(self, name: str) -> Array:
+        """`time`, `first`, `second` or `kind` of every contact held."""
+        return self._index[name][self.start - self._index_origin : self.end - self._index_origin]
+
+    def extend(self, entries: Array) -> None:
+        end = self.end + len(entries)
+        entries = entries[-self.capacity :]
+        first = end - len(entries)
+        self.start = max(self.start, end - self.capacity)
+        if end - self._index_origin > 2 * self.capacity:
+            for name, column in self._index.items():
+                column[: first - self.start] = self.column(name)[: first - self.start]
+            self._index_origin = self.start
+        rows = entries.view(np.uint8).reshape(len(entries), ENTRY.itemsize)
+        place = first % self.capacity
+        fitting = min(len(rows), self.capacity - place)
+        self._ring[place : place + fitting] = rows[:fitting]
+        self._ring[: len(rows) - fitting] = rows[fitting:]
+        for name, column in self._index.items():
+            column[first - self._index_origin : end - self._index_origin] = entries[name]
+        self.end = end
+
+    def cut(self, end: int) -> None:
+        """Forget the contacts from this serial on."""
+        self.end = end
+        if end < self.start:
+            self.start = self._index_origin = end
+
+    def serial_at(self, time: float) -> int:
+        """The first contact at or after a time."""
+        return self.start + int(np.searchsorted(self.column("time"), time))
+
+    def select(self, start: int, end: int, sphere: int | None = None, hits_only: bool = False) -> Array:
+        """The serials in a range, of one sphere's contacts or of all."""
+        start, end = max(start, self.start), min(end, self.end)
+        window = slice(start - self.start, max(start, end) - self.start)
+        chosen = np.ones(window.stop - window.start, bool)
+        if sphere is not None:
+            chosen = (self.column("first")[window] == sphere) | (self.column("second")[window] == sphere)
+        if hits_only:
+            chosen &= self.column("kind")[window] != LASTING
+        return np.flatnonzero(chosen) + start

@@ -1,0 +1,147 @@
+"""Looking into a world: its grid, its coming paths, and why two spheres will or will not meet."""
+
+import math
+import time as clock
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from physics import edits
+from physics.kernel import probes
+from physics.kernel.state import LASTING, NOBODY
+from physics.records import WALLS, Collision
+from physics.support.arrays import Array
+from physics.timeline.history import History
+from physics.world import World
+
+
+@dataclass(frozen=True)
+class GridLevel:
+    width: float  # m
+    cells: Array  # (occupied cells, dimensions): the lowest corner of each, in widths
+    occupancy: Array
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    low: Array  # m; corners of the cells that the sphere searches on its own level
+    high: Array
+    candidates: Array  # rows of the spheres that it is tested against
+    event_time: float  # s
+    event: Literal["sphere", "wall", "crossing", "stale", "none"]
+    partner: int | str | None  # an id or a wall
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Literal["contact", "preempted", "miss", "parting", "abreast"]
+    time: float = math.inf  # s; of the contact that their present courses lead to
+    miss: float = 0.0  # m between the surfaces at their nearest
+    first: Collision | None = None  # the hit that comes first
+
+
+@dataclass(frozen=True)
+class Forecast:
+    paths: dict[int, Array]  # by id: positions from now up to its second contact
+    first_contacts: list[Collision]
+
+
+def grid_levels(world: World) -> list[GridLevel]:
+    """The cells under which the engine has filed the spheres."""
+    simulation, found = world.simulation, []
+    for index, level in enumerate(simulation.engine.grid.levels):
+        steps = simulation.spheres["cell"][simulation.spheres["level"] == index, : world.dimensions]
+        cells = steps >> (level["shift"] - level["step"])
+        order = np.lexsort(cells.T)
+        starts = np.flatnonzero(np.r_[True, np.diff(cells[order], axis=0).any(axis=1)])
+        width = float(simulation.rules["base_cell"] * 2.0 ** level["shift"])
+        found.append(GridLevel(width, cells[order[starts]], np.diff(np.r_[starts, len(cells)])))
+    return found
+
+
+def pair_tests(world: World) -> tuple[int, int]:
+    """Pair tests made so far, and those that testing all pairs after each change would need."""
+    rules = world.simulation.rules
+    changes = len(world) / 2 + 2 * world.sphere_hits + world.wall_hits
+    return int(rules["pair_tests"]), int(changes * max(len(world) - 1, 0))
+
+
+def neighbourhood(world: World, sphere: int) -> Neighbourhood:
+    index, engine = world.index_of(sphere), world.simulation.engine
+    corners = np.zeros((2, 3))
+    found = engine.grid.nearby[: probes.search(engine, index, corners)]
+    low, high = corners[:, : world.dimensions]
+    body, candidates = engine.bodies[index], np.sort(found[found != index])
+    partner = int(body["partner"])
+    place = (low, high, candidates, float(min(body["crossing_time"], body["hit_time"])))
+    if body["crossing_time"] < body["hit_time"]:
+        return Neighbourhood(*place, "crossing", None)
+    if partner == NOBODY or body["hit_time"] == math.inf:
+        return Neighbourhood(*place, "none", None)
+    if partner < 0:
+        return Neighbourhood(*place, "wall", WALLS[-1 - partner])
+    fresh = engine.bodies[partner]["version"] == body["partner_version"]
+    return Neighbourhood(*place, "sphere" if fresh else "stale", int(world.ids[partner]))
+
+
+def will_they_meet(world: World, one: int, other: int) -> Verdict:
+    rows = [world.index_of(one), world.index_of(other)]
+    wait = probes.pair_wait(world.simulation.engine, *rows)
+    if wait == math.inf:
+        spheres = world.spheres[rows]
+        offset, drift = (np.diff(spheres.positions, axis=0)[0], np.diff(spheres.velocities, axis=0)[0])
+        if not drift.any():
+            return Verdict("abreast")
+        if offset @ drift >= 0:
+            return Verdict("parting")
+        nearest = offset - drift * (offset @ drift) / (drift @ drift)
+        return Verdict("miss", miss=max(0.0, math.hypot(*nearest) - spheres.radii.sum()))
+    future, contact = world.copy(), world.time + wait
+    found: list[Collision] = []
+
+    def watch(entries: Array) -> None:
+        theirs = np.isin(entries["first"], (one, other)) | np.isin(entries["second"], (one, other))
+        theirs &= (entries["kind"] != LASTING) | (entries["time"] > world.time)
+        found.extend(Collision.from_entry(e, world.dimensions) for e in entries[theirs][:1])
+
+    future.apply(edits.Release())
+    future.listen(watch)
+    for _ in range(200):
+        if future.advance_to(world.time + wait * (1 - 1e-9), budget=0) or found:
+            break
+    if found and {found[0].first, found[0].second} != {one, other}:
+        return Verdict("preempted", contact, first=found[0])
+    return Verdict("contact", contact)
+
+
+def forecast(history: History, spheres: list[int], horizon: float, budget: float) -> Forecast:
+    """Run a copy ahead, with any edits that lie ahead, for so many seconds or until the budget (s) is spent."""
+    world, run, deadline = history.world, history.future(), clock.perf_counter() + budget
+    future, rows = run.world, np.searchsorted(world.ids, spheres)
+    contacts: dict[int, list[Collision]] = {sphere: [] for sphere in spheres}
+
+    def watch(entries: Array) -> None:
+        for sphere, seen in contacts.items():
+            if len(seen) < 2:
+                own = (entries["first"] == sphere) | (entries["second"] == sphere)
+                own = entries[own & (entries["kind"] != LASTING)][: 2 - len(seen)]
+                seen.extend(Collision.from_entry(entry, world.dimensions) for entry in own)
+
+    future.listen(watch)
+    samples = [(future.time, future.positions[rows])]
+    for time in np.linspace(world.time, world.time + horizon, 41)[1:]:
+        arrived = run.seek(time, deadline - clock.perf_counter())
+        if not np.array_equal(future.ids, world.ids):
+            break  # a sphere comes or goes
+        samples.append((future.time, future.positions[rows]))
+        if not arrived or clock.perf_counter() > deadline or all(len(c) > 1 for c in contacts.values()):
+            break
+    paths = {}
+    for column, (sphere, seen) in enumerate(contacts.items()):
+        end = seen[1].time if len(seen) > 1 else math.inf
+        points = [(time, tuple(places[column])) for time, places in samples if time <= end]
+        points += [(hit.time, hit.x1 if hit.first == sphere else hit.x2) for hit in seen]
+        paths[sphere] = np.array([place for _, place in sorted(points, key=lambda point: point[0])])
+    firsts = {(s[0].time, s[0].first, s[0].second): s[0] for s in contacts.values() if s}
+    return Forecast(paths, sorted(firsts.values(), key=lambda hit: hit.time))
