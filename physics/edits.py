@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from physics.spheres import Spheres
+from physics.support.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -92,9 +93,12 @@ class Release:
     """Let go. The sphere keeps its velocity, so this is also a throw."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MarkStart:
-    """Make the present positions and velocities those that a restart returns to."""
+    """Make a restart return to the present positions and velocities, or to those given for these ids."""
+
+    spheres: Spheres | None = None
+    ids: Array | None = None
 
 
 Edit = (

@@ -1,20 +1,21 @@
 """Hits as plain data: `collide` works out one, and the engine records those that it makes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
+from physics.engine.fixtures import fixture_name
 from physics.kernel.law import rebound_in_python
 from physics.support import validation
+from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
 Vector = tuple[float, ...]
 Kind = Literal["hit", "simultaneous", "stuck", "lasting"]
 KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting")  # in the kernel's order
-WALLS = ("left", "right", "floor", "ceiling", "back", "front")
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,20 @@ class Collision(Hit):
         for name, value in fields.items():
             if isinstance(value, list):
                 fields[name] = tuple(value[:dimensions])
-        second = fields["second"]
         fields["kind"] = KINDS[fields["kind"]]
-        fields["second"], fields["wall"] = (second, None) if second > 0 else (None, WALLS[-1 - second])
+        fields["second"] = fields["second"] or None
+        fields["wall"] = fixture_name(fields.pop("second_kind"), fields.pop("fixture"))
         return cls(**fields)
+
+
+def contact_rows(
+    entries: Array, dimensions: int, scalars: Sequence[str], vectors: Sequence[str]
+) -> Iterator[list[Any]]:
+    """Many contacts at once: time, kind, first, second or a wall's name, shared, and then the chosen fields."""
+    values = np.column_stack([entries[name] for name in scalars] + [entries[name][:, :dimensions] for name in vectors])
+    labels = entries[["time", "kind", "first", "second", "second_kind", "fixture", "shared"]].tolist()
+    for (time, kind, first, second, *fixture, shared), row in zip(labels, (values + 0.0).tolist(), strict=True):
+        yield [time, KINDS[kind], first, second or fixture_name(*fixture), shared, *row]
 
 
 def collide(

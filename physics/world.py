@@ -13,9 +13,11 @@ from physics import edits
 from physics.engine.editor import Editor, Hand, Notes, check_layout
 from physics.engine.ledger import Books, Ledger
 from physics.engine.simulation import FOREVER, Frozen, Simulation
+from physics.observables import Moment
 from physics.records import Collision
 from physics.scenes.placement import Room
 from physics.scenes.pushing import untangle
+from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
@@ -31,16 +33,16 @@ class Snapshot:
 
     @property
     def time(self) -> float:
-        return float(self.frozen.rules["now"][0])
+        return float(self.frozen.common[0].now)
 
     @property
     def events(self) -> int:
-        return int(self.frozen.rules["events"][0])
+        return int(self.frozen.common[0].counts.events)
 
     @property
     def work(self) -> int:
         """A rough count of the inner steps so far."""
-        return int(self.frozen.rules["work"][0])
+        return int(self.frozen.common[0].counts.work)
 
     @property
     def nbytes(self) -> int:
@@ -77,21 +79,21 @@ class World:
         if len(spheres) == 0 and hint is not None:
             spheres = Spheres.checked([], [], 1, 1, None, len(validation.vector(hint, "box", None)))
         dimensions = spheres.positions.shape[1]
-        size = None if box is None else validation.vector(box, "box", dimensions, validation.positive)
-        check_layout(spheres, size)
+        given: dict[str, Any] = {"box": box, "gravity": gravity}
+        settings = Settings(restitution=restitution, wall_restitution=wall_restitution, stick=stick, **given).checked(
+            dimensions
+        )
+        check_layout(spheres, settings.box)
         simulation = Simulation(dimensions)
-        simulation.set_box(size)
-        simulation.set_gravity(() if gravity is None else validation.vector(gravity, "gravity", dimensions))
+        simulation.configure(settings)
         ids = np.arange(1, len(spheres) + 1) if ids is None else ids
         simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids)
         simulation.predict()
         self._adopt(simulation, Notes(ids, int(ids.max(initial=0)) + 1, spheres, Books.open(simulation)))
-        self.restitution, self.wall_restitution = restitution, wall_restitution
-        self.apply(edits.SetStick(bool(stick)))
 
     def _adopt(self, simulation: Simulation, notes: Notes) -> None:
         self.simulation = simulation
-        self._rules = simulation.rules
+        self._common = simulation.common
         self._editor = Editor(simulation, notes)
         self._exact_time = Fraction(self.time)
 
@@ -104,7 +106,7 @@ class World:
 
     @property
     def time(self) -> float:
-        return float(self._rules["now"])
+        return float(self._common.now)
 
     @property
     def ids(self) -> Array:
@@ -117,6 +119,16 @@ class World:
     @property
     def velocities(self) -> Array:
         return _read_only(self.spheres.velocities)
+
+    @property
+    def accelerations(self) -> Array:
+        """Gravity, less what lasting contact carries."""
+        return _read_only(self.simulation.spheres["acceleration"][:, : self.dimensions].copy())
+
+    @property
+    def next_contact(self) -> float:
+        """The earliest time at which a contact is predicted. It may yet come to nothing."""
+        return float(self.simulation.spheres["hit_time"].min(initial=math.inf))
 
     @property
     def masses(self) -> Array:
@@ -142,8 +154,13 @@ class World:
         return self._editor.notes.start_time
 
     @property
+    def settings(self) -> dict[str, Any]:
+        """As keywords, for a World or a Scene."""
+        return self.simulation.settings.settings
+
+    @property
     def restitution(self) -> float:
-        return float(self._rules["restitution"])
+        return self.simulation.settings.restitution
 
     @restitution.setter
     def restitution(self, value: float) -> None:
@@ -151,7 +168,7 @@ class World:
 
     @property
     def wall_restitution(self) -> float:
-        return float(self._rules["wall_restitution"])
+        return self.simulation.settings.wall_restitution
 
     @wall_restitution.setter
     def wall_restitution(self, value: float) -> None:
@@ -159,16 +176,15 @@ class World:
 
     @property
     def stick(self) -> bool:
-        return bool(self._rules["stick"])
+        return self.simulation.settings.stick
 
     @property
     def box(self) -> tuple[float, ...] | None:
-        return self.simulation.box
+        return self.simulation.settings.box
 
     @property
     def gravity(self) -> tuple[float, ...] | None:
-        pull = tuple(self._rules["gravity"][: self.dimensions].tolist())
-        return pull if any(pull) else None
+        return self.simulation.settings.gravity
 
     @property
     def hand(self) -> Hand | None:
@@ -176,21 +192,26 @@ class World:
 
     @property
     def sphere_hits(self) -> int:
-        return int(self._rules["sphere_hits"])
+        return int(self._common.counts.sphere_hits)
 
     @property
     def wall_hits(self) -> int:
-        return int(self._rules["wall_hits"])
+        return int(self._common.counts.wall_hits)
 
     @property
     def lasting_contacts(self) -> int:
         """How often a sphere has entered lasting contact. These are not hits."""
-        return int(self._rules["lasting_contacts"])
+        return int(self._common.counts.lasting_contacts)
 
     @property
     def events(self) -> int:
         """Events handled so far. With `time`, this names a moment exactly."""
-        return int(self._rules["events"])
+        return int(self._common.counts.events)
+
+    @property
+    def work(self) -> int:
+        """A rough count of the engine's inner steps so far."""
+        return int(self._common.counts.work)
 
     @property
     def momentum(self) -> Array:
@@ -203,7 +224,13 @@ class World:
     @property
     def energy_lost(self) -> float:
         """What hits and lasting contact have taken so far (J)."""
-        return 0.0 - float(self._rules["booked_energy"].sum())
+        return 0.0 - float(self._common.books.energy.sum())
+
+    def moment(self) -> Moment:
+        """The present as plain data, with its totals and frames of reference."""
+        corners = np.outer([-0.5, 0.5], self.box) if self.box else None
+        gravity, hits = np.array(self.gravity or [0.0] * self.dimensions), (self.sphere_hits, self.wall_hits)
+        return Moment(self.time, self.ids, self.spheres, corners, gravity, self.energy_lost, hits)
 
     def ledger(self) -> Ledger:
         return self._editor.notes.books.read(self.simulation)
@@ -255,12 +282,12 @@ class World:
                 last_event = self.events
         if self.events < last_event:
             return False
-        self._rules["now"] = time
+        self._common.now = time
         return True
 
     def listen(self, listener: Callable[[Array], None] | None) -> None:
         """Pass each batch of new contacts, as records with ids, to a listener that copies them."""
-        self._rules["recording"] = listener is not None
+        self._common.recording = listener is not None
         self.simulation.on_entries = listener or (lambda entries: None)
 
     def record(self) -> list[Collision]:
@@ -281,17 +308,14 @@ class World:
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot) -> "World":
         world = cls.__new__(cls)
-        world.simulation = Simulation(int(snapshot.frozen.rules["dimensions"][0]))
+        world.simulation = Simulation(int(snapshot.frozen.common[0].settings.dimensions))
         world.restore(snapshot)
         return world
 
     def restarted(self) -> "World":
         """A new world from the starting positions and velocities, with all else as it is now."""
         start = self.start.moved(untangle(self.start.positions, self.radii, self.box))
-        world = World(
-            **vars(start), restitution=self.restitution, box=self.box,
-            wall_restitution=self.wall_restitution, gravity=self.gravity, stick=self.stick, ids=self.ids,
-        )  # fmt: skip
+        world = World(**vars(start), **self.settings, ids=self.ids)
         world._editor.notes = replace(world._editor.notes, next_id=self._editor.notes.next_id)
         return world
 

@@ -8,7 +8,7 @@ from app.exports.pictures import export_picture
 from app.stage.stage import Stage
 from app.state.documents import open_document
 from app.state.lab import Lab
-from app.state.scales import Scales
+from app.state.scales import Framing
 from physics.support import validation
 from physics.support.messages import _
 
@@ -22,7 +22,7 @@ def main(options: Namespace) -> int:
     if options.speed is not None:
         settings["speed"] = options.speed
     lab.view = lab.view.overlaid(settings)
-    lab.player.time_unit = Scales.of(lab.moment, lab.view.speed).time_unit
+    lab.reframe(Framing.of(lab.moment, lab.view.speed))
     job = export_picture(Stage(lab), Path(options.output), until, options.size, options.theme)
     finish(job, _("Rendering"))
     return 0

@@ -3,14 +3,13 @@
 import json
 import os
 from argparse import Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from app.cli.output import finish, print_table
 from app.exports.tables import export_run
 from app.state.documents import open_document
 from app.state.scales import Scales
-from app.state.sources import moment_of
 from app.text import numbers, words
 from physics import InputError, Scene, World
 from physics.support import validation
@@ -55,7 +54,7 @@ def _print_json(world: World) -> None:
 
 
 def _print_summary(title: str, world: World) -> None:
-    spheres, scales = world.spheres[:_LISTED], Scales.of(moment_of(world, world.start))
+    spheres, scales = world.spheres[:_LISTED], Scales.of(replace(world.moment(), spheres=world.start))
     velocities, momentum_scale = scales.cleaned(spheres.velocities, spheres.masses), scales.total_momentum
     print(title)
     print_table(

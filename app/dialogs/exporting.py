@@ -110,7 +110,6 @@ def run_table(shell: Shell, kind: str) -> None:
 
     def job(path: Path) -> Job:
         repeat = shell.lab.repeated().live
-        assert repeat
         collisions, trajectory = (path, None) if kind == "collisions" else (None, path)
         yield from tables.export_run(
             repeat.world, repeat.seek, span.until, collisions, trajectory, span.rate or 1, spreadsheet_style()
@@ -136,5 +135,5 @@ def sweep(shell: Shell, result: Sweep) -> None:
 
 
 def hit_as_scene(shell: Shell, hit: Collision) -> None:
-    scene = Scene.of_hit(hit, shell.lab.world.box if shell.lab.live else None)
+    scene = Scene.of_hit(hit, shell.lab.source.box)
     _export(shell, _("Save this hit as a scene"), "-hit.toml", FileKind.SCENE, _at_once(partial(save_scene, scene)))

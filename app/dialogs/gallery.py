@@ -29,7 +29,7 @@ _pictures: dict[str, tuple[object, pygame.Surface]] = {}
 def _picture(name: str, size: tuple[int, int], scale: float, theme: Theme) -> pygame.Surface:
     lab = Lab(open_document(name))
     lab.view.grid, lab.view.predict = False, False
-    lab.view.preview = lab.live is not None and lab.moment.dimensions > 1
+    lab.view.preview = lab.moment.dimensions > 1
     painter = Painter(size, 0.5 * scale, theme)
     Stage(lab).draw(painter, painter.area, caption_size=0)
     return painter.surface

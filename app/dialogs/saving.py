@@ -70,7 +70,7 @@ class _Saver:
         shell, lab, document = self.shell, self.shell.lab, self.shell.lab.document
 
         def job() -> Task:
-            set_up, file = saving.set_up_of(lab, self.from_start), placed_afresh
+            set_up, file = saving.set_up_of(lab, self.from_start, pages=not self._is_own(path)), placed_afresh
             try:
                 file = file or (
                     yield from waiting_for(in_background(lambda: saving.file_for(document, set_up, write_fills_out)))

@@ -46,7 +46,7 @@ def export_picture(stage: Stage, path: Path, until: float, size: Sequence[float]
     with replacing(path, kind) as draft, _WRITERS[suffix](draft, (width, height)) as add_frame:
         for time in times:
             lab.player.go_to(time)
-            while lab.busy:
+            while lab.player.unsettled:
                 lab.tick(0, _SLICE)
                 yield (lab.source.time - start) / ((until - start) or 1)
             lab.player.playing = len(times) > 1  # a clip shows no handles or previews

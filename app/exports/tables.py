@@ -12,7 +12,7 @@ import numpy as np
 from app.exports.region import TableStyle
 from app.state.experiments import Trial
 from physics import World
-from physics.records import KINDS, WALLS
+from physics.records import contact_rows
 from physics.scenes.sweep import COLUMNS, Sweep
 from physics.support.arrays import Array
 from physics.support.file_kinds import FileKind
@@ -48,12 +48,11 @@ def _parts(names: Iterable[str], dimensions: int) -> list[str]:
 
 
 def _collision_rows(entries: Array, dimensions: int) -> Iterator[list[Any]]:
-    values = np.column_stack([entries[n] for n in _SCALARS] + [entries[n][:, :dimensions] for n in _VECTORS])
-    labels = entries[["time", "kind", "first", "second", "shared"]].tolist()
-    for (time, kind, first, second, shared), row in zip(labels, (values + 0.0).tolist(), strict=True):
-        if second < 0:
-            second, row[2], row[4] = WALLS[-1 - second], "", ""
-        yield [time, KINDS[kind], first, second, shared, *row]
+    sizes = [5 + _SCALARS.index(name) for name in ("m2", "r2")]
+    for row in contact_rows(entries, dimensions, _SCALARS, _VECTORS):
+        if isinstance(row[3], str):  # a wall has neither
+            row[sizes[0]] = row[sizes[1]] = ""
+        yield row
 
 
 def _state_rows(world: World) -> Iterator[list[Any]]:

@@ -104,9 +104,7 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
     buttons = [("card.zoom", _("Zoom to it"), partial(show, False))]
     if camera.deep:
         buttons.append(("card.face", _("Face its plane"), partial(show, True)))
-    alone = (
-        hit.kind in ("hit", "stuck") and hit.approaching and (hit.second or (shell.lab.live and shell.lab.world.box))
-    )
+    alone = hit.kind in ("hit", "stuck") and hit.approaching and (hit.second or shell.lab.source.box)
     if alone:  # the other kinds need their neighbours, so they are saved with the whole moment
         buttons.append(("card.save", _("Save as a scene…"), partial(exporting.hit_as_scene, shell, hit)))
     return button_row(ui, column.x, y, column.width, buttons) + 2

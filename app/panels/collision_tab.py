@@ -16,6 +16,7 @@ from app.state.sources import Recorded
 from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_row, checkbox, dropdown, segments
 from app.widgets.control import Control
+from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics.support.arrays import Array
@@ -31,53 +32,49 @@ def draw_collision_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, view = shell.lab, shell.lab.view
     if lab.guessing:
         return note(ui, _("Hidden until the reveal."), column, y)
-    page = view.page if lab.live else "hits"
-    if page == "hits" and lab.player.picked is not None:
+    source = lab.source
+    if lab.player.picked is not None and (view.page == "hits" or isinstance(source, Recorded)):
         return draw_card(ui, shell, lab.player.picked, column, y)
-    if lab.live:
-        pages = {"hits": _("Hits"), "ledger": _("Ledger"), "grid": _("Broadphase")}
-        segments(ui, "page", FRect(column.x, y, column.width, HEIGHT), pages, page, lab.show_page)
-        y += HEIGHT + 10
-    elif isinstance(lab.source, Recorded):
-        y = draw_summary(ui, shell, lab.source, column, y)
-    return {"hits": _draw_list, "ledger": draw_ledger_page, "grid": draw_grid_page}[page](ui, shell, column, y)
+    if isinstance(source, Recorded):
+        return _draw_list(ui, shell, column, draw_summary(ui, shell, source, column, y))
+    rows = Rows(column, y, gap=10)
+    segments(
+        ui,
+        "page",
+        rows.take(HEIGHT),
+        {"hits": _("Hits"), "ledger": _("Ledger"), "grid": _("Broadphase")},
+        view.page,
+        view.show_page,
+    )
+    return {"hits": _draw_list, "ledger": draw_ledger_page, "grid": draw_grid_page}[view.page](
+        ui, shell, column, rows.y
+    )
 
 
 def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, player, source = shell.lab, shell.lab.player, shell.lab.source
-    spheres = lab.moment.ids[:_MOST_CHOICES].tolist() + lab.selected + [player.sphere] * (player.sphere is not None)
+    spheres = (
+        lab.moment.ids[:_MOST_CHOICES].tolist() + lab.selection.spheres + [player.sphere] * (player.sphere is not None)
+    )
     choices: dict[int | None, str] = {None: _("All spheres")}
     choices |= {sphere: _("Sphere {name}").format(name=source.name(sphere)) for sphere in spheres}
-    dropdown(
-        ui, "filter", FRect(column.x, y, 150, HEIGHT - 4), choices, player.sphere, partial(setattr, player, "sphere")
-    )
-    counts = _("Hits: {spheres}; on walls: {walls}").format(
-        spheres=numbers.whole(lab.moment.hits[0]), walls=numbers.whole(lab.moment.hits[1])
-    )
-    if lab.live:
-        ui.painter.text(counts, (column.right, y + 15), SMALL, ui.painter.theme.muted, "right", room=column.width - 158)
-    checkbox(
-        ui,
-        "pauses",
-        FRect(column.x, y + HEIGHT + 2, column.width, 28),
-        pause_label(shell),
-        player.pauses,
-        partial(setattr, player, "pauses"),
-    )
-    y += 2 * HEIGHT + 4
+    rows = Rows(column, y, gap=5)
+    chooser, beside = across(rows.take(HEIGHT - 4), 150, FILL, gap=8)
+    dropdown(ui, "filter", chooser, choices, player.sphere, partial(setattr, player, "sphere"))
+    pairs, walls = map(numbers.whole, lab.moment.hits)
+    counts = _("Hits: {spheres}; on walls: {walls}").format(spheres=pairs, walls=walls)
+    if lab.editable:
+        ui.painter.text(counts, beside.midright, SMALL, ui.painter.theme.muted, "right", room=beside.width)
+    checkbox(ui, "pauses", rows.take(28), pause_label(shell), player.pauses, partial(setattr, player, "pauses"))
+    y = rows.y + 4
     if source.ghost:
-        y = button_row(
-            ui,
-            column.x,
-            y,
-            column.width,
-            [("ghost", _("Clear the earlier run"), partial(setattr, source, "ghost", None))],
-        )
+        clear = ("ghost", _("Clear the earlier run"), partial(setattr, source, "ghost", None))
+        y = button_row(ui, column.x, y, column.width, [clear])
     serials = _listed(shell)
     if not len(serials):
-        y = note(ui, _("No hits yet. Play, or go straight to the next hit."), column, y + 4)
-        button(ui, "first_hit", FRect(column.x, y, column.width, HEIGHT), player.next_hit, _("Next hit"), "next_hit")
-        return y + HEIGHT
+        rows.y = note(ui, _("No hits yet. Play, or go straight to the next hit."), column, y + 4)
+        button(ui, "first_hit", rows.take(HEIGHT), player.next_hit, _("Next hit"), "next_hit")
+        return rows.y
     for serial in serials.tolist():
         _draw_row(ui, shell, serial, FRect(column.x - 6, y, column.width + 8, _ROW))
         y += _ROW
@@ -94,10 +91,7 @@ def _listed(shell: Shell) -> Array:
         own = player.listed()
         place = int(np.searchsorted(own, now))
         near = own[max(place - _AROUND, 0) : place + _AROUND // 8]
-    if not isinstance(source, Recorded):
-        return near[::-1]
-    everything = player.listed()
-    faults = everything[source.faulty[everything]][: 5 * _AROUND]
+    faults = (np.intersect1d(source.faults, player.listed()) if len(source.faults) else source.faults)[: 5 * _AROUND]
     return np.r_[faults, near[::-1][~np.isin(near[::-1], faults)]]
 
 
@@ -109,7 +103,7 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
     if ui.is_hot(control.name):
         painter.box(rect, theme.well, 6)
     hit, finding = source.hit(serial), source.finding(serial)
-    time = source.log.column("time")[serial - source.log.start]
+    time = source.log.time_of(serial)
     ink = theme.ink if serial < shell.lab.player.shown_serial else theme.muted
     clock = words.clock(time, shell.lab.player.time_unit, playing=False)
     painter.text(clock, (rect.x + 78, rect.centery), BODY - 1, ink, "right", room=76)

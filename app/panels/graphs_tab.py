@@ -27,7 +27,7 @@ _GRAPHS = {
 
 def draw_graphs_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, view = shell.lab, shell.lab.view
-    choices = {name: _(label) for name, (label, _draw) in _GRAPHS.items() if lab.live or name != "sweep"}
+    choices = {name: _(label) for name, (label, _draw) in _GRAPHS.items() if lab.editable or name != "sweep"}
     chosen = view.graph if view.graph in choices else "momentum"
     if not shell.presenting:
         dropdown(

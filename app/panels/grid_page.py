@@ -10,6 +10,7 @@ from app.state.lab import Lab
 from app.text import numbers, words
 from app.widgets.buttons import checkbox
 from app.widgets.inputs import FIELD_HEIGHT, text_field
+from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics.support.messages import _
@@ -21,16 +22,16 @@ def _time(value: float) -> str:
 
 
 def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
-    lab, selected = shell.lab, shell.lab.selected
+    lab, selected = shell.lab, shell.lab.selection.spheres
 
     def choose(place: int, text: str) -> None:
-        chosen = [lab.sphere_named(text)] if text.strip() else []
-        lab.selection = list(dict.fromkeys(selected[:place] + chosen + selected[place + 1 :]))
+        chosen = [lab.selection.named(text)] if text.strip() else []
+        lab.selection.choose(*selected[:place], *chosen, *selected[place + 1 :])
 
-    ui.painter.text(_("Will they meet?"), (column.x, y + 14), BODY, bold=True, room=column.width - 160)
-    for place in range(2):
+    title, *fields = across(Rows(column, y).take(FIELD_HEIGHT), FILL, 72, 72, gap=6)
+    ui.painter.text(_("Will they meet?"), title.midleft, BODY, bold=True, room=title.width)
+    for place, rect in enumerate(fields):
         name = str(selected[place]) if place < len(selected) else ""
-        rect = FRect(column.right - 150 + 78 * place, y, 72, FIELD_HEIGHT)
         text_field(ui, f"pair.{place + 1}", rect, name, partial(choose, place), name or "…")
     y += FIELD_HEIGHT + 6
     if len(selected) == 2:

@@ -16,6 +16,7 @@ from app.text import words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.control import Control
 from app.widgets.ui import Ui
+from app.window.actions import ACTIONS
 from app.window.shell import Shell
 from physics.support.messages import _
 
@@ -67,15 +68,11 @@ def _draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
         )
     )
     shell.stage.draw(ui.painter, stage, spare=_LESSON_CONTROLS if lesson else 0)
-    if (
-        shell.stage.has_strays
-        and shell.lab.live
-        and not shell.lab.world.box
-        and not (shell.lab.player.playing or shell.lab.player.examined)
-    ):
+    bring_back = ACTIONS["bring_back"].bound(shell)
+    if shell.stage.has_strays and bring_back and not (shell.lab.player.playing or shell.lab.player.examined):
         width = button_width(ui, _("Bring spheres back"))
         rect = FRect(stage.centerx - width / 2, stage.bottom - 2 * HEIGHT - 10, width, HEIGHT)
-        button(ui, "strays", rect, shell.stage.bring_back, _("Bring spheres back"), style="primary")
+        button(ui, "strays", rect, bring_back, _("Bring spheres back"), style="primary")
     if shell.lab.player.examined and not shell.lab.guessing:
         player, sides = shell.lab.player, {side: words.side_of_hit(side) for side in (False, True)}
         rect = FRect(0, stage.bottom - 2 * HEIGHT - 10, sum(button_width(ui, text) for text in sides.values()), HEIGHT)

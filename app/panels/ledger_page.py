@@ -26,8 +26,8 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         first, last = index == 0, index == len(rows) - 1
         if first or index >= len(rows) - 2:
             painter.rule(column.x, y + 28 * first, column.width)
-        if last and lab.side is not None:
-            label = _("After") if lab.side else _("Before")
+        if last and lab.player.side is not None:
+            label = _("After") if lab.player.side else _("Before")
         taken = painter.text(energy, (split, y + 14), BODY - 1, None, "right", first or last)
         painter.text(label, (column.x, y + 14), BODY - 1, bold=first or last, room=taken.x - column.x - 6)
         painter.text(momentum, (column.right, y + 14), BODY - 1, None, "right", first or last, room)

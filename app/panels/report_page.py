@@ -25,7 +25,7 @@ _MOST_POINTS = 1500
 def draw_verdict(ui: Ui, shell: Shell, source: Recorded, column: FRect) -> float:
     report = source.checked.report
     text = shell.cached("verdict line", (source, _("Sphere")), lambda: findings.verdict(report))
-    color = ui.painter.theme.danger if source.faulty.any() else None
+    color = ui.painter.theme.danger if len(source.faults) else None
     y = ui.painter.paragraph(text, column.x, column.y + 12, column.width, color=color, bold=True) + 8
     width = button_width(ui, _("Check again…"))
     ask = partial(setattr, shell, "dialog")
@@ -88,7 +88,7 @@ def draw_energy(ui: Ui, shell: Shell, source: Recorded, rect: FRect) -> float:
     )
     every = 1 + len(times) // _MOST_POINTS
     plot.line(times[::every], energy[::every], painter.theme.ink)
-    faults = source.log.column("time")[source.faulty]
+    faults = source.log.time_of(source.faults)
     faults = faults[:: 1 + len(faults) // _MOST_POINTS]
     if len(faults):
         painter.discs(

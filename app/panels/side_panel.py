@@ -16,9 +16,11 @@ from app.text import numbers, words
 from app.widgets.buttons import tabs
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
+from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import edits
+from physics.observables import kinetic_energies, momenta
 from physics.support.messages import _
 
 PAD = 16.0
@@ -43,10 +45,10 @@ def _draw_back(ui: Ui, panel: FRect) -> FRect:
 def _draw_page(ui: Ui, shell: Shell, panel: FRect, column: FRect, y: float) -> None:
     lab = shell.lab
     # Each page remembers its own scrolling, and a fault's card always opens at its verdict.
-    card = lab.player.picked is not None if lab.live else lab.player.picked
+    card = lab.player.picked if lab.player.picked in lab.source.faults else lab.player.picked is not None
     page = (lab.view.page, card) if lab.view.tab == "collision" else lab.view.graph * (lab.view.tab == "graphs")
     area = FRect(panel.x + 1, y, panel.width - 1, panel.bottom - y - _TOTALS)
-    with ui.scrolling(f"page.{lab.stage_version}.{lab.view.tab}.{page}", area) as scroll:
+    with ui.scrolling(f"page.{id(lab.framing.scene)}.{lab.view.tab}.{page}", area) as scroll:
         column.height = area.height
         scroll.bottom = _TABS[lab.view.tab](ui, shell, column, scroll.top + 12) + 4
     _draw_totals(ui, shell, FRect(column.x, area.bottom, column.width, _TOTALS))
@@ -65,32 +67,24 @@ def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
         else _draw_restitution(ui, shell, column)
     )
     names = {"spheres": _("Spheres"), "collision": _("Collision"), "graphs": _("Graphs"), "view": _("View")}
-    tabs(ui, "tab", FRect(panel.x, y, panel.width, 38), names, lab.view.tab, lab.show_tab)
+    tabs(ui, "tab", FRect(panel.x, y, panel.width, 38), names, lab.view.tab, lab.view.show_tab)
     _draw_page(ui, shell, panel, column, y + 38)
 
 
 def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
-    lab, middle = shell.lab, column.y + 28
+    lab, title = shell.lab, _("Restitution e")
 
     def change(value: float, gesture: object = None) -> None:
         unstick = [edits.SetStick(False)] * lab.world.stick
         lab.edit(edits.SetRestitution(value), *unstick, gesture=gesture)
 
-    label = ui.painter.text(_("Restitution e"), (column.x, middle), BODY, bold=True, room=0.5 * column.width)
+    row = Rows(column, column.y + 14).take(FIELD_HEIGHT)
+    label, track, field = across(row, min(ui.painter.width(title, BODY, True), 0.5 * row.width), FILL, 66, gap=8)
+    ui.painter.text(title, label.midleft, BODY, bold=True, room=label.width)
     color = ui.painter.theme.line if lab.world.stick else None  # e has no effect while spheres stick
-    slider(
-        ui,
-        "e.slider",
-        FRect(label.right + 8, middle - 14, column.right - label.right - 82, 28),
-        lab.world.restitution,
-        Scale(0, 1),
-        change,
-        color,
-    )
-    number_field(
-        ui, "e", FRect(column.right - 66, middle - FIELD_HEIGHT / 2, 66, FIELD_HEIGHT), lab.world.restitution, change
-    )
-    return column.y + 48
+    slider(ui, "e.slider", track, lab.world.restitution, Scale(0, 1), change, color)
+    number_field(ui, "e", field, lab.world.restitution, change)
+    return row.bottom + 6
 
 
 def _totals(lab: Lab) -> tuple[str, str]:
@@ -98,17 +92,17 @@ def _totals(lab: Lab) -> tuple[str, str]:
     moment, scales, view = lab.moment, lab.scales, lab.view
     if len(moment.ids) > _FEW:
         momentum, energy = moment.momentum_in(lab.frame), moment.kinetic_energy_in(lab.frame)
-        momenta, energies = [], []
+        shown_momenta, energies = [], []
         scale = scales.total_momentum
     else:
         velocities = lab.velocities(slice(None))
-        parts = moment.spheres.masses[:, None] * velocities
-        own_energies = (parts * velocities).sum(axis=1) / 2
+        parts = momenta(moment.spheres.masses, velocities)
+        own_energies = kinetic_energies(moment.spheres.masses, velocities)
         momentum, energy, scale = parts.sum(axis=0), float(own_energies.sum()), float(abs(parts).sum())
-        momenta = [numbers.steady_vector(part) for part in parts] * (view.labels and view.momentum_arrows)
+        shown_momenta = [numbers.steady_vector(part) for part in parts] * (view.labels and view.momentum_arrows)
         bars = view.tab == "graphs" and view.graph == "energy" and len(parts) <= MOST_BARS
         energies = [numbers.steady(part) for part in own_energies] * bars
-    if lab.falling:
+    if lab.player.falling:
         texts = [
             numbers.bracketed([numbers.running(p, scales.total_momentum) for p in momentum]),
             numbers.running(energy, scales.energy),
@@ -119,18 +113,18 @@ def _totals(lab: Lab) -> tuple[str, str]:
             numbers.steady(energy, numbers.ROUNDING * scales.energy * (len(moment.ids) > _FEW)),
         ]
     first, second = (
-        numbers.total_of(parts, text, lab.falling) if len(parts) > 1 else text
-        for parts, text in zip((momenta, energies), texts, strict=True)
+        numbers.total_of(parts, text, lab.player.falling) if len(parts) > 1 else text
+        for parts, text in zip((shown_momenta, energies), texts, strict=True)
     )
     return words.with_unit(first, "momentum"), words.with_unit(second, "energy")
 
 
 def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
     painter, lab = ui.painter, shell.lab
-    title = words.at_side(_("Total momentum") if lab.view.frame == "lab" else _("Momentum"), lab.side)
+    title = words.at_side(_("Total momentum") if lab.view.frame == "lab" else _("Momentum"), lab.player.side)
     title += "" if lab.view.frame == "lab" else " · " + frame_name(lab, lab.view.frame)
     momentum, energy = _totals(lab)
-    energy_title = words.at_side(_("Kinetic energy"), lab.side)
+    energy_title = words.at_side(_("Kinetic energy"), lab.player.side)
     taken = painter.text(
         energy_title, (strip.right, strip.y + 17), SMALL, painter.theme.muted, "right", room=0.45 * strip.width
     )

@@ -10,6 +10,7 @@ from app.panels.parts import action_button
 from app.state import operations
 from app.text import language
 from app.widgets.buttons import HEIGHT, Item, button_width, dropdown, menu_button, segments
+from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
 from app.window.actions import ACTIONS, key_name
 from app.window.shell import Shell
@@ -20,7 +21,7 @@ _LEAST_TITLE = 210.0
 
 
 def _exports(shell: Shell) -> list[Item]:
-    live, save_as = shell.lab.live, ACTIONS["save_as"]
+    live, save_as = shell.lab.editable, ACTIONS["save_as"]
     return [
         Item("export.scene", _(save_as.label), save_as.bound(shell), hint=key_name(save_as.keys[0])),
         Item("export.png", _("Picture…"), partial(exporting.picture, shell), hint="PNG"),
@@ -58,49 +59,35 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter.box(bar, painter.theme.surface)
     painter.rule(bar.x, bar.bottom - 1, bar.width)
     files = {"open": ("folder", _("Open")), "save": ("save", _("Save")), "export": ("export", _("Export"))}
-    add_width, predict_width = button_width(ui, _("Sphere"), "plus"), button_width(ui, _("Predict"))
-    fixed = 140 + add_width + predict_width + 6 * (HEIGHT + _GAP) + 62 + 64
+    tools = [132.0, button_width(ui, _("Sphere"), "plus"), button_width(ui, _("Predict"))]
+    fixed = sum(tools) + 6 * (HEIGHT + _GAP) + 62 + 76
     worded = bar.width - fixed - sum(button_width(ui, label, icon) for icon, label in files.values()) >= _LEAST_TITLE
     widths = [button_width(ui, label * worded, icon) for icon, label in files.values()]
+    title_width = min(bar.width - fixed - sum(widths), 290)
+    row = FRect(bar.x + 10, y, bar.width - 18, HEIGHT)
+    tools_width = (sum(tools) + 20) * lab.editable
+    cells = across(row, title_width, tools_width, HEIGHT, HEIGHT, FILL, *widths, 62, *[HEIGHT] * 4, gap=_GAP)
+    title, toolbox, undo, redo, _space, *file_cells, languages, theme, present, panel, help_ = cells
 
-    title = lab.document.title + " •" * lab.unsaved
-    rect = FRect(bar.x + 10, y, min(bar.width - fixed - sum(widths) - 3 * _GAP, 290), HEIGHT)
-    action_button(ui, shell, "gallery", rect, style="quiet")
-    painter.text(title, (rect.x + 12, rect.centery), BODY + 1, bold=True, room=rect.width - 40)
-    painter.icon("down", (rect.right - 17, rect.centery), painter.theme.muted)
-
-    def after(width: float, gap: float = _GAP) -> FRect:
-        nonlocal rect
-        rect = FRect(rect.right + gap, y, width, HEIGHT)
-        return rect
-
-    if lab.live:
+    action_button(ui, shell, "gallery", title, style="quiet")
+    text = lab.document.title + " •" * lab.unsaved
+    painter.text(text, (title.x + 12, title.centery), BODY + 1, bold=True, room=title.width - 40)
+    painter.icon("down", (title.right - 17, title.centery), painter.theme.muted)
+    if tools_width:
+        _space, dimensions, add, predict = across(toolbox, FILL, *tools, gap=6)
         choices = {1: _("1D"), 2: _("2D"), 3: _("3D")}
-        segments(ui, "dimensions", after(132, 10), choices, lab.moment.dimensions, partial(_set_dimensions, shell))
-        action_button(ui, shell, "add", after(add_width, 8), "plus", _("Sphere"))
-        action_button(
-            ui, shell, "predict", after(predict_width), label=_("Predict"), style="on" if lab.view.predict else "flat"
-        )
-    for name in ("undo", "redo"):
-        action_button(ui, shell, name, after(HEIGHT), name)
-
-    rect = FRect(bar.right - 8 - sum(widths) - 62 - 4 * HEIGHT - 9 * _GAP, y, 0, 0)
-    for (name, (icon, label)), width in zip(files.items(), widths, strict=True):
+        segments(ui, "dimensions", dimensions, choices, lab.moment.dimensions, partial(_set_dimensions, shell))
+        action_button(ui, shell, "add", add, "plus", _("Sphere"))
+        action_button(ui, shell, "predict", predict, label=_("Predict"), style="on" if lab.view.predict else "flat")
+    action_button(ui, shell, "undo", undo, "undo")
+    action_button(ui, shell, "redo", redo, "redo")
+    for (name, (icon, label)), cell in zip(files.items(), file_cells, strict=True):
         if name == "export":
-            menu_button(ui, name, after(width), label * worded, partial(_exports, shell), icon, "flat", label)
+            menu_button(ui, name, cell, label * worded, partial(_exports, shell), icon, "flat", label)
         else:
-            action_button(ui, shell, name, after(width), icon, label * worded)
-    languages = {code: language.own_name(code) if ui.menu == "language" else code for code in language.available()}
-    choose = partial(setattr, shell.settings, "language")
-    dropdown(
-        ui,
-        "language",
-        after(62, 2 * _GAP),
-        languages,
-        language.current(),
-        choose,
-        language.current().upper(),
-        _("Language"),
-    )
-    for name in ("theme", "present", "panel", "help"):
-        action_button(ui, shell, name, after(HEIGHT), name)
+            action_button(ui, shell, name, cell, icon, label * worded)
+    names = {code: language.own_name(code) if ui.menu == "language" else code for code in language.available()}
+    choose, current = partial(setattr, shell.settings, "language"), language.current()
+    dropdown(ui, "language", languages, names, current, choose, current.upper(), _("Language"))
+    for name, cell in (("theme", theme), ("present", present), ("panel", panel), ("help", help_)):
+        action_button(ui, shell, name, cell, name)

@@ -10,14 +10,14 @@ from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
 from app.panels.parts import action_button
-from app.state.sources import Recorded
 from app.state.view import SPEEDS
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, Item, button_width, menu_button
 from app.widgets.control import Control, Key, Pointer
+from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
+from app.window.actions import ACTIONS
 from app.window.shell import Shell
-from physics.kernel.state import LASTING
 from physics.support.arrays import Array
 from physics.support.messages import _
 
@@ -48,45 +48,35 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter, lab, y = ui.painter, shell.lab, bar.centery - HEIGHT / 2
     painter.box(bar, painter.theme.surface)
     painter.rule(bar.x, bar.y, bar.width)
-    x = bar.x + 10
-    if lab.live and not shell.presenting:
-        action_button(ui, shell, "reset", FRect(x, y, width := button_width(ui, _("Reset")), HEIGHT), label=_("Reset"))
-        x += width + 2
-    label = _("Restart") if bar.width > 1000 else ""
-    action_button(
-        ui, shell, "restart", FRect(x, y, width := button_width(ui, label, "restart"), HEIGHT), "restart", label
-    )
-    x += width + 6
-    for name, icon in (
-        ("previous_hit", "previous_hit"),
-        ("step_back", "left"),
-        ("play", ""),
-        ("step", "right"),
-        ("next_hit", "next_hit"),
-    ):
+    restart, play = _("Restart") if bar.width > 1000 else "", _("Reveal") if lab.guessing else ""
+    resets = ACTIONS["reset"].bound(shell) and not shell.presenting
+    play_width = 4 + (button_width(ui, play, "play") if play else 64)
+    cells = across(
+        FRect(bar.x + 10, y, bar.width - 18, HEIGHT),
+        button_width(ui, _("Reset")) if resets else 0, button_width(ui, restart, "restart") + 2, HEIGHT, HEIGHT,
+        play_width, HEIGHT, HEIGHT + 4, 86, 122, FILL, 12, HEIGHT * shell.presenting,
+        gap=2,
+    )  # fmt: skip
+    reset, again, *steps, speed, clock, timeline, _space, leave = cells
+    if resets:
+        action_button(ui, shell, "reset", reset, label=_("Reset"))
+    action_button(ui, shell, "restart", again, "restart", restart)
+    icons = {"previous_hit": "previous_hit", "step_back": "left", "play": "", "step": "right", "next_hit": "next_hit"}
+    for (name, icon), cell in zip(icons.items(), steps, strict=True):
         if icon:
-            action_button(ui, shell, name, FRect(x, y, HEIGHT, HEIGHT), icon)
-            x += HEIGHT + 2
-            continue
-        label = _("Reveal") if lab.guessing else ""
-        rect = FRect(x + 2, y - 4, button_width(ui, label, "play") if label else 64, HEIGHT + 8)
-        action_button(ui, shell, name, rect, "pause" if lab.player.playing else "play", label, "primary")
-        x = rect.right + 4
-    menu_button(
-        ui,
-        "speed",
-        FRect(x + 6, y, 76, HEIGHT),
-        numbers.short(lab.view.speed) + "×",
-        partial(_speed_items, shell),
-        tooltip=_("Speed, and pausing at hits"),
-    )
-    clock = "t = " + words.clock(lab.source.time, lab.player.time_unit, lab.player.playing)
-    painter.text(clock, (x + 94, bar.centery), BODY + 1, bold=True, room=112)
-    right = bar.right - 22
+            action_button(ui, shell, name, cell, icon)
+        else:
+            action_button(
+                ui, shell, name, cell.inflate(-4, 8), "pause" if lab.player.playing else "play", play, "primary"
+            )
+    speed.width -= 10
+    label, tooltip = numbers.short(lab.view.speed) + "×", _("Speed, and pausing at hits")
+    menu_button(ui, "speed", speed, label, partial(_speed_items, shell), tooltip=tooltip)
+    time = "t = " + words.clock(lab.source.time, lab.player.time_unit, lab.player.playing)
+    painter.text(time, clock.midleft, BODY + 1, bold=True, room=clock.width - 8)
     if shell.presenting:
-        action_button(ui, shell, "present", FRect(bar.right - HEIGHT - 8, y, HEIGHT, HEIGHT), "close")
-        right -= HEIGHT + 4
-    _Timeline(ui, shell, FRect(x + 220, bar.y + 4, max(right - x - 220, 10), bar.height - 8)).draw()
+        action_button(ui, shell, "present", leave, "close")
+    _Timeline(ui, shell, FRect(timeline.x, bar.y + 4, max(timeline.width, 10), bar.height - 8)).draw()
 
 
 class _Timeline:
@@ -111,22 +101,17 @@ class _Timeline:
             return log.select(first, log.end, hits_only=True)
         edges = self.start + self.span * np.arange(0, 1, 2 / max(self.rect.width, 2))
         places = np.unique(np.minimum(np.searchsorted(log.column("time"), edges), log.end - log.start - 1))
-        return log.start + places[log.column("kind")[places] != LASTING]
+        return np.asarray(log.start + places[log.are_hits(log.start + places)])
 
     def _times(self, serials: Array) -> Array:
-        log = self.lab.source.log
-        return log.column("time")[serials - log.start]
-
-    def _faults(self) -> Array:
-        source = self.lab.source
-        return np.flatnonzero(source.faulty) if isinstance(source, Recorded) else np.zeros(0, int)
+        return np.asarray(self.lab.source.log.time_of(serials))
 
     def _scrub(self, pointer: Pointer) -> None:
         share = min(max((pointer.at[0] - self.rect.x) / self.rect.width, 0), 1)
         self.lab.player.go_to(self.start + share * self.span)
 
     def _press(self, pointer: Pointer) -> None:
-        for serials in (self._faults(), self.serials):
+        for serials in (self.lab.source.faults, self.serials):
             serials = serials[(serials >= self.lab.source.log.start) & (serials < self.lab.source.log.end)]
             distances = abs(self._x(self._times(serials)) - pointer.at[0])
             if len(serials) and distances.min() <= _GRAB and pointer.at[1] < self.rect.y + 20:
@@ -156,19 +141,18 @@ class _Timeline:
         for end, color in ((rect.right, theme.well), (float(self._x(source.latest)), theme.line), (now, theme.accent)):
             painter.box(FRect(rect.x, y - 3, end - rect.x, 6), color, 3)
         start_label = words.with_unit(numbers.short(self.start), "time")
-        if self.start > 0 and self.lab.live:
+        if self.start > 0 and source.end == math.inf:
             start_label = _("history reaches back to {time}").format(time=start_label)
         end_label = painter.text(
             words.with_unit(numbers.short(self.end), "time"), (rect.right, y + 17), SMALL - 1, theme.muted, "right"
         )
         painter.text(start_label, (rect.x, y + 17), SMALL - 1, theme.muted, room=max(end_label.x - rect.x - 10, 30))
-        if live := self.lab.live:  # notches where the run was edited
-            edges = self.start + self.span * np.linspace(1e-9, 1, max(int(rect.width / 4), 2))
-            for start, end in itertools.pairwise(edges.tolist() if live.edited_between(edges[0], math.inf) else []):
-                if live.edited_between(start, end):
-                    painter.box(FRect(float(self._x(start)), y - 6, 2, 12), theme.ink)
+        edges = self.start + self.span * np.linspace(1e-9, 1, max(int(rect.width / 4), 2))
+        for start, end in itertools.pairwise(edges.tolist() if source.edited_between(edges[0], math.inf) else []):
+            if source.edited_between(start, end):  # a notch where the run was edited
+                painter.box(FRect(float(self._x(start)), y - 6, 2, 12), theme.ink)
         self._draw_marks(self.serials, theme.accent)
-        self._draw_marks(self._faults(), theme.danger, 18)
+        self._draw_marks(self.lab.source.faults, theme.danger, 18)
         if (picked := self.lab.player.picked) is not None and picked in source.log:
             painter.discs((float(self._x(self._times(np.array([picked])))[0]), rect.y + 11), 10.5, theme.ink, rim=1.6)
         painter.box(FRect(now - 8, y - 8, 16, 16), theme.accent, 8)
@@ -188,7 +172,7 @@ class _Timeline:
             )
             return
         for serial, x in zip(serials.tolist(), places.tolist(), strict=True):
-            minor = log.column("second")[serial - log.start] < 0 and size == 14  # a wall hit
+            minor = not log.are_pairs(serial) and size == 14  # a wall hit
             painter.icon("diamond", (x, y), painter.theme.muted if minor else color, 9 if minor else size)
             if size > 14:
                 painter.text("!", (x, y), 11, painter.theme.surface, "center", True)

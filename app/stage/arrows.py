@@ -7,6 +7,7 @@ import numpy as np
 from app.stage.handles import handles, metres_per_speed
 from app.stage.sketch import Sketch, arrow_length
 from app.text import numbers, words
+from physics.observables import momenta
 from physics.support.arrays import Array
 from physics.support.messages import _
 
@@ -26,11 +27,11 @@ def draw_arrows(sketch: Sketch) -> None:
     if not len(rows):
         return
     places, radii = spheres.positions[rows], spheres.radii[rows]
-    velocities = spheres.velocities[rows] - sketch.frame.velocity
+    velocities = sketch.moment.velocities_in(sketch.frame, rows)
     width, shrink = (3.0, 1.0) if len(rows) <= 24 else (1.5, 0.4)
     if sketch.view.momentum_arrows:
         per_momentum = shrink * arrow_length(lab, sketch.camera) / lab.scales.momentum
-        starts, tips = sketch.from_surface(places, radii, velocities * spheres.masses[rows, None] * per_momentum)
+        starts, tips = sketch.from_surface(places, radii, momenta(spheres.masses[rows], velocities) * per_momentum)
         if sketch.view.velocity_arrows:  # side by side, since they always point the same way
             run = (tips - starts)[:, :2]
             aside = run[:, ::-1] * [-1, 1] * np.where(run[:, :1] < 0, -1, 1)
@@ -52,7 +53,7 @@ def draw_handles(sketch: Sketch) -> None:
     painter, colors = sketch.painter, sketch.theme
     for handle in handles(sketch.lab, sketch.camera):
         tip = sketch.camera.project(handle.tip)[0, :2]
-        unneeded = sketch.lab.player.playing and handle.sphere not in sketch.lab.selected
+        unneeded = sketch.lab.player.playing and handle.sphere not in sketch.lab.selection.spheres
         if unneeded or not abs(tip).sum() < 1e6:
             continue
         sketch.keep_clear(tip, 9)
@@ -81,17 +82,19 @@ def draw_values(sketch: Sketch) -> None:
     lab, scales, spheres = sketch.lab, sketch.lab.scales, sketch.spheres
 
     def shown(parts: Array, scale: float) -> str:
-        return numbers.bracketed([numbers.running(p, scale) if lab.falling else numbers.steady(p) for p in parts])
+        return numbers.bracketed(
+            [numbers.running(p, scale) if lab.player.falling else numbers.steady(p) for p in parts]
+        )
 
     for row in sketch.rows_for(_MOST_LABELS):
         mass, velocity = spheres.masses[row], lab.velocities(row)
-        side = lab.side if row in sketch.examined_rows else None
+        side = lab.player.side if row in sketch.examined_rows else None
         speed = min(scales.speed, scales.momentum / mass)
         values = [("m", numbers.short(mass), "mass"), (words.at_side("v", side), shown(velocity, speed), "speed")]
         if len(velocity) > 1:
             values.append((words.at_side("|v|", side), shown(np.array([math.hypot(*velocity)]), speed), "speed"))
         if sketch.view.momentum_arrows:
-            values.append((words.at_side("p", side), shown(mass * velocity, mass * speed), "momentum"))
+            values.append((words.at_side("p", side), shown(momenta(mass, velocity), mass * speed), "momentum"))
         text = "\n".join(f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values)
         near, distance = (
             (sketch.strays[row], 16) if row in sketch.strays else (sketch.centres[row], sketch.radii[row] + 22)

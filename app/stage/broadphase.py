@@ -31,15 +31,15 @@ def _shade(sketch: Sketch, lows: Array, highs: Array, color: int, alpha: float) 
 
 def draw_cells(sketch: Sketch) -> None:
     lab, camera, accent = sketch.lab, sketch.camera, sketch.theme.accent
-    if not (sketch.view.broadphase and lab.live):
+    if not sketch.view.broadphase:
         return
     seen = camera.visible()
     for level in inspection.grid_levels(lab.world):
         lows, highs = _flat(sketch, level.cells * level.width, (level.cells + 1) * level.width)
         size = level.width * camera.scale
         if camera.deep:  # all the cells of a crowd would hide each other
-            focus = sketch.spheres.positions[sketch.selected_rows[0]] if lab.selected else camera.eye
-            shown = np.argsort(np.linalg.norm(lows - focus, axis=1))[: 60 if lab.selected else _MOST_CELLS_3D]
+            focus = sketch.spheres.positions[sketch.selected_rows[0]] if lab.selection.spheres else camera.eye
+            shown = np.argsort(np.linalg.norm(lows - focus, axis=1))[: 60 if lab.selection.spheres else _MOST_CELLS_3D]
             for count in (1, 2):
                 chosen = shown[np.minimum(level.occupancy[shown], 2) == count]
                 sketch.cuboids(lows[chosen], highs[chosen], accent, count * 0.9, alpha=0.3 * count)
@@ -69,17 +69,15 @@ def _draw_lattice(sketch: Sketch, width: float, seen: Array) -> None:
 
 def draw_neighbourhood(sketch: Sketch) -> None:
     lab, color = sketch.lab, sketch.theme.impulse
-    if not (sketch.view.broadphase and lab.live and lab.selected):
+    if not (sketch.view.broadphase and lab.selection.spheres):
         return
-    near, row = inspection.neighbourhood(lab.world, lab.selected[0]), sketch.selected_rows[0]
+    near, row = inspection.neighbourhood(lab.world, lab.selection.spheres[0]), sketch.selected_rows[0]
     sketch.cuboids(*_flat(sketch, near.low, near.high), color, 2.2)
     places, radii = sketch.spheres.positions, sketch.spheres.radii
     sketch.rings(places[near.candidates], radii[near.candidates], color, rim=2, extra=4)
     sketch.legend[_("neighbourhood and candidates")] = ("frame", color)
     wait = near.event_time - sketch.moment.time
     if near.event != "none" and not lab.guessing and wait < 1e30:
-        pull = sketch.moment.gravity * (lab.world.simulation.spheres["supported"][row] == 0)
-        then = places[row] + (sketch.spheres.velocities[row] + pull * wait / 2) * wait
-        sketch.lines(places[row], then, sketch.theme.ink, 1.5, dash=6)
-        sketch.rings(then, radii[row], sketch.theme.ink, rim=1.5)
+        sketch.lines(places[row], near.event_place, sketch.theme.ink, 1.5, dash=6)
+        sketch.rings(near.event_place, radii[row], sketch.theme.ink, rim=1.5)
         sketch.legend[_("next event")] = ("ring", sketch.theme.ink)

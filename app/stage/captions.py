@@ -20,7 +20,7 @@ _SLOW = 0.8  # share of the wanted speed under which the window owns up
 def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
     width = area.width - 2 * _PAD - spare
-    caption = words.unbroken(lab.caption)
+    caption = words.unbroken(lab.document.caption_for(lab.moment))
     size *= 0.85 if len(painter.lines(caption, width, size)) > 4 else 1
     lines = painter.lines(caption, width, size)
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
@@ -53,7 +53,7 @@ def _standing_notices(lab: Lab) -> list[str]:
     notices = []
     if lab.view.frame != "lab":
         notices.append(frame_name(lab, lab.view.frame))
-    if lab.live and lab.world.stick:
+    if lab.source.sticks:
         notices.append(
             _("Stick together: both leave with one velocity and no spin. At e = 0, smooth spheres would slide apart.")
         )

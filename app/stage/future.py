@@ -16,7 +16,7 @@ class Preview:
         self._kept: tuple[object, Forecast] | None = None
 
     def _forecast(self, lab: Lab, live: Live) -> Forecast:
-        key = (live.stamp, spheres := lab.prominent)
+        key = (live.stamp, spheres := lab.selection.prominent)
         if self._kept is None or self._kept[0] != key:
             budget = _BUDGET if len(lab.world) <= MOST_FOLLOWED else _BUDGET / 8
             horizon = 0.7 * lab.scales.length / lab.scales.speed * (3 if lab.world.gravity else 1)
@@ -26,7 +26,7 @@ class Preview:
     def __call__(self, sketch: Sketch) -> None:
         lab = sketch.lab
         hidden = lab.player.busy or lab.guessing or lab.player.at_picked or sketch.view.frame != "lab"
-        if hidden or not (lab.live and sketch.view.preview) or len(sketch.spheres) > _MOST_SPHERES:
+        if hidden or not sketch.view.preview or len(sketch.spheres) > _MOST_SPHERES:
             return
         coming = self._forecast(lab, lab.live)
         for sphere, path in coming.paths.items():

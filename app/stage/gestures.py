@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pygame
@@ -53,7 +54,10 @@ class Gestures:
 
     def _handle_at(self, at: Point) -> Handle | None:
         camera = self.stage.camera
-        found = [(math.dist(camera.project(h.tip)[0, :2], at), h) for h in handles(self.lab, camera)]
+        found = [
+            (math.dist(camera.project(h.tip)[0, :2], at), h)
+            for h in (handles(self.lab, camera) if self.lab.editable else [])
+        ]
         return min((each for each in found if each[0] <= _GRAB), key=lambda each: each[0], default=(0, None))[1]
 
     def _mark_at(self, at: Point) -> int | None:
@@ -74,26 +78,26 @@ class Gestures:
             self._drift = lab.frame.velocity.copy()
             self._drag = lambda moved: self._aim(handle, moved)
         elif sphere is not None:
-            others = [each for each in lab.selected if each != sphere][-1:]
+            others = [each for each in lab.selection.spheres if each != sphere][-1:]
             if pointer.shift:
                 self._click = lambda: self._select_pair([*others, sphere])
             else:
-                lab.selection = [sphere]
-            self._drag = (lambda moved: self._carry(sphere, moved)) if lab.live else None
-        elif pointer.double and lab.live:
+                lab.selection.choose(sphere)
+            self._drag = partial(self._carry, sphere) if lab.editable else None
+        elif pointer.double and lab.editable:
             middle = padded(lab.moment.bounds().mean(axis=0))[0]
             place = self._snapped(self.stage.camera.point_under(pointer.at, middle), pointer)
             operations.add_sphere(lab, place[: lab.moment.dimensions])
         else:
             self._drag = self._orbit if self.stage.camera.deep and not pointer.shift else self._pan
-            self._click = lab.selection.clear
+            self._click = lab.selection.choose
         if mark is not None and pointer.button == pygame.BUTTON_LEFT and not handle:
             self._click = lambda: lab.show_hit(mark)
 
     def _select_pair(self, spheres: list[int]) -> None:
-        self.lab.selection = spheres
-        if len(spheres) == 2 and self.lab.live:
-            self.lab.show_page("grid")
+        self.lab.selection.choose(*spheres)
+        if len(spheres) == 2 and self.lab.editable:
+            self.lab.view.show_page("grid")
 
     def drag(self, pointer: Pointer) -> None:
         if self._player is not self.lab.player:  # a restart, a reset or an undo ends the drag
@@ -112,17 +116,19 @@ class Gestures:
     def cancel(self) -> None:
         self._drag = self._click = self.stage.gesture_overlay = None
         self._carrying = False
-        self.lab.let_go()
+        self.lab.source.let_go()
 
     def follow_playing(self) -> None:
         """Each frame: play or pause during a drag passes the sphere to or from the hand."""
-        if self._carrying and bool(self.lab.live and self.lab.world.hand) != self.lab.player.playing:
-            self.lab.let_go()
+        if self._player is not self.lab.player:
+            self._carrying = False
+        if self._carrying and bool(self.lab.world.hand) != self.lab.player.playing:
+            self.lab.source.let_go()
             self.drag(self._last)
 
     def wheel(self, pointer: Pointer, wheel: Wheel) -> None:
         lab, sphere = self.lab, self.sphere_at(pointer.at)
-        if not (lab.live and sphere is not None and sphere in lab.selected):
+        if not (lab.editable and sphere is not None and sphere in lab.selection.spheres):
             self.stage.camera.zoom_at(pointer.at, 1.15 ** max(min(wheel.turn, 20), -20))
         elif wheel.notches:
             mass = lab.world.masses[lab.world.index_of(sphere)] * 1.12 ** max(min(wheel.notches, 20), -20)
@@ -169,7 +175,8 @@ class Gestures:
         lab, row = self.lab, self.lab.moment.row(sphere)
         if row is None:
             return
-        lab.selection, dimensions = [sphere], lab.moment.dimensions
+        lab.selection.choose(sphere)
+        dimensions = lab.moment.dimensions
         if self._anchor is None:
             self.stage.return_to_lab_frame()  # another frame would ride along with what is dragged
         position, radius = lab.moment.spheres.positions[row], float(lab.moment.spheres.radii[row])

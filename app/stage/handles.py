@@ -28,12 +28,12 @@ def metres_per_speed(lab: Lab, camera: Camera) -> float:
 
 def handles(lab: Lab, camera: Camera) -> list[Handle]:
     guessing = lab.guessing
-    if not lab.live or not (guessing or lab.view.velocity_arrows):
+    if not (guessing or lab.view.velocity_arrows):
         return []
     if lab.player.at_picked and not guessing:
         return []
     moment, found = lab.moment, []
-    for sphere in lab.prominent:
+    for sphere in lab.selection.prominent:
         row = lab.world.index_of(sphere)
         anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
         velocity = (

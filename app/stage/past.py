@@ -11,6 +11,7 @@ from app.stage.sketch import Sketch, arrow_length, color_of
 from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from physics import Collision
+from physics.observables import in_flight
 from physics.support.arrays import Array
 from physics.support.messages import _
 
@@ -38,7 +39,9 @@ def draw_trails(sketch: Sketch) -> None:
     if not sketch.view.trails:
         return
     length = lab.player.time_unit * (_TRAIL if len(sketch.spheres) <= MOST_FOLLOWED else _CROWD_TRAIL)
-    excerpt = lab.player.trace.excerpt(now - length, now, lab.followed, sketch.view.frame, sketch.moment.dimensions)
+    excerpt = lab.player.trace.excerpt(
+        now - length, now, lab.selection.followed, sketch.view.frame, sketch.moment.dimensions
+    )
     for sphere, series in excerpt.spheres.items():
         points = np.vstack(
             [series.positions + sketch.frame.origin, sketch.spheres.positions[sketch.moment.row(sphere)]]
@@ -51,14 +54,14 @@ def draw_trails(sketch: Sketch) -> None:
 
 def _recent(sketch: Sketch, most: int, pairs_only: bool = False) -> list[tuple[int, Collision]]:
     """The latest hits up to now: all of a few spheres', or those of a crowd's selected one."""
-    source, selected = sketch.lab.source, sketch.lab.selected
+    source, selected = sketch.lab.source, sketch.lab.selection.spheres
     crowd = len(sketch.spheres) > MOST_FOLLOWED
     if crowd and not selected:
         return []
     end = sketch.lab.player.shown_serial
     serials = source.log.select(end - _SEARCHED, end, selected[0] if crowd else None, True)
     if pairs_only:
-        serials = serials[source.log.column("second")[serials - source.log.start] > 0]
+        serials = serials[source.log.are_pairs(serials)]
     return [(serial, hit) for serial in serials[-most:].tolist() if (hit := source.hit(serial))]
 
 
@@ -142,21 +145,21 @@ def _draw_phantoms(sketch: Sketch, places: Array, radii: Array, velocities: Arra
 def _draw_outcome(sketch: Sketch, hit: Collision, velocities: list[Array], colors: object) -> None:
     """Spheres that leave a hit with these velocities, and meet nothing more."""
     count, elapsed = len(velocities), sketch.moment.time - hit.time
-    starts, pull = np.array([hit.x1, hit.x2][:count]), sketch.moment.gravity * elapsed
-    places = starts + (np.array(velocities) + pull / 2) * elapsed
-    if not pull.any():
+    starts = np.array([hit.x1, hit.x2][:count])
+    places, later = in_flight(starts, np.array(velocities), sketch.moment.gravity, elapsed)
+    if not sketch.moment.gravity.any():
         sketch.lines(starts + _as_seen_now(sketch, hit.time), places, colors, 1.5, dash=8)
-    _draw_phantoms(sketch, places, np.array([hit.r1, hit.r2][:count]), np.array(velocities) + pull, colors)
+    _draw_phantoms(sketch, places, np.array([hit.r1, hit.r2][:count]), later, colors)
 
 
 def draw_ghosts(sketch: Sketch) -> None:
     lab, now = sketch.lab, sketch.moment.time
-    if (ghost := lab.ghost) and not lab.guessing:
+    if (ghost := lab.player.ghost) and not lab.guessing:
         colors = theme.sphere_colors(ghost.ids, ghost.spheres.colors)
         _draw_phantoms(sketch, ghost.spheres.positions, ghost.spheres.radii, ghost.spheres.velocities, colors)
         sketch.legend[_("earlier run")] = ("ring", sketch.theme.muted)
     picked = lab.player.picked
-    if not lab.live and picked is not None and (hit := lab.source.hit(picked)) and now > hit.time:
+    if picked is not None and lab.source.finding(picked) and (hit := lab.source.hit(picked)) and now > hit.time:
         spheres = [hit.first, hit.second][: 1 + (hit.second is not None)]
         velocities = [np.array(hit.v1_after), np.array(hit.v2_after)][: len(spheres)]
         _draw_outcome(sketch, hit, velocities, np.array([color_of(lab, sphere) for sphere in spheres]))

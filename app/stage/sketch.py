@@ -69,13 +69,12 @@ class Sketch:
     def colors(self) -> Array:
         if not self.view.speed_colors:
             return theme.sphere_colors(self.moment.ids, self.spheres.colors)
-        drifts = (self.spheres.velocities[:, axis] - part for axis, part in enumerate(self.frame.velocity))
-        speeds = np.sqrt(sum(drift * drift for drift in drifts))
+        speeds = self.moment.speeds_in(self.frame)
         return theme.speed_ramp()[np.minimum(speeds * (255 / self.top_speed), 255).astype(int)]
 
     @cached_property
     def selected_rows(self) -> list[int]:
-        return np.searchsorted(self.moment.ids, self.lab.selected).tolist()
+        return np.searchsorted(self.moment.ids, self.lab.selection.spheres).tolist()
 
     @cached_property
     def examined(self) -> Collision | None:

@@ -14,7 +14,6 @@ from app.stage.sketch import Sketch
 from app.state import operations
 from app.state.lab import Lab
 from app.state.scales import Scales
-from app.state.sources import Recorded
 from physics.support.arrays import Array
 
 Overlay = Callable[[Sketch], None]
@@ -28,22 +27,21 @@ class Stage:
         self.gesture_overlay: Overlay | None = None
         self._preview = Preview()
         self._camera = Camera(self._bounds())
-        self._fitted_for = (lab.stage_version, lab.fit_version, lab.view.frame)
+        self._fitted_for = (lab.framing.scene, lab.framing.fit, lab.view.frame)
 
     def _bounds(self) -> Array:
-        source = self.lab.source
-        bounds = source.bounds() if isinstance(source, Recorded) else None
+        bounds = self.lab.source.bounds()
         return (self.lab.moment.bounds() if bounds is None else bounds) - self.lab.frame.origin
 
     @property
     def camera(self) -> Camera:
         lab, camera = self.lab, self._camera
-        if self._fitted_for[0] != lab.stage_version:
+        if self._fitted_for[0] != lab.framing.scene:
             self._camera = Camera(self._bounds())
             self._camera.viewport = camera.viewport
-        elif self._fitted_for[1:] != (lab.fit_version, lab.view.frame):
+        elif self._fitted_for[1:] != (lab.framing.fit, lab.view.frame):
             camera.fit(self._bounds())
-        self._fitted_for = (lab.stage_version, lab.fit_version, lab.view.frame)
+        self._fitted_for = (lab.framing.scene, lab.framing.fit, lab.view.frame)
         self._camera.origin[: lab.moment.dimensions] = lab.frame.origin
         return self._camera
 
@@ -58,7 +56,7 @@ class Stage:
         if self.lab.view.frame != "lab":
             self.lab.view.frame = "lab"
             self._camera.centre += self._camera.origin
-            self._fitted_for = (self.lab.stage_version, self.lab.fit_version, "lab")
+            self._fitted_for = (self.lab.framing.scene, self.lab.framing.fit, "lab")
 
     def bring_back(self) -> None:
         operations.bring_back(self.lab, self.camera.visible()[:, : self.lab.moment.dimensions])
@@ -66,8 +64,9 @@ class Stage:
     def fit(self) -> None:
         """Fit the view, and the lengths of arrows, to the spheres as they are now."""
         self.camera.fit(self._bounds())
-        if self.lab.moment.spheres.velocities.any():
-            self.lab.scales = replace(Scales.of(self.lab.moment), time_unit=self.lab.scales.time_unit)
+        lab = self.lab
+        if lab.moment.spheres.velocities.any():
+            lab.reframe(replace(lab.framing, scales=replace(Scales.of(lab.moment), time_unit=lab.scales.time_unit)))
 
     def draw(self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0) -> None:
         """With no caption size, only the spheres and their overlays are drawn."""
@@ -94,7 +93,7 @@ class Stage:
         beneath: list[Overlay] = [broadphase.draw_cells, past.draw_trails, self._preview, past.draw_angle]
         # In 3D the spheres come first, so that their depth can hide what is behind them.
         middle = [scenery.draw_spheres, *beneath] if deep else [*beneath, scenery.draw_spheres]
-        return [
+        overlays = [
             scenery.draw_ground,
             *middle,
             scenery.draw_box_edges,
@@ -112,3 +111,5 @@ class Stage:
             arrows.draw_handles,
             arrows.draw_values,
         ]
+        of_the_engine = (broadphase.draw_cells, broadphase.draw_neighbourhood, self._preview, arrows.draw_handles)
+        return [each for each in overlays if self.lab.editable or each not in of_the_engine]

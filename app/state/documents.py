@@ -10,6 +10,7 @@ import numpy as np
 
 from app.state.view import View
 from physics import Scene
+from physics.observables import Moment
 from physics.recordings.checking.audit import audit_recording
 from physics.recordings.checking.expectations import Expectations
 from physics.recordings.checking.report import Report
@@ -113,8 +114,10 @@ class Document:
             return _(EXAMPLE_TITLE) if self.is_built_in else self.path.name
         return self._shown(self.content.title) or self.path.stem
 
-    @property
-    def caption(self) -> str:
+    def caption_for(self, moment: Moment) -> str:
+        """A built-in scene's note no longer holds once it has other spheres or dimensions. A person's own stays."""
+        if self.is_built_in and isinstance(self.content, Scene):
+            return _(self.content.note) * (self.content.spheres.positions.shape == moment.spheres.positions.shape)
         if isinstance(self.content, Checked):
             return _(EXAMPLE_NOTE) if self.is_built_in else ""
         if isinstance(self.content, Lesson):

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from app.state.sources import Live
+from app.state.trace import MOST_FOLLOWED
 from physics import Collision
-from physics.kernel.state import LASTING
+from physics.observables import kinetic_energies, momenta
 from physics.support.arrays import Array
 from physics.timeline.history import just_after
 
@@ -20,10 +21,10 @@ class Trial:
     hit: Collision
 
     def momentum(self, after: bool) -> Array:
-        return np.array([self.hit.m1, self.hit.m2]) @ self.velocities(after)
+        return np.asarray(momenta([self.hit.m1, self.hit.m2], self.velocities(after)).sum(axis=0))
 
     def energy(self, after: bool) -> float:
-        return float(np.array([self.hit.m1, self.hit.m2]) @ (self.velocities(after) ** 2).sum(axis=1) / 2)
+        return float(kinetic_energies([self.hit.m1, self.hit.m2], self.velocities(after)).sum())
 
     def velocities(self, after: bool) -> Array:
         hit = self.hit
@@ -47,19 +48,20 @@ class Experiments:
     def begin_run(self, serial: int = 0) -> None:
         self.first_hit, self._in_table, self._first_serial, self.revealed = None, None, serial, False
 
-    def watch(self, live: Live, title: str, crowded: bool) -> None:
+    def watch(self, live: Live, title: str) -> None:
         """Add a trial when a run reaches its first hit, or when an edit in the past has redone it.
 
         A crowd's first hit is no experiment.
         """
-        log = live.log
+        log, crowded = live.log, len(live.world) > MOST_FOLLOWED
+        self.revealed |= live.time > max(live.earliest, live.world.start_time)
         if self._first_serial >= log.end:
             self.first_hit, self._first_serial = None, log.end
         if self.first_hit is None:
-            start = max(self._first_serial - log.start, 0)
-            pairs = (log.column("second")[start:] > 0) & (log.column("kind")[start:] != LASTING)
-            self._first_serial = log.start + start + int(pairs.argmax()) if pairs.any() else log.end
-            self.first_hit = live.hit(self._first_serial) if pairs.any() else None
+            serials = log.select(self._first_serial, log.end, hits_only=True)
+            serials = serials[log.are_pairs(serials)]
+            self._first_serial = int(serials[0]) if len(serials) else log.end
+            self.first_hit = live.hit(self._first_serial) if len(serials) else None
         hit = self.first_hit
         if hit is None or crowded or hit == self._in_table or live.time < hit.time:
             return

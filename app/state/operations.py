@@ -54,12 +54,12 @@ def add_sphere(lab: Lab, near: Array) -> None:
     if place is None:
         raise InputError(_("There is no room for another sphere here."))
     lab.edit(edits.Add(Spheres.checked([place], None, mass, radius)))
-    lab.selection = [int(lab.world.ids[-1])]
+    lab.selection.choose(int(lab.world.ids[-1]))
 
 
 def remove_selected(lab: Lab) -> None:
-    if lab.selected:
-        lab.edit(*(edits.Remove(sphere) for sphere in lab.selected))
+    if lab.selection.spheres:
+        lab.edit(*(edits.Remove(sphere) for sphere in lab.selection.spheres))
 
 
 @dataclass
@@ -185,6 +185,13 @@ def continue_recording(lab: Lab) -> None:
     spheres = spheres.moved(untangle(spheres.positions, spheres.radii, box))
     e, wall_e = (1.0 if each is None else each for each in (report.restitution, report.wall_restitution))
     gravity = report.gravity if any(report.gravity) else None
-    scene = Scene(spheres, round(e, 4), box, round(wall_e, 4), gravity, title=lab.document.title)
+    scene = Scene(
+        spheres,
+        lab.document.title,
+        restitution=round(e, 4),
+        wall_restitution=round(wall_e, 4),
+        box=box,
+        gravity=gravity,
+    )
     set_up = SetUp(scene, np.arange(1, len(spheres) + 1))
     lab.replace_scene(set_up, Document(scene, lab.document.path.with_suffix(".toml"), is_new=True))

@@ -3,10 +3,10 @@
 import math
 import time as clock
 
-from app.state.moment import Moment
 from app.state.sources import Source
 from app.state.trace import MOST_FOLLOWED, Trace
 from physics import Collision
+from physics.observables import Moment
 from physics.support.arrays import Array
 from physics.timeline.history import just_after
 
@@ -77,6 +77,28 @@ class Player:
         return self.playing or self._goal is not None
 
     @property
+    def side(self) -> bool | None:
+        """At the picked hit, whether the numbers are from after it. Elsewhere None."""
+        return self.after if self.examined else None
+
+    @property
+    def falling(self) -> bool:
+        """Whether velocities change in every frame."""
+        return self.playing and bool(self.moment.gravity.any())
+
+    @property
+    def ghost(self) -> Moment | None:
+        """The earlier run at the present time, if it has got there."""
+        ghost = self.source.ghost
+        return ghost.world.moment() if ghost and ghost.world.time == self.source.time else None
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether the next tick has anything to do, for this run or for its ghost."""
+        ghost = self.source.ghost
+        return self.busy or bool(ghost and ghost.world.time != max(self.source.time, ghost.earliest))
+
+    @property
     def at_picked(self) -> bool:
         return self.picked is not None and self._time_of(self.picked) == self.source.time
 
@@ -87,7 +109,7 @@ class Player:
 
     def _time_of(self, serial: int) -> float:
         log = self.source.log
-        return float(log.column("time")[serial - log.start]) if serial in log else math.nan
+        return float(log.time_of(serial)) if serial in log else math.nan
 
     def listed(self, hits_only: bool = False) -> Array:
         """The serials within reach of history: all, or those of the chosen sphere."""
@@ -165,6 +187,8 @@ class Player:
             self._goal = None
         if self.picked is not None and self.picked not in source.log:
             self.picked = None
+        if source.ghost and source.ghost.world.time != source.time:
+            source.ghost.seek(source.time, budget)
 
     def _first_to_pause_at(self, deadline: float) -> int | None:
         if not self.pauses:

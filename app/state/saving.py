@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.state.documents import Document, Lesson, SetUp
 from app.state.lab import Lab
+from app.state.view import View
 from physics import InputError, Scene, edits
 from physics.scenes.scene_file import scene_text
 from physics.scenes.toml_table import read_text
@@ -14,13 +15,14 @@ from physics.scenes.typed_file import TypedScene, renumbered_view, updated
 _MOST_REBUILT = 2000  # spheres
 
 
-def set_up_of(lab: Lab, from_start: bool = False) -> SetUp:
+def set_up_of(lab: Lab, from_start: bool = False, pages: bool = True) -> SetUp:
     """Only a person's own scene keeps its title and note. Any other goes by its file's name."""
-    world = lab.live.set_up() if from_start and lab.live else lab.world
+    world = lab.live.set_up() if from_start else lab.world
     own, view = lab.document.content, lab.view
     if isinstance(view.frame, int) and view.frame not in world.ids:
         view = replace(view, frame="lab")
     if isinstance(own, Scene) and not lab.document.is_built_in:
+        view = view if pages else view.with_pages_of(View().overlaid(own.view))
         title, note, settings = own.title, own.note, view.on_top_of(own.view)
     else:
         title, note, settings = "", "", view.differences()
@@ -37,14 +39,14 @@ def worth_keeping(lab: Lab) -> SetUp:
 
 def was_steered(lab: Lab) -> bool:
     """Whether spheres were moved or aimed after the latest set-up, which does not show that."""
-    timed = lab.live.script().edits if lab.live else ()
+    timed = lab.live.script().edits
     start = max((each.time for each in timed if isinstance(each.edit, edits.MarkStart)), default=0.0)
     moves = edits.Hold | edits.SetPosition | edits.SetVelocity
     return any(each.time > start and isinstance(each.edit, moves) for each in timed)
 
 
 def leaves_edits_out(lab: Lab, from_start: bool) -> bool:
-    ahead = lab.live.edits_ahead if lab.live else []
+    ahead = lab.live.edits_ahead
     if from_start:  # the set-up takes in the edits up to its own moment
         marks = [each.time for each in ahead if isinstance(each.edit, edits.MarkStart)]
         return was_steered(lab) or any(each.time > max(marks, default=-1.0) for each in ahead)
@@ -75,5 +77,5 @@ def note_saved(lab: Lab, path: Path, set_up: SetUp, file: TypedScene, whole: boo
         document = replace(lab.document, revision=revision)
     else:
         document = Document(set_up.scene, path, revision=revision, ids=set_up.ids, typed=file)
-    lab.undo_stacks.rebind(lab.document, document)
+    lab.undo.rebind(lab.document, document)
     lab.document = document

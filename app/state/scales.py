@@ -1,12 +1,12 @@
 """A scene's usual sizes, which set the view, the arrows, the graphs and the playing speed."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from app.state.moment import Moment
 from app.text import numbers
+from physics.observables import Moment
 from physics.support.arrays import Array
 
 _WATCHABLE = (0.3, 120.0)  # s on the screen in which the fastest sphere crosses the scene
@@ -63,3 +63,29 @@ class Scales:
         shown = np.array(velocities)
         shown[doubtful] = [part if float(f"{part:.6g}") == part else 0.0 for part in shown[doubtful].tolist()]
         return shown
+
+
+@dataclass(frozen=True, eq=False)
+class Framing:
+    """The scales, and what the camera should be fitted to. The tokens tell the camera when to move."""
+
+    scales: Scales
+    bounds: Array
+    scene: object = field(default_factory=object)  # new for another scene, which gets a new camera
+    fit: object = field(default_factory=object)  # new when typed values have outgrown the view
+
+    @classmethod
+    def of(cls, moment: Moment, playing_speed: float) -> "Framing":
+        return cls(Scales.of(moment, playing_speed), moment.bounds())
+
+    def following(self, moment: Moment, playing_speed: float, typed: bool, resized: bool = False) -> "Framing":
+        """After an edit. One that `resized` something also refits the view to spheres that have left it."""
+        scales, bounds = self.scales.following(Scales.of(moment, playing_speed), typed), moment.bounds()
+        if moment.corners is None:
+            reach = moment.spheres.positions + np.multiply.outer([-1, 1], moment.spheres.radii)[..., None]
+            outgrown = ((reach < self.bounds[0]) | (reach > self.bounds[1])).any()
+        else:
+            outgrown = not np.array_equal(bounds, self.bounds)
+        if scales.length == self.scales.length and not (typed and resized and outgrown):
+            return replace(self, scales=scales)
+        return Framing(replace(scales, length=float(np.ptp(bounds, axis=0).max())), bounds, self.scene)

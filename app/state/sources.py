@@ -1,23 +1,35 @@
 """Where moments come from: Carom's own engine, or another engine's recording."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from app.state.documents import Checked, Document
-from app.state.moment import Moment
 from physics import Collision, History, Spheres, World, edits
-from physics.kernel.state import ENTRY
+from physics.observables import Moment
 from physics.recordings.checking.report import Finding
 from physics.spheres import NO_COLOR
 from physics.support.arrays import Array
-from physics.timeline.history import Script, just_after
+from physics.timeline.history import Checkpoint, Script, just_after
 from physics.timeline.hit_log import HitLog
 
 
+@dataclass(frozen=True, eq=False)
+class RunState:
+    """Enough to bring a run back."""
+
+    present: Checkpoint
+    script: Script
+    in_past: bool
+    ghost: History | None
+
+
 class Live(History):
+    """A run of Carom's own engine. `Recorded` answers the same questions, so few callers tell the two apart."""
+
     end = math.inf
+    faults = np.zeros(0, int)
 
     @classmethod
     def repeating(cls, script: Script) -> "Live":
@@ -27,6 +39,30 @@ class Live(History):
 
     def name(self, sphere: int) -> str:
         return str(sphere)
+
+    def id_of(self, name: str) -> int:
+        return int(name) if name.isdecimal() and len(name) < 10 else 0
+
+    def repeated(self) -> "Live":
+        return Live.repeating(self.script())
+
+    def state(self) -> RunState:
+        return RunState(self.checkpoint(), self.script(), self.in_past, self.ghost)
+
+    def let_go(self) -> None:
+        if self.world.hand and not self.in_past:
+            self.apply(edits.Release())
+
+    @property
+    def sticks(self) -> bool:
+        return self.world.stick
+
+    @property
+    def box(self) -> tuple[float, ...] | None:
+        return self.world.box
+
+    def bounds(self) -> Array | None:
+        return None
 
     @property
     def time(self) -> float:
@@ -63,6 +99,15 @@ class Live(History):
         later.seek(marks[-1])
         return later.world.restarted()
 
+    def marks_for(self, sets_up: bool) -> list[edits.Edit]:
+        """What must follow an edit made now, so that the set-up is this moment, or else stays what it is."""
+        if sets_up:
+            return [edits.MarkStart()] * (self.time != self.world.start_time)
+        if any(isinstance(each.edit, edits.MarkStart) for each in self.edits_ahead):  # the edit ends that future
+            later = self.set_up()
+            return [edits.MarkStart(later.spheres, later.ids)]
+        return []
+
     def redo_hit(self, old: Collision) -> int | None:
         """After an edit at the instant of a hit: the serial of the same bodies' new hit, if they still meet."""
         now, start = self.time, self.serial
@@ -73,26 +118,17 @@ class Live(History):
         return serial
 
     def next_contact(self) -> float:
-        return float(self.world.simulation.spheres["hit_time"].min(initial=math.inf))
+        return self.world.next_contact
 
     def moment(self) -> Moment:
-        return moment_of(self.world)
-
-
-def moment_of(world: World, spheres: Spheres | None = None) -> Moment:
-    """Of the present, or of other spheres in the same surroundings."""
-    corners = np.outer([-0.5, 0.5], world.box) if world.box else None
-    gravity = np.array(world.gravity or [0.0] * world.dimensions)
-    hits = (world.sphere_hits, world.wall_hits)
-    return Moment(
-        world.time, world.ids, world.spheres if spheres is None else spheres, corners, gravity, world.energy_lost, hits
-    )
+        return self.world.moment()
 
 
 class Recorded:
     """Plays a checked recording. Its log lists the findings."""
 
-    ghost = None
+    ghost = box = None
+    sticks = False
 
     def __init__(self, checked: Checked) -> None:
         self.checked, self.findings = checked, checked.report.findings
@@ -101,17 +137,13 @@ class Recorded:
         self.latest = self.end = float(recording.times[-1])
         self._starts = np.searchsorted(recording.frame, np.arange(len(recording.times) + 1))
         self._finite = recording.finite
-        self.faulty = np.array([bool(finding.faults) for finding in self.findings], bool)
-        entries = np.zeros(len(self.findings), ENTRY)
-        entries["time"] = np.clip([finding.time for finding in self.findings], self.earliest, self.end)
-        entries["first"] = [(*finding.spheres, 0)[0] for finding in self.findings]
-        entries["second"] = [(*finding.spheres, -1, -1)[1] for finding in self.findings]
-        self.log = HitLog(len(entries), recording.dimensions)
-        self.log.extend(entries)
+        self.faults = np.flatnonzero([bool(finding.faults) for finding in self.findings])  # their serials
+        times = np.clip([finding.time for finding in self.findings], self.earliest, self.end)
+        self.log = HitLog.listing(times, [finding.spheres for finding in self.findings])
         self._lost = -np.cumsum(
             [0, *((finding.energy_change or 0) * bool(finding.spheres) for finding in self.findings)]
         )
-        self._pair_hits = np.cumsum(np.r_[0, entries["second"] > 0])
+        self._pair_hits = np.cumsum(np.r_[0, [len(finding.spheres) > 1 for finding in self.findings]])
 
     @property
     def stamp(self) -> object:
@@ -123,6 +155,22 @@ class Recorded:
 
     def name(self, sphere: int) -> str:
         return self.checked.report.name(sphere)
+
+    def id_of(self, name: str) -> int:
+        names = self.checked.report.names
+        return names.index(name) + 1 if name in names else 0
+
+    def repeated(self) -> "Recorded":
+        return Recorded(self.checked)
+
+    def state(self) -> "Recorded":
+        return self
+
+    def let_go(self) -> None:
+        """Nothing can be held in a recording."""
+
+    def edited_between(self, start: float, end: float) -> bool:
+        return False
 
     def hit(self, serial: int) -> Collision | None:
         return self.findings[serial].exact

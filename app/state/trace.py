@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.state.moment import Moment
+from physics.observables import Moment, Series, total_energies_seen_from
 from physics.support.arrays import Array
 
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
@@ -14,26 +14,9 @@ _SAMPLE = np.dtype([("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("sph
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
-    """One sphere's samples, or the centre of mass's, in a frame. NaN where it was not followed."""
-
-    positions: Array
-    velocities: Array
-    masses: Array
-
-    @property
-    def momenta(self) -> Array:
-        return self.masses[:, None] * self.velocities
-
-    @property
-    def energies(self) -> Array:
-        return self.masses * (self.velocities**2).sum(axis=1) / 2
-
-
-@dataclass(frozen=True, eq=False)
 class Excerpt:
     times: Array
-    spheres: dict[int, Series]
+    spheres: dict[int, Series]  # NaN where one was not followed
     centre: Series
     kinetic: Array  # of all spheres
 
@@ -87,16 +70,15 @@ class Trace:
     def excerpt(self, start: float, end: float, spheres: list[int], frame: str | int, dimensions: int) -> Excerpt:
         times = self._samples["time"][: self._count]
         rows = self._samples[max(0, np.searchsorted(times, start) - 1) : np.searchsorted(times, end, "right")]
-        origin = drift = np.zeros((len(rows), 3))
-        if frame == "centre" or frame in self._slots:
-            carrier = rows["centre"] if isinstance(frame, str) else rows["spheres"][:, self._slots[frame]]
-            origin, drift = carrier["position"], carrier["velocity"]
 
         def series(states: Array) -> Series:
-            positions, velocities = states["position"] - origin, states["velocity"] - drift
-            return Series(positions[:, :dimensions], velocities[:, :dimensions], states["mass"])
+            return Series(states["position"][:, :dimensions], states["velocity"][:, :dimensions], states["mass"])
 
-        centre = series(rows["centre"])
-        in_lab = (rows["centre"]["velocity"][:, :dimensions] ** 2).sum(axis=1) * centre.masses / 2
-        followed = {s: series(rows["spheres"][:, self._slots[s]]) for s in spheres if s in self._slots}
-        return Excerpt(rows["time"], followed, centre, rows["kinetic"] - in_lab + centre.energies)
+        centre, carrier = series(rows["centre"]), None
+        if frame == "centre" or frame in self._slots:
+            carrier = centre if isinstance(frame, str) else series(rows["spheres"][:, self._slots[frame]])
+        followed = {
+            s: series(rows["spheres"][:, self._slots[s]]).seen_from(carrier) for s in spheres if s in self._slots
+        }
+        kinetic = total_energies_seen_from(rows["kinetic"], centre, carrier)
+        return Excerpt(rows["time"], followed, centre.seen_from(carrier), kinetic)

@@ -1,72 +1,99 @@
-"""The undo and redo stacks, bounded in memory."""
+"""Undo and redo: two stacks of the lab's whole state, bounded in memory."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from app.state.documents import Document
-from app.state.scales import Scales
-from app.state.sources import Live, Recorded
+from app.state.documents import Document, Projection
+from app.state.scales import Framing
+from app.state.sources import Live, Recorded, RunState
 from app.state.view import View
+from physics import World
 from physics.support.files import MEGABYTE
-from physics.timeline.history import Checkpoint, History, Script
+
+if TYPE_CHECKING:
+    from app.state.lab import Lab
 
 _MOST_BYTES = 128 * MEGABYTE
 _MOST_STEPS = 200
 _MOST_REPLAYED_WORK = 20_000_000  # about half a second
-
-
-@dataclass(frozen=True, eq=False)
-class RunState:
-    present: Checkpoint
-    script: Script
-    in_past: bool
-    ghost: History | None
-
-    @classmethod
-    def of(cls, live: Live) -> "RunState":
-        return cls(live.checkpoint(), live.script(), live.in_past, live.ghost)
-
-    @property
-    def is_quick_to_replay(self) -> bool:
-        return self.present.snapshot.work - self.script.start.work < _MOST_REPLAYED_WORK
+_REPLAY_BUDGET = 1.0  # s
 
 
 @dataclass(frozen=True, eq=False)
 class Memento:
     document: Document
-    view: View
-    state: RunState | Recorded
     revision: object
-    scales: Scales
+    projection: Projection | None
+    view: View
+    framing: Framing
+    state: RunState | Recorded
 
     @property
     def nbytes(self) -> int:
         return 2 * self.state.present.nbytes if isinstance(self.state, RunState) else _MOST_BYTES // 3
 
 
-class UndoStacks:
-    def __init__(self) -> None:
+class Undo:
+    def __init__(self, lab: "Lab") -> None:
+        self._lab = lab
         self.past: list[Memento] = []
         self.future: list[Memento] = []
-        self.gesture: object = None  # edits with the same one are undone together
+        self._gesture: object = None  # edits with the same one are undone together
 
-    def push(self, memento: Memento, gesture: object = None) -> None:
-        self.past.append(memento)
-        self.future.clear()
-        self.gesture = gesture
-        while len(self.past) > 1 and (
-            len(self.past) > _MOST_STEPS or sum(each.nbytes for each in self.past) > _MOST_BYTES
-        ):
-            del self.past[0]
+    def _present(self) -> Memento:
+        lab = self._lab
+        return Memento(lab.document, lab.revision, lab.projection, lab.view, lab.framing, lab.source.state())
 
-    def swap(self, present: Memento, backwards: bool) -> Memento:
-        """Leave the present on one stack, and take the top of the other."""
-        source, sink = (self.past, self.future) if backwards else (self.future, self.past)
-        sink.append(present)
-        self.gesture = None
-        return source.pop()
+    @contextmanager
+    def step(self, gesture: object = None, needed: bool = True) -> Iterator[None]:
+        """Make what is done inside one step to undo, unless it fails or goes on with the last gesture."""
+        before = self._present() if needed and (gesture is None or gesture != self._gesture) else None
+        yield
+        if before:
+            self.past.append(before)
+            self.future.clear()
+            self._gesture = gesture
+            while len(self.past) > _MOST_STEPS or (self.past[1:] and sum(m.nbytes for m in self.past) > _MOST_BYTES):
+                del self.past[0]
+
+    def go(self, backwards: bool) -> None:
+        """Leave the present on one stack, and return to the top of the other."""
+        lab, (source, sink) = self._lab, (self.past, self.future) if backwards else (self.future, self.past)
+        if not source:
+            return
+        sink.append(self._present())
+        memento, self._gesture = source.pop(), None
+        same_scene = memento.framing.scene is lab.framing.scene
+        lab.document, lab.revision, lab.projection = memento.document, memento.revision, memento.projection
+        lab.view = memento.view
+        if isinstance(memento.state, RunState):
+            self._return_to(memento.state, same_scene)
+        else:
+            lab.stage(memento.state)
+        lab.reframe(memento.framing)
+        lab.source.let_go()
+
+    def _return_to(self, state: RunState, same_scene: bool) -> None:
+        """Go back within this run if possible. Otherwise play that run again, so that its timeline is whole."""
+        lab = self._lab
+        if same_scene and not state.in_past and lab.live.return_to(state.present):
+            lab.player.play(False)
+            lab.player.edited()
+        else:
+            replaying = state.present.snapshot.work - state.script.start.work < _MOST_REPLAYED_WORK
+            live = Live.repeating(state.script) if replaying else Live(World.from_snapshot(state.present.snapshot))
+            (lab.rerun if same_scene else lab.stage)(live)
+            trials = len(lab.experiments.trials)
+            for time in (state.script.latest, state.present.time) if replaying else ():
+                lab.player.go_to(time)
+                lab.tick(0, _REPLAY_BUDGET)
+            del lab.experiments.trials[trials:]
+        lab.live.ghost = state.ghost
 
     def rebind(self, old: Document, new: Document) -> None:
         """After a save: undoing edits must not undo which file is open, or what it holds."""
         for stack in (self.past, self.future):
             stack[:] = [replace(each, document=new) if each.document is old else each for each in stack]
-        self.gesture = None
+        self._gesture = None

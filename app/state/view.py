@@ -51,6 +51,21 @@ class View:
             table = Table(settings, list(asdict(self)))
             return replace(self, **{key: _read(table, key) for key in table.values})
 
+    def show_tab(self, tab: str) -> None:
+        if self.page == "grid" and "collision" in (tab, self.tab):
+            self.broadphase = tab == "collision"
+        self.tab = tab
+
+    def show_page(self, page: str) -> None:
+        """Open a page of the Collision tab. The broadphase page brings its overlay along."""
+        self.tab, self.page, self.broadphase = "collision", page, page == "grid"
+
+    def with_pages_of(self, other: "View") -> "View":
+        """Looking at another page of the panel is no change to a scene."""
+        return replace(
+            self, tab=other.tab, page=other.page, graph=other.graph, sweep=other.sweep, sweep_shows=other.sweep_shows
+        )
+
     def differences(self) -> dict[str, Any]:
         return self.on_top_of({})
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from app.text import numbers, words
 from physics import Collision, Hit
+from physics.observables import kinetic_energies, momenta
 from physics.support.messages import _, ngettext
 
 
@@ -213,13 +214,13 @@ def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
 
 def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
     """For each quantity: rows of (sphere 1 or 2, or 0 for the total; before; after; change)."""
-    count = 1 if hit.m2 == math.inf else 2
-    masses = np.array([hit.m1, hit.m2][:count])[:, None, None]
+    count = 1 if isinstance(hit, Collision) and hit.wall else 2
+    masses = np.array([hit.m1, hit.m2][:count])[:, None]
     velocities = np.array([[hit.v1, hit.v1_after], [hit.v2, hit.v2_after]][:count])
     quantities = (
         (_("Velocity"), "speed", velocities),
-        (_("Momentum"), "momentum", masses * velocities),
-        (_("Kinetic energy"), "energy", masses * (velocities**2).sum(axis=2, keepdims=True) / 2),
+        (_("Momentum"), "momentum", momenta(masses, velocities)),
+        (_("Kinetic energy"), "energy", kinetic_energies(masses, velocities)[..., None]),
     )
     table = []
     for title, quantity, values in quantities:

@@ -67,7 +67,7 @@ def text_field(
     if shown is None or align == "left":
         painter.text(shown or text, inner.midleft, _SIZE, room=inner.width)
     else:
-        painter.text(shown, inner.midright, _SIZE, align="right", room=inner.width + 3)
+        painter.text(shown, inner.midright, _SIZE, align="right", room=inner.width + 3 * (not prefix))
     return control
 
 

@@ -51,7 +51,7 @@ def key_name(key: Key) -> str:
 
 
 def _is_live(shell: Shell) -> bool:
-    return shell.lab.live is not None
+    return shell.lab.editable
 
 
 def _add_sphere(shell: Shell) -> None:
@@ -62,8 +62,8 @@ def _add_sphere(shell: Shell) -> None:
 def _select_next(step: int, shell: Shell) -> None:
     lab, ids = shell.lab, shell.lab.moment.ids
     if len(ids):
-        row = int(np.searchsorted(ids, lab.selected[-1])) + step if lab.selected else min(step, 0)
-        lab.selection = [int(ids[row % len(ids)])]
+        row = int(np.searchsorted(ids, lab.selection.spheres[-1])) + step if lab.selection.spheres else min(step, 0)
+        lab.selection.choose(int(ids[row % len(ids)]))
 
 
 def _turn_lesson(step: int, shell: Shell) -> None:
@@ -80,7 +80,7 @@ def _turn_lesson(step: int, shell: Shell) -> None:
 def _reset(shell: Shell) -> None:
     if shell.lab.unsaved:
         shell.tell(_("Back to the scene as loaded. Undo brings your changes back."))
-    shell.lab.reset()
+    shell.lab.open(shell.lab.document)
 
 
 def _in_lesson(shell: Shell) -> bool:
@@ -119,7 +119,8 @@ def _back_out(shell: Shell) -> None:
     if shell.presenting or shell.full_screen:
         shell.presenting = shell.full_screen = False
     else:
-        shell.lab.selection, shell.lab.player.picked, shell.toast = [], None, None
+        shell.lab.selection.choose()
+        shell.lab.player.picked = shell.toast = None
 
 
 def _toggle_panel(shell: Shell) -> None:
@@ -212,13 +213,16 @@ ACTIONS = {
         N_("Remove the selected sphere"),
         lambda s: operations.remove_selected(s.lab),
         _keys(pygame.K_DELETE, pygame.K_BACKSPACE),
-        lambda s: s.lab.live and s.lab.selected,
+        lambda s: _is_live(s) and s.lab.selection.spheres,
     ),
     "select_previous": Action(
         N_("Previous sphere"), partial(_select_next, -1), _keys(pygame.K_LEFTBRACKET), repeats=True, row=_SELECT
     ),
     "select_next": Action(
         N_("Next sphere"), partial(_select_next, 1), _keys(pygame.K_RIGHTBRACKET), repeats=True, row=_SELECT
+    ),
+    "bring_back": Action(
+        N_("Bring spheres back"), lambda s: s.stage.bring_back(), enabled=lambda s: _is_live(s) and not s.lab.world.box
     ),
     "fit": Action(N_("Fit the view"), lambda s: s.stage.fit(), _keys(pygame.K_f)),
     "zoom_in": Action(_ZOOM, partial(_zoom, 1.25), _keys(pygame.K_PLUS), repeats=True),
@@ -230,13 +234,17 @@ ACTIONS = {
         for code, way in _ARROWS.items()
     },
     "undo": Action(
-        N_("Undo"), lambda s: s.lab.undo(), _keys(pygame.K_z, command=True), lambda s: s.lab.undo_stacks.past, True
+        N_("Undo"),
+        lambda s: s.lab.undo.go(backwards=True),
+        _keys(pygame.K_z, command=True),
+        lambda s: s.lab.undo.past,
+        True,
     ),
     "redo": Action(
         N_("Redo"),
-        lambda s: s.lab.undo(backwards=False),
+        lambda s: s.lab.undo.go(backwards=False),
         (Key(pygame.K_z, True, True), Key(pygame.K_y, True)),
-        lambda s: s.lab.undo_stacks.future,
+        lambda s: s.lab.undo.future,
         True,
     ),
     "gallery": Action(

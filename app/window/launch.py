@@ -19,8 +19,8 @@ from app.text import language
 from app.window import warm_up
 from app.window.background import in_background
 from app.window.window import Window
-from physics import InputError, World
-from physics.kernel import loop
+from physics import InputError
+from physics.engine.warming import compile_the_loop, is_compiling
 from physics.scenes.scene_file import COLORS
 from physics.support.messages import _
 
@@ -62,13 +62,9 @@ def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
 def _prepare(name: str | None, options: RecordingOptions) -> Lab:
     """Everything slow, so that nothing is compiled in the middle of a gesture."""
     lab = Lab(open_document(name or FIRST_SCENE, options))
-    World([[0.0]]).simulation.catch_up()
+    compile_the_loop()
     warm_up.compile_the_rest()
     return lab
-
-
-def _is_compiling() -> bool:
-    return bool(not loop.run.signatures or loop.run.stats.cache_misses)  # type: ignore[attr-defined]
 
 
 def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
@@ -79,7 +75,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
     if waited > 1:
         lines.append(
             (
-                _("Compiling the engine. This happens only once.") if _is_compiling() else _("Opening…"),
+                _("Compiling the engine. This happens only once.") if is_compiling() else _("Opening…"),
                 18,
                 theme.muted,
                 46,
@@ -107,7 +103,7 @@ def launch(name: str | None, options: RecordingOptions) -> None:
             if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):
                 return
             waited = time.monotonic() - start
-            if waited > 1 and _is_compiling() and not helped:
+            if waited > 1 and is_compiling() and not helped:
                 helped = True
                 helpers.enter_context(warm_up.on_another_core())
             _draw_splash(screen, theme, waited)

@@ -10,9 +10,7 @@ import numpy as np
 
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme
-from physics.engine.simulation import Simulation
-from physics.kernel import probes
-from physics.scenes.pushing import untangle
+from physics.engine.warming import compile_the_probes
 
 
 def compile_the_rest() -> None:
@@ -20,11 +18,7 @@ def compile_the_rest() -> None:
     painter.spheres(np.ones((1, 5)), np.zeros(1), deep=True)
     painter.discs((4, 4), 2.0, 0)
     painter.strokes((0, 0), (4, 4), 0)
-    pair = Simulation(1)
-    pair.populate(np.array([[0.0], [2.0]]), np.zeros((2, 1)), np.ones(2), np.ones(2), np.arange(2))
-    probes.search(pair.engine, 0, np.zeros((2, 3)))
-    probes.pair_wait(pair.engine, 0, 1)
-    untangle(np.eye(2), np.ones(2), None)
+    compile_the_probes()
 
 
 @contextmanager

@@ -75,7 +75,7 @@ class Window:
 
     @property
     def _busy(self) -> bool:
-        return self.shell.lab.busy or self.ui.unsettled or isinstance(self.shell.dialog, Progress)
+        return self.shell.lab.player.unsettled or self.ui.unsettled or isinstance(self.shell.dialog, Progress)
 
     def _wait(self) -> list[pygame.Event]:
         tooltip, toast = self.ui.tooltip_wait, self.shell.toast

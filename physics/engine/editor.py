@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from physics.engine.simulation import Simulation, find_overlaps
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.scenes.placement import Room
 from physics.scenes.pushing import untangle
+from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
@@ -63,7 +65,7 @@ def _with(column: Array, index: int, value: object) -> Array:
 class Editor:
     def __init__(self, simulation: Simulation, notes: Notes) -> None:
         self.simulation, self.notes = simulation, notes
-        self.rules, self.dimensions = simulation.rules, simulation.dimensions
+        self.common, self.dimensions = simulation.common, simulation.dimensions
 
     def index_of(self, sphere: int) -> int:
         ids = self.notes.ids
@@ -81,28 +83,28 @@ class Editor:
         radii = self.notes.start.radii
         if without is not None:
             positions, radii = np.delete(positions, without, axis=0), np.delete(radii, without)
-        return Room(positions, radii, self.simulation.box)
+        return Room(positions, radii, self.simulation.settings.box)
 
     def apply(self, edit: edits.Edit) -> None:
         match edit:
             case edits.SetRestitution(value):
-                self.rules["restitution"] = validation.fraction(value, "restitution")
+                self.simulation.configure(self._settings(restitution=value))
             case edits.SetWallRestitution(value):
-                self.rules["wall_restitution"] = validation.fraction(value, "wall_restitution")
+                self.simulation.configure(self._settings(wall_restitution=value))
             case edits.SetStick(stick):
-                self.rules["stick"] = stick
+                self.simulation.configure(self._settings(stick=stick))
             case edits.SetGravity(gravity):
-                pull = () if gravity is None else validation.vector(gravity, "gravity", self.dimensions)
+                settings = self._settings(gravity=gravity)
                 with self._rebuilding(self.spheres()):
-                    self.simulation.set_gravity(pull)
+                    self.simulation.configure(settings)
             case edits.SetBox(box):
-                self._set_box(box)
+                self._set_box(self._settings(box=box))
             case edits.Add(spheres):
                 self._add(spheres)
             case edits.Release():
                 self.notes = replace(self.notes, hand=None)
-            case edits.MarkStart():
-                self.notes = replace(self.notes, start=self.spheres(), start_time=float(self.rules["now"]))
+            case edits.MarkStart(spheres, ids):
+                self._mark_start(spheres, ids)
             case _:
                 index = self.index_of(edit.sphere)
                 try:
@@ -112,7 +114,7 @@ class Editor:
 
     def _edit_sphere(self, index: int, edit: edits.Edit) -> None:
         body, start = self.simulation.spheres[index], self.notes.start
-        at_start = self.rules["now"] == self.notes.start_time
+        at_start = self.common.now == self.notes.start_time
         match edit:
             case edits.SetMass(value=mass):
                 mass = validation.positive(mass, "mass")
@@ -147,7 +149,7 @@ class Editor:
                 start = start[kept]
             case edits.Hold(sphere, target, response):
                 hand = self.notes.hand
-                due = hand.next_tick if hand and hand.sphere == sphere else float(self.rules["now"])
+                due = hand.next_tick if hand and hand.sphere == sphere else float(self.common.now)
                 target = validation.vector(target, "target", self.dimensions)
                 hand = Hand(sphere, target, validation.positive(response, "response"), due)
                 self.notes = replace(self.notes, hand=hand)
@@ -158,13 +160,13 @@ class Editor:
         index, tick = self.index_of(hand.sphere), hand.response / _HAND_TICKS_PER_RESPONSE
         body = self.simulation.spheres[index]
         with self._changing(index):
-            half = np.maximum(self.rules["half_box"][: self.dimensions] - body["radius"], 0)
+            half = np.maximum(self.common.settings.half_box[: self.dimensions] - body["radius"], 0)
             way = np.clip(hand.target, -half, half) - body["position"][: self.dimensions]
             if math.hypot(*way) < _HAND_ARRIVES * body["radius"]:
                 way[:] = 0
-            sag = self.rules["gravity"][: self.dimensions] * tick / 2
+            sag = self.common.settings.gravity[: self.dimensions] * tick / 2
             body["velocity"][: self.dimensions] = way / hand.response - sag
-        self.rules["events"] += 1
+        self.common.counts.events += 1
         due = max(hand.next_tick + tick, math.nextafter(hand.next_tick, math.inf))
         self.notes = replace(self.notes, hand=replace(hand, next_tick=due))
 
@@ -190,13 +192,26 @@ class Editor:
             self.simulation.refit(index)
         return place, radius
 
-    def _set_box(self, size: object) -> None:
-        box = None if size is None else validation.vector(size, "box", self.dimensions, validation.positive)
+    def _mark_start(self, given: Spheres | None, ids: Array | None) -> None:
+        start, time = self.spheres(), float(self.common.now)
+        if given is not None and ids is not None:
+            _both, ours, theirs = np.intersect1d(self.notes.ids, ids, return_indices=True)
+            start.positions[ours], start.velocities[ours], time = (
+                given.positions[theirs],
+                given.velocities[theirs],
+                -math.inf,
+            )
+        self.notes = replace(self.notes, start=start, start_time=time)
+
+    def _settings(self, **changes: Any) -> Settings:
+        return replace(self.simulation.settings, **changes).checked(self.dimensions)
+
+    def _set_box(self, settings: Settings) -> None:
         spheres = self.spheres()
-        spheres = spheres.moved(untangle(spheres.positions, spheres.radii, box))
+        spheres = spheres.moved(untangle(spheres.positions, spheres.radii, settings.box))
         with self._rebuilding(spheres):
-            self.simulation.set_box(box)
-        if self.rules["now"] == self.notes.start_time:
+            self.simulation.configure(settings)
+        if self.common.now == self.notes.start_time:
             self.notes = replace(self.notes, start=spheres)
 
     def _add(self, given: Spheres) -> None:
@@ -211,7 +226,7 @@ class Editor:
             **vars(given), dimensions=self.dimensions, name=lambda index: name(len(notes.ids) + index)
         )
         everyone = self.spheres() + added
-        check_layout(everyone, self.simulation.box, name)
+        check_layout(everyone, self.simulation.settings.box, name)
         with self._rebuilding(everyone):
             next_id = notes.next_id + len(added)
             self.notes = replace(self.notes, ids=ids, next_id=next_id, start=notes.start + added)

@@ -68,4 +68,4 @@ def build_grid(positions: Array, radii: Array, box: tuple[float, ...] | None, ce
 
 def empty_grid(levels: Array, entries: int, count: int) -> Grid:
     heads = np.full(entries, -1, np.int32)
-    return Grid(levels, heads, np.full(count, -1, np.int32), np.zeros(count + 1, np.int32))
+    return Grid(levels, heads, np.full(count, -1, np.int32), np.zeros(2 * count + 2, np.int32))

@@ -49,10 +49,10 @@ def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> A
     positions, velocities = simulation.motion(first, end)
     masses = simulation.spheres["mass"][first:end].copy()
     per_mass = 0.5 * np.einsum("ij,ij->i", velocities, velocities)
-    if simulation.rules["falling"]:
+    if simulation.common.settings.falling:
         size = simulation.dimensions
-        corners = np.outer([-0.5, 0.5], simulation.box) if simulation.box else None
-        per_mass += potential_per_mass(positions[:, :size], simulation.rules["gravity"][:size], corners)
+        corners = np.outer([-0.5, 0.5], simulation.settings.box) if simulation.settings.box else None
+        per_mass += potential_per_mass(positions[:, :size], simulation.common.settings.gravity[:size], corners)
     return np.array([(masses * per_mass).sum(), *np.einsum("i,ij->j", masses, velocities)])
 
 
@@ -67,23 +67,23 @@ class Books:
 
     @classmethod
     def open(cls, simulation: Simulation) -> "Books":
-        return cls(measure(simulation), np.zeros(4), np.zeros(4), simulation.rules["now"])
+        return cls(measure(simulation), np.zeros(4), np.zeros(4), simulation.common.now)
 
     def with_edit(self, change: Array) -> "Books":
         return replace(self, edits=self.edits + change)
 
     def with_gravity_so_far(self, simulation: Simulation) -> "Books":
         """Book gravity's impulse up to now. Due before the total mass or gravity changes."""
-        rules = simulation.rules
-        if not rules["falling"]:
-            return replace(self, gravity_until=rules["now"])
-        weight = simulation.spheres["mass"].sum() * rules["gravity"]
-        impulse = np.array([0.0, *(weight * (rules["now"] - self.gravity_until))])
-        return replace(self, gravity=self.gravity + impulse, gravity_until=rules["now"])
+        common = simulation.common
+        if not common.settings.falling:
+            return replace(self, gravity_until=common.now)
+        weight = simulation.spheres["mass"].sum() * common.settings.gravity
+        impulse = np.array([0.0, *(weight * (common.now - self.gravity_until))])
+        return replace(self, gravity=self.gravity + impulse, gravity_until=common.now)
 
     def read(self, simulation: Simulation) -> Ledger:
-        rules = simulation.rules
-        booked = np.column_stack([rules["booked_energy"], rules["booked_momentum"]])
+        common = simulation.common
+        booked = np.column_stack([common.books.energy, common.books.momentum])
         rows = (
             booked[BY_SPHERES],
             booked[BY_WALLS],
@@ -102,9 +102,8 @@ class Books:
 
 def _support_not_yet_booked(simulation: Simulation) -> Array:
     """What holding spheres up against gravity has done since their own clocks last moved."""
-    spheres, rules = simulation.spheres, simulation.rules
-    held = np.flatnonzero(spheres["supported"])
-    axes = (spheres["supported"][held, None] >> np.arange(3)) & 1
-    mass_time = spheres["mass"][held] * (rules["now"] - spheres["clock"][held])
-    impulses = -axes * rules["gravity"] * mass_time[:, None]
+    spheres, common = simulation.spheres, simulation.common
+    carried = common.settings.gravity - spheres["acceleration"]
+    held = np.flatnonzero(carried.any(axis=1))
+    impulses = -carried[held] * (spheres["mass"][held] * (common.now - spheres["clock"][held]))[:, None]
     return np.array([(impulses * spheres["velocity"][held]).sum(), *impulses.sum(axis=0)])

@@ -1,9 +1,9 @@
 """The impulse law. The engine, `collide` and the window all take it from here."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-from physics.support.compiling import inline
+from physics.support.compiling import inline, uncompiled
 
 
 @inline
@@ -28,4 +28,4 @@ def rebound(m1: float, m2: float, v1n: float, v2n: float, e: float) -> tuple[flo
 
 
 # The same source, uncompiled: it needs no wait for the compiler, and also takes arrays.
-rebound_in_python: Callable[..., tuple[Any, Any, Any, Any]] = cast(Any, rebound).py_func
+rebound_in_python: Callable[..., tuple[Any, Any, Any, Any]] = uncompiled(rebound)

@@ -19,31 +19,31 @@ ARRIVED, PAUSED, LOG_FULL, REVIEW_DUE, NEEDS_ROOM = range(5)
 @entry
 def run(engine: Engine, work: Workspace, until: float, last_event: int, work_limit: int) -> int:
     """Handle the events before `until`, unless a limit on events or work comes first."""
-    rules, bodies = engine.rules[0], engine.bodies
+    common, bodies = engine.common[0], engine.bodies
     while True:
-        if rules.crowded != NOBODY:
-            if not hit_together(engine, work, rules.crowded):
+        if common.crowded != NOBODY:
+            if not hit_together(engine, work, common.crowded):
                 return NEEDS_ROOM
-            rules.crowded = NOBODY
-        time, sphere = earliest(engine.queue, rules.now)
+            common.crowded = NOBODY
+        time, sphere = earliest(engine.queue, common.now)
         entered = NO_FACE
         if time != UNPREDICTED:
-            time = min(time, rules.next_tick)
+            time = min(time, common.heaps.next_tick)
             if time >= until:
                 return ARRIVED
-            if rules.events >= last_event or rules.work >= work_limit:
+            if common.counts.events >= last_event or common.counts.work >= work_limit:
                 return PAUSED
-            if rules.logged + len(work.contacts) >= len(engine.log):
+            if common.logged + len(work.contacts) >= len(engine.log):
                 return LOG_FULL
-            rules.now = time
-            if rules.events >= rules.next_review:
+            common.now = time
+            if common.counts.events >= common.cells.next_review:
                 return REVIEW_DUE
-            if time == rules.next_tick:
+            if time == common.heaps.next_tick:
                 if not settle(engine, work):
                     return NEEDS_ROOM
-                rules.events += 1
+                common.counts.events += 1
                 continue
-            rules.events += 1
+            common.counts.events += 1
             fetch_ahead(engine)
             body = bodies[sphere]
             if body.crossing_time < body.hit_time:
@@ -51,29 +51,29 @@ def run(engine: Engine, work: Workspace, until: float, last_event: int, work_lim
                 unlink(engine.grid, body, sphere)
                 body.cell[entered >> 1] += 2 * (entered & 1) - 1
                 link(engine.grid, body, sphere)
-            elif body.partner < 0 or bodies[body.partner].version == body.partner_version:
+            elif bodies[body.partner].version == body.partner_version:
                 if not meet(engine, sphere, body.partner):
-                    rules.crowded = sphere
+                    common.crowded = sphere
                 continue
-        predict(engine, sphere, entered, NOBODY)
+        predict(engine, sphere, entered)
 
 
 @entry
 def enter_grid(engine: Engine, first: int, end: int, leave_first: bool) -> None:
     """File spheres under the cells where they are now, to be predicted afresh."""
-    rules = engine.rules[0]
+    common = engine.common[0]
     for sphere in range(first, end):
         body = engine.bodies[sphere]
         if leave_first:
             unlink(engine.grid, body, sphere)
-        position = motion_now(rules, body)[0]
+        position = motion_now(common, body)[0]
         for axis in range(3):
-            body.cell[axis] = position[axis] // step_width(rules, engine.grid.levels, body)
+            body.cell[axis] = position[axis] // step_width(common, engine.grid.levels, body)
         link(engine.grid, body, sphere)
         invalidate(engine.queue, engine.bodies, sphere)
 
 
 @entry
-def bring_up_to_date(rules: Array, bodies: Array) -> None:
+def bring_up_to_date(common: Array, bodies: Array) -> None:
     for sphere in range(len(bodies)):
-        catch_up(rules[0], bodies[sphere])
+        catch_up(common[0], bodies[sphere])

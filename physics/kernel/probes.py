@@ -13,11 +13,11 @@ from physics.support.compiling import entry
 @entry
 def search(engine: Engine, sphere: int, corners: Array) -> int:
     """Run a sphere's neighbour search, and note the corners of what it covers on its own level."""
-    rules, body = engine.rules[0], engine.bodies[sphere]
+    common, body = engine.common[0], engine.bodies[sphere]
     level = engine.grid.levels[body.level]
-    width = rules.base_cell * (1 << level.shift)
+    width = common.cells.base_cell * (1 << level.shift)
     for axis in range(3):
-        cells = cells_in_reach(rules, body, level)
+        cells = cells_in_reach(common, body, level)
         low, high = search_span(body, level.step, level, cells, axis, NO_FACE)
         corners[0, axis], corners[1, axis] = low * width, (high + 1) * width
     return find_all_nearby(engine, body)
@@ -25,14 +25,14 @@ def search(engine: Engine, sphere: int, corners: Array) -> int:
 
 @entry
 def pair_wait(engine: Engine, one: int, other: int) -> float:
-    return careful_wait(engine.rules[0], engine.bodies[one], engine.bodies[other])[0]
+    return careful_wait(engine.common[0], engine.bodies[one], engine.bodies[other])[0]
 
 
 @entry
-def read_motion(rules: Array, bodies: Array, motion: Array) -> None:
+def read_motion(common: Array, bodies: Array, motion: Array) -> None:
     """Fill motion[0] with the present positions and motion[1] with the velocities."""
     for sphere in range(len(bodies)):
-        position, velocity, _ = motion_now(rules[0], bodies[sphere])
+        position, velocity, _ = motion_now(common[0], bodies[sphere])
         for axis in range(3):
             motion[0, sphere, axis] = position[axis]
             motion[1, sphere, axis] = velocity[axis]
@@ -41,8 +41,8 @@ def read_motion(rules: Array, bodies: Array, motion: Array) -> None:
 @entry
 def find_overlaps(engine: Engine, culprits: Array, most: int) -> None:
     """Note an earlier sphere that each one overlaps, stopping after `most` such spheres."""
-    rules, bodies = engine.rules[0], engine.bodies
-    for sphere in range(rules.count):
+    common, bodies = engine.common[0], engine.bodies
+    for sphere in range(common.count):
         body = bodies[sphere]
         position = load(body.position)
         blur = ROUND_OFF * length(position)
@@ -61,7 +61,7 @@ def find_overlaps(engine: Engine, culprits: Array, most: int) -> None:
 def list_overlaps(engine: Engine, pairs: Array) -> int:
     """Fill in as many overlapping pairs as there is room for, and return the number of all."""
     bodies, count = engine.bodies, 0
-    for sphere in range(engine.rules[0].count):
+    for sphere in range(engine.common[0].count):
         body = bodies[sphere]
         for index in range(find_all_nearby(engine, body)):
             other = engine.grid.nearby[index]

@@ -10,26 +10,29 @@ Vector: TypeAlias = tuple[float, float, float]
 
 Real = Annotated[float, "f8"]
 Long = Annotated[int, "i8"]
+Short = Annotated[int, "i2"]
 Int = Annotated[int, "i4"]
 Byte = Annotated[int, "i1"]
 Flag = Annotated[bool, "?"]
 Reals3 = Annotated[Array, ("f8", 3)]
 Longs3 = Annotated[Array, ("i8", 3)]
 
-# A partner is a sphere's index, or -1 - (2 × axis + side) for a wall; side 1 is the positive one.
-NOBODY = -7
+NOBODY = -1  # in place of a row of the bodies
 NO_FACE = -1
 UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be predicted again
+
+# Kinds of body. All but a sphere are fixed, and their shape is in the table of fixtures.
+SPHERE, WALL = range(2)
 
 # Kinds of record
 HIT, SIMULTANEOUS, STUCK, LASTING = range(4)
 
 # Rows of the ledger that the kernels book to
-BY_SPHERES, BY_WALLS, BY_LASTING = range(3)
+BY_SPHERES, BY_WALLS, BY_LASTING = range(BOOKED_ROWS := 3)
 
 
 class Body:
-    """One sphere. The first 64 bytes are all that a neighbour reads: one cache line."""
+    """A sphere, or a fixed thing of infinite mass. A neighbour reads only the first 64 bytes: one cache line."""
 
     position: Reals3  # m, at `clock`
     velocity: Reals3  # m/s, at `clock`
@@ -42,21 +45,29 @@ class Body:
     last_hit: Real  # s
     strain: Real  # sum of (1 − e) over its present run of tight hits
     calm: Real  # m/s; closing speeds below this are rounding left by its last change
-    partner: Int
+    partner: Int  # the body of that contact
     partner_version: Int
     version: Int  # rises with every change of course, which makes predictions against it stale
     face: Byte  # 2 × axis + side of the cell boundary that it crosses next
     level: Byte
-    supported: Byte  # a bit for each axis on which lasting contact cancels gravity
+    kind: Byte
     heaped: Byte  # ticks for which it stays in a heap without carrying a load
 
     cell: Longs3  # in steps of its level
-    parting: Real  # m/s at which its heap restores the gaps that it keeps
-    credit: Real  # s of gravity's impulse that ticks have given it ahead; negative if it is owed
-    id: Int  # as people know it; a wall has none
+    acceleration: Reals3  # m/s²; gravity, less what lasting contact carries
+    id: Int  # as people know it; for a fixed thing, its number among its kind
     slot: Int  # place in the present group, or 0
+    parting: Real  # m/s at which its heap restores the gaps that it keeps
+    prepaid: Real  # s of gravity's impulse that ticks have given it ahead; negative if it is owed
     first_bond: Int
     bond_count: Int
+
+
+class Fixture:
+    """The shape of a fixed thing. Its body's row comes after the spheres', in the same order."""
+
+    normal: Reals3  # a wall's, pointing out of the box
+    offset: Real  # m from the origin along the normal
 
 
 class Level:
@@ -84,29 +95,36 @@ class Calendar:
     next_in_batch: Long
 
 
-class Rules:
-    """The settings, clock, counters and books of a world."""
+class Settings:
+    """The kernel's copy of `physics.settings.Settings`."""
 
-    now: Real  # s
     dimensions: Long
-    count: Long
     restitution: Real
     wall_restitution: Real
     gravity: Reals3  # m/s²
     half_box: Reals3  # m; infinite in open space
-    base_cell: Real  # m
+    stick: Flag
+    falling: Flag  # there is gravity
 
-    events: Long
-    next_review: Long  # the event at which the grid is laid out anew
+
+class Cells:
+    """The grid's size, and when it is next fitted to the spheres."""
+
+    base_cell: Real  # m
+    next_review: Long  # an event's number
     hits_at_review: Long
+
+
+class Counts:
+    events: Long
     work: Long  # rough count of inner steps, for budgets
     pair_tests: Long
     sphere_hits: Long
     wall_hits: Long
     lasting_contacts: Long
-    logged: Long  # records waiting in the log
-    crowded: Long  # a sphere whose hit must be solved with its neighbours, or NOBODY
 
+
+class Heaps:
     next_tick: Real  # s; infinite while no heap is awake
     last_tick: Real  # s
     tick: Real  # s
@@ -116,12 +134,27 @@ class Rules:
     stuck_ticks: Long
     bond_count: Long
 
-    booked_energy: Reals3  # J, by cause
-    booked_momentum: Annotated[Array, ("f8", (3, 3))]  # kg·m/s, by cause
 
-    falling: Flag
-    stick: Flag
+class Books:
+    """The ledger's rows that the kernels keep."""
+
+    energy: Annotated[Array, ("f8", BOOKED_ROWS)]  # J
+    momentum: Annotated[Array, ("f8", (BOOKED_ROWS, 3))]  # kg·m/s
+
+
+class Common:
+    """What belongs to the whole world rather than to one body."""
+
+    now: Real  # s
+    count: Long  # of spheres
+    crowded: Long  # a sphere whose hit must be solved with its neighbours, or NOBODY
+    logged: Long  # records waiting in the log
     recording: Flag
+    settings: Settings
+    cells: Cells
+    counts: Counts
+    heaps: Heaps
+    books: Books
 
 
 class Entry:
@@ -129,9 +162,11 @@ class Entry:
 
     time: Real
     first: Int  # an id
-    second: Int  # an id, or a wall
-    kind: Int
+    second: Int  # an id, or 0 for a fixed thing
     shared: Int  # contacts solved together with this one, itself included
+    kind: Byte
+    second_kind: Byte
+    fixture: Short  # a fixed thing's number among its kind
     e: Real
     m1: Real
     m2: Real
@@ -159,8 +194,10 @@ class Member:
     change: Reals3  # m/s, from the impulses
     inverse_mass: Real
     sphere: Int
-    group: Int
-    loaded: Flag
+    leader: Int  # the slot that stands for all that hit together with it, once followed to its end
+    heap_end: Int  # of a heap's first member: the slot after its last
+    loaded: Flag  # it pushes on another sphere
+    counted: Flag  # its mass is in the sum that is being made
 
 
 class Contact:
@@ -168,7 +205,7 @@ class Contact:
 
     normal: Reals3  # from `first` to `second`
     gap: Real  # m
-    size: Real  # m; the smaller radius
+    radius: Real  # m; the smaller radius
     closing: Real  # m/s, before the impulses
     allowed: Real  # m/s; the greatest closing speed afterwards
     patience: Real  # s in which a gap that is too small is restored
@@ -176,14 +213,15 @@ class Contact:
     mass: Real  # kg, reduced
     impulse: Real  # N·s
     spare: Real  # m/s; allowed less the closing speed under the present impulses
-    direction: Real
-    response: Real
-    fallback: Real
+    direction: Real  # N·s; the solver's next change of the impulse
+    response: Real  # m/s; the parting speed that all the directions together cause
+    cautious: Real  # N·s; the impulse if the solver stops at the first bound
+    strain: Real  # what this hit adds to its spheres
     force: Real  # N, at the last tick
     first: Int  # slots
     second: Int
-    partner: Int
-    group: Int
+    partner: Int  # the body of `second`
+    group: Int  # the leader of the spheres that hit together, or NOBODY if it is not closing
 
 
 class Bond:
@@ -196,17 +234,23 @@ class Bond:
 def layout(record: type, multiple: int = 8) -> np.dtype[Any]:
     """The numpy dtype of a record class, padded to a multiple of so many bytes."""
     hints = get_type_hints(record, include_extras=True)
-    packed = np.dtype([(name, hint.__metadata__[0]) for name, hint in hints.items()])
-    formats = [packed[name] for name in hints]
-    size = -(-packed.itemsize // multiple) * multiple
-    return np.dtype({"names": list(hints), "formats": formats, "itemsize": size}, align=True)
+    formats = [hint.__metadata__[0] if hasattr(hint, "__metadata__") else layout(hint) for hint in hints.values()]
+    offsets, end = [], 0
+    for each in map(np.dtype, formats):
+        step = 8 if each.names else each.base.itemsize
+        offsets.append(-(-end // step) * step)
+        end = offsets[-1] + each.itemsize
+    size = -(-end // multiple) * multiple
+    fields: Any = {"names": list(hints), "formats": formats, "offsets": offsets, "itemsize": size}
+    return np.dtype((np.record, np.dtype(fields, align=True)))  # fields are then attributes in plain Python too
 
 
 BODY = layout(Body, 64)
 LEVEL = layout(Level)
 NODE = layout(Node)
 CALENDAR = layout(Calendar)
-RULES = layout(Rules)
+FIXTURE = layout(Fixture)
+COMMON = layout(Common)
 ENTRY = layout(Entry)
 MEMBER = layout(Member)
 CONTACT = layout(Contact)
@@ -217,7 +261,7 @@ class Grid(NamedTuple):
     levels: Array
     heads: Array  # first sphere of each cell, or -1
     links: Array  # next sphere in the same cell, or -1
-    nearby: Array  # scratch: the spheres that a search found
+    nearby: Array  # scratch: the spheres that a search found, with room for two searches
 
 
 class Queue(NamedTuple):
@@ -228,8 +272,9 @@ class Queue(NamedTuple):
 
 
 class Engine(NamedTuple):
-    rules: Array  # one record
-    bodies: Array  # the spheres, then one motionless body of infinite mass for the walls
+    common: Array  # one record
+    bodies: Array  # the spheres, then the fixed things
+    fixtures: Array
     queue: Queue
     grid: Grid
     log: Array

@@ -7,6 +7,7 @@ import numpy as np
 
 from physics.records import Collision
 from physics.scenes.pushing import untangle
+from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
@@ -17,13 +18,8 @@ _BOX_GROWTH = 1.25
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Settings):
     spheres: Spheres
-    restitution: float = 1.0
-    box: tuple[float, ...] | None = None
-    wall_restitution: float = 1.0
-    gravity: tuple[float, ...] | None = None
-    stick: bool = False
     title: str = ""
     note: str = ""  # what to notice
     view: dict[str, Any] = field(default_factory=dict)  # for the window; physics does not read it
@@ -33,21 +29,12 @@ class Scene:
         return int(self.spheres.positions.shape[1])
 
     def world(self, ids: Array | None = None) -> World:
-        return World(
-            **vars(self.spheres),
-            restitution=self.restitution,
-            box=self.box,
-            wall_restitution=self.wall_restitution,
-            gravity=self.gravity,
-            stick=self.stick,
-            ids=ids,
-        )
+        return World(**vars(self.spheres), **self.settings, ids=ids)
 
     @classmethod
     def of(cls, world: World) -> "Scene":
         """A world as it is at this moment."""
-        settings = (world.restitution, world.box, world.wall_restitution, world.gravity, world.stick)
-        return cls(world.spheres, *settings)
+        return cls(world.spheres, **world.settings)
 
     @classmethod
     def of_hit(cls, hit: Collision, box: tuple[float, ...] | None = None) -> "Scene":
@@ -62,7 +49,7 @@ class Scene:
         spheres = Spheres.checked(positions - lead * velocities, velocities, [hit.m1, hit.m2][:count], radii)
         if hit.second is None:
             return cls(spheres, box=box, wall_restitution=hit.e)
-        return cls(spheres, hit.e, stick=hit.kind == "stuck")
+        return cls(spheres, restitution=hit.e, stick=hit.kind == "stuck")
 
     def in_dimensions(self, dimensions: int) -> "Scene":
         """The nearest scene with more or fewer dimensions. The box grows if it must."""

@@ -15,16 +15,14 @@ from physics.scenes import crowds
 from physics.scenes.placement import Room
 from physics.scenes.scene import Scene
 from physics.scenes.toml_table import FORMAT, Table, read_toml, suggestion
+from physics.settings import SETTING_NAMES, Settings
 from physics.spheres import NO_COLOR, Spheres
 from physics.support import validation
 from physics.support.file_kinds import FileKind
 from physics.support.files import naming, replacing
 from physics.support.messages import InputError, _
 
-SCENE_KEYS = (
-    "format", "title", "note", "dimensions", "restitution", "box", "wall_restitution", "gravity",
-    "stick", "view", "sphere", "fill",
-)  # fmt: skip
+SCENE_KEYS = ("format", "title", "note", "dimensions", *SETTING_NAMES, "view", "sphere", "fill")
 _SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color")
 _FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color")
 
@@ -65,13 +63,8 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
     dimensions = table.whole("dimensions", None, least=1)
     if dimensions > 3:
         raise InputError(_("dimensions must be 1, 2 or 3"))
-    box = gravity = None
-    if "box" in table:
-        box = validation.vector(table.get("box"), "box", dimensions, validation.positive)
-    if "gravity" in table:
-        gravity = validation.vector(table.get("gravity"), "gravity", dimensions)
-    restitution = validation.fraction(table.get("restitution", 1), "restitution")
-    wall_restitution = validation.fraction(table.get("wall_restitution", 1), "wall_restitution")
+    table.flag("stick")
+    settings = Settings(**{name: table.get(name) for name in SETTING_NAMES if name in table}).checked(dimensions)
     if not isinstance(view := table.get("view", {}), dict):
         raise validation.about("view", _("this must be a table of keys and values"))
 
@@ -82,12 +75,11 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
             fills.append(Table(entry, _FILL_KEYS))
             total = validation.count(total + fills[-1].whole("count", None), most_spheres)
     spheres = _read_spheres(table.entries("sphere"), dimensions)
-    check_layout(spheres, box)
+    check_layout(spheres, settings.box)
     for number, fill in enumerate(fills, 1):
         with naming(f"fill {number}"):
-            spheres += _read_fill(fill, Room(spheres.positions, spheres.radii, box), number)
-    texts = table.text("title"), table.text("note")
-    return Scene(spheres, restitution, box, wall_restitution, gravity, table.flag("stick"), *texts, view)
+            spheres += _read_fill(fill, Room(spheres.positions, spheres.radii, settings.box), number)
+    return Scene(spheres, title=table.text("title"), note=table.text("note"), view=view, **settings.settings)
 
 
 def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
@@ -160,16 +152,10 @@ def sphere_text(entry: dict[str, Any]) -> str:
 
 def settings_entry(scene: Scene) -> dict[str, Any]:
     """The keys and values at the top of a scene's file. One that a file leaves out is None."""
-    return {
-        "title": scene.title or None,
-        "note": scene.note or None,
-        "dimensions": scene.dimensions,
-        "restitution": float(scene.restitution),
-        "wall_restitution": float(scene.wall_restitution),
-        "box": None if scene.box is None else list(map(float, scene.box)),
-        "gravity": list(map(float, scene.gravity)) if scene.gravity and any(scene.gravity) else None,
-        "stick": True if scene.stick else None,
-    }
+    entry: dict[str, Any] = {"title": scene.title or None, "note": scene.note or None, "dimensions": scene.dimensions}
+    for name, value in scene.checked(scene.dimensions).settings.items():
+        entry[name] = list(value) if isinstance(value, tuple) else None if value is False else value
+    return entry
 
 
 def check_saveable(scene: Scene) -> None:

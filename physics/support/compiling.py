@@ -1,4 +1,9 @@
-"""The three ways a function is compiled with numba."""
+"""The three ways a function is compiled with numba. No other module uses numba directly.
+
+Three things here are not in numba's public interface, and tests/physics/test_compiling.py watches
+each: the `_nrt` option, a dispatcher's `get_call_template`, and its `stats`. With
+NUMBA_DISABLE_JIT=1 nothing is compiled, so that a debugger can step through the kernels.
+"""
 
 import hashlib
 from collections.abc import Callable
@@ -7,31 +12,43 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+COMPILED = not numba.config.DISABLE_JIT
 # Kernels allocate nothing, so reference counting (_nrt) is off: it costs more than the physics.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that only other compiled functions call."""
-    return cast(Function, _widen(numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)))
+    return _widen(numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)) if COMPILED else function
 
 
 def inline(function: Function) -> Function:
     """Like `kernel`, for a function whose call would cost more than its body."""
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
-    return cast(Function, _widen(compiled))
+    return _widen(numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)) if COMPILED else function
 
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
+    if not COMPILED:
+        return np.errstate(all="ignore")(function)  # compiled code divides by zero in silence
     # numba's cache misses changes in a callee's file, so the cached name carries their digest.
     function.__qualname__ += "_" + digest(_kernel_folder(Path(function.__code__.co_filename)))
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def uncompiled(function: Any) -> Callable[..., Any]:
+    return cast(Callable[..., Any], function.py_func if COMPILED else function)
+
+
+def is_being_compiled(function: Any) -> bool:
+    """Whether an entry has not been loaded yet, or was not found on the disk."""
+    return COMPILED and bool(not function.signatures or function.stats.cache_misses)
 
 
 def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
@@ -49,7 +66,7 @@ def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
 
 
 # prefetch(array, index, bytes past it) asks the processor to load memory. Any index is safe.
-prefetch = cast(Callable[[Any, int, int], None], intrinsic(_prefetch))
+prefetch = cast(Callable[[Any, int, int], None], intrinsic(_prefetch) if COMPILED else lambda *arguments: None)
 
 
 def _widen(dispatcher: Any) -> Any:

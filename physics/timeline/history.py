@@ -113,7 +113,7 @@ class History:
 
     @property
     def _work(self) -> int:
-        return int(self.world.simulation.rules["work"]) + _EDIT_WORK * self._edit_count
+        return self.world.work + _EDIT_WORK * self._edit_count
 
     def _record(self, entries: Array) -> None:
         known = self.log.end - self.serial  # a replay meets its old contacts again

@@ -1,5 +1,7 @@
 """The latest contacts of a run, in a fixed amount of memory. Each has a serial number."""
 
+from typing import Any
+
 import numpy as np
 
 from physics.kernel.state import ENTRY, LASTING
@@ -19,6 +21,15 @@ class HitLog:
         types = {"time": "f8", "first": "i4", "second": "i4", "kind": "i1"}
         self._index = {name: np.empty(2 * self.capacity, kind) for name, kind in types.items()}
         self._index_origin = 0
+
+    @classmethod
+    def listing(cls, times: Array, spheres: list[tuple[int, ...]]) -> "HitLog":
+        """An index of hits that happened elsewhere, by their times and their first two spheres."""
+        entries, log = np.zeros(len(times), ENTRY), cls(len(times), 1)
+        entries["time"] = times
+        entries["first"], entries["second"] = np.reshape([(*each, 0, 0)[:2] for each in spheres], (-1, 2)).T
+        log.extend(entries)
+        return log
 
     @property
     def nbytes(self) -> int:
@@ -67,6 +78,17 @@ class HitLog:
         self.end = end
         if end < self.start:
             self.start = self._index_origin = end
+
+    def time_of(self, serials: Any) -> Any:
+        return self.column("time")[serials - self.start]
+
+    def are_hits(self, serials: Array) -> Array:
+        """Rather than the starts of lasting contacts."""
+        return np.asarray(self.column("kind")[serials - self.start] != LASTING)
+
+    def are_pairs(self, serials: Any) -> Any:
+        """Of two spheres, rather than of a sphere and a fixed thing."""
+        return self.column("second")[serials - self.start] != 0
 
     def serial_at(self, time: float) -> int:
         """The first contact at or after a time."""

@@ -8,9 +8,10 @@ from typing import Literal
 import numpy as np
 
 from physics import edits
+from physics.engine.fixtures import fixture_name
 from physics.kernel import probes
 from physics.kernel.state import LASTING, NOBODY
-from physics.records import WALLS, Collision
+from physics.records import Collision
 from physics.support.arrays import Array
 from physics.timeline.history import History
 from physics.world import World
@@ -29,6 +30,7 @@ class Neighbourhood:
     high: Array
     candidates: Array  # rows of the spheres that it is tested against
     event_time: float  # s
+    event_place: Array  # m; where the sphere will then be
     event: Literal["sphere", "wall", "crossing", "stale", "none"]
     partner: int | str | None  # an id or a wall
 
@@ -55,16 +57,16 @@ def grid_levels(world: World) -> list[GridLevel]:
         cells = steps >> (level["shift"] - level["step"])
         order = np.lexsort(cells.T)
         starts = np.flatnonzero(np.r_[True, np.diff(cells[order], axis=0).any(axis=1)])
-        width = float(simulation.rules["base_cell"] * 2.0 ** level["shift"])
+        width = float(simulation.common.cells.base_cell * 2.0 ** level["shift"])
         found.append(GridLevel(width, cells[order[starts]], np.diff(np.r_[starts, len(cells)])))
     return found
 
 
 def pair_tests(world: World) -> tuple[int, int]:
     """Pair tests made so far, and those that testing all pairs after each change would need."""
-    rules = world.simulation.rules
+    common = world.simulation.common
     changes = len(world) / 2 + 2 * world.sphere_hits + world.wall_hits
-    return int(rules["pair_tests"]), int(changes * max(len(world) - 1, 0))
+    return int(common.counts.pair_tests), int(changes * max(len(world) - 1, 0))
 
 
 def neighbourhood(world: World, sphere: int) -> Neighbourhood:
@@ -74,13 +76,16 @@ def neighbourhood(world: World, sphere: int) -> Neighbourhood:
     low, high = corners[:, : world.dimensions]
     body, candidates = engine.bodies[index], np.sort(found[found != index])
     partner = int(body["partner"])
-    place = (low, high, candidates, float(min(body["crossing_time"], body["hit_time"])))
+    time = float(min(body["crossing_time"], body["hit_time"]))
+    wait, (position, velocity) = min(time - world.time, 1e30), world.simulation.motion(index, index + 1)[:, 0]
+    then = position + (velocity + body["acceleration"] * wait / 2) * wait
+    place = (low, high, candidates, time, then[: world.dimensions])
     if body["crossing_time"] < body["hit_time"]:
         return Neighbourhood(*place, "crossing", None)
     if partner == NOBODY or body["hit_time"] == math.inf:
         return Neighbourhood(*place, "none", None)
-    if partner < 0:
-        return Neighbourhood(*place, "wall", WALLS[-1 - partner])
+    if wall := fixture_name(engine.bodies[partner].kind, engine.bodies[partner].id):
+        return Neighbourhood(*place, "wall", wall)
     fresh = engine.bodies[partner]["version"] == body["partner_version"]
     return Neighbourhood(*place, "sphere" if fresh else "stale", int(world.ids[partner]))
 

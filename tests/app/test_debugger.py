@@ -87,7 +87,7 @@ def test_what_if_leaves_a_ghost_and_a_second_trial(open_window):
     window.type("e", "0")
     window.play(1)
     assert_allclose(window.lab.world.velocities, [[0.5], [0.5]])
-    assert_allclose(window.lab.ghost.spheres.velocities, [[0], [1]])
+    assert_allclose(window.lab.player.ghost.spheres.velocities, [[0], [1]])
     assert [trial.hit.e for trial in window.lab.experiments.trials] == [1, 0]
 
 

@@ -51,7 +51,7 @@ def test_the_nearer_sphere_is_picked_and_drawn(open_window):
     x, y = window.on_stage(far)
     window.click((x, y))
     red, _, blue, _ = window.screen.get_surface().get_at((int(x) - 16, int(y) + 6))
-    assert window.lab.selected == [1] and blue > 100 > red
+    assert window.lab.selection.spheres == [1] and blue > 100 > red
 
 
 def test_letting_go_throws(open_window):

@@ -7,10 +7,10 @@ import pygame
 import pytest
 from numpy.testing import assert_allclose
 
-from app.panels.graphs.snapshots import maxwell
 from app.stage.handles import handles
 from app.state.documents import open_document
 from physics import InputError
+from physics.observables import maxwell
 from physics.scenes.scene_file import built_in
 from physics.scenes.sweep import Shot, sweep
 
@@ -75,7 +75,7 @@ def test_from_two_spheres_to_a_gas(open_window):
 )
 def test_maxwells_curve_has_the_known_mean_speed(dimensions, mean):
     speeds = np.linspace(0, 40, 4001)
-    density = maxwell(speeds, dimensions, 9.0)
+    density = maxwell(speeds, dimensions, 18.0, 2.0)
     assert np.trapezoid([density, speeds * density], speeds) == pytest.approx([1, 3 * mean], rel=1e-5)
 
 

@@ -293,3 +293,25 @@ def test_an_edit_made_in_other_dimensions_is_kept(open_window):
     window.type("position.2.x", "1")
     window.click("dimensions.2")
     assert window.lab.world.positions[1].tolist() == [1, 0]
+
+
+def test_an_edit_before_the_typed_problem_does_not_drop_it(open_window):
+    window = open_window("head-on")
+    window.play(1)
+    window.type("velocity.1.x", "3")
+    window.click("step_back")
+    window.type("e", "0.5")
+    window.key(pygame.K_r)
+    assert [window.reads(name) for name in ("position.1.x", "velocity.1.x", "e")] == ["−0.5", "3", "0.5"]
+
+
+def test_a_flattened_rack_comes_back_after_a_reset_is_undone(open_window):
+    window = open_window("billiards")
+    window.click("dimensions.1", "reset", "undo", "dimensions.2")
+    assert_array_equal(window.lab.world.positions, load_scene("billiards").spheres.positions)
+
+
+def test_looking_at_another_tab_is_no_change_to_a_file(typed):
+    window = typed()
+    window.click("tab.graphs", "save")
+    assert on_disk() == TYPED

@@ -25,7 +25,7 @@ def tour(window):
         if window.ui.find(name):
             window.click(name)
             yield
-    for graph in GRAPHS[: len(GRAPHS) - (not window.lab.live)]:
+    for graph in GRAPHS[: len(GRAPHS) - (not window.lab.editable)]:
         window.click("graph", f"graph.{graph}")
         yield
 

@@ -102,7 +102,7 @@ def test_at_a_hit_all_numbers_are_from_one_side_and_say_which(open_window):
     window.key(pygame.K_j)
     window.click("tab.collision", "card.close")
     window.lab.show_hit(0)
-    window.lab.show_page("ledger")
+    window.lab.view.show_page("ledger")
     assert following(window.texts(), "−1.125")[0] == "Sphere hits"
 
 

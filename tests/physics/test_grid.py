@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from physics import World
+from physics.timeline import inspection
 from tests.support.worlds import gas, lattice, worst_overlap
 
 
@@ -119,3 +120,17 @@ for package, banned in (("physics", {"pygame", "app", "pymunk"}), ("app", {"pymu
     subprocess.run([sys.executable, "-c", script], cwd=root, check=True)
     for path in root.glob("physics/**/*.py"):  # imports inside functions, too
         assert not re.search(r"^\s*(import|from) (pygame|app|pymunk)\b", path.read_text("utf-8"), re.M)
+
+
+def test_the_app_keeps_out_of_the_kernel():
+    for path in Path(__file__).parents[2].glob("app/**/*.py"):
+        assert not re.search(
+            r"physics\.kernel|from physics import .*\bkernel|\.simulation\b", path.read_text("utf-8")
+        ), path
+
+
+def test_the_next_event_is_placed_rightly_under_tilted_gravity():
+    world = World([[0, -0.9]], radii=0.1, box=[2, 2], gravity=[2, -9.81])
+    world.advance(0.1)
+    near = inspection.neighbourhood(world, 1)
+    assert near.event_place == pytest.approx([near.event_time**2, -0.9]) and near.event_time > 0.1

@@ -39,7 +39,7 @@ class Driver:
 
     def settle(self):
         """Wait for a seek or an export to end."""
-        while (self.lab.busy and not self.lab.player.playing) or isinstance(self.shell.dialog, Progress):
+        while (self.lab.player.unsettled and not self.lab.player.playing) or isinstance(self.shell.dialog, Progress):
             self.frames()
         self.window.draw()
 

@@ -101,7 +101,7 @@ class Monkey:
             self.visited.add((lab.moment.dimensions, lab.view.tab))
             spheres = lab.moment.spheres
             assert np.isfinite(spheres.positions).all() and np.isfinite(spheres.velocities).all()
-            assert not lab.live or worst_overlap(lab.world) < 1e-7, worst_overlap(lab.world)
+            assert not lab.editable or worst_overlap(lab.world) < 1e-7, worst_overlap(lab.world)
 
 
 if __name__ == "__main__":

@@ -6,12 +6,13 @@ from pygame import FRect
 from app.drawing.painter import SMALL
 from app.panels.parts import badge, note
 from app.stage.sketch import color_of
-from app.state.trace import Excerpt, Series
+from app.state.trace import Excerpt
 from app.text import words
 from app.widgets.control import Control, Pointer
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from app.window.shell import Shell
+from physics.observables import Series
 from physics.support.arrays import Array
 from physics.support.messages import _
 
@@ -40,7 +41,7 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
     now, unit, scales = lab.source.time, lab.player.time_unit, lab.scales
     end = max(min(lab.source.latest, now + _MOST_SPAN * unit / 2), lab.source.earliest + _LEAST_SPAN * unit)
     start = max(lab.source.earliest, end - _MOST_SPAN * unit)
-    spheres = list(dict.fromkeys(lab.selected + lab.followed))[:_MOST_LINES]
+    spheres = list(dict.fromkeys(lab.selection.spheres + lab.selection.followed))[:_MOST_LINES]
     excerpt = lab.player.trace.excerpt(start, end, spheres, lab.view.frame, lab.moment.dimensions)
     lines = {sphere: _values(graph, series) for sphere, series in excerpt.spheres.items()}
     overall = _overall(shell, excerpt)

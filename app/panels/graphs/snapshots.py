@@ -13,6 +13,7 @@ from app.text import numbers, words
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from app.window.shell import Shell
+from physics.observables import kinetic_energies, maxwell, momenta
 from physics.support.arrays import Array
 from physics.support.messages import _
 
@@ -24,10 +25,10 @@ _PLANES: dict[int, list[tuple[int, int | None]]] = {1: [(0, None)], 2: [(0, 1)],
 
 def draw_momentum_diagram(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, moment = shell.lab, shell.lab.moment
-    spheres: list[int | None] = [*lab.followed[:_MOST_ARROWS]]
-    rows = np.searchsorted(moment.ids, lab.followed[:_MOST_ARROWS])
-    momenta = moment.spheres.masses[rows, None] * (moment.spheres.velocities[rows] - lab.frame.velocity)
-    chain = np.cumsum(np.vstack([np.zeros(moment.dimensions), momenta]), axis=0)
+    spheres: list[int | None] = [*lab.selection.followed[:_MOST_ARROWS]]
+    rows = np.searchsorted(moment.ids, lab.selection.followed[:_MOST_ARROWS])
+    parts = momenta(moment.spheres.masses[rows], lab.velocities(rows))
+    chain = np.cumsum(np.vstack([np.zeros(moment.dimensions), parts]), axis=0)
     if len(spheres) < len(moment.ids):
         spheres, chain = [*spheres, None], np.vstack([chain, moment.momentum_in(lab.frame)])
     planes = _PLANES[moment.dimensions]
@@ -43,7 +44,7 @@ def _draw_chain(
 ) -> None:
     painter, theme, usual = ui.painter, ui.painter.theme, shell.lab.scales.total_momentum
     title = f"{_('Momentum')} {'xyz'[across]}" if up else _("Momentum")
-    x_title = words.heading(words.at_side(title, shell.lab.side), "momentum")
+    x_title = words.heading(words.at_side(title, shell.lab.player.side), "momentum")
     if up is None:  # arrows on one line would hide each other, so each gets a lane
         reach = 1.1 * max(map(abs, round_range([abs(chain).max(), usual / 2], 0)))
         plot = Plot(painter, area, (-reach, reach), (0, len(spheres) + 2), x_title, "", y_ticks={})
@@ -56,7 +57,7 @@ def _draw_chain(
         ranges = np.array([round_range(chain[:, axis], usual) for axis in (across, up)])
         half = shape * (np.ptp(ranges, axis=1) / shape).max() * 0.64  # one scale on both axes keeps angles true
         x_range, y_range = ranges.mean(axis=1)[:, None] + np.outer(half, [-1, 1])
-        y_title = words.heading(words.at_side(f"{_('Momentum')} {'xyz'[up]}", shell.lab.side), "momentum")
+        y_title = words.heading(words.at_side(f"{_('Momentum')} {'xyz'[up]}", shell.lab.player.side), "momentum")
         plot = Plot(painter, area, tuple(x_range), tuple(y_range), x_title, y_title)
         points = plot.place(chain[:, across], chain[:, up])
         starts, tips = np.vstack([points[:-1], points[0]]), np.vstack([points[1:], points[-1]])
@@ -95,23 +96,21 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     bars: list[tuple[int | str, float, int]] = []
     if len(moment.ids) <= MOST_BARS:
         masses = moment.spheres.masses
-        energies = (
-            masses * (lab.scales.cleaned(moment.spheres.velocities - frame.velocity, masses) ** 2).sum(axis=1) / 2
-        )
+        energies = kinetic_energies(masses, lab.scales.cleaned(moment.velocities_in(frame), masses))
         bars += [
             (sphere, energy, color_of(lab, sphere))
             for sphere, energy in zip(moment.ids.tolist(), energies, strict=True)
         ]
     else:
         bars.append((_("kinetic"), moment.kinetic_energy_in(frame), theme.accent))
-    others = [(_("centre\nof mass"), moment.mass * float(frame.velocity @ frame.velocity) / 2, theme.muted)]
+    others = [(_("centre\nof mass"), moment.centre_energy, theme.muted)]
     others *= lab.view.frame == "centre"
     others += [(_("potential"), moment.potential_energy, theme.guess)] * bool(moment.gravity.any())
     others.append((_("lost"), moment.lost, theme.danger))
     bars += [(name, energy * (abs(energy) > numbers.ROUNDING * usual), color) for name, energy, color in others]
-    texts = [numbers.running(bar[1], usual) if lab.falling else numbers.steady(bar[1]) for bar in bars]
+    texts = [numbers.running(bar[1], usual) if lab.player.falling else numbers.steady(bar[1]) for bar in bars]
     bars.append((_("total"), sum(bar[1] for bar in bars), theme.wall))
-    texts.append(numbers.total_of(texts, numbers.steady(bars[-1][1], usual), lab.falling))
+    texts.append(numbers.total_of(texts, numbers.steady(bars[-1][1], usual), lab.player.falling))
     title = _("Energy in the lab frame") if isinstance(lab.view.frame, int) else _("Energy")
     y_range = round_range([1.08 * bar[1] for bar in bars], lab.scales.energy / 4)
     plot = Plot(
@@ -120,7 +119,7 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
         (0, len(bars)),
         y_range,
         "",
-        words.heading(words.at_side(title, lab.side), "energy"),
+        words.heading(words.at_side(title, lab.player.side), "energy"),
         x_ticks={},
     )
     room = plot.area.width / len(bars)
@@ -135,25 +134,15 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     return rect.bottom
 
 
-def maxwell(speeds: Array, dimensions: int, variance: float) -> Array:
-    """The density of speeds, when each part of the velocity has the variance kT / m."""
-    norm = 2 / (math.gamma(dimensions / 2) * math.sqrt(2 * variance))
-    scaled = speeds / math.sqrt(2 * variance)
-    return norm * scaled ** (dimensions - 1) * np.exp(-(scaled**2))
-
-
 def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, moment, painter = shell.lab, shell.lab.moment, ui.painter
-    masses, temperature = (
-        moment.spheres.masses,
-        2 * moment.kinetic_energy_in(lab.frame) / moment.spheres.positions.size,
-    )
+    masses, temperature = moment.spheres.masses, moment.temperature_in(lab.frame)
     if temperature <= 1e-20 * lab.scales.energy / len(masses):
         return note(ui, _("Everything is at rest."), rect, rect.y)
     kinds, counts = np.unique(masses, return_counts=True)
     shown = np.sort(np.argsort(-counts, kind="stable")[:_MOST_MASSES])
     shown = shown[counts[shown] * 50 >= counts.max()]
-    speeds = np.sqrt(((moment.spheres.velocities - lab.frame.velocity) ** 2).sum(axis=1))
+    speeds = moment.speeds_in(lab.frame)
     first_temperature = 2 * lab.scales.energy / moment.spheres.positions.size
     top = round_range([3.9 * math.sqrt(max(temperature, first_temperature / 50) / kinds[shown[0]])], 0)[1]
     height = max((rect.height - 62) / len(shown), 130)
@@ -161,8 +150,8 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
         own, last = masses == kinds[kind], index == len(shown) - 1
         found, edges = np.histogram(speeds[own], _BINS, (0, top))
         smooth = np.linspace(0, top, 120)
-        curve = maxwell(smooth, moment.dimensions, temperature / kinds[kind]) * counts[kind] * top / _BINS
-        mean = words.with_unit(numbers.short(kinds[kind] * (speeds[own] ** 2).mean() / 2), "energy")
+        curve = maxwell(smooth, moment.dimensions, temperature, kinds[kind]) * counts[kind] * top / _BINS
+        mean = words.with_unit(numbers.short(kinetic_energies(kinds[kind], speeds[own, None]).mean()), "energy")
         title = _("Spheres of {mass}; mean energy {energy}").format(
             mass=words.with_unit(numbers.short(kinds[kind]), "mass"), energy=mean
         )

@@ -13,6 +13,7 @@ from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.plot import Plot, round_range
+from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import InputError
@@ -30,17 +31,9 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
         return note(ui, str(error), rect, rect.y)
     variables = {"e": "e", "mass_ratio": _("Mass ratio"), "offset": _("Offset")}
     shown = {"velocities": _("Velocities"), "energy": _("Energy lost"), "angle": _("Angle")}
-    segments(
-        ui, "sweep", FRect(rect.x, rect.y, rect.width, _ROW), variables, view.sweep, partial(setattr, view, "sweep")
-    )
-    segments(
-        ui,
-        "sweep_shows",
-        FRect(rect.x, rect.y + _ROW + 5, rect.width, _ROW),
-        shown,
-        view.sweep_shows,
-        partial(setattr, view, "sweep_shows"),
-    )
+    rows = Rows(rect, rect.y)
+    segments(ui, "sweep", rows.take(_ROW), variables, view.sweep, partial(setattr, view, "sweep"))
+    segments(ui, "sweep_shows", rows.take(_ROW), shown, view.sweep_shows, partial(setattr, view, "sweep_shows"))
     result = shell.cached("sweep", (shot, view.sweep), lambda: sweep(shot, view.sweep))
 
     columns, title, least = {
@@ -49,7 +42,7 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
         "angle": ([4], _("Angle between the outgoing paths") + ", °", 10.0),
     }[view.sweep_shows]
     ratio = view.sweep == "mass_ratio"
-    across = np.log10 if ratio else np.asarray
+    on_axis = np.log10 if ratio else np.asarray
     x_title = {"e": _("Restitution e"), "mass_ratio": "m₂ / m₁", "offset": _("Offset") + " / (r₁ + r₂)"}[view.sweep]
     ticks = {math.log10(value) + 1e-12: numbers.short(value) for value in (0.1, 0.3, 1, 3, 10)} if ratio else None
     area = FRect(rect.x, rect.y + 2 * _ROW + 14, rect.width - 10, max(rect.height - 2 * _ROW - 50, 170))
@@ -62,24 +55,16 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
         title,
         ticks,
     )
-    plot.cursor(float(across(getattr(shot, view.sweep))))
+    plot.cursor(float(on_axis(getattr(shot, view.sweep))))
     for column in columns:
         sphere = int(lab.moment.ids[column - 1]) if column < 3 else None
         color = theme.legible(color_of(lab, sphere)) if sphere else theme.ink
-        plot.line(across(result.theory[:, 0]), result.theory[:, column], color, 1.8)
-        points = plot.place(across(result.simulated[:, 0]), result.simulated[:, column])
+        plot.line(on_axis(result.theory[:, 0]), result.theory[:, column], color, 1.8)
+        points = plot.place(on_axis(result.simulated[:, 0]), result.simulated[:, column])
         painter.discs(points, 4.5, color)
         if sphere:
             badge(ui, shell, sphere, points[-1] + [14, 0], 8)
-    width, y = button_width(ui, _("Save as CSV…")), area.bottom + 2
-    painter.text(
-        _("Points: simulated. Line: theory."), (rect.x, y + _ROW / 2), SMALL, theme.muted, room=rect.width - width - 6
-    )
-    button(
-        ui,
-        "sweep.export",
-        FRect(rect.right - width, y, width, _ROW),
-        partial(exporting.sweep, shell, result),
-        _("Save as CSV…"),
-    )
-    return y + _ROW
+    label, export = across(Rows(rect, area.bottom + 2).take(_ROW), FILL, button_width(ui, _("Save as CSV…")), gap=6)
+    painter.text(_("Points: simulated. Line: theory."), label.midleft, SMALL, theme.muted, room=label.width)
+    button(ui, "sweep.export", export, partial(exporting.sweep, shell, result), _("Save as CSV…"))
+    return export.bottom

@@ -3,7 +3,7 @@
 import math
 
 from physics.kernel.state import Vector
-from physics.kernel.tolerances import TOUCH
+from physics.kernel.tolerances import SETTLED_GAP, SETTLED_STEP, TOUCH
 from physics.kernel.vectors import along, dot, length, unit
 from physics.support.compiling import inline, kernel
 
@@ -54,7 +54,7 @@ def time_to_sphere_curved(offset: Vector, drift: Vector, pull: Vector, reach: fl
         speed = -dot(along(drift, pull, wait), normal)
         step = time_to_plane(gap, speed, -dot(pull, normal))
         wait += step
-        if step == math.inf or step <= 1e-15 * wait or (speed > 0.0 and gap < 1e-3 * TOUCH * reach):
+        if step == math.inf or step <= SETTLED_STEP * wait or (speed > 0.0 and gap < SETTLED_GAP * reach):
             break
     return wait
 

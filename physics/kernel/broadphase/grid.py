@@ -5,7 +5,7 @@ import math
 from numpy import uint64 as unsigned  # an unsigned index needs no test for wrapping around
 
 from physics.kernel.broadphase.contact_times import time_to_plane
-from physics.kernel.state import NO_FACE, Body, Engine, Grid, Level, Rules, Vector
+from physics.kernel.state import NO_FACE, Body, Common, Engine, Grid, Level, Vector
 from physics.kernel.tolerances import CELL_MARGIN
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel, prefetch
@@ -40,16 +40,18 @@ def unlink(grid: Grid, body: Body, sphere: int) -> None:
 
 
 @inline
-def step_width(rules: Rules, levels: Array, body: Body) -> float:
+def step_width(common: Common, levels: Array, body: Body) -> float:
     """How far (m) a sphere can move along an axis between two crossings."""
-    return float(rules.base_cell * (1 << levels[body.level].step))
+    return float(common.cells.base_cell * (1 << levels[body.level].step))
 
 
 @inline
-def predict_crossing(rules: Rules, body: Body, width: float, position: Vector, velocity: Vector, pull: Vector) -> None:
-    half = 0.5 * width + CELL_MARGIN * rules.base_cell
+def predict_crossing(
+    common: Common, body: Body, width: float, position: Vector, velocity: Vector, pull: Vector
+) -> None:
+    half = 0.5 * width + CELL_MARGIN * common.cells.base_cell
     soonest, face = math.inf, 0
-    for axis in range(rules.dimensions):
+    for axis in range(common.settings.dimensions):
         centre = (body.cell[axis] + 0.5) * width - position[axis]
         speed = velocity[axis]
         if pull[axis] == 0.0:
@@ -61,14 +63,14 @@ def predict_crossing(rules: Rules, body: Body, width: float, position: Vector, v
             side, wait = 1 if up < down else 0, min(up, down)
         face = 2 * axis + side if wait < soonest else face
         soonest = min(soonest, wait)
-    body.crossing_time = rules.now + soonest
+    body.crossing_time = common.now + soonest
     body.face = face
 
 
 @inline
-def cells_in_reach(rules: Rules, body: Body, level: Level) -> int:
+def cells_in_reach(common: Common, body: Body, level: Level) -> int:
     """How many base cells away a sphere of this level can be, and still touch."""
-    return int((body.radius + level.radius) / rules.base_cell + 3 * CELL_MARGIN) + 1
+    return int((body.radius + level.radius) / common.cells.base_cell + 3 * CELL_MARGIN) + 1
 
 
 @inline
@@ -82,17 +84,17 @@ def search_span(body: Body, step: int, level: Level, cells: int, axis: int, face
 
 
 @inline
-def find_nearby(rules: Rules, grid: Grid, bodies: Array, body: Body, entered: int) -> int:
-    """Fill `grid.nearby` with every sphere that this one can touch before either crosses.
+def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: int, first: int) -> int:
+    """List from `first` in `grid.nearby` every sphere that this one can touch before either crosses. Return the end.
 
     After a crossing through the face `entered`, cells that were in view before are left out.
     """
     heads, links, nearby = grid.heads, grid.links, grid.nearby
     step = grid.levels[body.level].step
-    count = 0
+    count = first
     for index in range(len(grid.levels)):
         level = grid.levels[index]
-        cells = cells_in_reach(rules, body, level)
+        cells = cells_in_reach(common, body, level)
         # Only among the smallest spheres does each see the other, so only they may skip cells.
         face = entered if index == body.level and level.shift == 0 else NO_FACE
         x_low, x_high = search_span(body, step, level, cells, 0, face)
@@ -108,7 +110,7 @@ def find_nearby(rules: Rules, grid: Grid, bodies: Array, body: Body, entered: in
                     head = heads[unsigned(row + (x & x_wrap))]
                     nearby[unsigned(count)] = head
                     count += head >= 0
-    visited = 0
+    visited = first
     while visited < count:
         sphere = nearby[unsigned(visited)]
         prefetch(bodies, sphere, 0)
@@ -121,4 +123,4 @@ def find_nearby(rules: Rules, grid: Grid, bodies: Array, body: Body, entered: in
 
 @kernel
 def find_all_nearby(engine: Engine, body: Body) -> int:
-    return find_nearby(engine.rules[0], engine.grid, engine.bodies, body, NO_FACE)
+    return find_nearby(engine.common[0], engine.grid, engine.bodies, body, NO_FACE, 0)

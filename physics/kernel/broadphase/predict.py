@@ -7,22 +7,23 @@ from numpy import uint64 as unsigned
 from physics.kernel.broadphase.contact_times import time_to_plane, time_to_sink, time_to_sphere, time_to_sphere_curved
 from physics.kernel.broadphase.grid import find_nearby, predict_crossing, step_width
 from physics.kernel.broadphase.queue import schedule
-from physics.kernel.motion import calm_speed, motion_now, touch_gap
-from physics.kernel.state import NO_FACE, NOBODY, Body, Engine, Rules, Vector
-from physics.kernel.tolerances import ALMOST_TOUCHING, CALM
-from physics.kernel.vectors import ZERO, along, dot, length, load, minus, unit
+from physics.kernel.fixtures import fixture_of, gap_and_normal, may_be_near
+from physics.kernel.motion import calm_speed, is_carried, motion_now, touch_gap
+from physics.kernel.state import NO_FACE, NOBODY, Body, Common, Engine, Vector
+from physics.kernel.tolerances import ALMOST_TOUCHING, CALM, CELL_REACH
+from physics.kernel.vectors import ZERO, dot, length, minus, unit
 from physics.support.compiling import inline, kernel
 
 
 @kernel
-def careful_wait(rules: Rules, body: Body, other: Body) -> tuple[float, bool]:
+def careful_wait(common: Common, body: Body, other: Body) -> tuple[float, bool]:
     """The wait for a pair that may touch already or fall differently, and whether it touches."""
-    position, velocity, pull = motion_now(rules, body)
-    other_position, other_velocity, other_pull = motion_now(rules, other)
+    position, velocity, pull = motion_now(common, body)
+    other_position, other_velocity, other_pull = motion_now(common, other)
     offset, drift = minus(other_position, position), minus(other_velocity, velocity)
     pull = minus(other_pull, pull)
     reach = body.radius + other.radius
-    touching = length(offset) - reach <= touch_gap(rules, position, velocity, other_velocity, reach)
+    touching = length(offset) - reach <= touch_gap(common, position, velocity, other_velocity, reach)
     if touching:
         normal = unit(offset)
         closing = -dot(drift, normal)
@@ -41,89 +42,112 @@ def pressing(relative_pull: Vector, normal: Vector) -> float:
 
 
 @kernel
-def _wall_wait(rules: Rules, body: Body, wall: Body, axis: int, sign: float) -> tuple[float, bool]:
-    position, velocity, pull = motion_now(rules, body)
-    gap = rules.half_box[axis] - body.radius - sign * position[axis]
-    closing = sign * velocity[axis]
-    touching = gap <= touch_gap(rules, position, velocity, ZERO, body.radius)
-    if touching and abs(closing) <= calm_speed(body, wall, velocity, ZERO):
-        return time_to_sink(closing, sign * pull[axis], body.radius), True
-    return time_to_plane(gap, closing, sign * pull[axis]), touching
+def _fixed_wait(engine: Engine, body: Body, partner: int) -> tuple[float, bool]:
+    """The wait for a fixed thing, and whether it touches."""
+    common = engine.common[0]
+    position, velocity, pull = motion_now(common, body)
+    gap, normal = gap_and_normal(fixture_of(engine, partner), position, body.radius)
+    closing = dot(velocity, normal)
+    touching = gap <= touch_gap(common, position, velocity, ZERO, body.radius)
+    if touching and abs(closing) <= calm_speed(body, engine.bodies[partner], velocity, ZERO):
+        return time_to_sink(closing, dot(pull, normal), body.radius), True
+    return time_to_plane(gap, closing, dot(pull, normal)), touching
 
 
 @inline
-def _shortlist(engine: Engine, sphere: int, parted: int, count: int) -> int:
-    """Keep the nearby spheres that are on course for a hit, or need care. Has no branches."""
-    rules, bodies, nearby = engine.rules[0], engine.bodies, engine.grid.nearby
+def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parted: int, start: int) -> int:
+    """List from `start` in `grid.nearby` the spheres that one with this velocity may hit. Return the list's end.
+
+    After a crossing through the face `entered`, only new neighbours are listed. `parted` is a
+    sphere that is known to be leaving it, or NOBODY.
+    """
+    common, bodies, nearby = engine.common[0], engine.bodies, engine.grid.nearby
     body = bodies[unsigned(sphere)]
-    position, velocity, _ = motion_now(rules, body)
-    radius, kept = body.radius, 0
-    for index in range(count):
-        candidate = nearby[index]
+    end = find_nearby(common, engine.grid, bodies, body, entered, start)
+    common.counts.pair_tests += end - start - (entered == NO_FACE)
+    common.counts.work += end - start + 8
+    if common.settings.falling and is_carried(common, body):
+        return end  # a hit may change how it falls
+    position, _, pull = motion_now(common, body)
+    radius, kept = body.radius, start
+    for index in range(start, end):  # with no branch that is hard to predict
+        candidate = nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
-        elapsed = rules.now - other.clock
-        offset = minus(along(load(other.position), load(other.velocity), elapsed), position)
-        drift = minus(load(other.velocity), velocity)
+        other_position, other_velocity, other_pull = motion_now(common, other)
+        offset, drift = minus(other_position, position), minus(other_velocity, velocity)
         reach = radius + other.radius
         approach = min(dot(offset, drift), 0.0)
         clearance = dot(offset, offset) - reach * reach * (1.0 + ALMOST_TOUCHING)
         on_course = approach * approach >= dot(drift, drift) * clearance
         nearby[unsigned(kept)] = candidate
-        kept += on_course & (candidate != sphere) & (candidate != parted)
+        kept += (on_course | (other_pull != pull)) & (candidate != sphere) & (candidate != parted)
     return kept
 
 
-@kernel
-def predict(engine: Engine, sphere: int, entered: int, parted: int) -> int:
-    """Schedule a sphere's next event, and return how many bodies it touches now.
-
-    After a crossing through the face `entered`, its predicted contact stands unless a new
-    neighbour comes sooner. `parted` is a sphere that is known to be leaving it, or NOBODY.
-    """
-    rules, bodies = engine.rules[0], engine.bodies
+@inline
+def touches_another(engine: Engine, sphere: int, partner: int, start: int, end: int) -> bool:
+    """Whether a sphere touches anything but its partner: a listed sphere, or a fixed thing."""
+    common, bodies = engine.common[0], engine.bodies
     body = bodies[unsigned(sphere)]
-    position, velocity, pull = motion_now(rules, body)
-    soonest, partner, touches = math.inf, NOBODY, int(parted >= 0)
-
-    count = find_nearby(rules, engine.grid, bodies, body, entered)
-    for index in range(count if rules.falling else _shortlist(engine, sphere, parted, count)):
-        candidate = engine.grid.nearby[index]
+    position = motion_now(common, body)[0]
+    for index in range(start, end):
+        candidate = engine.grid.nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
-        other_position, other_velocity, _ = motion_now(rules, other)
+        offset, reach = minus(motion_now(common, other)[0], position), body.radius + other.radius
+        close = dot(offset, offset) < reach * reach * (1.0 + ALMOST_TOUCHING)
+        if close and candidate != sphere and candidate != partner and careful_wait(common, body, other)[1]:
+            return True
+    if may_be_near(common, position, body.radius * (1.0 + ALMOST_TOUCHING)):
+        for fixed in range(common.count, len(bodies)):
+            if fixed != partner and _fixed_wait(engine, body, fixed)[1]:
+                return True
+    return False
+
+
+@inline
+def predict_among(engine: Engine, sphere: int, entered: int, start: int, end: int) -> None:
+    """Schedule a sphere's next event, given its shortlist.
+
+    After a crossing, its predicted contact stands unless a new neighbour comes sooner.
+    """
+    common, bodies = engine.common[0], engine.bodies
+    body = bodies[unsigned(sphere)]
+    position, velocity, pull = motion_now(common, body)
+    soonest, partner = math.inf, NOBODY
+    for index in range(start, end):
+        candidate = engine.grid.nearby[unsigned(index)]
+        other = bodies[unsigned(candidate)]
+        other_position, other_velocity, other_pull = motion_now(common, other)
         offset = minus(other_position, position)
         reach = body.radius + other.radius
-        if dot(offset, offset) < reach * reach * (1.0 + ALMOST_TOUCHING) or (
-            rules.falling and other.supported != body.supported
-        ):
+        if dot(offset, offset) < reach * reach * (1.0 + ALMOST_TOUCHING) or other_pull != pull:
             if candidate == sphere:
                 continue
-            wait, touching = careful_wait(rules, body, other)
-            touches += touching
+            wait = careful_wait(common, body, other)[0]
         else:
             wait = time_to_sphere(offset, minus(other_velocity, velocity), reach)
         partner = candidate if wait < soonest else partner
         soonest = min(soonest, wait)
 
-    width = step_width(rules, engine.grid.levels, body)
-    for axis in range(rules.dimensions):
-        # A farther wall cannot be met before a crossing, which looks again.
-        near = rules.half_box[axis] - body.radius - 1.01 * width
-        if abs(position[axis]) >= near:
-            for side in range(2):
-                sign = 2.0 * side - 1.0
-                if sign * position[axis] >= near:
-                    wait, touching = _wall_wait(rules, body, bodies[rules.count], axis, sign)
-                    touches += touching
-                    if wait < soonest:
-                        soonest, partner = wait, -1 - (2 * axis + side)
+    width = step_width(common, engine.grid.levels, body)
+    within = CELL_REACH * width  # what is farther cannot be met before a crossing, which looks again
+    if may_be_near(common, position, body.radius + within):
+        for fixed in range(common.count, len(bodies)):
+            if gap_and_normal(fixture_of(engine, fixed), position, body.radius)[0] <= within:
+                wait = _fixed_wait(engine, body, fixed)[0]
+                if wait < soonest:
+                    soonest, partner = wait, fixed
 
-    if entered == NO_FACE or rules.now + soonest < body.hit_time:
-        body.hit_time = rules.now + soonest
+    if entered == NO_FACE or common.now + soonest < body.hit_time:
+        body.hit_time = common.now + soonest
         body.partner = partner
-        if partner >= 0:
+        if partner != NOBODY:
             body.partner_version = bodies[partner].version
-    predict_crossing(rules, body, width, position, velocity, pull)
+    predict_crossing(common, body, width, position, velocity, pull)
     schedule(engine.queue, sphere, min(body.hit_time, body.crossing_time))
-    rules.pair_tests += count - (entered == NO_FACE)
-    rules.work += count + 8
-    return touches
+
+
+@inline
+def predict(engine: Engine, sphere: int, entered: int) -> None:
+    velocity = motion_now(engine.common[0], engine.bodies[unsigned(sphere)])[1]
+    predict_among(engine, sphere, entered, 0, shortlist(engine, sphere, velocity, entered, NOBODY, 0))

@@ -10,13 +10,13 @@ import math
 from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.contact.groups import NO_ROOM, collect, dismiss
 from physics.kernel.contact.solver import solve
-from physics.kernel.hits.meeting import HEAPED_TICKS
-from physics.kernel.motion import book, catch_up, gravity_on_axes, motion_now
-from physics.kernel.state import BY_LASTING, Body, Engine, Rules, Workspace
+from physics.kernel.motion import book, carried, catch_up, is_carried, motion_now, resting_on
+from physics.kernel.state import BY_LASTING, Body, Common, Engine, Workspace
 from physics.kernel.tolerances import (
     CREEP,
     EXACT_CONTACTS,
     GAP_SHARE,
+    HEAPED_TICKS,
     PREPAID,
     QUIET_TICKS,
     SKIN,
@@ -35,15 +35,15 @@ _LONGEST_TICK = 1e100  # s
 
 
 @kernel
-def _tick_length(rules: Rules, bodies: Array) -> float:
-    tick, frame, framed = _LONGEST_TICK, ZERO, rules.half_box[0] < math.inf
-    for sphere in range(rules.count):
+def _tick_length(common: Common, bodies: Array) -> float:
+    tick, frame, framed = _LONGEST_TICK, ZERO, common.settings.half_box[0] < math.inf
+    for sphere in range(common.count):
         body = bodies[sphere]
         if body.heaped:
-            velocity = motion_now(rules, body)[1]
+            velocity = motion_now(common, body)[1]
             if not framed:
                 frame, framed = velocity, True
-            tick = min(tick, _own_tick(rules, body.radius, length(minus(velocity, frame))))
+            tick = min(tick, _own_tick(common, body.radius, length(minus(velocity, frame))))
     return tick
 
 
@@ -67,14 +67,14 @@ def _pace(heap: Array) -> float:
 
 
 @kernel
-def _own_tick(rules: Rules, radius: float, speed: float) -> float:
+def _own_tick(common: Common, radius: float, speed: float) -> float:
     """The tick (s) that suits a sphere of this radius and speed."""
-    falling = math.sqrt(TICK_FALL * radius / length(load(rules.gravity)))
+    falling = math.sqrt(TICK_FALL * radius / length(load(common.settings.gravity)))
     return min(falling, TICK_TRAVEL * radius / speed, _LONGEST_TICK)
 
 
 @kernel
-def _set_limits(rules: Rules, contacts: Array, tick: float, pace: float, skin: float, restore: float) -> None:
+def _set_limits(common: Common, contacts: Array, tick: float, pace: float, skin: float, restore: float) -> None:
     """Allow each contact its closing speed. `restore` is the share of a lack to undo in a tick.
 
     A lack is undone at the contact's own pace: one small fast sphere can shorten the tick
@@ -82,11 +82,13 @@ def _set_limits(rules: Rules, contacts: Array, tick: float, pace: float, skin: f
     """
     for index in range(len(contacts)):
         contact = contacts[index]
-        room = contact.gap - skin * contact.size
-        contact.patience = max(tick, _own_tick(rules, contact.size, pace))
+        room = contact.gap - skin * contact.radius
+        contact.patience = max(tick, _own_tick(common, contact.radius, pace))
         contact.allowed = GAP_SHARE * room / tick if room > 0.0 else restore * room / contact.patience
-        margin = min(max(contact.gap, 0.0) / tick - contact.allowed, SKIN_RATE * skin * contact.size / contact.patience)
-        contact.tolerance = max(0.01 * TOUCH * contact.size / contact.patience, 0.5 * margin)
+        margin = min(
+            max(contact.gap, 0.0) / tick - contact.allowed, SKIN_RATE * skin * contact.radius / contact.patience
+        )
+        contact.tolerance = max(0.01 * TOUCH * contact.radius / contact.patience, 0.5 * margin)
 
 
 @kernel
@@ -96,7 +98,7 @@ def _gains_energy(members: Array, contacts: Array) -> bool:
     for index in range(len(contacts)):
         contact = contacts[index]
         gain += contact.impulse * (0.5 * contact.response - contact.closing)
-        speed = SKIN * contact.size / contact.patience
+        speed = SKIN * contact.radius / contact.patience
         allowance += 0.5 * speed * speed / members[contact.first].inverse_mass
     return not gain <= allowance
 
@@ -110,7 +112,7 @@ def _move_as_one(members: Array, contacts: Array) -> None:
         momentum = along(momentum, load(members[slot].velocity), 1.0 / members[slot].inverse_mass)
     common = along(ZERO, momentum, 1.0 / mass)
     for index in range(len(contacts)):
-        if contacts[index].partner < 0:
+        if contacts[index].second == 0:
             normal = load(contacts[index].normal)
             common = along(common, normal, -max(0.0, dot(common, normal)))
     for slot in range(len(members)):
@@ -122,13 +124,13 @@ def _move_as_one(members: Array, contacts: Array) -> None:
 @kernel
 def _solve_heap(engine: Engine, work: Workspace, heap: Array, contacts: Array, tick: float, elapsed: float) -> float:
     """Find a heap's changes of velocity, and return the skin (radii) that it keeps."""
-    rules, bodies, members = engine.rules[0], engine.bodies, work.members
+    common, bodies, members = engine.common[0], engine.bodies, work.members
     for slot in range(len(heap)):
         member = heap[slot]
         body = bodies[member.sphere]
-        credit = max(body.credit - (rules.now - body.clock), -elapsed)
+        credit = max(body.prepaid - (common.now - body.clock), -elapsed)
         owed = max(PREPAID * tick - credit, 0.0)
-        pull = gravity_on_axes(rules, body.supported)
+        pull = carried(common, body)
         store(member.velocity, along(load(member.velocity), pull, owed))
     for index in range(len(contacts)):
         contact = contacts[index]
@@ -136,15 +138,15 @@ def _solve_heap(engine: Engine, work: Workspace, heap: Array, contacts: Array, t
         drift = minus(load(first.velocity), load(second.velocity))
         contact.closing = dot(drift, load(contact.normal))
         contact.force = _last_force(work.bonds, bodies[first.sphere], contact.partner) + _last_force(
-            work.bonds, bodies[second.sphere], first.sphere
+            work.bonds, bodies[contact.partner], first.sphere
         )
         contact.impulse = contact.force * elapsed
     skin = SKIN if len(contacts) > EXACT_CONTACTS else 0.0
     restore, steps, pace = SKIN_RATE, 0, _pace(heap)
     for _ in range(2):
-        _set_limits(rules, contacts, tick, pace, skin, restore)
+        _set_limits(common, contacts, tick, pace, skin, restore)
         steps = solve(members, contacts, _SOLVER_STEPS)
-        rules.work += len(contacts) * (steps + 4)
+        common.counts.work += len(contacts) * (steps + 4)
         if not _gains_energy(members, contacts):
             break
         restore = 0.0
@@ -152,10 +154,10 @@ def _solve_heap(engine: Engine, work: Workspace, heap: Array, contacts: Array, t
             contacts[index].impulse = 0.0
     for index in range(len(contacts)):
         contact = contacts[index]
-        if contact.impulse > 0.0 and contact.partner >= 0:
+        if contact.impulse > 0.0 and contact.second > 0:
             members[contact.first].loaded = members[contact.second].loaded = True
     solved = steps < _SOLVER_STEPS
-    if rules.stuck_ticks >= (STUCK_TICKS if not solved else 8 * STUCK_TICKS):
+    if common.heaps.stuck_ticks >= (STUCK_TICKS if not solved else 8 * STUCK_TICKS):
         _move_as_one(heap, contacts)
     return skin
 
@@ -175,84 +177,83 @@ def _only_creeps(engine: Engine, heap: Array, creep: float) -> bool:
 @kernel
 def _commit_heap(engine: Engine, heap: Array, contacts: Array, skin: float, tick: float, on_time: bool) -> bool:
     """Give a heap's spheres their new velocities. Return whether the heap is still."""
-    rules = engine.rules[0]
-    supported = 0
+    common = engine.common[0]
+    acceleration = gravity = load(common.settings.gravity)
     for index in range(len(contacts)):
-        contact = contacts[index]
-        if contact.partner < 0 and dot(load(rules.gravity), load(contact.normal)) > 0.0:
-            supported |= 1 << ((-1 - contact.partner) >> 1)
-    still = length(gravity_on_axes(rules, 7 - supported)) == 0.0 and supported > 0
+        if contacts[index].second == 0:
+            acceleration = resting_on(acceleration, load(contacts[index].normal))
+    still = length(acceleration) == 0.0 and common.settings.falling
     still &= _only_creeps(engine, heap, (CREEP * skin + TOUCH) / tick)
     pace = _pace(heap)
-    sleeps = still and rules.quiet_ticks >= QUIET_TICKS
+    sleeps = still and common.heaps.quiet_ticks >= QUIET_TICKS
     for slot in range(len(heap)):
         member = heap[slot]
         body = engine.bodies[member.sphere]
         if not (member.loaded or body.heaped or sleeps):
             continue  # a passer-by
-        catch_up(rules, body)
+        catch_up(common, body)
         before = load(body.velocity)
         after = ZERO if sleeps else along(load(member.velocity), load(member.change), 1.0)
         body.heaped = HEAPED_TICKS if member.loaded else max(body.heaped - on_time, 0)
-        if body.supported:
-            body.credit = max(body.credit, PREPAID * tick)
-        if body.supported and not (body.heaped or sleeps) and length(load(member.change)) == 0.0:
-            refund = gravity_on_axes(rules, body.supported)  # it falls freely from here on
-            after = along(after, refund, -body.credit)
-            body.credit = 0.0
-        body.supported = supported if body.heaped else 0
-        stride = body.radius / max(tick, _own_tick(rules, body.radius, pace))
+        if is_carried(common, body):
+            body.prepaid = max(body.prepaid, PREPAID * tick)
+        if is_carried(common, body) and not (body.heaped or sleeps) and length(load(member.change)) == 0.0:
+            refund = carried(common, body)  # it falls freely from here on
+            after = along(after, refund, -body.prepaid)
+            body.prepaid = 0.0
+        store(body.acceleration, acceleration if body.heaped else gravity)
+        stride = body.radius / max(tick, _own_tick(common, body.radius, pace))
         body.parting, body.calm = SKIN_RATE * skin * stride, 0.1 * TOUCH * stride
         store(body.velocity, after)
         change = minus(after, before)
         energy = 0.5 * body.mass * dot(change, along(after, before, 1.0))
-        book(rules, BY_LASTING, energy, change, body.mass)
+        book(common, BY_LASTING, energy, change, body.mass)
         invalidate(engine.queue, engine.bodies, member.sphere)
-        rules.heaped_count += body.heaped > 0
+        common.heaps.heaped_count += body.heaped > 0
     return still
 
 
 @kernel
 def _keep_bonds(engine: Engine, work: Workspace, count: int, elapsed: float) -> None:
-    rules, bodies = engine.rules[0], engine.bodies
-    for sphere in range(rules.count):
+    common, bodies = engine.common[0], engine.bodies
+    for sphere in range(common.count):
         bodies[sphere].bond_count = 0
     for index in range(count):
         contact, bond = work.contacts[index], work.bonds[index]
         # After a short wait the impulses are mostly blows, which say little about the load.
-        steady = elapsed > 0.5 * rules.tick
+        steady = elapsed > 0.5 * common.heaps.tick
         bond.force = contact.impulse / elapsed if steady else contact.force
         bond.partner = contact.partner
         body = bodies[work.members[contact.first].sphere]
         if body.bond_count == 0:
             body.first_bond = index
         body.bond_count += 1
-    rules.bond_count = count
+    common.heaps.bond_count = count
 
 
 @kernel
 def settle(engine: Engine, work: Workspace) -> bool:
     """Run one tick. False, with nothing changed, if the workspace is too small."""
-    rules, bodies, members = engine.rules[0], engine.bodies, work.members
-    tick = _tick_length(rules, bodies)
+    common, bodies, members = engine.common[0], engine.bodies, work.members
+    tick = _tick_length(common, bodies)
     slots, count = 1, 0
-    for sphere in range(rules.count):
+    for sphere in range(common.count):
         if bodies[sphere].heaped and bodies[sphere].slot == 0:
             first_slot = slots
             slots, count = collect(engine, work, sphere, slots, count, tick)
             if count == NO_ROOM or slots + 1 >= len(members):
                 dismiss(bodies, members, slots)
                 return False
-            members[first_slot].group = slots  # where this heap ends
+            members[first_slot].heap_end = slots  # where this heap ends
     dismiss(bodies, members, slots)
 
-    on_time = rules.now >= rules.last_tick + rules.tick
-    elapsed = rules.tick if on_time else rules.now - rules.last_tick
-    rules.stuck_ticks = rules.stuck_ticks + 1 if elapsed < 0.1 * min(tick, rules.tick) else 0
-    rules.heaped_count = rules.nudges = 0
+    on_time = common.now >= common.heaps.last_tick + common.heaps.tick
+    elapsed = common.heaps.tick if on_time else common.now - common.heaps.last_tick
+    common.heaps.stuck_ticks = common.heaps.stuck_ticks + 1 if elapsed < 0.1 * min(tick, common.heaps.tick) else 0
+    common.heaps.heaped_count = common.heaps.nudges = 0
     still, first_slot, start = True, 1, 0
     while first_slot < slots:
-        end_slot, end = members[first_slot].group, start
+        end_slot, end = members[first_slot].heap_end, start
         while end < count and work.contacts[end].first < end_slot:
             end += 1
         heap, contacts = members[first_slot:end_slot], work.contacts[start:end]
@@ -261,9 +262,9 @@ def settle(engine: Engine, work: Workspace) -> bool:
         first_slot, start = end_slot, end
     _keep_bonds(engine, work, count, elapsed)
 
-    asleep = rules.heaped_count == 0 or (still and rules.quiet_ticks >= QUIET_TICKS)
-    rules.quiet_ticks = rules.quiet_ticks + on_time if still and not asleep else 0
-    rules.last_tick, rules.tick = rules.now, tick
-    rules.next_tick = math.inf if asleep else rules.now + tick
-    rules.work += rules.count // 4
+    asleep = common.heaps.heaped_count == 0 or (still and common.heaps.quiet_ticks >= QUIET_TICKS)
+    common.heaps.quiet_ticks = common.heaps.quiet_ticks + on_time if still and not asleep else 0
+    common.heaps.last_tick, common.heaps.tick = common.now, tick
+    common.heaps.next_tick = math.inf if asleep else common.now + tick
+    common.counts.work += common.count // 4
     return True

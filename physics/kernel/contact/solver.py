@@ -7,6 +7,7 @@ treat all contacts alike, which keeps symmetry, and a mass ratio of a million ba
 import math
 
 from physics.kernel.state import Contact
+from physics.kernel.tolerances import VANISHED
 from physics.kernel.vectors import ZERO, along, dot, load, minus, store
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -108,11 +109,11 @@ def _step_past_bound(members: Array, contacts: Array, stride: float, farthest: f
     for index in range(len(contacts)):
         contact = contacts[index]
         cautious = contact.impulse + farthest * contact.direction
-        contact.fallback = cautious if cautious > 1e-14 * contact.impulse else 0.0
+        contact.cautious = cautious if cautious > VANISHED * contact.impulse else 0.0
         contact.impulse = max(0.0, contact.impulse + stride * contact.direction)
     objective = refresh(members, contacts)
     if objective < at_bound:
         return objective
     for index in range(len(contacts)):
-        contacts[index].impulse = contacts[index].fallback
+        contacts[index].impulse = contacts[index].cautious
     return refresh(members, contacts)

@@ -9,9 +9,12 @@ import math
 from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.contact.groups import NO_ROOM, collect, dismiss
 from physics.kernel.contact.solver import refresh, respond, solve
-from physics.kernel.hits.recording import added_strain, count_hit, label_entry, note_hit, restitution_with, write_entry
+from physics.kernel.hits.deciding import added_strain, restitution_with
+from physics.kernel.hits.recording import count_hit, describe_bodies, new_entry
+from physics.kernel.hits.responding import turn
 from physics.kernel.motion import catch_up
-from physics.kernel.state import HIT, SIMULTANEOUS, STUCK, Engine, Rules, Workspace
+from physics.kernel.state import HIT, NOBODY, SIMULTANEOUS, STUCK, Common, Engine, Workspace
+from physics.kernel.tolerances import ROUND_ERROR
 from physics.kernel.vectors import ZERO, along, length, load, minus, store
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -19,9 +22,9 @@ from physics.support.compiling import inline, kernel
 
 @inline
 def _group_of(members: Array, slot: int) -> int:
-    while members[slot].group != slot:
-        members[slot].group = members[members[slot].group].group
-        slot = members[slot].group
+    while members[slot].leader != slot:
+        members[slot].leader = members[members[slot].leader].leader
+        slot = members[slot].leader
     return slot
 
 
@@ -39,20 +42,20 @@ def _bring_forward(contacts: Array, spare: Array, group: int) -> int:
 
 
 @kernel
-def _find_impulses(rules: Rules, members: Array, contacts: Array) -> None:
+def _find_impulses(common: Common, bodies: Array, members: Array, contacts: Array) -> None:
     """Stop the closing, then give back e times each impulse (Poisson's form of the law)."""
     fastest = 0.0
     for index in range(len(contacts)):
         fastest = max(fastest, contacts[index].closing)
     for index in range(len(contacts)):
-        contacts[index].tolerance = 1e-14 * fastest
-    rules.work += len(contacts) * solve(members, contacts, 50 + 4 * len(contacts))
+        contacts[index].tolerance = ROUND_ERROR * fastest
+    common.counts.work += len(contacts) * solve(members, contacts, 50 + 4 * len(contacts))
     stored, absorbed = 0.0, 0.0
     for index in range(len(contacts)):
         contact = contacts[index]
         stored += contact.impulse * contact.response
         absorbed += contact.impulse * contact.closing
-        contact.direction = restitution_with(rules, contact.partner) * contact.impulse
+        contact.direction = restitution_with(common, bodies[contact.partner]) * contact.impulse
     # `exact` keeps an elastic round's energy whatever error the solver left. `most` matters only
     # when walls and spheres differ in e, where the plain rebound could gain energy.
     exact = absorbed / stored
@@ -71,9 +74,9 @@ def _stick(members: Array, contacts: Array) -> float:
         for index in range(2 * len(contacts)):
             contact = contacts[index >> 1]
             member = members[contact.second if index & 1 else contact.first]
-            if member.loaded == (sweep == 0):
+            if member.counted == (sweep == 0):
                 continue
-            member.loaded = sweep == 0
+            member.counted = sweep == 0
             after = along(load(member.velocity), load(member.change), 1.0)
             if sweep == 0:
                 mass += 1.0 / member.inverse_mass
@@ -87,17 +90,17 @@ def _stick(members: Array, contacts: Array) -> float:
 
 @kernel
 def _resolve(engine: Engine, members: Array, contacts: Array) -> None:
-    rules, bodies = engine.rules[0], engine.bodies
-    _find_impulses(rules, members, contacts)
-    shared, sticks, speeds = 0, rules.stick, 0.0
+    common, bodies = engine.common[0], engine.bodies
+    _find_impulses(common, bodies, members, contacts)
+    shared, sticks, speeds = 0, common.settings.stick, 0.0
     for index in range(len(contacts)):
         contact = contacts[index]
         shared += contact.impulse > 0.0
-        sticks &= contact.partner >= 0
+        sticks &= contact.second > 0
         first, second = members[contact.first], members[contact.second]
         speeds = max(speeds, length(load(first.velocity)) + length(load(second.velocity)))
-        e = restitution_with(rules, contact.partner)
-        contact.fallback = added_strain(rules, bodies[first.sphere], bodies[second.sphere], contact.closing, e)
+        e = restitution_with(common, bodies[contact.partner])
+        contact.strain = added_strain(common, bodies[first.sphere], bodies[contact.partner], contact.closing, e)
     sliding_loss = _stick(members, contacts) / shared if sticks else 0.0
     for index in range(2 * len(contacts)):
         contact = contacts[index >> 1]
@@ -105,9 +108,8 @@ def _resolve(engine: Engine, members: Array, contacts: Array) -> None:
         if slot > 0:
             member = members[slot]
             body = bodies[member.sphere]
-            catch_up(rules, body)
-            store(body.velocity, along(load(member.velocity), load(member.change), 1.0))
-            note_hit(rules, body, contact.fallback, speeds)
+            catch_up(common, body)
+            turn(common, body, along(load(member.velocity), load(member.change), 1.0), contact.strain, speeds)
             invalidate(engine.queue, bodies, member.sphere)
     for index in range(len(contacts)):
         contact = contacts[index]
@@ -118,15 +120,13 @@ def _resolve(engine: Engine, members: Array, contacts: Array) -> None:
         # An impulse's work is its size times the mean of the closing speeds before and after.
         lost = contact.impulse * (contact.closing - 0.5 * contact.response)
         lost += sliding_loss if contact.impulse > 0.0 else 0.0
-        count_hit(rules, partner, normal, contact.impulse, lost)
-        if rules.recording:
-            entry = engine.log[rules.logged]
-            rules.logged += 1
-            v1, v2 = load(first.velocity), load(second.velocity)
-            write_entry(entry, bodies[first.sphere], bodies[second.sphere], normal, v1, v2)
+        count_hit(common, bodies[partner], normal, contact.impulse, lost)
+        if common.recording:
             kind = SIMULTANEOUS if shared > 1 else STUCK if sticks else HIT
-            e = restitution_with(rules, partner)
-            label_entry(entry, partner, kind, e, contact.impulse, lost)
+            entry = new_entry(engine, kind, restitution_with(common, bodies[partner]), contact.impulse, lost)
+            describe_bodies(
+                entry, bodies[first.sphere], bodies[partner], normal, load(first.velocity), load(second.velocity)
+            )
             entry.shared = shared
 
 
@@ -140,12 +140,12 @@ def hit_together(engine: Engine, work: Workspace, sphere: int) -> bool:
         return False
     spare = contacts[count:]
     for index in range(count):
-        contacts[index].group = contacts[index].closing > contacts[index].tolerance
-    count = _bring_forward(contacts[:count], spare, 1)
+        contacts[index].group = 0 if contacts[index].closing > contacts[index].tolerance else NOBODY
+    count = _bring_forward(contacts[:count], spare, 0)
     for index in range(count):
         contact = contacts[index]
-        if contact.partner >= 0:
-            members[_group_of(members, contact.first)].group = _group_of(members, contact.second)
+        if contact.second > 0:
+            members[_group_of(members, contact.first)].leader = _group_of(members, contact.second)
     for index in range(count):
         contacts[index].group = _group_of(members, contacts[index].first)
     start = 0

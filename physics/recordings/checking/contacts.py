@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from physics.engine.fixtures import WALLS
 from physics.kernel.law import rebound_in_python
 from physics.recordings.checking.report import Doubt, Fault, Finding
 from physics.recordings.checking.steps import Steps, dot, ratio, size
-from physics.records import WALLS, Collision
+from physics.records import Collision
 from physics.support.arrays import Array
 
 
@@ -27,7 +28,7 @@ def angle(a: Array, b: Array) -> Array:
 class Contacts:
     """The bodies at the moment of contact. Arrays of two bodies have that as their first axis."""
 
-    spheres: Array  # (2, n); the second is -1 - wall for a wall
+    spheres: Array  # (2, n); for a wall, the second is the first again
     time: Array
     masses: Array
     radii: Array
@@ -35,6 +36,7 @@ class Contacts:
     before: Array  # velocities
     after: Array
     normal: Array
+    walls: Array | None = None  # for hits on walls: their numbers
 
     @classmethod
     def of_pairs(cls, steps: Steps, first: Array, second: Array) -> "Contacts":
@@ -66,7 +68,7 @@ class Contacts:
         # In a corner each wall answers for its own part of the change.
         after = before + normal * dot(after - before, normal)[:, None]
         return cls(
-            np.stack([steps.sphere[rows], -1 - walls]),
+            np.stack([steps.sphere[rows]] * 2),
             steps.start[rows] + wait,
             np.stack([steps.mass[rows], np.full(len(rows), math.inf)]),
             np.stack([radius, 0 * radius]),
@@ -74,11 +76,12 @@ class Contacts:
             np.stack([before, 0 * before]),
             np.stack([after, 0 * after]),
             normal,
+            walls,
         )
 
     @property
     def _movable(self) -> Array:
-        return np.where(self.masses == math.inf, 0.0, self.masses)
+        return self.masses if self.walls is None else self.masses[:1]
 
     @property
     def momentum_change(self) -> Array:
@@ -123,7 +126,7 @@ class Contacts:
         found = []
         for index, (working, outcome) in enumerate(zip(workings, outcomes, strict=True)):
             first, second = outcome["first"] + 1, outcome["second"] + 1
-            partner, wall = (second, None) if second > 0 else (None, WALLS[-second])
+            partner, wall = (second, None) if self.walls is None else (None, WALLS[self.walls[index]])
             finding = Finding(
                 time=working["time"],
                 spheres=(first, second) if partner else (first,),

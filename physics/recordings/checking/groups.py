@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.engine.fixtures import WALLS
 from physics.recordings.checking.contacts import Contacts, lines_of_centres, unit
 from physics.recordings.checking.encounters import connect
 from physics.recordings.checking.rebounds import RESTING, Rebounds
 from physics.recordings.checking.report import Doubt, Fault, Finding
 from physics.recordings.checking.steps import dot, size
 from physics.recordings.checking.walls import OUTWARD
-from physics.records import WALLS
 from physics.support.arrays import Array
 from physics.support.compiling import entry
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.engine.fixtures import WALLS
 from physics.recordings.checking.encounters import find_encounters
 from physics.recordings.checking.expectations import Expectations
 from physics.recordings.checking.flight import Stepping, judge_flight, measure_stepping
@@ -16,7 +17,6 @@ from physics.recordings.checking.totals import Totals
 from physics.recordings.checking.wall_places import WallPlace, locate_walls
 from physics.recordings.checking.walls import SKIN, find_walls
 from physics.recordings.recording import Recording
-from physics.records import WALLS
 from physics.support.arrays import Array
 
 _LEAST_FLIGHT = 4  # steps that must bear out an estimated gravity before energy is judged by it

@@ -1,13 +1,37 @@
 """The spheres at one time, with the totals and frames of reference that follow from them."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from physics import Collision, Spheres
 from physics.engine.ledger import potential_per_mass
+from physics.records import Collision
+from physics.spheres import Spheres
 from physics.support.arrays import Array
+
+
+def momenta(masses: Any, velocities: Any) -> Array:
+    """The last axis of `velocities` holds the parts, and the others match `masses`."""
+    return np.asarray(np.asarray(masses)[..., None] * velocities)
+
+
+def kinetic_energies(masses: Any, velocities: Any) -> Array:
+    return np.asarray(masses * np.square(velocities).sum(axis=-1) / 2)
+
+
+def maxwell(speeds: Array, dimensions: int, temperature: float, mass: float) -> Array:
+    """The density of speeds in a gas at a temperature kT (J)."""
+    likeliest = math.sqrt(2 * temperature / mass)
+    scaled = speeds / likeliest
+    return np.asarray(2 / (math.gamma(dimensions / 2) * likeliest) * scaled ** (dimensions - 1) * np.exp(-(scaled**2)))
+
+
+def in_flight(positions: Array, velocities: Array, gravity: Array, elapsed: float) -> tuple[Array, Array]:
+    """Positions and velocities after a time in which nothing is met."""
+    return positions + (velocities + gravity * elapsed / 2) * elapsed, velocities + gravity * elapsed
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +86,22 @@ class Moment:
             return Frame(self.spheres.positions[row], self.spheres.velocities[row])
         return Frame(np.zeros(self.dimensions), np.zeros(self.dimensions))
 
+    def velocities_in(self, frame: Frame, rows: Any = slice(None)) -> Array:
+        return np.asarray(self.spheres.velocities[rows] - frame.velocity)
+
+    def speeds_in(self, frame: Frame) -> Array:
+        drifts = (self.spheres.velocities[:, axis] - part for axis, part in enumerate(frame.velocity))
+        return np.asarray(np.sqrt(sum(drift * drift for drift in drifts)))
+
+    def temperature_in(self, frame: Frame) -> float:
+        """kT in J: twice the mean kinetic energy of one part of one velocity."""
+        return 2 * self.kinetic_energy_in(frame) / max(self.spheres.positions.size, 1)
+
+    @property
+    def centre_energy(self) -> float:
+        """What the whole mass would have at the centre's velocity. The rest is the energy in its frame."""
+        return float(kinetic_energies(self.mass, self.centre.velocity))
+
     def momentum_in(self, frame: Frame) -> Array:
         return self.mass * (self.centre.velocity - frame.velocity)
 
@@ -101,3 +141,31 @@ class Moment:
         low, high = (positions - radii).min(axis=0), (positions + radii).max(axis=0)
         margin = max(0.55 * (high - low).max(), 6 * radii.min())
         return np.stack([low - margin, high + margin])
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One sphere's states over time, or the centre of mass's."""
+
+    positions: Array
+    velocities: Array
+    masses: Array
+
+    @property
+    def momenta(self) -> Array:
+        return momenta(self.masses, self.velocities)
+
+    @property
+    def energies(self) -> Array:
+        return kinetic_energies(self.masses, self.velocities)
+
+    def seen_from(self, carrier: "Series | None") -> "Series":
+        """In the frame that rides with another series, or with None in the lab's."""
+        if carrier is None:
+            return self
+        return Series(self.positions - carrier.positions, self.velocities - carrier.velocities, self.masses)
+
+
+def total_energies_seen_from(in_lab: Array, centre: Series, carrier: Series | None) -> Array:
+    """Only the centre of mass's share of the kinetic energy depends on the frame."""
+    return np.asarray(in_lab - centre.energies + centre.seen_from(carrier).energies)

@@ -1,0 +1,45 @@
+"""Which spheres a person has chosen, and which ones get trails, handles and previews."""
+
+import numpy as np
+
+from app.state.player import Player
+from app.state.trace import MOST_FOLLOWED
+from physics.support.messages import InputError, _
+
+_FEW = 8
+
+
+class Selection:
+    def __init__(self, player: Player, chosen: list[int]) -> None:
+        self._player, self.chosen = player, chosen  # at most two ids, which may have been removed since
+        moment = player.moment
+        radii = moment.spheres.radii
+        self._large = moment.ids[radii > 2 * np.median(radii)][:6].tolist() if len(radii) else []
+
+    def choose(self, *spheres: int) -> None:
+        self.chosen = list(dict.fromkeys(spheres))
+
+    @property
+    def spheres(self) -> list[int]:
+        return [sphere for sphere in self.chosen if self._player.moment.row(sphere) is not None]
+
+    @property
+    def followed(self) -> list[int]:
+        """The spheres that get trails and graphs: all of a few, or a crowd's selected and large."""
+        ids = self._player.moment.ids
+        return ids.tolist() if len(ids) <= MOST_FOLLOWED else list(dict.fromkeys(self.spheres + self._large))
+
+    @property
+    def prominent(self) -> list[int]:
+        """The spheres with handles and previews: all of a few, or else the selected and a lone cue ball."""
+        moment = self._player.shown
+        if len(moment.ids) <= _FEW:
+            return moment.ids.tolist()
+        moving = moment.ids[moment.spheres.velocities.any(axis=1)].tolist() if len(moment.ids) <= MOST_FOLLOWED else []
+        return list(dict.fromkeys(self.spheres + moving * (len(moving) <= 2)))
+
+    def named(self, name: str) -> int:
+        sphere = self._player.source.id_of(name.strip())
+        if self._player.moment.row(sphere) is None:
+            raise InputError(_("There is no sphere “{name}”.").format(name=name[:40]))
+        return sphere

@@ -1,0 +1,75 @@
+"""Carom leans on a few of numba's internals. If one changes, the test with its name fails here."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+
+from physics.support import compiling
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_nrt_false_still_turns_off_reference_counting():
+    with pytest.raises(Exception, match="NRT"):
+        numba.njit(**compiling._OPTIONS)(lambda count: np.zeros(count).sum())(3)
+
+
+def test_get_call_template_still_lets_one_compilation_serve_every_integer():
+    inner = compiling.kernel(lambda value: value + 1)
+    assert numba.njit(lambda small: inner(1) + inner(2) + inner(small[0]))(np.ones(1, np.int8)) == 7
+    assert inner.signatures == [(numba.int64,)]
+
+
+def test_stats_still_tell_whether_an_entry_was_compiled():
+    function = numba.njit(lambda: 0)
+    function()
+    assert compiling.is_being_compiled(function)
+    function.stats.cache_misses.clear()
+    assert not compiling.is_being_compiled(function)
+
+
+def test_only_one_module_uses_numba():
+    sources = [*ROOT.glob("app/**/*.py"), *ROOT.glob("physics/**/*.py")]
+    users = [
+        path.name for path in sources if re.search(r"^\s*(import|from) (numba|llvmlite)", path.read_text("utf-8"), re.M)
+    ]
+    assert users == ["compiling.py"]
+
+
+def test_a_change_in_a_subfolder_of_the_kernel_renames_its_cached_code(tmp_path):
+    (deep := tmp_path / "kernel" / "hits" / "law.py").parent.mkdir(parents=True)
+    digests = []
+    for text in ("a = 1", "a = 2"):
+        deep.write_text(text)
+        digests.append(compiling.digest.__wrapped__(compiling._kernel_folder(tmp_path / "kernel" / "loop.py")))
+    assert digests[0] != digests[1] and compiling._kernel_folder(deep) == tmp_path / "kernel"
+
+
+def test_a_world_runs_uncompiled_and_gives_the_same_result():
+    script = """
+import physics
+for name in ("three-spheres", "bouncing-ball", "crossroads"):
+    world = physics.load_scene(name).world()
+    world.advance(7)
+    print(world.positions.round(9).tolist(), world.sphere_hits, world.wall_hits)
+world = physics.World([[0, -0.9], [0.01, -0.6], [0, 0]], radii=0.1, restitution=0, box=[1, 2], gravity=[0, -9.81])
+world.advance(0.5)
+print(world.positions.round(4).tolist(), world.lasting_contacts > 0)
+"""
+    compiled, plain = (
+        subprocess.run(
+            [sys.executable, "-Werror", "-c", script],
+            cwd=ROOT,
+            env=os.environ | {"NUMBA_DISABLE_JIT": flag},
+            capture_output=True,
+            text=True,
+        )
+        for flag in "01"
+    )
+    assert plain.stdout == compiled.stdout and plain.stdout.endswith("True\n"), plain.stderr
