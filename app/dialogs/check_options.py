@@ -42,7 +42,7 @@ def _options(checked: Checked) -> dict[str, _Option]:
         "mass": checked.options.mass,
         "radius": checked.options.radius,
     }
-    if corners is None and report.doubts["unknown_wall"]:
+    if corners is None and report.doubts["unknown_wall"] and not report.unseen_sides:
         given["box_corners"] = report.apparent_box
     for cause in report.causes:
         given |= cause.allowance

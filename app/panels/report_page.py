@@ -50,7 +50,7 @@ def draw_summary(ui: Ui, shell: Shell, source: Recorded, column: FRect, y: float
         lambda: (
             findings.energy(checked),
             findings.fault_counts(report),
-            findings.advice(checked) + findings.estimates(checked),
+            findings.advice(checked, with_options=False) + findings.estimates(checked),
         ),
     )
     y = painter.paragraph(energy, column.x, y, column.width, BODY - 1) + 4

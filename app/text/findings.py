@@ -70,7 +70,7 @@ def fault_counts(report: Report) -> list[tuple[str, str]]:
     return [(_(WORDS[fault]), numbers.whole(count)) for fault, count in report.fault_counts.items()]
 
 
-def advice(checked: Checked) -> list[str]:
+def advice(checked: Checked, with_options: bool = True) -> list[str]:
     """What to change so that more can be judged."""
     report, doubts, lines = checked.report, checked.report.doubts, []
     if count := doubts["sparse"]:
@@ -82,10 +82,13 @@ def advice(checked: Checked) -> list[str]:
         lines.append(line.format(count=count))
     if doubts["unknown_wall"]:
         lines.append(_("Some changes look like wall hits; give the box to judge them."))
-        if report.apparent_box:
-            lines[-1] += " " + _("The bounces suggest {option}.").format(
-                option=as_options({"box_corners": report.apparent_box})
-            )
+        if (box := report.apparent_box) and with_options:
+            lines[-1] += " " + _("The bounces suggest {option}.").format(option=as_options({"box_corners": box}))
+            axes = "xyz"[: len(box) // 2] * 2
+            if guessed := "; ".join(f"{axes[side]} = {numbers.short(box[side])}" for side in report.unseen_sides):
+                lines[-1] += " " + _("No bounce bears out {sides}, so compare that with your own box.").format(
+                    sides=guessed
+                )
     if report.verdict == "inconclusive" and not doubts:
         lines.append(_("There is no hit in this recording; record for longer."))
     return lines

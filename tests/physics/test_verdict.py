@@ -10,7 +10,7 @@ import pytest
 
 from app.cli.main import main
 from physics import audit
-from tests.support.stepped import BUGS, FAULTS, from_carom, from_stepped, pymunk_game
+from tests.support.stepped import BUGS, FAULTS, from_carom, from_stepped, lone_balls, pymunk_game
 from tests.support.worlds import gas, pile
 
 RECORDINGS = Path(__file__).parent / "cases" / "recordings"
@@ -178,3 +178,40 @@ def test_the_wrong_formula_is_found(flaw, cause, dimensions):
     (found,) = audit(*from_stepped(settings, 0.01, 200, flaw), restitution=0.6).causes
     assert found.kind == cause and found.formulas[0] != found.formulas[1]
     assert audit(*from_stepped(settings, 0.01, 200), restitution=0.6).sound
+
+
+@pytest.mark.parametrize("factor", [60, 1000])
+def test_velocities_that_are_far_too_large(factor):
+    times, ids, positions, velocities, masses, radii = pymunk_game(seconds=3)
+    report = audit(times, ids, positions, factor * velocities, masses, radii, **BOX)
+    assert report.verdict == "faulty" and kinds(report)[0] == "velocity_scale"
+    assert report.causes[0].allowance["velocity_scale"] == pytest.approx(1 / factor, rel=0.01)
+
+
+def test_a_wall_that_turns_a_leaving_sphere():
+    report = audit(*lone_balls(turns_leavers=True), **BOX)
+    assert report.verdict == "faulty" and kinds(report) == ["no_approach_test"]
+    assert audit(*lone_balls(), **BOX).sound
+
+
+@pytest.mark.parametrize("power", [0, 2])
+def test_braking_that_is_no_drag(power):
+    report = audit(*lone_balls(braking=lambda speed: 10 * (speed / 200) ** power), **BOX)
+    assert kinds(report) == ["slowing"] and report.wall_restitution is None
+
+
+def test_a_side_with_no_bounce_is_known_to_be_a_guess():
+    assert audit(*pymunk_game()).unseen_sides == ()
+    assert audit(*pymunk_game(gravity=900, count=4, speed=150, e=0.95, seed=1)).unseen_sides[-1] == 3
+
+
+def test_a_threshold_between_spheres_only():
+    report = audit(*pymunk_game(bug="slow pairs stop", e=1, speed=90, count=40), **BOX, restitution=1)
+    (cause,) = report.causes
+    assert cause.allowance == {"bounce_threshold": pytest.approx(60, rel=0.1)}
+
+
+def test_an_unnormalised_normal_in_pixels():
+    pixels = {"positions": [[0, 0], [100, 10]], "velocities": [[200, 0], [0, 0]], "masses": [1, 2], "radii": 20}
+    states = from_stepped(pixels | {"restitution": 0.8}, 1 / 60, 40, "unnormalised normal")
+    assert "unnormalised_normal" in kinds(audit(*states, restitution=0.8))

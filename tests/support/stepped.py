@@ -63,6 +63,26 @@ def from_stepped(settings, step, count, fault=None, broken_after=0.0, move_first
     return rows(samples, m, r)
 
 
+def lone_balls(turns_leavers=False, braking=lambda speed: 0 * speed):
+    """Three balls that never meet, each in its own lane of an 800 × 600 box whose walls have e = 0.7."""
+    x = np.array([[100.0, 100], [400, 300], [700, 500]])
+    v, samples = np.array([[410.0, 2], [-290, 1], [170, -1]]), []
+    for index in range(480):
+        samples.append((index / 60, x.copy(), v.copy()))
+        speed = np.linalg.norm(v, axis=1, keepdims=True)
+        v -= v / speed * braking(speed) / 60
+        x += v / 60
+        inside = (x[:, 0] > 780) * 1 - (x[:, 0] < 20)
+        v[(inside != 0) if turns_leavers else inside * v[:, 0] > 0, 0] *= -0.7
+    return rows(samples, 1.0, 20.0)
+
+
+def _stop_slow_pairs(arbiter, space, data):
+    one, other = (shape.body for shape in arbiter.shapes)
+    if one.body_type == other.body_type and (one.velocity - other.velocity).dot(arbiter.normal) < 60:
+        arbiter.restitution = 0
+
+
 def _swap_masses(arbiter, space, data):
     one, other = (shape.body for shape in arbiter.shapes)
     if one.body_type == other.body_type == pymunk.Body.DYNAMIC:
@@ -99,7 +119,9 @@ def pymunk_game(
         space.add(body, pymunk.Circle(body, radius))
     for shape in space.shapes:  # pymunk multiplies the two shapes' values
         shape.elasticity, shape.friction = e**0.5, friction**0.5
-    if bug:
+    if bug == "slow pairs stop":
+        space.on_collision(pre_solve=_stop_slow_pairs)
+    elif bug:
         space.on_collision(post_solve=BUGS[bug])
     samples = []
     for index in range(60 * seconds):

@@ -6,6 +6,10 @@ from physics.support.messages import N_, _, decimal_mark, figure
 
 _EXPLANATIONS = {
     ("drag", ""): N_("The spheres slow down in flight, as with a drag of {drag} per second."),
+    ("slowing", ""): N_(
+        "The spheres slow down in flight, but not in proportion to their speed, as with rolling friction or air "
+        "resistance. No option allows for that, so record a run with it turned off."
+    ),
     ("friction", ""): N_("Hits also push sideways, as with a friction coefficient of about {friction} or more."),
     ("bounce_threshold", ""): N_("Nothing bounces when it closes at under about {speed}."),
     ("box", ""): N_("The box is in another place: the wall is at {axis} = {place}, not at {given}."),
@@ -43,17 +47,20 @@ _EXPLANATIONS = {
     ("tunnelling", ""): N_(
         "Spheres move farther than their radius in a step, and leap over contacts. Take smaller steps."
     ),
-    ("swapped_masses", ""): N_("The masses are swapped. This reproduces {count} of the {total} faulty hits."),
+    ("swapped_masses", ""): N_("The masses are swapped. Hits that this reproduces and the law does not: {count}."),
     ("unnormalised_normal", ""): N_(
-        "The normal is not divided by its length. This reproduces {count} of the {total} faulty hits."
+        "The normal is not divided by its length. Hits that this reproduces and the law does not: {count}."
     ),
     ("no_approach_test", ""): N_(
-        "Spheres that are already parting are hit again. This reproduces {count} of the {total} faulty hits."
+        "Spheres that are already parting are hit again. Hits that this reproduces and the law does not: {count}."
     ),
-    ("flipped_normal", ""): N_("The normal points the wrong way. This reproduces {count} of the {total} faulty hits."),
+    ("no_approach_test", "walls"): N_("A wall turns a sphere that overlaps it, even if the sphere is already leaving."),
+    ("flipped_normal", ""): N_(
+        "The normal points the wrong way. Hits that this reproduces and the law does not: {count}."
+    ),
     ("restitution_twice", ""): N_(
         "e is applied twice, as when an engine multiplies the two bodies’ values. "
-        "This reproduces {count} of the {total} faulty hits."
+        "Hits that this reproduces and the law does not: {count}."
     ),
 }
 

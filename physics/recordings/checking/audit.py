@@ -25,13 +25,16 @@ def audit_recording(recording: Recording, known: Expectations) -> Report:
     judgement = judge(recording, known)
     causes, allowed_for = find_causes(recording, judgement)
     gravity = judgement.steps.gravity
+    spoilt = any(cause.kind == "slowing" for cause in causes)
+    seen = {wall.side * recording.dimensions + wall.axis for wall in allowed_for.wall_places}
     return Report(
         names=recording.names,
-        restitution=allowed_for.pairs.restitution,
-        wall_restitution=allowed_for.walls.restitution,
+        restitution=known.restitution if spoilt else allowed_for.pairs.restitution,
+        wall_restitution=known.wall_restitution if spoilt else allowed_for.walls.restitution,
         gravity=tuple(allowed_for.steps.gravity.tolist()),
         findings=judgement.findings,
         causes=causes,
         energy=energy_by_frame(recording, known, gravity),
         apparent_box=estimated_corners(allowed_for),
+        unseen_sides=tuple(side for side in range(2 * recording.dimensions) if side not in seen),
     )

@@ -14,8 +14,9 @@ import numpy as np
 from physics.recordings.checking.fitting import robust_fit, roundest, spread_out
 from physics.recordings.checking.judging import Judgement, judge
 from physics.recordings.checking.mistakes import find_mistake
+from physics.recordings.checking.rebounds import DEAD
 from physics.recordings.checking.report import Cause, Fault
-from physics.recordings.checking.steps import CLOCK_ERROR, SLOP, ratio, size
+from physics.recordings.checking.steps import CLOCK_ERROR, SLOP, dot, ratio, size
 from physics.recordings.checking.walls import OUTWARD, SKIN
 from physics.recordings.recording import Recording
 from physics.support.arrays import Array
@@ -23,7 +24,6 @@ from physics.support.arrays import Array
 _MOST_ROWS = 120_000  # of the excerpt on which guesses are tried
 _CLEARED = 0.3  # share of its kinds of fault that a cause must remove
 _MOST_FRICTION = 3.0
-_DEAD = 0.05  # the e under which a hit counts as no bounce
 
 _IN_FLIGHT: tuple[Fault, ...] = ("nothing_near", "energy_lost_in_flight", "energy_gained_in_flight", "momentum_drifted")
 _AT_WALLS: tuple[Fault, ...] = ("wall_elsewhere", "nothing_near", "sank_into_wall", "passed_through_wall")
@@ -32,6 +32,9 @@ _AT_WALLS: tuple[Fault, ...] = ("wall_elsewhere", "nothing_near", "sank_into_wal
 def find_causes(recording: Recording, judgement: Judgement) -> tuple[list[Cause], Judgement]:
     """The likely causes, and the judgement once they are allowed for."""
     causes: list[Cause] = []
+    if judgement.count(*_IN_FLIGHT) and (gravity := _gravity_of_uneven_braking(judgement)) is not None:
+        known = replace(judgement.known, gravity=gravity.tolist())
+        return [Cause("slowing")], judge(recording, known)  # it spoils every other estimate
     if judgement.count():
         excerpt, tried = _excerpt(recording, judgement)
         for guess, kinds in _GUESSES:
@@ -41,6 +44,9 @@ def find_causes(recording: Recording, judgement: Judgement) -> tuple[list[Cause]
                     causes, tried = [*causes, cause], again
         judgement = tried if any(cause.allowance for cause in causes) else judgement
         causes += find_mistake(judgement) or _energy_causes(judgement, causes)
+        causes += [Cause("no_approach_test", variant="walls")] * bool(
+            judgement.count("turned_back") and not any(cause.kind == "no_approach_test" for cause in causes)
+        )
         causes += [Cause("tunnelling")] * bool(
             judgement.count("passed_through", "passed_through_wall") and _is_fast(judgement)
         )
@@ -79,6 +85,20 @@ def _smooth_flight(judgement: Judgement) -> tuple[float, Array, float] | None:
     return (-math.log1p(-loss * step) / step, gravity, float(error)) if loss * step < 0.9 else None
 
 
+def _gravity_of_uneven_braking(judgement: Judgement) -> Array | None:
+    """The gravity, if any, under which most of the flight is braked, and not in proportion to the speed."""
+    steps = judgement.steps
+    rows = spread_out(np.flatnonzero(steps.known & judgement.alone & (steps.travel > 0)))
+    before, duration = steps.v0[rows] / steps.decay[rows, None], steps.duration[rows]
+    for gravity in (0 * steps.gravity, steps.gravity):
+        loss = before + gravity * duration[:, None] - steps.v1[rows]
+        braked = (dot(loss, before) > 0.99 * size(loss) * size(before)) & (size(loss) > 20 * steps.rounding[rows])
+        if before.shape[1] > 1 and braked.sum() > max(len(rows) / 2, 20):
+            low, high = np.quantile((size(loss) / duration)[braked] / size(before)[braked], [0.1, 0.9])
+            return gravity if high > (1 + 3 * CLOCK_ERROR) * low else None
+    return None
+
+
 def _drag(judgement: Judgement) -> Cause | None:
     if not (fit := _smooth_flight(judgement)):
         return None
@@ -104,9 +124,10 @@ def _gravity(judgement: Judgement) -> Cause | None:
 
 def _velocity_scale(judgement: Judgement) -> Cause | None:
     stepping, known = judgement.stepping, judgement.known
-    if abs(stepping.scale) <= min(stepping.scale_error, 0.1):
+    steps = judgement.steps
+    if abs(stepping.scale) <= min(stepping.scale_error, 0.1) and np.median(size(steps.x1 - steps.x0)) == 0:
         return Cause("frozen")
-    if stepping.scale < 0:
+    if stepping.scale <= 0:
         return None
     scale = float(f"{stepping.scale * known.velocity_scale:.4g}")
     per_step = abs(scale * np.median(judgement.steps.duration) - 1) <= 0.01 + stepping.scale_error / stepping.scale
@@ -168,24 +189,23 @@ def _friction(judgement: Judgement) -> Cause | None:
     return Cause("friction", {"friction": friction}, {"friction": friction})
 
 
+def _fastest_dead(judgement: Judgement) -> float:
+    return max(each.rebound.closing[each.rebound.dead].max(initial=0) for each in (judgement.pairs, judgement.walls))
+
+
 def _bounce_threshold(judgement: Judgement) -> Cause | None:
     """The speed that best parts the hits with no bounce from those with one."""
-    rebounds = [judgement.pairs.rebound, judgement.walls.rebound]
-    lively = [each.trusted & (each.low > _DEAD) for each in rebounds]
-    # A sort of hit that never bounces, where none is expected to, says nothing.
-    telling = [
-        any(live) or (given or 0) > _DEAD
-        for live, given in zip(lively, (judgement.known.restitution, judgement.known.wall_restitution), strict=True)
-    ]
-    dead = np.sort(
-        np.concatenate(
-            [
-                r.closing[r.trusted & (r.low <= 0) & (r.e < _DEAD) & tells]
-                for r, tells in zip(rebounds, telling, strict=True)
-            ]
-        )
-    )
-    live = np.sort(np.concatenate([each.closing[chosen] for each, chosen in zip(rebounds, lively, strict=True)]))
+    known, dead_speeds, live_speeds = judgement.known, [np.zeros(0)], [np.zeros(0)]
+    for sort, given in ((judgement.pairs, known.restitution), (judgement.walls, known.wall_restitution)):
+        rebound = sort.rebound
+        lively, still = rebound.trusted & (rebound.low > DEAD), rebound.dead
+        # A sort of hit that never bounces, where none is expected to, says nothing.
+        if still.any() and (lively.any() or (given or 0) > DEAD):
+            dead_speeds.append(rebound.closing[still])
+        # One that bounces even at the lowest speeds has no threshold of its own.
+        if still.any() or not lively.any() or rebound.closing[lively].min() >= _fastest_dead(judgement):
+            live_speeds.append(rebound.closing[lively])
+    dead, live = np.sort(np.concatenate(dead_speeds)), np.sort(np.concatenate(live_speeds))
     if not (len(dead) and len(live)):
         return None
     misplaced = np.searchsorted(live, dead) + np.arange(len(dead))[::-1]

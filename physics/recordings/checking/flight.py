@@ -23,6 +23,10 @@ class Stepping:
 
 
 def measure_stepping(steps: Steps, flying: Array) -> Stepping:
+    # Velocities that are far too large make every sphere seem within reach of the others.
+    unchanged = steps.known & (size(steps.change) <= steps.speed_noise) & (steps.travel > 0)
+    if 10 * flying.sum() < (unchanged & (steps.travel > steps.radius)).sum():
+        flying = unchanged
     rows = spread_out(np.flatnonzero(flying & (steps.travel > 0)))
     if len(rows) < 4:
         return Stepping()

@@ -232,12 +232,13 @@ class Groups:
         walled = total(self.walls.near.sum(axis=2)) > 0
         momentum = total(mass[:, None] * steps.kick)
         allowed = total(mass * (known.tolerance * size(steps.kick) + steps.speed_noise))[:, 0]
-        allowed += 1.02 * known.friction * size(np.where(walled, total(mass[:, None] * steps.change), 0.0))
         energy = total(mass * dot(steps.kick, steps.v0 + steps.kick / 2))[:, 0]
         blur = steps.speed_noise + 2 * steps.fall
         speed = np.maximum(size(steps.v0), size(steps.v1)) + blur
         share = _LENIENCE * known.tolerance + known.friction
         gained = energy > total(mass * speed * (share * size(steps.kick) + blur))[:, 0]
+        if known.friction:  # a rough wall can push along any axis
+            walled |= walled.any(axis=1, keepdims=True)
         lost = size(np.where(walled, 0.0, momentum)) > allowed
         found, members = {}, np.split(rows, starts[1:])
         for index in np.flatnonzero(lost | gained).tolist():

@@ -60,6 +60,7 @@ def judge(recording: Recording, known: Expectations) -> Judgement:
     undisturbed, walled = (rebounds.group_size == 1) & ~rebounds.hidden, np.asarray(walls.near.any(axis=2))
     flying = undisturbed & ~steps.kicked & ~(walled & (steps.change != steps.kick)).any(axis=1)
     stepping = measure_stepping(steps, flying & ~walled.any(axis=1))
+    findings += rebounds.turned_back
     findings += judge_flight(steps, undisturbed, walled)
     if abs(stepping.scale - 1) > known.tolerance + stepping.scale_error:
         findings.append(Finding(float(recording.times[0]), (), ("wrong_pace",)))

@@ -12,6 +12,7 @@ from physics.recordings.checking.steps import dot, ratio, size
 from physics.support.arrays import Array
 
 _MATCH = 2  # times the tolerance
+_WILD = 10  # an e that no sampling explains, although such speeds make every hit look sparse
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,11 @@ _FORMULAS: list[tuple[CauseKind, Callable[[_Approach, float], Array]]] = [
 def find_mistake(judgement: Judgement) -> list[Cause]:
     """The formula that reproduces the most faulty hits, if that is at least half of them."""
     pairs, steps, known = judgement.pairs, judgement.steps, judgement.known
-    first, second = rows = pairs.rows[:, pairs.wrong]
+    suspect = pairs.wrong | (pairs.rebound.low > _WILD)
+    first, second = rows = pairs.rows[:, suspect]
     if not len(first):
         return []
-    masses, places = steps.mass[rows], pairs.hits.places[:, pairs.wrong]
+    masses, places = steps.mass[rows], pairs.hits.places[:, suspect]
     kicks = steps.kick[rows] * np.array([-1, 1])[:, None, None]
     approach, noise = steps.v0[first] - steps.v0[second], steps.speed_noise[rows].sum(axis=0)
     share = _MATCH * known.tolerance + 1 / steps.decay[first] - 1
@@ -73,7 +75,7 @@ def find_mistake(judgement: Judgement) -> list[Cause]:
             values += [float(np.median(ratio(along[0], formula(hit, 0.0)[0]))) - 1 for hit, along, _ in views]
         tries += [(reproduced(formula, e), kind) for e in values if -known.tolerance <= e <= 1 + known.tolerance]
     count, kind = max(tries, key=lambda each: each[0], default=(0, "swapped_masses"))
-    if 2 * count < len(first):
+    if not count or 2 * count < pairs.wrong.sum():
         return []
     # With the test the wrong way round, spheres first sink in unhindered, and no hit ever comes out right.
     if (
@@ -82,4 +84,4 @@ def find_mistake(judgement: Judgement) -> list[Cause]:
         and not (pairs.rebound.trusted & ~pairs.wrong).sum() > count
     ):
         kind = "flipped_normal"
-    return [Cause(kind, {"count": count, "total": len(first)})]
+    return [Cause(kind, {"count": count})]

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.engine.fixtures import WALLS
 from physics.recordings.checking.contacts import Contacts, angle, lines_of_centres
 from physics.recordings.checking.encounters import Encounters
 from physics.recordings.checking.expectations import Expectations
 from physics.recordings.checking.report import Doubt, Fault, Finding
 from physics.recordings.checking.steps import Steps, dot, ratio, size
-from physics.recordings.checking.walls import Walls
+from physics.recordings.checking.walls import OUTWARD, Walls
 from physics.support.arrays import Array
 
 SPARSE_TRAVEL = 0.5  # contact distances a frame; beyond this a late normal could point anywhere
 RESTING = 3.0  # steps of free fall: a slower contact may bounce twice in a step, or not at all
+DEAD = 0.05  # the e under which a hit counts as no bounce
 
 
 @dataclass(eq=False)
@@ -43,9 +45,14 @@ class Rebound:
     def high(self) -> Array:
         return np.asarray(self.readings.max(axis=0) + self.blur)
 
+    @property
+    def dead(self) -> Array:
+        return np.asarray(self.trusted & (self.low <= 0) & (self.e < DEAD))
+
     def against(self, given: float | None, threshold: float) -> tuple[float | None, Array, Array]:
         """The recording's e, that of each hit, and which hits disagree. An estimate is the median of the sharpest."""
-        may_bounce = self.closing >= threshold - self.closing_blur
+        # Many engines have a threshold only between spheres, or only at walls.
+        may_bounce = (self.closing >= threshold - self.closing_blur) | (not self.dead.any())
         may_stop = (self.closing <= threshold + self.closing_blur) & (threshold > 0)
         low, high, width = self.low, self.high, self.high - self.low
         overall, doubt, telling = given, 0.0, self.trusted & ~may_stop
@@ -81,6 +88,21 @@ class Rebounds:
         self.unexplained = self.kicked.copy()
         self.group_size = self._over_group(np.ones(len(self.kicked)))
         self.hidden = near.crowded | (self._over_group(~steps.known) > 0)
+        self.turned_back = self._turned_back()
+
+    def _turned_back(self) -> list[Finding]:
+        """Lone spheres that were leaving a wall, and were sent into it again."""
+        steps, walls = self.steps, self.walls
+        least = (steps.speed_noise + RESTING * steps.fall)[:, None, None]
+        inside = (steps.x1[:, :, None] - walls.corners.T) * OUTWARD + steps.radius[:, None, None] > 0
+        turned = (steps.v0[:, :, None] * OUTWARD < -least) & (steps.v1[:, :, None] * OUTWARD > least)
+        lone = (self.group_size == 1) & ~self.hidden & walls.given
+        lone &= (walls.near.sum(axis=(1, 2)) == 1) | (not self.known.friction)  # another wall's could turn it
+        found = []
+        for row, axis, side in np.argwhere(inside & turned & ~walls.near[:, :, ::-1] & lone[:, None, None]).tolist():
+            self.unexplained[row], time = False, float(steps.start[row] + steps.duration[row])
+            found.append(Finding(time, (int(steps.sphere[row]) + 1,), ("turned_back",), wall=WALLS[2 * axis + side]))
+        return found
 
     def _over_group(self, values: Array) -> Array:
         return np.bincount(self.near.group, values, len(values))[self.near.group]
@@ -190,5 +212,6 @@ class Rebounds:
         found = hits.findings(expected, faults, [None if each else doubt for each in judged], rebound.e)
         sideways = steps.kick[rows] * ~walls.pushes[rows].any(axis=2)
         slant = ratio(np.maximum(size(sideways) - steps.speed_noise[rows], 0), size(hits.push))
+        slant *= walls.near[rows].sum(axis=(1, 2)) <= 1  # in a corner, the other wall may have given it
         brakes = dot(sideways, steps.v0[rows]) < 0
         return Judged(overall, found, rows[None], hits, rebound, slant, brakes, np.any(list(faults.values()), axis=0))

@@ -14,13 +14,13 @@ Fault = Literal[
     "passed_through", "passed_through_wall", "sank", "sank_into_wall", "stuck", "energy_gained",
     "momentum_not_kept", "wrong_restitution", "off_centre", "nothing_near", "jumped", "not_a_number",
     "off_course", "wall_elsewhere", "wrong_pace", "energy_gained_in_flight", "energy_lost_in_flight", "energy_grew",
-    "energy_lost", "momentum_drifted",
+    "energy_lost", "momentum_drifted", "turned_back",
 ]  # fmt: skip
 Doubt = Literal["sparse", "unknown_wall"]
 CauseKind = Literal[
     "drag", "friction", "bounce_threshold", "box", "skin", "velocity_scale", "frozen", "gravity", "integrator",
     "biased_hits", "tunnelling", "swapped_masses", "unnormalised_normal", "no_approach_test", "flipped_normal",
-    "restitution_twice",
+    "restitution_twice", "slowing",
 ]  # fmt: skip
 
 WORDS = {
@@ -29,6 +29,7 @@ WORDS = {
     "sank": N_("the spheres sank into each other"),
     "sank_into_wall": N_("the sphere sank into a wall"),
     "stuck": N_("the spheres stuck when they should have parted"),
+    "turned_back": N_("the sphere was turned back into a wall that it was leaving"),
     "energy_gained": N_("energy was gained"),
     "momentum_not_kept": N_("momentum was not kept"),
     "wrong_restitution": N_("the rebound does not match the restitution"),
@@ -107,6 +108,7 @@ class Report:
     causes: list[Cause]
     energy: Array  # J in each sample, kinetic and potential together
     apparent_box: tuple[float, ...] | None  # its corners, going by the bounces
+    unseen_sides: tuple[int, ...]  # places in `apparent_box` that no bounce bears out
 
     def name(self, sphere: int) -> str:
         return self.names[sphere - 1]
