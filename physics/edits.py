@@ -22,9 +22,16 @@ class SetWallRestitution:
 
 @dataclass(frozen=True)
 class SetStick:
-    """Whether spheres that hit leave together, with their centre of mass's velocity."""
+    """Whether spheres that hit become one rigid body. Bodies that are glued already stay so."""
 
     value: bool
+
+
+@dataclass(frozen=True)
+class Unglue:
+    """Take a sphere's whole body apart. Each sphere keeps the velocity of its centre."""
+
+    sphere: int
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class SetMass:
 
 @dataclass(frozen=True)
 class SetRadius:
-    """A growing sphere moves to the nearest free place, or stops growing if there is none."""
+    """A growing sphere moves to the nearest free place, or stops growing if there is none. Refused for a glued one."""
 
     sphere: int
     value: float
@@ -55,7 +62,7 @@ class SetRadius:
 
 @dataclass(frozen=True)
 class SetPosition:
-    """Refused if the place is taken."""
+    """Refused if the place is taken. A glued sphere takes its body along."""
 
     sphere: int
     value: Sequence[float]
@@ -63,6 +70,8 @@ class SetPosition:
 
 @dataclass(frozen=True)
 class SetVelocity:
+    """A glued sphere's whole body takes the velocity, and stops turning."""
+
     sphere: int
     value: Sequence[float]
 
@@ -103,5 +112,5 @@ class MarkStart:
 
 Edit = (
     SetRestitution | SetWallRestitution | SetStick | SetGravity | SetBox | SetMass | SetRadius
-    | SetPosition | SetVelocity | Add | Remove | Hold | Release | MarkStart
+    | SetPosition | SetVelocity | Add | Remove | Hold | Release | MarkStart | Unglue
 )  # fmt: skip

@@ -9,6 +9,7 @@ import numpy as np
 
 from physics.engine.ledger import potential_per_mass
 from physics.records import Collision
+from physics.rigid import about_axes, padded
 from physics.spheres import Spheres
 from physics.support.arrays import Array
 
@@ -77,7 +78,33 @@ class Moment:
     @cached_property
     def kinetic_energy(self) -> float:
         masses, velocities = self.spheres.masses, self.spheres.velocities
-        return float(sum(np.einsum("i,i", masses * part, part) for part in velocities.T)) / 2
+        return float(sum(np.einsum("i,i", masses * part, part) for part in velocities.T)) / 2 + self.spheres.own_spin[0]
+
+    @cached_property
+    def turns(self) -> bool:
+        return self.spheres.spins is not None and bool(self.spheres.spins.any())
+
+    def of_bodies(self, vectors: Array) -> Array:
+        """Each sphere's position or velocity, but for a glued one that of its body's centre of mass."""
+        if (labels := self.spheres.glue) is None:
+            return vectors
+        masses = np.bincount(labels, self.spheres.masses)[labels]
+        means = [np.bincount(labels, self.spheres.masses * part)[labels] / masses for part in vectors.T]
+        return np.where(labels[:, None] > 0, np.column_stack(means), vectors)
+
+    @cached_property
+    def turning_energy(self) -> float:
+        """The part of the kinetic energy that glued bodies have about their own centres."""
+        if not self.turns:
+            return 0.0
+        about = self.spheres.velocities - self.of_bodies(self.spheres.velocities)
+        return float(kinetic_energies(self.spheres.masses, about).sum()) + self.spheres.own_spin[0]
+
+    def angular_momentum_in(self, frame: Frame | None) -> tuple[float, ...]:
+        """About the frame's origin, or with None the lab's. It has no part in 1D, one in 2D and three in 3D."""
+        frame, spheres = frame or self.frame("lab"), self.spheres
+        orbits = np.cross(padded(spheres.positions - frame.origin), padded(self.velocities_in(frame)))
+        return about_axes(spheres.masses @ orbits + spheres.own_spin[1], self.dimensions)
 
     def frame(self, choice: str | int) -> Frame:
         if choice == "centre":
@@ -109,14 +136,14 @@ class Moment:
         if not frame.velocity.any():
             return self.kinetic_energy
         drifts = self.spheres.velocities - frame.velocity
-        return float(self.spheres.masses @ np.einsum("ij,ij->i", drifts, drifts)) / 2
+        return float(self.spheres.masses @ np.einsum("ij,ij->i", drifts, drifts)) / 2 + self.spheres.own_spin[0]
 
     @property
     def potential_energy(self) -> float:
         return self.mass * float(potential_per_mass(self.centre.origin, self.gravity, self.corners))
 
     def around(self, contacts: list[Collision], after: bool) -> "Moment":
-        """The same instant, just before or just after some of its contacts."""
+        """The same instant, just before or just after some of its contacts between lone spheres."""
         velocities, lost, (pairs, walls) = self.spheres.velocities.copy(), self.lost, self.hits
         for hit in contacts:
             for sphere, *both in ((hit.first, hit.v1, hit.v1_after), (hit.second, hit.v2, hit.v2_after)):

@@ -66,6 +66,18 @@ class Collision(Hit):
     r1: float
     r2: float
     shared: int  # contacts solved together with this one, itself included
+    # With a glued body, its m is the whole body's and its v and v_after are its centre of mass's.
+    # Its x, r and normal speeds stay those of the sphere that touches.
+    size1: int = 1  # spheres in the body
+    size2: int = 1
+    effective_m1: float | None = None  # kg with which the body resists a push along the normal
+    effective_m2: float | None = None
+    turning: float = 0.0  # J in the turning of both bodies
+    turning_after: float = 0.0
+
+    @property
+    def has_glue(self) -> bool:
+        return self.kind == "stuck" or self.size1 > 1 or self.size2 > 1
 
     @classmethod
     def from_entry(cls, entry: Any, dimensions: int) -> "Collision":

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from physics.kernel.ties import SOLID
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
@@ -19,6 +20,8 @@ class Spheres:
     masses: Array  # kg
     radii: Array  # m
     colors: Array  # 0xRRGGBB, or NO_COLOR; physics only carries them along
+    glue: Array | None = None  # spheres with the same number above 0 are one rigid body; None if there is none
+    spins: Array | None = None  # (count, 3), rad/s; each sphere turns with its body. NaN: as the velocities imply
 
     @classmethod
     def checked(
@@ -28,6 +31,8 @@ class Spheres:
         masses: Any,
         radii: Any,
         colors: Any = None,
+        glue: Any = None,
+        spins: Any = None,
         dimensions: int | None = None,
         name: validation.Namer = validation.sphere_name,
     ) -> "Spheres":
@@ -42,24 +47,58 @@ class Spheres:
             validation.sizes(masses, "mass", count, name),
             validation.sizes(radii, "radius", count, name),
             _checked_colors(NO_COLOR if colors is None else colors, count),
+            *_checked_glue(glue, spins, count),
         )
 
     def __len__(self) -> int:
         return len(self.masses)
 
     def __getitem__(self, chosen: Any) -> "Spheres":
-        return Spheres(*(column[chosen] for column in vars(self).values()))
+        return replace(self, **{name: column[chosen] for name, column in vars(self).items() if column is not None})
 
     def __add__(self, other: "Spheres") -> "Spheres":
-        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        return Spheres(*map(np.concatenate, pairs))
+        ours, theirs = self, other
+        if self.glue is not None or other.glue is not None:
+            ours = self._with_glue(0)
+            theirs = other._with_glue(0 if self.glue is None else int(self.glue.max(initial=0)))
+        columns = {name: column for name, column in vars(ours).items() if column is not None}
+        return Spheres(**{name: np.concatenate([column, getattr(theirs, name)]) for name, column in columns.items()})
+
+    def _with_glue(self, offset: int) -> "Spheres":
+        if self.glue is None:
+            return replace(self, glue=np.zeros(len(self), np.int64), spins=np.zeros((len(self), 3)))
+        return replace(self, glue=np.where(self.glue > 0, self.glue + offset, 0))
+
+    @property
+    def bodies(self) -> list[Array]:
+        """The rows of each glued body, in the order of their first spheres."""
+        if self.glue is None:
+            return []
+        rows = np.flatnonzero(self.glue)
+        rows = rows[np.argsort(self.glue[rows], kind="stable")]
+        groups = np.split(rows, np.flatnonzero(np.diff(self.glue[rows])) + 1)
+        return sorted((group for group in groups if len(group) > 1), key=lambda group: group[0])
+
+    def body_of(self, row: int) -> Array:
+        """The rows that move as one with this one, itself included."""
+        return (
+            np.array([row]) if self.glue is None or not self.glue[row] else np.flatnonzero(self.glue == self.glue[row])
+        )
+
+    @property
+    def own_spin(self) -> tuple[float, Array]:
+        """The energy (J) and the angular momentum that the spheres have about their own centres."""
+        if self.spins is None:
+            return 0.0, np.zeros(3)
+        momenta = (SOLID * self.masses * self.radii**2)[:, None] * self.spins
+        return float((momenta * self.spins).sum()) / 2, momenta.sum(axis=0)
 
     def moved(self, positions: Array) -> "Spheres":
         return replace(self, positions=positions)
 
     @property
     def nbytes(self) -> int:
-        return sum(column.nbytes for column in vars(self).values())
+        return sum(column.nbytes for column in vars(self).values() if column is not None)
 
 
 def _checked_colors(colors: Any, count: int) -> Array:
@@ -67,3 +106,16 @@ def _checked_colors(colors: Any, count: int) -> Array:
         return np.broadcast_to(colors, count).astype(np.int32)
     except (ValueError, TypeError):
         raise InputError(_("colors must be whole numbers such as 0x0072B2, one for all or one for each")) from None
+
+
+def _checked_glue(glue: Any, spins: Any, count: int) -> tuple[Array | None, Array | None]:
+    if glue is None:
+        return None, None
+    try:
+        labels = np.asarray(glue).astype(np.int64, casting="same_kind").reshape(count)
+        turning = np.broadcast_to(np.nan if spins is None else spins, (count, 3)).astype(float)
+    except (ValueError, TypeError):
+        raise InputError(_("glue must be a whole number for each sphere, and spins three numbers for each")) from None
+    if (labels < 0).any() or (abs(turning) > validation.LARGEST).any():
+        raise InputError(_("glue must be a whole number for each sphere, and spins three numbers for each"))
+    return (labels, turning) if labels.any() else (None, None)

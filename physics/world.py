@@ -15,8 +15,9 @@ from physics.engine.ledger import Books, Ledger
 from physics.engine.simulation import FOREVER, Frozen, Simulation
 from physics.observables import Moment
 from physics.records import Collision
+from physics.rigid import moving_rigidly
 from physics.scenes.placement import Room
-from physics.scenes.pushing import untangle
+from physics.scenes.pushing import fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -72,12 +73,17 @@ class World:
         stick: bool = False,
         colors: Any = None,
         ids: Array | None = None,
+        glue: Any = None,
+        spins: Any = None,
     ) -> None:
-        """`box` is the full size, centred on the origin; None is open space. `ids` must rise."""
-        spheres = Spheres.checked(positions, velocities, masses, radii, colors)
+        """`box` is the full size, centred on the origin; None is open space. `ids` must rise.
+
+        Spheres with the same `glue` number above 0 are one body from the start. See `Spheres`.
+        """
+        spheres = Spheres.checked(positions, velocities, masses, radii, colors, glue, spins)
         hint = box if box is not None else gravity
         if len(spheres) == 0 and hint is not None:
-            spheres = Spheres.checked([], [], 1, 1, None, len(validation.vector(hint, "box", None)))
+            spheres = Spheres.checked([], [], 1, 1, dimensions=len(validation.vector(hint, "box", None)))
         dimensions = spheres.positions.shape[1]
         given: dict[str, Any] = {"box": box, "gravity": gravity}
         settings = Settings(restitution=restitution, wall_restitution=wall_restitution, stick=stick, **given).checked(
@@ -87,7 +93,7 @@ class World:
         simulation = Simulation(dimensions)
         simulation.configure(settings)
         ids = np.arange(1, len(spheres) + 1) if ids is None else ids
-        simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, ids)
+        simulation.populate(spheres := moving_rigidly(spheres), ids)
         simulation.predict()
         self._adopt(simulation, Notes(ids, int(ids.max(initial=0)) + 1, spheres, Books.open(simulation)))
 
@@ -219,7 +225,20 @@ class World:
 
     @property
     def kinetic_energy(self) -> float:
-        return float((self.masses * (self.velocities**2).sum(axis=1)).sum() / 2)
+        """Turning included."""
+        spheres = self.spheres
+        return float((spheres.masses * (spheres.velocities**2).sum(axis=1)).sum() / 2) + spheres.own_spin[0]
+
+    @property
+    def angular_momentum(self) -> float | Array:
+        """About the origin, spin included: a number in 2D, and three in 3D. In 1D it is zero."""
+        angular = self.moment().angular_momentum_in(None)
+        return np.array(angular) if self.dimensions == 3 else sum(angular, 0.0)
+
+    @property
+    def bodies(self) -> list[list[int]]:
+        """The ids of each glued body's spheres."""
+        return [self.ids[rows].tolist() for rows in self.spheres.bodies]
 
     @property
     def energy_lost(self) -> float:
@@ -314,7 +333,7 @@ class World:
 
     def restarted(self) -> "World":
         """A new world from the starting positions and velocities, with all else as it is now."""
-        start = self.start.moved(untangle(self.start.positions, self.radii, self.box))
+        start = fitted_into(self.start, self.box)
         world = World(**vars(start), **self.settings, ids=self.ids)
         world._editor.notes = replace(world._editor.notes, next_id=self._editor.notes.next_id)
         return world

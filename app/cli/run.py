@@ -6,6 +6,8 @@ from argparse import Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
+
 from app.cli.output import finish, print_table
 from app.exports.tables import export_run
 from app.state.documents import open_document
@@ -47,6 +49,8 @@ def _print_json(world: World) -> None:
         "lasting_contacts": world.lasting_contacts,
         "momentum": world.momentum.tolist(),
         "kinetic_energy": world.kinetic_energy,
+        "angular_momentum": np.asarray(world.angular_momentum).tolist(),
+        "bodies": world.bodies,
         "ledger": asdict(world.ledger()),
         "spheres": [dict(zip(keys, row, strict=True)) for row in zip(*(c.tolist() for c in columns), strict=True)],
     }
@@ -76,6 +80,11 @@ def _print_summary(title: str, world: World) -> None:
     rows = [(_("Ledger"), words.heading(_("Energy"), "energy"), words.heading(_("Momentum"), "momentum"))]
     print_table(rows + words.ledger_rows(world.ledger(), 6, scales.energy, momentum_scale), "  ")
     print()
+    if world.moment().turns:
+        title = words.heading(_("Angular momentum about the origin"), "angular_momentum")
+        print("  " + title)
+        print_table(words.angular_rows(world.ledger(), 6, momentum_scale * scales.length), "  ")
+        print()
     titles = ((_("Mass"), "mass"), (_("Radius"), "length"), (_("Position"), "length"), (_("Velocity"), "speed"))
     table = [("id", *(words.heading(*title) for title in titles))]
     for row in range(len(spheres)):

@@ -88,7 +88,19 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
                 y += 19
                 painter.text(f"{titles[2]}  {texts[2]}", (column.right, y), SMALL, painter.theme.muted, "right")
         y += 4
-    return facts(ui, working.summary(hit), column, y + 18)
+    y = facts(ui, working.summary(hit), column, y + 18)
+    if split := working.energy_split(hit):
+        y = heading(ui, words.heading(_("Where the energy is"), "energy"), column, y - 6)
+        for index, (label, *texts) in enumerate(split):
+            color, last = None if index else painter.theme.muted, index == len(split) - 1
+            if last:
+                painter.rule(column.x, y - 2, column.width)
+            painter.text(label, (column.x, y + 9), SMALL, bold=last, room=90)
+            cells(ui, texts, column.x + 90, column.right, y + 9, color, bold=last)
+            y += 22
+        if hit.kind == "stuck":
+            y = note(ui, _("Textbooks take the bodies as points, which cannot turn."), column, y + 6)
+    return y
 
 
 def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRect, y: float) -> float:
@@ -105,6 +117,7 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
     if camera.deep:
         buttons.append(("card.face", _("Face its plane"), partial(show, True)))
     alone = hit.kind in ("hit", "stuck") and hit.approaching and (hit.second or shell.lab.source.box)
+    alone = alone and hit.size1 == hit.size2 == 1
     if alone:  # the other kinds need their neighbours, so they are saved with the whole moment
         buttons.append(("card.save", _("Save as a scene…"), partial(exporting.hit_as_scene, shell, hit)))
     return button_row(ui, column.x, y, column.width, buttons) + 2

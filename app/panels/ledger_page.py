@@ -5,7 +5,7 @@ from functools import reduce
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
-from app.panels.parts import note
+from app.panels.parts import facts, heading, note
 from app.text import numbers, words
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -32,6 +32,11 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         painter.text(label, (column.x, y + 14), BODY - 1, bold=first or last, room=taken.x - column.x - 6)
         painter.text(momentum, (column.right, y + 14), BODY - 1, None, "right", first or last, room)
         y += 28
+    if lab.player.has_turned:
+        y = heading(ui, words.heading(_("Angular momentum about the origin"), "angular_momentum"), column, y)
+        y = facts(
+            ui, words.angular_rows(ledger, numbers.DIGITS, lab.scales.total_momentum * lab.scales.length), column, y
+        )
     text = _(
         "The start and now are measured from the spheres, in the lab frame. Each cause is booked "
         "as it acts, "

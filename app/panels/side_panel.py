@@ -1,5 +1,6 @@
 """The panel on the right: restitution above, the tabs, and the totals below."""
 
+import numpy as np
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
@@ -24,7 +25,7 @@ from physics.observables import kinetic_energies, momenta
 from physics.support.messages import _
 
 PAD = 16.0
-_TOTALS = 58.0
+_TOTALS, _ANGULAR = 58.0, 24.0  # heights
 _FEW = 30  # spheres, up to which each has its own values on the stage
 _TABS = {"spheres": draw_spheres_tab, "collision": draw_collision_tab, "graphs": draw_graphs_tab, "view": draw_view_tab}
 
@@ -47,11 +48,12 @@ def _draw_page(ui: Ui, shell: Shell, panel: FRect, column: FRect, y: float) -> N
     # Each page remembers its own scrolling, and a fault's card always opens at its verdict.
     card = lab.player.picked if lab.player.picked in lab.source.faults else lab.player.picked is not None
     page = (lab.view.page, card) if lab.view.tab == "collision" else lab.view.graph * (lab.view.tab == "graphs")
-    area = FRect(panel.x + 1, y, panel.width - 1, panel.bottom - y - _TOTALS)
+    totals = _TOTALS + _ANGULAR * lab.player.has_turned
+    area = FRect(panel.x + 1, y, panel.width - 1, panel.bottom - y - totals)
     with ui.scrolling(f"page.{id(lab.framing.scene)}.{lab.view.tab}.{page}", area) as scroll:
         column.height = area.height
         scroll.bottom = _TABS[lab.view.tab](ui, shell, column, scroll.top + 12) + 4
-    _draw_totals(ui, shell, FRect(column.x, area.bottom, column.width, _TOTALS))
+    _draw_totals(ui, shell, FRect(column.x, area.bottom, column.width, totals))
     ui.painter.rule(panel.x, area.bottom, panel.width)
 
 
@@ -81,10 +83,13 @@ def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
     row = Rows(column, column.y + 14).take(FIELD_HEIGHT)
     label, track, field = across(row, min(ui.painter.width(title, BODY, True), 0.5 * row.width), FILL, 66, gap=8)
     ui.painter.text(title, label.midleft, BODY, bold=True, room=label.width)
-    color = ui.painter.theme.line if lab.world.stick else None  # e has no effect while spheres stick
+    color = ui.painter.theme.line if lab.world.stick else None
     slider(ui, "e.slider", track, lab.world.restitution, Scale(0, 1), change, color)
-    number_field(ui, "e", field, lab.world.restitution, change)
-    return row.bottom + 6
+    number_field(ui, "e", field, lab.world.restitution, change, shown="—" * lab.world.stick)
+    if not lab.world.stick:
+        return row.bottom + 6
+    overridden = _("Sticking overrides e. Set e to make spheres bounce again.")
+    return ui.painter.paragraph(overridden, row.x, row.bottom + 2, row.width, SMALL, ui.painter.theme.muted) + 2
 
 
 def _totals(lab: Lab) -> tuple[str, str]:
@@ -98,9 +103,13 @@ def _totals(lab: Lab) -> tuple[str, str]:
         velocities = lab.velocities(slice(None))
         parts = momenta(moment.spheres.masses, velocities)
         own_energies = kinetic_energies(moment.spheres.masses, velocities)
-        momentum, energy, scale = parts.sum(axis=0), float(own_energies.sum()), float(abs(parts).sum())
+        momentum, energy, scale = (
+            parts.sum(axis=0),
+            float(own_energies.sum()) + moment.spheres.own_spin[0],
+            float(abs(parts).sum()),
+        )
         shown_momenta = [numbers.steady_vector(part) for part in parts] * (view.labels and view.momentum_arrows)
-        bars = view.tab == "graphs" and view.graph == "energy" and len(parts) <= MOST_BARS
+        bars = view.tab == "graphs" and view.graph == "energy" and len(parts) <= MOST_BARS and not moment.turns
         energies = [numbers.steady(part) for part in own_energies] * bars
     if lab.player.falling:
         texts = [
@@ -131,3 +140,18 @@ def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
     painter.text(title, (strip.x, strip.y + 17), SMALL, painter.theme.muted, room=taken.x - strip.x - 8)
     taken = painter.text(energy, (strip.right, strip.y + 38), BODY + 1, None, "right", True, 0.4 * strip.width)
     painter.text(momentum, (strip.x, strip.y + 38), BODY + 1, bold=True, room=taken.x - strip.x - 8)
+    if lab.player.has_turned:
+        moment, y = lab.moment, strip.y + _TOTALS + 6
+        angular, scale = moment.angular_momentum_in(lab.frame), lab.scales.total_momentum * lab.scales.length
+        text = (
+            numbers.bracketed([numbers.running(part, scale) for part in angular])
+            if lab.player.falling
+            else numbers.steady_vector(np.array(angular), scale)
+        )
+        taken = painter.text(
+            words.with_unit(text, "angular_momentum"), (strip.right, y), BODY, None, "right", True, 0.65 * strip.width
+        )
+        title = words.at_side(
+            _("Angular momentum about the origin") if moment.dimensions == 2 else _("Angular momentum"), lab.player.side
+        )
+        painter.text(title, (strip.x, y), SMALL, painter.theme.muted, room=taken.x - strip.x - 8)

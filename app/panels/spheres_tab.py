@@ -12,7 +12,7 @@ from app.stage.sketch import color_of
 from app.state import operations
 from app.state.documents import MOST_SPHERES_SHOWN
 from app.text import numbers, words
-from app.widgets.buttons import button, checkbox
+from app.widgets.buttons import button, button_width, checkbox
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider, text_field
 from app.widgets.rows import FILL, Rows, across
@@ -20,7 +20,7 @@ from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import edits
 from physics.support import validation
-from physics.support.messages import _
+from physics.support.messages import _, ngettext
 
 _ALL_OPEN, _ALL_LISTED = 3, 16  # spheres
 _LABEL, _SWITCH, _UNIT = 78.0, 126.0, 34.0  # widths
@@ -47,6 +47,7 @@ def draw_spheres_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         )
         if opened:
             _draw_motion(ui, shell, sphere, rows)
+            _draw_glue(ui, shell, sphere, rows)
         rows.y += 11 if opened else 2
     _draw_world(ui, shell, rows)
     _draw_crowd(ui, shell, rows)
@@ -134,6 +135,20 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
     _label(ui, _("radius"), radius_label if wide else radius_label.move(4, 7))
     set_radius = partial(operations.set_radius, lab, sphere)
     number_field(ui, f"radius.{sphere}", radius, spheres.radii[row], set_radius, words.unit("length"))
+
+
+def _draw_glue(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
+    """Once for each body: under its last sphere if all are open, and else under the chosen one."""
+    lab, spheres = shell.lab, shell.lab.moment.spheres
+    body = spheres.body_of(row := lab.world.index_of(sphere))
+    if len(body) == 1 or (len(spheres) <= _ALL_OPEN and row != body[-1]):
+        return
+    label, action = across(rows.take(FIELD_HEIGHT), FILL, button_width(ui, _("Unglue")))
+    text = ngettext("One body of {count} sphere, {mass}", "One body of {count} spheres, {mass}", len(body))
+    _label(
+        ui, text.format(count=len(body), mass=words.with_unit(numbers.short(spheres.masses[body].sum()), "mass")), label
+    )
+    button(ui, f"unglue.{sphere}", action, partial(operations.unglue, lab, sphere), _("Unglue"))
 
 
 def _draw_recorded(ui: Ui, shell: Shell, sphere: int, column: FRect, y: float) -> float:

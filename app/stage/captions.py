@@ -53,10 +53,6 @@ def _standing_notices(lab: Lab) -> list[str]:
     notices = []
     if lab.view.frame != "lab":
         notices.append(frame_name(lab, lab.view.frame))
-    if lab.source.sticks:
-        notices.append(
-            _("Stick together: both leave with one velocity and no spin. At e = 0, smooth spheres would slide apart.")
-        )
     if lab.player.time_unit != 1:
         real = words.with_unit(numbers.short(lab.player.time_unit), "time")
         notices.append(_("At 1×, one second shows {time}").format(time=real))

@@ -83,6 +83,9 @@ class _Drawing:
             sketch.painter.discs(centre[:2], size, sketch.theme.floor, alpha=0.8)
             sketch.painter.discs(centre[:2], size + 0.5, color_of(sketch.lab, sphere), rim=2.5)
         self._draw_normal()
+        if hit.has_glue:
+            self._draw_bodies()
+            return
         for lane, (sphere, index, place, radius, before, after) in enumerate(bodies):
             color, centre = sketch.ink_of(sphere), padded(place)[0]
             for when, velocity, prime, side in (("before", before, "", 1), ("after", after, "′", -1)):
@@ -92,12 +95,7 @@ class _Drawing:
                 # Arrows keep clear of the number at the centre.
                 clear = whole * min(radius, _CLEAR / sketch.camera.scale) / (math.hypot(*whole) or 1)
                 start = centre - whole - clear if when == "before" else centre + clear
-                if self.head_on:  # on one line the arrows would hide each other, so they get lanes
-                    aside = np.cross(sketch.camera.axes[2], self.normal)
-                    aside *= np.sign(aside @ sketch.camera.axes[1] or 1)
-                    start = start + side * aside * (
-                        min(max(hit.r1, hit.r2), self.size) + (16 + 26 * lane) / sketch.camera.scale
-                    )
+                start = start + self._lane(side, lane)
                 if np.linalg.norm(across) * sketch.camera.scale < 2:
                     part = when if self.lit is None or when in self.lit else f"along_{when}"
                     self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
@@ -110,6 +108,41 @@ class _Drawing:
         sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
         if sketch.moment.dimensions > 1:
             sketch.legend[_("normal and tangential parts")] = ("thin", sketch.theme.ink)
+
+    def _draw_bodies(self) -> None:
+        """With glue, the velocities are those of centres of mass, so their arrows start there."""
+        sketch, hit, moment = self.sketch, self.hit, self.sketch.lab.player.before_picked()
+        spheres = [each for each in (hit.first, hit.second) if each is not None]
+        centres = padded(moment.of_bodies(moment.spheres.positions)[np.searchsorted(moment.ids, spheres)])
+        for sphere, index, centre, velocity in zip(spheres, "₁₂", centres, padded([hit.v1, hit.v2]), strict=False):
+            way = velocity * self.per_speed
+            self._moved("before", centre, way, sketch.ink_of(sphere), f"v{index}", int(index == "₂"))
+        outcomes = zip(centres, (hit.v1_after, hit.v2_after), map(sketch.ink_of, spheres), ("v′₁", "v′₂"), strict=False)
+        joint = (hit.m1 * centres[0] + hit.m2 * centres[-1]) / (hit.m1 + hit.m2) if hit.kind == "stuck" else None
+        for lane, (centre, after, color, name) in enumerate(
+            outcomes if joint is None else [(joint, hit.v1_after, sketch.theme.ink, "v′")]
+        ):
+            self._moved("after", centre, padded(after)[0] * self.per_speed, color, name, lane)
+        sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
+        sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
+
+    def _moved(self, when: str, centre: Array, way: Array, color: int, name: str, lane: int) -> None:
+        side = 1 if when == "before" else -1
+        clear = way * _CLEAR / self.sketch.camera.scale / (math.hypot(*way) or 1)
+        start = (centre - way - clear if side > 0 else centre + clear) + self._lane(side, lane)
+        part = when if self.lit is None or when in self.lit else f"along_{when}"
+        self._arrow(part, start, way, color, 3.5, name, dash=11 * (side > 0))
+
+    def _lane(self, side: int, lane: int) -> Array:
+        """On one line the arrows would hide each other, so they are moved aside."""
+        if not self.head_on:
+            return np.zeros(3)
+        camera = self.sketch.camera
+        aside = np.cross(camera.axes[2], self.normal)
+        aside *= np.sign(aside @ camera.axes[1] or 1)
+        return np.asarray(
+            side * aside * (min(max(self.hit.r1, self.hit.r2), self.size) + (16 + 26 * lane) / camera.scale)
+        )
 
     def _draw_recorded(self) -> None:
         """What a faulty engine made of the hit instead."""

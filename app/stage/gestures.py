@@ -179,7 +179,7 @@ class Gestures:
         dimensions = lab.moment.dimensions
         if self._anchor is None:
             self.stage.return_to_lab_frame()  # another frame would ride along with what is dragged
-        position, radius = lab.moment.spheres.positions[row], float(lab.moment.spheres.radii[row])
+        position = lab.moment.spheres.positions[row]
         target, moving = self._follow(padded(position)[0], pointer)
         target = np.where(moving, self._snapped(target, pointer), target)[:dimensions]
         self._carrying = True
@@ -187,8 +187,7 @@ class Gestures:
             response = _HAND_RESPONSE * lab.view.speed * lab.player.time_unit
             lab.edit(edits.Hold(sphere, target.tolist(), response), gesture=self._pressed)
         else:
-            place = lab.world.room(without=sphere).slide(position, target, radius)
-            lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=self._pressed)
+            operations.slide(lab, sphere, target, self._pressed)
 
     def _aim(self, handle: Handle, pointer: Pointer) -> None:
         lab, camera, dimensions = self.lab, self.stage.camera, self.lab.moment.dimensions

@@ -10,6 +10,7 @@ from app.drawing.painter import Painter
 from app.stage import arrows, broadphase, captions, geometry, past, scenery
 from app.stage.camera import Camera
 from app.stage.future import Preview
+from app.stage.glue import Coat
 from app.stage.sketch import Sketch
 from app.state import operations
 from app.state.lab import Lab
@@ -25,7 +26,7 @@ class Stage:
         self.marks: list[tuple[int, Array]] = []
         self.has_strays = False
         self.gesture_overlay: Overlay | None = None
-        self._preview = Preview()
+        self._preview, self._coat = Preview(), Coat()
         self._camera = Camera(self._bounds())
         self._fitted_for = (lab.framing.scene, lab.framing.fit, lab.view.frame)
 
@@ -92,7 +93,9 @@ class Stage:
     def _overlays(self, deep: bool) -> list[Overlay]:
         beneath: list[Overlay] = [broadphase.draw_cells, past.draw_trails, self._preview, past.draw_angle]
         # In 3D the spheres come first, so that their depth can hide what is behind them.
-        middle = [scenery.draw_spheres, *beneath] if deep else [*beneath, scenery.draw_spheres]
+        middle: list[Overlay] = (
+            [self._coat, scenery.draw_spheres, *beneath] if deep else [*beneath, self._coat, scenery.draw_spheres]
+        )
         overlays = [
             scenery.draw_ground,
             *middle,

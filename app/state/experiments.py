@@ -24,7 +24,8 @@ class Trial:
         return np.asarray(momenta([self.hit.m1, self.hit.m2], self.velocities(after)).sum(axis=0))
 
     def energy(self, after: bool) -> float:
-        return float(kinetic_energies([self.hit.m1, self.hit.m2], self.velocities(after)).sum())
+        turning = self.hit.turning_after if after else self.hit.turning
+        return float(kinetic_energies([self.hit.m1, self.hit.m2], self.velocities(after)).sum()) + turning
 
     def velocities(self, after: bool) -> Array:
         hit = self.hit

@@ -1,5 +1,6 @@
 """What people do to the spheres, each put together from edits."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,8 +22,8 @@ EARTH_GRAVITY = 9.81
 
 def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None:
     changes: list[edits.Edit] = [edits.SetMass(sphere, mass)]
-    if lab.view.radius_follows_mass and mass > 0:
-        row = lab.world.index_of(sphere)
+    row = lab.world.index_of(sphere)
+    if lab.view.radius_follows_mass and mass > 0 and len(lab.moment.spheres.body_of(row)) == 1:
         changes.append(edits.SetRadius(sphere, lab.world.radii[row] * (mass / lab.world.masses[row]) ** (1 / 3)))
     lab.edit(*changes, gesture=gesture)
 
@@ -55,6 +56,12 @@ def add_sphere(lab: Lab, near: Array) -> None:
         raise InputError(_("There is no room for another sphere here."))
     lab.edit(edits.Add(Spheres.checked([place], None, mass, radius)))
     lab.selection.choose(int(lab.world.ids[-1]))
+
+
+def unglue(lab: Lab, sphere: int) -> None:
+    """Sticking is turned off too, or the pieces would join again at their next touch."""
+    lab.player.leave_hit()
+    lab.edit(edits.Unglue(sphere), *[edits.SetStick(False)] * lab.world.stick)
 
 
 def remove_selected(lab: Lab) -> None:
@@ -110,6 +117,20 @@ def set_gravity(lab: Lab, wanted: bool) -> None:
     lab.edit(edits.SetGravity((EARTH_GRAVITY * down).tolist() if wanted else None))
 
 
+def slide(lab: Lab, sphere: int, target: Array, gesture: object) -> None:
+    """Move a sphere towards a place, as far as there is room. A glued one takes its body along."""
+    spheres, row = lab.world.spheres, lab.world.index_of(sphere)
+    start = spheres.positions[row]
+    if len(spheres.body_of(row)) == 1:
+        places = [lab.world.room(without=sphere).slide(start, target, float(spheres.radii[row]))]
+    else:
+        places = [start + (target - start) * 0.5**halvings for halvings in range(6)]
+    for place in places:
+        with suppress(*[InputError] * (len(places) > 1)):
+            lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=gesture)
+            return
+
+
 def bring_back(lab: Lab, bounds: Array) -> None:
     """Move the spheres that have left a region into it, with their velocities unchanged."""
     spheres = lab.world.spheres
@@ -117,9 +138,14 @@ def bring_back(lab: Lab, bounds: Array) -> None:
     middle, gesture = bounds.mean(axis=0), object()
     inward = middle + 0.8 * (np.minimum(np.maximum(spheres.positions, low), high) - middle)
     lost = ((spheres.positions < bounds[0]) | (spheres.positions > bounds[1])).any(axis=1)
-    for row in np.flatnonzero(lost):
+    for row in np.flatnonzero(lost).tolist():
         sphere = int(lab.world.ids[row])
-        place = lab.world.room(without=sphere).nearest_free(inward[row], spheres.radii[row])
+        if len(body := spheres.body_of(row)) > 1:
+            reach = np.linalg.norm(spheres.positions[body] - spheres.positions[row], axis=1) + spheres.radii[body]
+            first = row == body[lost[body]][0]
+            place = lab.world.room().nearest_free(middle, reach.max()) if first else None
+        else:
+            place = lab.world.room(without=sphere).nearest_free(inward[row], spheres.radii[row])
         if place is not None:
             lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=gesture, sets_up=False)
 
@@ -132,7 +158,8 @@ def set_dimensions(lab: Lab, dimensions: int) -> None:
     original, revision = present, lab.revision
     if known and np.array_equal(known.original.ids, present.ids) and _same_layout(known.result, present.scene):
         first = known.original.scene
-        spheres = replace(present.scene.spheres, positions=first.spheres.positions, velocities=first.spheres.velocities)
+        now = present.scene.spheres
+        spheres = replace(first.spheres, masses=now.masses, radii=now.radii, colors=now.colors)
         original = replace(present, scene=replace(present.scene, spheres=spheres, box=first.box, gravity=first.gravity))
         revision = known.original_revision if lab.revision is known.result_revision else object()
     scene = original.scene.in_dimensions(dimensions)

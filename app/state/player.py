@@ -27,7 +27,7 @@ class Player:
         self.picked: int | None = None  # the serial of the hit on the card
         self.lit_step: int | None = None  # of the card, from 0
         self.after = True  # at the picked hit, whether the numbers are those from just after it
-        self.found_nothing = False
+        self.found_nothing = self._turned = False
         self._goal: float | None = None
         self._hunting_from: tuple[int, float] | None = None
         self._moment = (source.stamp, source.moment())
@@ -49,9 +49,19 @@ class Player:
         key = (self.source.stamp, self.picked, self.after)
         if self._at_hit is None or self._at_hit[0] != key:
             earlier, own = self.source.contacts_up_to(self.picked)
-            shown = self.moment.around(earlier, after=True).around(own, self.after)
+            shown = self.source.moment_around(earlier, own, self.after)
             self._at_hit = (key, shown, earlier + own * self.after)
         return self._at_hit[1:]
+
+    def before_picked(self) -> Moment:
+        assert self.picked is not None
+        return self.source.moment_around(*self.source.contacts_up_to(self.picked), after=False)
+
+    @property
+    def has_turned(self) -> bool:
+        """Whether anything has been seen to turn in this run."""
+        self._turned |= self.shown.turns
+        return self._turned
 
     @property
     def shown_serial(self) -> int:

@@ -54,10 +54,6 @@ class Live(History):
             self.apply(edits.Release())
 
     @property
-    def sticks(self) -> bool:
-        return self.world.stick
-
-    @property
     def box(self) -> tuple[float, ...] | None:
         return self.world.box
 
@@ -89,6 +85,19 @@ class Live(History):
             if end > serial:
                 return earlier, together
             earlier, start = earlier + together, end
+
+    def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
+        """The present instant, once the earlier contacts have happened, and before or after one's own."""
+        if not any(hit.has_glue for hit in earlier + own):
+            return self.moment().around(earlier, after=True).around(own, after)
+        later = self.world.copy()  # a record does not say what each sphere of a body does
+        done, wanted = later.record(), len(earlier) + len(own) * after
+        while len(done) < wanted:
+            events = later.events
+            later.advance_to(later.time, events=events + 1)
+            if later.events == events:
+                break
+        return later.moment()
 
     def set_up(self) -> World:
         """A new world from the latest set-up, even if time has been taken back to before it."""
@@ -128,7 +137,6 @@ class Recorded:
     """Plays a checked recording. Its log lists the findings."""
 
     ghost = box = None
-    sticks = False
 
     def __init__(self, checked: Checked) -> None:
         self.checked, self.findings = checked, checked.report.findings
@@ -185,6 +193,9 @@ class Recorded:
             return [], []
         first, second = finding.recorded_after
         return [], [replace(finding.exact, v1_after=first, v2_after=second, energy_lost=-(finding.energy_change or 0))]
+
+    def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
+        return self.moment().around(own, after)
 
     def next_contact(self) -> float:
         return math.inf

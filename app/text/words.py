@@ -14,7 +14,7 @@ _WALLS = {
 }  # fmt: skip
 _CAUSES = {
     "sphere_hits": N_("Sphere hits"), "walls": N_("Walls"), "gravity": N_("Gravity"),
-    "edits": N_("Your edits"), "lasting_contact": N_("Lasting contact"),
+    "edits": N_("Your edits"), "lasting_contact": N_("Lasting contact"), "solver": N_("Solver’s error"),
 }  # fmt: skip
 
 
@@ -26,6 +26,7 @@ def unit(quantity: str) -> str:
         "speed": pgettext("unit", "m/s"),
         "acceleration": pgettext("unit", "m/s²"),
         "momentum": pgettext("unit", "kg·m/s"),
+        "angular_momentum": pgettext("unit", "kg·m²/s"),
         "impulse": pgettext("unit", "N·s"),
         "energy": pgettext("unit", "J"),
     }[quantity]
@@ -53,6 +54,23 @@ def heading(title: str, quantity: str) -> str:
     return f"{title}, {unit(quantity)}"
 
 
+def _shown_causes(ledger: Ledger) -> dict[str, Amount]:
+    """The solver has a row only once it has run."""
+    return {cause: each for cause, each in ledger.causes.items() if cause != "solver" or each.energy}
+
+
+def angular_rows(ledger: Ledger, digits: int, scale: float) -> list[tuple[str, str]]:
+    """The ledger of angular momentum, with only the causes that have changed it."""
+    causes = {_(_CAUSES[cause]): each for cause, each in ledger.causes.items()}
+    changed = {
+        name: each for name, each in causes.items() if max(map(abs, each.angular_momentum)) > numbers.ROUNDING * scale
+    }
+    amounts = {_("At the start"): ledger.start} | changed
+    parts = [(name, numbers.vector(each.angular_momentum, digits, scale)) for name, each in amounts.items()]
+    now = numbers.total_of([text for _name, text in parts], numbers.vector(ledger.now.angular_momentum, digits, scale))
+    return [*parts, (_("Numerical error"), numbers.vector(ledger.error.angular_momentum, 2)), (_("Now"), now)]
+
+
 def ledger_rows(ledger: Ledger, digits: int, energy_scale: float, momentum_scale: float) -> list[tuple[str, str, str]]:
     """Each row's name, energy and momentum. The error is shown however small it is."""
 
@@ -65,7 +83,7 @@ def ledger_rows(ledger: Ledger, digits: int, energy_scale: float, momentum_scale
 
     parts = [
         row(_("At the start"), ledger.start),
-        *(row(_(_CAUSES[cause]), each) for cause, each in ledger.causes.items()),
+        *(row(_(_CAUSES[cause]), each) for cause, each in _shown_causes(ledger).items()),
     ]
     error = (_("Numerical error"), numbers.short(ledger.error.energy, 2), numbers.vector(ledger.error.momentum, 2))
     label, energy, momentum = row(_("Now"), ledger.now)

@@ -43,7 +43,7 @@ class Step:
     lines: tuple[Line, ...]
 
 
-_TOKEN = re.compile(r"([mrxv])([12])(n?)('?)|\b([enJd])\b|(\*)|(.)")
+_TOKEN = re.compile(r"([Mmrxv])([12])(n?)('?)|\b([enJd])\b|(\*)|(.)")
 
 
 class _Writer:
@@ -56,7 +56,9 @@ class _Writer:
         self.scales["x1"] = self.scales["x2"] = math.hypot(*hit.x1, *hit.x2)
 
     def _value(self, name: str) -> str:
-        field = {"n": "normal", "J": "impulse"}.get(name, name.replace("'", "_after"))
+        field = {"n": "normal", "J": "impulse", "M1": "effective_m1", "M2": "effective_m2"}.get(
+            name, name.replace("'", "_after")
+        )
         value = math.dist(self.hit.x1, self.hit.x2) if name == "d" else getattr(self.hit, field)
         return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[:2], 0))
 
@@ -122,6 +124,13 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
     naming = ""
     if record and record.second and (record.first, record.second) != (1, 2):
         naming = _("The subscripts 1 and 2 stand for {names}.").format(names=words.parties(record, name))
+    if record and max(record.size1, record.size2) > 1:
+        whole = _(
+            "For a glued body, m is the whole mass and v its centre of mass’s velocity. "
+            "x and r belong to the sphere that touches."
+        )
+        naming = f"{naming} {whole}".strip()
+    turns = bool(record and (record.turning or (kind != "stuck" and record.turning_after)))
     if wall:
         normal = Step(
             _("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),)
@@ -131,6 +140,8 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
         normal = Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
     projections = [write.solved("v1n", "v1 · n", "speed")]
     projections.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
+    if turns:
+        projections = [write.stated("v1n", "speed"), write.stated("v2n", "speed")]
     opening = [Step(_("Given"), naming, tuple(given)), normal]
     if kind == "lasting":
         remark = _(
@@ -141,13 +152,18 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
             "ledger books that as lasting contact."
         )
         return [*opening, Step(_("Projections"), "", tuple(projections)), Step(_("Lasting contact"), remark, ())]
-    if not hit.approaching:
+    if not hit.approaching and kind != "stuck":
         remark = _("The spheres are not approaching, so there is no hit and nothing changes.")
         return [*opening, Step(_("Projections"), remark, (*projections, (write.row("v1n ≤ v2n"),)))]
-    projections.append((write.row("v1n > v2n"),))
-    opening.append(Step(_("Projections"), _("They are approaching, so there is a hit."), tuple(projections)))
+    projections += [(write.row("v1n > v2n"),)] * hit.approaching
+    remark = _("They are approaching, so there is a hit.") if hit.approaching else _("They press on each other.")
+    if turns:
+        remark += " " + _("These are the speeds of the spheres that touch, with their bodies’ turning.")
+    opening.append(Step(_("Projections"), remark, tuple(projections)))
     if record and kind == "simultaneous":
         closing = _simultaneous(write, record)
+    elif turns and kind != "stuck":
+        closing = _turning(write, "1" if wall else "12")
     else:
         closing = _stuck(write) if kind == "stuck" else _wall(write) if wall else _ordinary(write)
     titles = (_("Momentum"), _("Restitution"), _("Solution"), _("Velocities"))
@@ -185,11 +201,29 @@ def _wall(write: _Writer) -> _Closing:
 
 def _stuck(write: _Writer) -> _Closing:
     remark = _("The spheres stick, so they also stop sliding. At e = 0 they would slide apart.")
+    centre = _(
+        "This is the velocity of the new body’s centre of mass. After a hit off centre, the body turns about it."
+    )
     return [
         ("", write.equation("m1*v1 + m2*v2 = m1*v1' + m2*v2'")),
         (remark, ((write.row("v1' = v2'"),),)),
-        ("", (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
+        (centre, (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
         ("", (write.stated("v1'", "speed"), write.stated("v2'", "speed"))),
+    ]
+
+
+def _turning(write: _Writer, owners: str) -> _Closing:
+    resists = _(
+        "A push off a body’s centre also turns it, so the body resists with less than its mass. "
+        "M is that effective mass."
+    )
+    impulse = "(1 + e)*(v1n − v2n)*[M1*M2 | M1 + M2]" if len(owners) == 2 else "(1 + e)*M1*v1n"
+    signs = {"1": "−", "2": "+"}
+    return [
+        (resists, tuple(write.stated(f"M{k}", "mass") for k in owners)),
+        ("", write.equation("v2n' − v1n' = e*(v1n − v2n)")),
+        ("", (write.solved("J", impulse, "impulse"),)),
+        ("", tuple(write.solved(f"v{k}'", f"v{k} {signs[k]} [J | m{k}]*n", "speed") for k in owners)),
     ]
 
 
@@ -220,7 +254,11 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
     quantities = (
         (_("Velocity"), "speed", velocities),
         (_("Momentum"), "momentum", momenta(masses, velocities)),
-        (_("Kinetic energy"), "energy", kinetic_energies(masses, velocities)[..., None]),
+        (
+            _("Energy of moving") if energy_split(hit) else _("Kinetic energy"),
+            "energy",
+            kinetic_energies(masses, velocities)[..., None],
+        ),
     )
     table = []
     for title, quantity, values in quantities:
@@ -242,13 +280,34 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
     return table
 
 
+def energy_split(hit: Hit) -> list[list[str]]:
+    """With glue: a heading, and rows for moving, turning, lost and the total. Else nothing."""
+    if not (
+        isinstance(hit, Collision) and (hit.kind == "stuck" or (hit.kind == "hit" and hit.turning + hit.turning_after))
+    ):
+        return []
+    count = 1 if hit.wall else 2
+    before, after = (
+        float(kinetic_energies(np.array([hit.m1, hit.m2][:count]), np.array(velocities[:count])).sum())
+        for velocities in ((hit.v1, hit.v2), (hit.v1_after, hit.v2_after))
+    )
+    columns = {_("Before"): (before, hit.turning, 0.0), _("After"): (after, hit.turning_after, hit.energy_lost)}
+    if hit.kind == "stuck":
+        columns[_("Textbook")] = (after, 0.0, before - after)
+    table = [["", _("Moving"), _("Turning"), _("Lost"), _("Total")]]
+    for title, energies in columns.items():
+        parts = [numbers.short(energy, 4, sum(energies)) for energy in energies]
+        table.append([title, *parts, numbers.total_of(parts, numbers.short(sum(energies)))])
+    return [list(row) for row in zip(*table, strict=True)]
+
+
 def summary(hit: Hit) -> list[tuple[str, str]]:
     scale = hit.impulse * abs(hit.v1n - hit.v2n)
     facts = [
         (_("Impulse"), words.with_unit(numbers.short(hit.impulse), "impulse")),
         (_("Energy lost"), words.with_unit(numbers.short(hit.energy_lost, 4, scale), "energy")),
     ]
-    if hit.parting_angle is not None:
+    if hit.parting_angle is not None and not (isinstance(hit, Collision) and hit.kind == "stuck"):
         facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
     return facts
 

@@ -2,9 +2,12 @@
 
 import os
 import sys
+import threading
 import time
 from concurrent.futures import wait
 from contextlib import ExitStack
+from functools import partial
+from subprocess import Popen
 
 import pygame
 
@@ -20,12 +23,18 @@ from app.window import warm_up
 from app.window.background import in_background
 from app.window.window import Window
 from physics import InputError
-from physics.engine.warming import compile_the_loop, is_compiling
+from physics.engine.warming import (
+    compile_the_loop,
+    compile_the_ties,
+    has_compiled_ties,
+    is_compiling,
+    wait_for_ties_with,
+)
 from physics.scenes.scene_file import COLORS
 from physics.support.messages import _
 
 FIRST_SCENE = "glancing"
-_USUAL_COMPILE = 13.0  # s; the bar can only estimate, because the compiler does not report
+_USUAL_COMPILE, _USUAL_TIES = 10.0, 30.0  # s; the bar can only estimate, because the compiler does not report
 
 
 def _icon() -> pygame.Surface:
@@ -67,7 +76,7 @@ def _prepare(name: str | None, options: RecordingOptions) -> Lab:
     return lab
 
 
-def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
+def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, usual: float = _USUAL_COMPILE) -> None:
     surface = screen.get_surface()
     surface.fill(rgb(theme.surface))
     unit, (x, y) = surface.height / DESIGN_SIZE[1], surface.get_rect().center
@@ -75,13 +84,15 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
     if waited > 1:
         lines.append(
             (
-                _("Compiling the engine. This happens only once.") if is_compiling() else _("Opening…"),
+                _("Compiling the engine. This happens only once.")
+                if is_compiling() or not has_compiled_ties()
+                else _("Opening…"),
                 18,
                 theme.muted,
                 46,
             )
         )
-        share = 1 - 0.2 ** (waited / _USUAL_COMPILE)
+        share = 1 - 0.2 ** (waited / usual)
         for color, width in ((theme.hover, 360), (theme.accent, 360 * share)):
             pygame.draw.rect(surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4)
     for words, size, color, down in lines:
@@ -90,23 +101,37 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
     screen.flip()
 
 
+def _wait_for(helper: "Popen[bytes]", screen: pygame.Window, settings: Settings, start: float) -> None:
+    """Show progress if a scene needs the kernels that are still being compiled."""
+    while helper.poll() is None:
+        if threading.current_thread() is threading.main_thread():
+            if pygame.event.peek((pygame.QUIT, pygame.WINDOWCLOSE)):
+                return
+            _draw_splash(screen, Theme.named(settings.theme), time.monotonic() - start, _USUAL_TIES)
+        time.sleep(0.1)
+
+
 def launch(name: str | None, options: RecordingOptions) -> None:
     settings = Settings.load()
     screen, theme, start = (_open_screen(name, options), Theme.named(settings.theme), time.monotonic())
     preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
     language.use(settings.language or language.of_system(preferred))
     _draw_splash(screen, theme, 0)
-    ready = in_background(lambda: _prepare(name, options))
     with ExitStack() as helpers:
-        helped = False
+        if not (ties_are_ready := has_compiled_ties()):
+            helper = helpers.enter_context(warm_up.on_another_core("ties"))
+            wait_for_ties_with(partial(_wait_for, helper, screen, settings, start))
+        ready, helped = in_background(lambda: _prepare(name, options)), False
         while not wait([ready], timeout=0.2).done:
             if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):
                 return
             waited = time.monotonic() - start
             if waited > 1 and is_compiling() and not helped:
                 helped = True
-                helpers.enter_context(warm_up.on_another_core())
+                helpers.enter_context(warm_up.on_another_core("rest"))
             _draw_splash(screen, theme, waited)
-    window = Window(screen, ready.result(), settings)
-    offer_recovery(window.shell)
-    window.run()
+        window = Window(screen, ready.result(), settings)
+        if ties_are_ready:
+            in_background(compile_the_ties)  # this only loads them
+        offer_recovery(window.shell)
+        window.run()

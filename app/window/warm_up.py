@@ -1,4 +1,4 @@
-"""Compiling the smaller kernels, so that a second process can do it beside the engine's."""
+"""Compiling kernels in other processes, which fill numba's cache for this one."""
 
 import subprocess
 import sys
@@ -10,7 +10,7 @@ import numpy as np
 
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme
-from physics.engine.warming import compile_the_probes
+from physics.engine.warming import compile_the_probes, compile_the_ties
 
 
 def compile_the_rest() -> None:
@@ -21,19 +21,19 @@ def compile_the_rest() -> None:
     compile_the_probes()
 
 
-@contextmanager
-def on_another_core() -> Iterator[None]:
-    """Fill numba's cache meanwhile.
+_JOBS = {"rest": compile_the_rest, "ties": compile_the_ties}
 
-    Whatever the helper does not finish is compiled here as usual.
-    """
-    command, quiet = [sys.executable, "-m", __name__], subprocess.DEVNULL
+
+@contextmanager
+def on_another_core(job: str) -> Iterator["subprocess.Popen[bytes]"]:
+    """Whatever the helper does not finish is compiled here as usual."""
+    command, quiet = [sys.executable, "-m", __name__, job], subprocess.DEVNULL
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=quiet, stderr=quiet) as helper:
         try:
-            yield
+            yield helper
         finally:
             helper.kill()
 
 
 if __name__ == "__main__":
-    compile_the_rest()
+    _JOBS[sys.argv[1]]()

@@ -12,8 +12,9 @@ from physics import edits
 from physics.engine.ledger import Books, measure
 from physics.engine.simulation import Simulation, find_overlaps
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.rigid import moving_rigidly, pieces, regrouped
 from physics.scenes.placement import Room
-from physics.scenes.pushing import untangle
+from physics.scenes.pushing import fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -54,6 +55,14 @@ def check_layout(
         other = culprits[index]
         distance = math.dist(positions[index], positions[other])
         raise validation.overlap(name(index), name(other), distance, radii[index] + radii[other])
+    check_glue(spheres, name)
+
+
+def check_glue(spheres: Spheres, name: validation.Namer = validation.sphere_name) -> None:
+    for rows in spheres.bodies:
+        for loose in rows[pieces(spheres[rows]) > 0][:1].tolist():
+            message = _("{one} is glued to {other}, but no chain of touching spheres joins them")
+            raise InputError(message.format(one=name(loose), other=name(rows[0])))
 
 
 def _with(column: Array, index: int, value: object) -> Array:
@@ -75,8 +84,10 @@ class Editor:
         return index
 
     def spheres(self) -> Spheres:
-        positions, velocities = self.simulation.motion()[:, :, : self.dimensions]
-        return replace(self.notes.start, positions=positions, velocities=velocities)
+        motion, spins = self.simulation.read()
+        positions, velocities = motion[:, :, : self.dimensions]
+        glue = None if spins is None else self.simulation.glue.links["rigid"].astype(np.int64) + 1
+        return replace(self.notes.start, positions=positions, velocities=velocities, glue=glue, spins=spins)
 
     def room(self, without: int | None = None) -> Room:
         positions = self.simulation.motion()[0, :, : self.dimensions]
@@ -108,7 +119,10 @@ class Editor:
             case _:
                 index = self.index_of(edit.sphere)
                 try:
-                    self._edit_sphere(index, edit)
+                    if self.simulation.is_glued(index) and not isinstance(edit, edits.Remove | edits.Hold):
+                        self._edit_body(index, edit)
+                    else:
+                        self._edit_sphere(index, edit)
                 except InputError as error:
                     raise validation.about(validation.sphere_name(edit.sphere - 1), str(error)) from None
 
@@ -142,11 +156,11 @@ class Editor:
                     start = start.moved(_with(start.positions, index, place))
             case edits.Remove(sphere):
                 kept = self.notes.ids != sphere
-                with self._rebuilding(self.spheres()[kept]):
+                with self._rebuilding(regrouped(self.spheres()[kept])):
                     hand = self.notes.hand
                     hand = None if hand and hand.sphere == sphere else hand
                     self.notes = replace(self.notes, ids=self.notes.ids[kept], hand=hand)
-                start = start[kept]
+                start = regrouped(start[kept])
             case edits.Hold(sphere, target, response):
                 hand = self.notes.hand
                 due = hand.next_tick if hand and hand.sphere == sphere else float(self.common.now)
@@ -155,17 +169,43 @@ class Editor:
                 self.notes = replace(self.notes, hand=hand)
         self.notes = replace(self.notes, start=start)
 
+    def _edit_body(self, index: int, edit: edits.Edit) -> None:
+        spheres, start = self.spheres(), self.notes.start
+        rows = spheres.body_of(index)
+        glue, spins = spheres.glue, spheres.spins
+        assert glue is not None and spins is not None
+        match edit:
+            case edits.SetMass(value=mass):
+                start = replace(start, masses=_with(start.masses, index, validation.positive(mass, "mass")))
+                spheres = replace(spheres, masses=start.masses)
+            case edits.SetVelocity(value=velocity):
+                spheres.velocities[rows] = validation.vector(velocity, "velocity", self.dimensions)
+                spins[rows] = 0.0
+            case edits.SetPosition(value=position):
+                place = validation.vector(position, "position", self.dimensions)
+                spheres.positions[rows] = spheres.positions[rows] - spheres.positions[index] + place
+                check_layout(spheres, self.simulation.settings.box, self._name)
+            case edits.SetRadius():
+                raise InputError(_("a glued sphere cannot change its size; unglue it first"))
+            case edits.Unglue():
+                glue[rows] = 0
+        with self._rebuilding(spheres := moving_rigidly(spheres)):
+            self.notes = replace(self.notes, start=spheres if self.common.now == self.notes.start_time else start)
+
+    def _name(self, index: int) -> str:
+        return validation.sphere_name(self.notes.ids[index] - 1)
+
     def steer(self, hand: Hand) -> None:
         """One tick of the hand. This counts as an event."""
         index, tick = self.index_of(hand.sphere), hand.response / _HAND_TICKS_PER_RESPONSE
         body = self.simulation.spheres[index]
-        with self._changing(index):
+        with self._changing(index) as velocity:
             half = np.maximum(self.common.settings.half_box[: self.dimensions] - body["radius"], 0)
             way = np.clip(hand.target, -half, half) - body["position"][: self.dimensions]
             if math.hypot(*way) < _HAND_ARRIVES * body["radius"]:
                 way[:] = 0
             sag = self.common.settings.gravity[: self.dimensions] * tick / 2
-            body["velocity"][: self.dimensions] = way / hand.response - sag
+            velocity[:] = way / hand.response - sag
         self.common.counts.events += 1
         due = max(hand.next_tick + tick, math.nextafter(hand.next_tick, math.inf))
         self.notes = replace(self.notes, hand=replace(hand, next_tick=due))
@@ -196,19 +236,22 @@ class Editor:
         start, time = self.spheres(), float(self.common.now)
         if given is not None and ids is not None:
             _both, ours, theirs = np.intersect1d(self.notes.ids, ids, return_indices=True)
-            start.positions[ours], start.velocities[ours], time = (
-                given.positions[theirs],
-                given.velocities[theirs],
-                -math.inf,
-            )
+            kept = replace(given[theirs], masses=start.masses[ours], radii=start.radii[ours], colors=start.colors[ours])
+            others = np.setdiff1d(np.arange(len(start)), ours)
+            start, time = regrouped((kept + start[others])[np.argsort(np.r_[ours, others])]), -math.inf
         self.notes = replace(self.notes, start=start, start_time=time)
 
     def _settings(self, **changes: Any) -> Settings:
         return replace(self.simulation.settings, **changes).checked(self.dimensions)
 
     def _set_box(self, settings: Settings) -> None:
-        spheres = self.spheres()
-        spheres = spheres.moved(untangle(spheres.positions, spheres.radii, settings.box))
+        before = self.spheres()
+        spheres = fitted_into(before, settings.box)
+        shifts = spheres.positions - before.positions
+        if any(
+            np.ptp(shifts[rows], axis=0).max() > ACCEPTED_OVERLAP * before.radii[rows].min() for rows in before.bodies
+        ):
+            raise InputError(_("a glued body has no room in that box; unglue it first"))
         with self._rebuilding(spheres):
             self.simulation.configure(settings)
         if self.common.now == self.notes.start_time:
@@ -225,6 +268,7 @@ class Editor:
         added = Spheres.checked(
             **vars(given), dimensions=self.dimensions, name=lambda index: name(len(notes.ids) + index)
         )
+        added = moving_rigidly(added)
         everyone = self.spheres() + added
         check_layout(everyone, self.simulation.settings.box, name)
         with self._rebuilding(everyone):
@@ -238,12 +282,18 @@ class Editor:
         self.notes = replace(self.notes, books=self.notes.books.with_edit(change))
 
     @contextmanager
-    def _changing(self, index: int) -> Iterator[None]:
-        self.simulation.catch_up(index, index + 1)
-        before = measure(self.simulation, index, index + 1)
-        yield
-        self._book(measure(self.simulation, index, index + 1) - before)
-        self.simulation.disturb(index)
+    def _changing(self, index: int) -> Iterator[Array]:
+        """Yields the sphere's velocity, for writing. Of a glued sphere nothing else may be changed."""
+        simulation, glued = self.simulation, self.simulation.is_glued(index)
+        simulation.catch_up(index, index + 1)
+        rows = (0, None) if glued else (index, index + 1)
+        before, velocity = measure(simulation, *rows), simulation.spheres[index].velocity[: self.dimensions]
+        yield (wanted := velocity.copy() if glued else velocity)
+        if glued:
+            simulation.carry(index, wanted)
+        else:
+            simulation.disturb(index)
+        self._book(measure(simulation, *rows) - before)
 
     @contextmanager
     def _rebuilding(self, spheres: Spheres) -> Iterator[None]:
@@ -251,6 +301,6 @@ class Editor:
         self.simulation.catch_up()
         before = measure(self.simulation)
         yield
-        self.simulation.populate(spheres.positions, spheres.velocities, spheres.masses, spheres.radii, self.notes.ids)
+        self.simulation.populate(spheres, self.notes.ids)
         self.simulation.predict()
         self._book(measure(self.simulation) - before)

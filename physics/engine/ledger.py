@@ -1,21 +1,25 @@
 """Where every change of energy and momentum came from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from physics.engine.simulation import Simulation
-from physics.kernel.state import BY_LASTING, BY_SPHERES, BY_WALLS
+from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_SOLVER, BY_SPHERES, BY_WALLS
+from physics.kernel.ties import SOLID
 from physics.records import Collision
+from physics.rigid import about_axes, padded
 from physics.support.arrays import Array
 
-CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact")
+CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact", "solver")
 
 
 @dataclass(frozen=True)
 class Amount:
     energy: float  # J, kinetic and potential together; see `potential_per_mass` for its zero
     momentum: tuple[float, ...]  # kg·m/s
+    # kg·m²/s about the origin: no part in 1D, one in 2D and three in 3D
+    angular_momentum: tuple[float, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,11 @@ class Ledger:
         """The ledger once a contact of this instant has happened."""
         cause = "lasting_contact" if contact.kind == "lasting" else "walls" if contact.wall else "sphere_hits"
         taken = np.multiply(contact.normal, contact.impulse if contact.wall else 0.0)
+        twist = about_axes(np.cross(padded(np.array(contact.x1)), padded(taken)), len(taken))
 
         def changed(amount: Amount) -> Amount:
-            return Amount(amount.energy - contact.energy_lost, tuple((amount.momentum - taken).tolist()))
+            momentum, angular = amount.momentum - taken, np.subtract(amount.angular_momentum, twist)
+            return Amount(amount.energy - contact.energy_lost, tuple(momentum.tolist()), tuple(angular.tolist()))
 
         return replace(self, causes=self.causes | {cause: changed(self.causes[cause])}, now=changed(self.now))
 
@@ -45,15 +51,21 @@ def potential_per_mass(positions: Array, gravity: Array, corners: Array | None) 
 
 
 def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> Array:
-    """Energy, then the three parts of momentum, of a run of spheres."""
-    positions, velocities = simulation.motion(first, end)
+    """Energy, then the three parts of momentum and of angular momentum, of a run of spheres."""
+    (positions, velocities), spins = simulation.read(first, end)
     masses = simulation.spheres["mass"][first:end].copy()
     per_mass = 0.5 * np.einsum("ij,ij->i", velocities, velocities)
     if simulation.common.settings.falling:
         size = simulation.dimensions
         corners = np.outer([-0.5, 0.5], simulation.settings.box) if simulation.settings.box else None
         per_mass += potential_per_mass(positions[:, :size], simulation.common.settings.gravity[:size], corners)
-    return np.array([(masses * per_mass).sum(), *np.einsum("i,ij->j", masses, velocities)])
+    moments = (positions.T * masses) @ velocities
+    angular = (moments - moments.T)[[1, 2, 0], [2, 0, 1]]
+    if spins is not None:
+        inertias = SOLID * simulation.spheres["radius"][first:end] ** 2
+        per_mass += 0.5 * inertias * np.einsum("ij,ij->i", spins, spins)
+        angular += (masses * inertias) @ spins
+    return np.array([(masses * per_mass).sum(), *np.einsum("i,ij->j", masses, velocities), *angular])
 
 
 @dataclass(frozen=True)
@@ -67,7 +79,7 @@ class Books:
 
     @classmethod
     def open(cls, simulation: Simulation) -> "Books":
-        return cls(measure(simulation), np.zeros(4), np.zeros(4), simulation.common.now)
+        return cls(measure(simulation), np.zeros(7), np.zeros(7), simulation.common.now)
 
     def with_edit(self, change: Array) -> "Books":
         return replace(self, edits=self.edits + change)
@@ -78,32 +90,24 @@ class Books:
         if not common.settings.falling:
             return replace(self, gravity_until=common.now)
         weight = simulation.spheres["mass"].sum() * common.settings.gravity
-        impulse = np.array([0.0, *(weight * (common.now - self.gravity_until))])
+        impulse = np.array([0.0, *(weight * (common.now - self.gravity_until)), 0.0, 0.0, 0.0])
         return replace(self, gravity=self.gravity + impulse, gravity_until=common.now)
 
     def read(self, simulation: Simulation) -> Ledger:
-        common = simulation.common
-        booked = np.column_stack([common.books.energy, common.books.momentum])
+        books, size = simulation.books_so_far(), simulation.dimensions
+        booked = np.column_stack([books.energy, books.momentum, books.angular_momentum])
         rows = (
             booked[BY_SPHERES],
             booked[BY_WALLS],
-            self.with_gravity_so_far(simulation).gravity,
+            self.with_gravity_so_far(simulation).gravity + booked[BY_GRAVITY],
             self.edits,
-            booked[BY_LASTING] + _support_not_yet_booked(simulation),
+            booked[BY_LASTING],
+            booked[BY_SOLVER],
         )
 
         def amount(row: Array) -> Amount:
-            return Amount(float(row[0]) + 0.0, tuple((row[1 : 1 + simulation.dimensions] + 0.0).tolist()))
+            return Amount(float(row[0]) + 0.0, tuple((row[1 : 1 + size] + 0.0).tolist()), about_axes(row[4:], size))
 
         now = measure(simulation)
         causes = {cause: amount(row) for cause, row in zip(CAUSES, rows, strict=True)}
         return Ledger(amount(self.start), causes, amount(now), amount(now - self.start - sum(rows)))
-
-
-def _support_not_yet_booked(simulation: Simulation) -> Array:
-    """What holding spheres up against gravity has done since their own clocks last moved."""
-    spheres, common = simulation.spheres, simulation.common
-    carried = common.settings.gravity - spheres["acceleration"]
-    held = np.flatnonzero(carried.any(axis=1))
-    impulses = -carried[held] * (spheres["mass"][held] * (common.now - spheres["clock"][held]))[:, None]
-    return np.array([(impulses * spheres["velocity"][held]).sum(), *impulses.sum(axis=0)])

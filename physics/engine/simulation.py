@@ -4,14 +4,18 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from physics.engine import grid_sizing
+from physics.engine import grid_sizing, tables
 from physics.engine.fixtures import fixtures_of
 from physics.kernel import loop, probes, state
-from physics.kernel.state import UNPREDICTED, Engine, Queue, Workspace
+from physics.kernel.glue import access
+from physics.kernel.state import GLUED, UNPREDICTED, Engine, Queue
+from physics.kernel.ties import Glue, Ties
 from physics.settings import Settings
+from physics.spheres import Spheres
 from physics.support.arrays import Array
 
 FOREVER = 2**62
@@ -25,16 +29,12 @@ def _aligned_bodies(count: int) -> Array:
     return raw[start : start + count * state.BODY.itemsize].view(state.BODY)
 
 
-def _copy(records: Array) -> Array:
-    """Copy as bytes: numpy copies records field by field, many times slower."""
-    return records.view(np.uint8).copy().view(records.dtype)
-
-
 @dataclass(frozen=True)
 class Frozen:
     """Everything that decides a simulation's future."""
 
     settings: Settings
+    ties: tuple[Array, ...]  # empty if there are none
     common: Array
     bodies: Array
     fixtures: Array
@@ -42,27 +42,27 @@ class Frozen:
     levels: Array
     heads: Array
     links: Array
-    bonds: Array
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in vars(self).values() if array is not self.settings)
+        return sum(each.nbytes for each in (*vars(self).values(), *self.ties) if isinstance(each, np.ndarray))
 
 
 class Simulation:
+    # Called before the kernels for ties are used, so that a window can wait for them in its own way.
+    before_ties: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
+
     def __init__(self, dimensions: int) -> None:
         self.dimensions = dimensions
         self.on_entries: Callable[[Array], None] = lambda entries: None
         self.settings = Settings()
         common = np.zeros(1, state.COMMON)
         self.common: state.Common = common[0]
-        self.common.settings.dimensions, self.common.crowded = dimensions, state.NOBODY
-        self.common.heaps.next_tick = math.inf
+        self.common.settings.dimensions = dimensions
         self.configure(self.settings)
         grid, fixtures = grid_sizing.empty_grid(np.zeros(0, state.LEVEL), 0, 0), np.zeros(0, state.FIXTURE)
         self.engine = Engine(common, _aligned_bodies(0), fixtures, _queue(np.zeros(0)), grid, _log(0))
-        self._work = Workspace(*(np.zeros(0, d) for d in (state.MEMBER, state.CONTACT, state.BOND)))
-        self._grow_workspace(64)
+        self.ties: Ties | None = None
 
     @property
     def spheres(self) -> Array:
@@ -80,34 +80,68 @@ class Simulation:
         copy.half_box[:size] = np.divide(settings.box, 2) if settings.box else math.inf
         copy.gravity[:size] = settings.gravity or 0.0
 
+    def read(self, first: int = 0, end: int | None = None) -> tuple[Array, Array | None]:
+        """The `motion`, and with glue each sphere's spin."""
+        spheres = self.spheres[first:end]
+        motion, spins = np.empty((2, len(spheres), 3)), None
+        probes.read_motion(self.engine.common, spheres, motion)
+        if self.common.has_glue:
+            spins = np.zeros((len(spheres), 3))
+            access.read_glued(self.engine.common, self.engine.bodies, self.glue, first, motion, spins)
+        return motion, spins
+
     def motion(self, first: int = 0, end: int | None = None) -> Array:
         """Present positions and velocities, padded to three parts: shape (2, spheres, 3)."""
-        spheres = self.spheres[first:end]
-        motion = np.empty((2, len(spheres), 3))
-        probes.read_motion(self.engine.common, spheres, motion)
-        return motion
+        return self.read(first, end)[0]
+
+    @property
+    def glue(self) -> Glue:
+        assert self.ties is not None
+        return self.ties.glue
+
+    def is_glued(self, index: int) -> bool:
+        return bool(self.spheres[index].kind == GLUED)
 
     def catch_up(self, first: int = 0, end: int | None = None) -> None:
         loop.bring_up_to_date(self.engine.common, self.spheres[first:end])
+        if self.common.has_glue:
+            for row in set(self.glue.links["rigid"][first:end].tolist()) - {state.NOBODY}:
+                access.bring_body_up_to_date(self.engine.common, self.engine.bodies, self.glue, row)
 
-    def populate(self, positions: Array, velocities: Array, masses: Array, radii: Array, ids: Array) -> None:
+    def books_so_far(self) -> state.Books:
+        """With what has acted on each body since its own clock last moved."""
+        common = tables.copied(self.engine.common)
+        probes.book_flights(common, self.spheres)
+        if self.common.has_glue:
+            access.book_bodies(common, self.glue)
+        books: state.Books = common[0].books
+        return books
+
+    def populate(self, given: Spheres, ids: Array) -> None:
         """Replace all spheres. They are filed in the grid, but nothing is predicted yet."""
         fixtures, labels = fixtures_of(self.settings)
-        bodies = _aligned_bodies(len(masses) + len(fixtures))
-        spheres, fixed = bodies[: len(masses)], bodies[len(masses) :]
-        spheres["position"][:, : self.dimensions] = positions
-        spheres["velocity"][:, : self.dimensions] = velocities
-        spheres["mass"], spheres["radius"], spheres["id"] = masses, radii, ids
+        bodies = _aligned_bodies(len(given) + len(fixtures))
+        spheres, fixed = bodies[: len(given)], bodies[len(given) :]
+        spheres["position"][:, : self.dimensions] = given.positions
+        spheres["velocity"][:, : self.dimensions] = given.velocities
+        spheres["mass"], spheres["radius"], spheres["id"], bodies["until"] = given.masses, given.radii, ids, math.inf
         spheres["clock"], spheres["last_hit"] = self.common.now, -math.inf
         spheres["acceleration"] = self.common.settings.gravity
         fixed["kind"], fixed["id"] = np.reshape(labels, (-1, 2)).T
-        for field in ("mass", "radius", "last_hit", "strain", "parting"):
+        for field in ("mass", "radius", "last_hit", "strain"):
             fixed[field] = math.inf
-        heaps = self.common.heaps
-        self.common.count, heaps.next_tick, heaps.tick = len(masses), math.inf, 0.0
-        heaps.heaped_count = heaps.bond_count = heaps.nudges = heaps.quiet_ticks = heaps.stuck_ticks = 0
+        self.common.count, self.common.accelerating = len(given), self.common.settings.falling
+        self.common.has_glue, self.ties = False, None
         self.engine = self.engine._replace(bodies=bodies, fixtures=fixtures)
         self.lay_out()
+        if given.spins is not None and (groups := given.bodies):
+            self.common.has_glue = True
+            self._take_ties(tables.new_ties(len(given), len(groups)))
+            for row, rows in enumerate(groups):
+                tables.enter_body(self.common, bodies, self.glue, row, given, rows)
+                access.set_off(self.engine, self.glue, row)
+                self.glue.rigids["angular_velocity"][row] = given.spins[rows[0]]
+            spheres["velocity"][:, : self.dimensions] = given.velocities  # the same but for rounding
 
     def lay_out(self, least_cell: float = 0.0) -> None:
         """Build a grid that suits the spheres as they lie now."""
@@ -120,6 +154,10 @@ class Simulation:
         self.common.cells.hits_at_review = self.common.counts.sphere_hits
         self.common.counts.work += 100 * len(radii)
         self.engine = self.engine._replace(grid=grid, queue=queue)
+        if self.common.has_glue:  # how long a turning body may be left alone depends on the cells
+            self.spheres["until"][(self.spheres["kind"] == GLUED) & (self.spheres["until"] < math.inf)] = (
+                self.common.now
+            )
         loop.enter_grid(self.engine, 0, len(radii), False)
 
     def overlaps(self, most: int) -> Array:
@@ -132,11 +170,18 @@ class Simulation:
         """Take in a change that was made to one sphere, after `catch_up`."""
         body = self.spheres[index]
         body.acceleration, body.strain, body.last_hit = self.common.settings.gravity, 0.0, -math.inf
-        if self.common.heaps.heaped_count:
-            self.common.heaps.quiet_ticks = 0
-            due = self.common.now + self.common.heaps.tick
-            self.common.heaps.next_tick = min(self.common.heaps.next_tick, due)
+        if body.heaped:
+            body.until = self.common.now
         loop.enter_grid(self.engine, index, index + 1, True)
+        self.predict()
+
+    def carry(self, index: int, velocity: Array) -> None:
+        """After `catch_up`: make a sphere's whole glued body move with a velocity, and stop turning."""
+        row = int(self.glue.links[index].rigid)
+        rigid = self.glue.rigids[row]
+        rigid.centre.velocity[: self.dimensions], rigid.centre.acceleration = velocity, self.common.settings.gravity
+        rigid.momentum = rigid.torque = 0.0
+        access.set_off(self.engine, self.glue, row)
         self.predict()
 
     def refit(self, index: int) -> None:
@@ -150,20 +195,21 @@ class Simulation:
 
     def predict(self) -> None:
         """Make the predictions that are owed, and no more."""
-        loop.run(self.engine, self._work, UNPREDICTED, FOREVER, FOREVER)
+        loop.run(self.engine, self.ties, UNPREDICTED, FOREVER, FOREVER)
 
     def run(self, until: float, last_event: int = FOREVER, deadline: float = math.inf) -> bool:
         """Handle the events before `until`. Return False if a limit came first."""
         common = self.common
         while True:
             limit = int(common.counts.work) + _WORK_PER_CALL
-            reason = loop.run(self.engine, self._work, until, last_event, limit)
+            reason = loop.run(self.engine, self.ties, float(until), last_event, limit)
             self._drain()
             if reason == loop.ARRIVED:
                 common.now = until
                 return True
             if reason == loop.NEEDS_ROOM:  # an event is half done, so this is no place to stop
-                self._grow_workspace(2 * len(self._work.contacts))
+                ties = self.ties or tables.new_ties(len(self.spheres), 0)
+                self._take_ties(tables.roomier(ties, self.settings.stick) if self.ties else ties)
                 continue
             if reason == loop.REVIEW_DUE:
                 self._review()
@@ -182,17 +228,16 @@ class Simulation:
             self.common.logged = 0
             self.on_entries(self.engine.log[:logged])
 
-    def _grow_workspace(self, contacts: int) -> None:
-        bonds = np.zeros(contacts, state.BOND)
-        bonds[: len(self._work.bonds)] = self._work.bonds
-        members = np.zeros(contacts, state.MEMBER)
-        self._work = Workspace(members, np.zeros(contacts, state.CONTACT), bonds)
-        self.engine = self.engine._replace(log=_log(contacts))
+    def _take_ties(self, ties: Ties) -> None:
+        Simulation.before_ties()
+        self.ties = ties
+        if len(self.engine.log) < len(ties.contacts) + _LOG_ENTRIES:
+            self.engine = self.engine._replace(log=_log(len(ties.contacts)))
 
     def freeze(self) -> Frozen:
         common, bodies, fixtures, queue, grid, _ = self.engine
-        bonds = self._work.bonds[: self.common.heaps.bond_count]
-        return Frozen(self.settings, *map(_copy, (common, bodies, fixtures, queue.times, *grid[:3], bonds)))
+        arrays = map(tables.copied, (common, bodies, fixtures, queue.times, *grid[:3]))
+        return Frozen(self.settings, tables.lasting_part(self.ties) if self.ties else (), *arrays)
 
     def thaw(self, frozen: Frozen) -> None:
         recording = self.common.recording
@@ -200,14 +245,15 @@ class Simulation:
         self.common.recording, self.settings = recording, frozen.settings
         bodies = _aligned_bodies(len(frozen.bodies))
         bodies.view(np.uint8)[:] = frozen.bodies.view(np.uint8)
-        grid = grid_sizing.empty_grid(_copy(frozen.levels), len(frozen.heads), len(frozen.links))
+        grid = grid_sizing.empty_grid(tables.copied(frozen.levels), len(frozen.heads), len(frozen.links))
         grid.heads[:], grid.links[:] = frozen.heads, frozen.links
         self.engine = self.engine._replace(
             bodies=bodies, fixtures=frozen.fixtures, queue=_queue(frozen.times.copy()), grid=grid
         )
-        if len(frozen.bonds) > len(self._work.bonds):
-            self._grow_workspace(len(frozen.bonds))
-        self._work.bonds[: len(frozen.bonds)] = frozen.bonds
+        room, self.ties = len(self.ties.contacts) if self.ties else tables.LEAST_ROOM, None
+        if frozen.ties:
+            links, rigids, rests = map(tables.copied, frozen.ties)
+            self._take_ties(tables.with_scratch(Glue(links, rigids), rests, room))
 
 
 def _queue(times: Array) -> Queue:
@@ -223,7 +269,7 @@ def _log(contacts: int) -> Array:
 
 def _at_rest(positions: Array, radii: Array) -> Simulation:
     probe = Simulation(positions.shape[1])
-    probe.populate(positions, np.zeros_like(positions), radii, radii, np.zeros(len(radii)))
+    probe.populate(Spheres(positions, np.zeros_like(positions), radii, radii, radii), np.zeros(len(radii)))
     return probe
 
 

@@ -1,11 +1,15 @@
 """Compiling the kernels ahead, so that none is compiled in the middle of a gesture."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from physics.engine.simulation import Simulation
 from physics.kernel import loop, probes
+from physics.kernel.glue import access
 from physics.scenes.pushing import untangle
-from physics.support.compiling import is_being_compiled
+from physics.spheres import Spheres
+from physics.support.compiling import is_being_compiled, is_on_disk
 from physics.world import World
 
 
@@ -16,10 +20,28 @@ def compile_the_loop() -> None:
 def compile_the_probes() -> None:
     """These need none of the event loop, so a second process can do them meanwhile."""
     pair = Simulation(1)
-    pair.populate(np.array([[0.0], [2.0]]), np.zeros((2, 1)), np.ones(2), np.ones(2), np.arange(2))
+    pair.populate(Spheres.checked([[0], [2]], None, 1, 1), np.arange(2))
+    pair.books_so_far()
     probes.search(pair.engine, 0, np.zeros((2, 3)))
     probes.pair_wait(pair.engine, 0, 1)
     untangle(np.eye(2), np.ones(2), None)
+
+
+def compile_the_ties() -> None:
+    """The kernels for rounds of hits, heaps and glue. They take three times as long as the rest."""
+    world = World([[0.0], [1.0]], glue=[1, 1])
+    world.simulation.catch_up()
+    world.simulation.read()
+    world.ledger()
+
+
+def has_compiled_ties() -> bool:
+    return is_on_disk(access.book_bodies)  # the last of them
+
+
+def wait_for_ties_with(wait: Callable[[], None]) -> None:
+    """Have a function called before those kernels are used, while another process compiles them."""
+    Simulation.before_ties = wait
 
 
 def is_compiling() -> bool:

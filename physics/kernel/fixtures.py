@@ -1,14 +1,13 @@
 """The shapes of fixed things. A new kind needs its branch in these functions, and nowhere else in the kernel."""
 
-from physics.kernel.state import SPHERE, Body, Common, Engine, Fixture, Vector
-from physics.kernel.tolerances import WEDGED
+from physics.kernel.state import WALL, Body, Common, Engine, Fixture, Vector
 from physics.kernel.vectors import dot, load
 from physics.support.compiling import inline
 
 
 @inline
 def is_fixed(body: Body) -> bool:
-    return body.kind != SPHERE
+    return body.kind >= WALL
 
 
 @inline
@@ -33,9 +32,3 @@ def may_be_near(common: Common, position: Vector, distance: float) -> bool:
         | (abs(position[1]) >= half[1] - distance)
         | (abs(position[2]) >= half[2] - distance)
     )
-
-
-@inline
-def holds_alone(fixture: Fixture, radius: float) -> bool:
-    """Whether a sphere fills the room between this thing and the one opposite."""
-    return fixture.offset < radius * (1.0 + WEDGED)

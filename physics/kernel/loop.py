@@ -1,61 +1,91 @@
-"""The event loop, and the other kernels through which Python changes a world."""
+"""The event loop, and the other kernels through which Python changes a world.
+
+`run` is compiled twice. With None for its ties it knows only lone spheres, and is ready sooner.
+It asks for room when it first needs the rest.
+"""
+
+import math
 
 from physics.kernel.broadphase.grid import link, step_width, unlink
 from physics.kernel.broadphase.lookahead import fetch_ahead
 from physics.kernel.broadphase.predict import predict
 from physics.kernel.broadphase.queue import earliest, invalidate
 from physics.kernel.contact.heaps import settle
+from physics.kernel.contact.pressing import press
+from physics.kernel.glue.bodies import catch_up_body, launch, rigid_of
 from physics.kernel.hits.meeting import meet
 from physics.kernel.hits.simultaneous import hit_together
 from physics.kernel.motion import catch_up, motion_now
-from physics.kernel.state import NO_FACE, NOBODY, UNPREDICTED, Engine, Workspace
+from physics.kernel.state import NO_FACE, NOBODY, NOTHING, PRESS, ROUND, SPHERE, TICK, UNPREDICTED, Engine
+from physics.kernel.ties import Ties
 from physics.support.arrays import Array
-from physics.support.compiling import entry
+from physics.support.compiling import entry, kernel
 
 # Why `run` returned
 ARRIVED, PAUSED, LOG_FULL, REVIEW_DUE, NEEDS_ROOM = range(5)
 
 
+@kernel
+def _finish(engine: Engine, ties: Ties) -> bool:
+    """Do the pending task. False if the workspace is too small."""
+    common = engine.common[0]
+    pending = common.pending
+    if pending.task == ROUND:
+        return hit_together(engine, ties, pending.sphere, pending.partner)
+    if pending.task == PRESS:
+        if not press(engine, ties, pending.sphere, pending.partner):
+            return True
+        pending.task = TICK
+    if engine.bodies[pending.sphere].heaped:
+        return settle(engine, ties, pending.sphere, pending.partner)
+    rigid = rigid_of(ties.glue, pending.sphere)  # a free body has turned as far as its series holds
+    catch_up_body(common, engine.bodies, ties.glue, rigid)
+    launch(engine, ties.glue, rigid, math.inf)
+    return True
+
+
 @entry
-def run(engine: Engine, work: Workspace, until: float, last_event: int, work_limit: int) -> int:
+def run(engine: Engine, ties: Ties | None, until: float, last_event: int, work_limit: int) -> int:
     """Handle the events before `until`, unless a limit on events or work comes first."""
     common, bodies = engine.common[0], engine.bodies
+    pending, room = common.pending, 1
+    if ties is not None:
+        room = len(ties.contacts)
     while True:
-        if common.crowded != NOBODY:
-            if not hit_together(engine, work, common.crowded):
+        if pending.task != NOTHING:
+            if ties is None:
                 return NEEDS_ROOM
-            common.crowded = NOBODY
+            if not _finish(engine, ties):
+                return NEEDS_ROOM
+            pending.task = NOTHING
         time, sphere = earliest(engine.queue, common.now)
         entered = NO_FACE
         if time != UNPREDICTED:
-            time = min(time, common.heaps.next_tick)
             if time >= until:
                 return ARRIVED
             if common.counts.events >= last_event or common.counts.work >= work_limit:
                 return PAUSED
-            if common.logged + len(work.contacts) >= len(engine.log):
+            if common.logged + room >= len(engine.log):
                 return LOG_FULL
             common.now = time
             if common.counts.events >= common.cells.next_review:
                 return REVIEW_DUE
-            if time == common.heaps.next_tick:
-                if not settle(engine, work):
-                    return NEEDS_ROOM
-                common.counts.events += 1
-                continue
             common.counts.events += 1
             fetch_ahead(engine)
             body = bodies[sphere]
+            if body.until < body.hit_time and body.until <= body.crossing_time:
+                pending.task, pending.sphere, pending.partner = TICK, sphere, NOBODY
+                continue
             if body.crossing_time < body.hit_time:
                 entered = body.face
                 unlink(engine.grid, body, sphere)
                 body.cell[entered >> 1] += 2 * (entered & 1) - 1
                 link(engine.grid, body, sphere)
             elif bodies[body.partner].version == body.partner_version:
-                if not meet(engine, sphere, body.partner):
-                    common.crowded = sphere
+                pending.sphere, pending.partner = min(sphere, body.partner), max(sphere, body.partner)
+                pending.task = meet(engine, ties, pending.sphere, pending.partner)
                 continue
-        predict(engine, sphere, entered)
+        predict(engine, ties, sphere, entered)
 
 
 @entry
@@ -76,4 +106,5 @@ def enter_grid(engine: Engine, first: int, end: int, leave_first: bool) -> None:
 @entry
 def bring_up_to_date(common: Array, bodies: Array) -> None:
     for sphere in range(len(bodies)):
-        catch_up(common[0], bodies[sphere])
+        if bodies[sphere].kind == SPHERE:
+            catch_up(common[0], bodies[sphere])

@@ -1,8 +1,8 @@
 """Where a sphere is between events, and how well that is known."""
 
-from physics.kernel.state import BY_LASTING, Body, Common, Vector
+from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_SOLVER, Body, Common, Vector
 from physics.kernel.tolerances import CALM, ROUND_OFF, TOUCH
-from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store
+from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, store, times
 from physics.support.compiling import inline, kernel
 
 
@@ -25,36 +25,61 @@ def resting_on(acceleration: Vector, normal: Vector) -> Vector:
 
 
 @inline
-def motion_now(common: Common, body: Body) -> tuple[Vector, Vector, Vector]:
-    """Position, velocity and acceleration. Reading them changes nothing."""
-    elapsed = common.now - body.clock
+def motion_after(common: Common, body: Body, wait: float) -> tuple[Vector, Vector, Vector]:
+    """Position, velocity and acceleration, so long from now. Reading them changes nothing.
+
+    A sphere of a turning body keeps near this parabola, but only `true_motion` is exact for it.
+    """
+    elapsed = common.now - body.clock + wait
     velocity = load(body.velocity)
     position = along(load(body.position), velocity, elapsed)
-    if not common.settings.falling:
+    if not common.accelerating:
         return position, velocity, ZERO
     pull = load(body.acceleration)
     return along(position, pull, 0.5 * elapsed * elapsed), along(velocity, pull, elapsed), pull
 
 
+@inline
+def motion_now(common: Common, body: Body) -> tuple[Vector, Vector, Vector]:
+    return motion_after(common, body, -0.0)  # the one zero that the compiler need not add
+
+
+@kernel
+def book_flight(common: Common, body: Body) -> None:
+    """Book what gravity and lasting contact have done to a body since its clock."""
+    elapsed, start, pull = common.now - body.clock, load(body.position), load(body.acceleration)
+    way = times(along(load(body.velocity), pull, 0.5 * elapsed), elapsed)
+    mean = along(start, along(load(body.velocity), pull, elapsed / 3.0), 0.5 * elapsed)
+    book_twist(common, BY_GRAVITY, cross(mean, times(load(common.settings.gravity), body.mass * elapsed)))
+    if is_carried(common, body):
+        force = times(carried(common, body), -body.mass)
+        book(common, BY_LASTING, 0.0, mean, times(force, elapsed))
+        common.books.energy[BY_SOLVER] += dot(force, way)  # ideal contact does no work
+
+
 @kernel
 def catch_up(common: Common, body: Body) -> None:
-    """Bring a sphere's own clock to the present, booking what its support did meanwhile."""
+    """Bring a lone sphere's own clock to the present, or a glued body's centre's."""
     position, velocity, _ = motion_now(common, body)
-    if common.settings.falling and is_carried(common, body):
-        cancelled = carried(common, body)
-        body.prepaid = max(body.prepaid - (common.now - body.clock), -common.heaps.tick)
-        amount = -body.mass * (common.now - body.clock)
-        book(common, BY_LASTING, amount * dot(cancelled, velocity), cancelled, amount)
+    if common.accelerating:
+        book_flight(common, body)
     store(body.position, position)
     store(body.velocity, velocity)
     body.clock = common.now
 
 
 @inline
-def book(common: Common, cause: int, energy: float, direction: Vector, impulse: float) -> None:
-    common.books.energy[cause] += energy
+def book_twist(common: Common, cause: int, twist: Vector) -> None:
     for axis in range(3):
-        common.books.momentum[cause, axis] += direction[axis] * impulse
+        common.books.angular_momentum[cause, axis] += twist[axis]
+
+
+@kernel
+def book(common: Common, cause: int, energy: float, place: Vector, impulse: Vector) -> None:
+    common.books.energy[cause] += energy
+    book_twist(common, cause, cross(place, impulse))
+    for axis in range(3):
+        common.books.momentum[cause, axis] += impulse[axis]
 
 
 @kernel
@@ -68,3 +93,9 @@ def touch_gap(common: Common, position: Vector, v1: Vector, v2: Vector, reach: f
 def calm_speed(first: Body, second: Body, v1: Vector, v2: Vector) -> float:
     """The closing speed (m/s) under which two bodies are not closing at all."""
     return first.calm + second.calm + CALM * (length(v1) + length(v2))
+
+
+@inline
+def next_instant(time: float) -> float:
+    """A time that the clock can tell from this one."""
+    return time + ROUND_OFF * abs(time)

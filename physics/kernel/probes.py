@@ -2,8 +2,8 @@
 
 from physics.kernel.broadphase.grid import cells_in_reach, find_all_nearby, search_span
 from physics.kernel.broadphase.predict import careful_wait
-from physics.kernel.motion import motion_now
-from physics.kernel.state import NO_FACE, Engine
+from physics.kernel.motion import book_flight, motion_now
+from physics.kernel.state import NO_FACE, SPHERE, Engine
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.kernel.vectors import length, load, minus
 from physics.support.arrays import Array
@@ -25,7 +25,7 @@ def search(engine: Engine, sphere: int, corners: Array) -> int:
 
 @entry
 def pair_wait(engine: Engine, one: int, other: int) -> float:
-    return careful_wait(engine.common[0], engine.bodies[one], engine.bodies[other])[0]
+    return careful_wait(engine.common[0], engine.bodies[one], engine.bodies[other])
 
 
 @entry
@@ -36,6 +36,14 @@ def read_motion(common: Array, bodies: Array, motion: Array) -> None:
         for axis in range(3):
             motion[0, sphere, axis] = position[axis]
             motion[1, sphere, axis] = velocity[axis]
+
+
+@entry
+def book_flights(common: Array, bodies: Array) -> None:
+    """Book, in a copy of the common record, what has acted on lone spheres since their clocks."""
+    for sphere in range(len(bodies)):
+        if bodies[sphere].kind == SPHERE and common[0].accelerating:
+            book_flight(common[0], bodies[sphere])
 
 
 @entry

@@ -21,14 +21,17 @@ NOBODY = -1  # in place of a row of the bodies
 NO_FACE = -1
 UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be predicted again
 
-# Kinds of body. All but a sphere are fixed, and their shape is in the table of fixtures.
-SPHERE, WALL = range(2)
+# Kinds of body: a lone sphere, a sphere of a glued body, and then the fixed things, whose shapes are in a table
+SPHERE, GLUED, WALL = range(3)
 
 # Kinds of record
 HIT, SIMULTANEOUS, STUCK, LASTING = range(4)
 
 # Rows of the ledger that the kernels book to
-BY_SPHERES, BY_WALLS, BY_LASTING = range(BOOKED_ROWS := 3)
+BY_SPHERES, BY_WALLS, BY_LASTING, BY_SOLVER, BY_GRAVITY = range(BOOKED_ROWS := 5)
+
+# What is left to do for an event that concerns more than a lone pair
+NOTHING, ROUND, PRESS, TICK = range(4)
 
 
 class Body:
@@ -57,10 +60,7 @@ class Body:
     acceleration: Reals3  # m/s²; gravity, less what lasting contact carries
     id: Int  # as people know it; for a fixed thing, its number among its kind
     slot: Int  # place in the present group, or 0
-    parting: Real  # m/s at which its heap restores the gaps that it keeps
-    prepaid: Real  # s of gravity's impulse that ticks have given it ahead; negative if it is owed
-    first_bond: Int
-    bond_count: Int
+    until: Real  # s; its heap's next tick, or when its body's turning is next worked out
 
 
 class Fixture:
@@ -122,17 +122,16 @@ class Counts:
     sphere_hits: Long
     wall_hits: Long
     lasting_contacts: Long
+    ticks: Long
+    failed_ticks: Long
 
 
-class Heaps:
-    next_tick: Real  # s; infinite while no heap is awake
-    last_tick: Real  # s
-    tick: Real  # s
-    heaped_count: Long
-    nudges: Long  # lasting contacts since the last tick
-    quiet_ticks: Long
-    stuck_ticks: Long
-    bond_count: Long
+class Pending:
+    """An event that is half done."""
+
+    task: Long
+    sphere: Long
+    partner: Long  # or NOBODY
 
 
 class Books:
@@ -140,6 +139,7 @@ class Books:
 
     energy: Annotated[Array, ("f8", BOOKED_ROWS)]  # J
     momentum: Annotated[Array, ("f8", (BOOKED_ROWS, 3))]  # kg·m/s
+    angular_momentum: Annotated[Array, ("f8", (BOOKED_ROWS, 3))]  # kg·m²/s, about the origin
 
 
 class Common:
@@ -147,18 +147,23 @@ class Common:
 
     now: Real  # s
     count: Long  # of spheres
-    crowded: Long  # a sphere whose hit must be solved with its neighbours, or NOBODY
     logged: Long  # records waiting in the log
     recording: Flag
+    accelerating: Flag  # gravity or a heap's loads may bend a path
+    has_glue: Flag
     settings: Settings
     cells: Cells
     counts: Counts
-    heaps: Heaps
+    pending: Pending
     books: Books
 
 
 class Entry:
-    """One contact in the log, with the law's own figures. A wall has infinite mass."""
+    """One contact in the log, with the law's own figures. A wall has infinite mass.
+
+    For a glued body, the mass is the whole body's and the velocity vectors are its centre of
+    mass's. The place and the normal speeds are those of the sphere that touches.
+    """
 
     time: Real
     first: Int  # an id
@@ -185,50 +190,12 @@ class Entry:
     v2_after: Reals3
     impulse: Real
     energy_lost: Real
-
-
-class Member:
-    """A sphere in a group that is solved together. Slot 0 stands for the walls."""
-
-    velocity: Reals3  # m/s, before the impulses
-    change: Reals3  # m/s, from the impulses
-    inverse_mass: Real
-    sphere: Int
-    leader: Int  # the slot that stands for all that hit together with it, once followed to its end
-    heap_end: Int  # of a heap's first member: the slot after its last
-    loaded: Flag  # it pushes on another sphere
-    counted: Flag  # its mass is in the sum that is being made
-
-
-class Contact:
-    """A contact in a group, with the solver's working."""
-
-    normal: Reals3  # from `first` to `second`
-    gap: Real  # m
-    radius: Real  # m; the smaller radius
-    closing: Real  # m/s, before the impulses
-    allowed: Real  # m/s; the greatest closing speed afterwards
-    patience: Real  # s in which a gap that is too small is restored
-    tolerance: Real  # m/s
-    mass: Real  # kg, reduced
-    impulse: Real  # N·s
-    spare: Real  # m/s; allowed less the closing speed under the present impulses
-    direction: Real  # N·s; the solver's next change of the impulse
-    response: Real  # m/s; the parting speed that all the directions together cause
-    cautious: Real  # N·s; the impulse if the solver stops at the first bound
-    strain: Real  # what this hit adds to its spheres
-    force: Real  # N, at the last tick
-    first: Int  # slots
-    second: Int
-    partner: Int  # the body of `second`
-    group: Int  # the leader of the spheres that hit together, or NOBODY if it is not closing
-
-
-class Bond:
-    """A load carried at the last tick: the next tick's first guess."""
-
-    force: Real  # N
-    partner: Long
+    effective_m1: Real  # kg with which the body resists a push along the normal
+    effective_m2: Real
+    turning: Real  # J in the turning of both bodies
+    turning_after: Real
+    size1: Int  # spheres in the body
+    size2: Int
 
 
 def layout(record: type, multiple: int = 8) -> np.dtype[Any]:
@@ -252,9 +219,6 @@ CALENDAR = layout(Calendar)
 FIXTURE = layout(Fixture)
 COMMON = layout(Common)
 ENTRY = layout(Entry)
-MEMBER = layout(Member)
-CONTACT = layout(Contact)
-BOND = layout(Bond)
 
 
 class Grid(NamedTuple):
@@ -278,9 +242,3 @@ class Engine(NamedTuple):
     queue: Queue
     grid: Grid
     log: Array
-
-
-class Workspace(NamedTuple):
-    members: Array
-    contacts: Array
-    bonds: Array

@@ -16,24 +16,47 @@ CELL_REACH = 1.01  # cells that a sphere can move along an axis before it crosse
 
 # Telling lasting contact from hits
 TIGHT = 1e-2  # a hit is tight if the pair closed less than this many radii since their last hits
-WEDGED = 1e-6  # radii; the same for elastic hits, which only a wedge makes endless
-STRAIN_LIMIT = 4.0  # sum of (1 − e) over tight hits in a row: 98% of the rebound is spent
-WEDGED_HITS = 1000  # elastic hits in a row, plus ten for each sphere, that show a wedge
+STRAIN_LIMIT = 12.0  # sum of (1 − e) over tight hits in a row, which leaves 0.25% of the rebound
+LEAST_HOP = 1e-7  # radii; a rebound that gravity would end within this is no rebound
+ABSORBED = 2e-2  # radii; a heap absorbs a hit that would close by less than this in one of its ticks
+LEAST_GIVE = 1e-2  # what is left, at e = 1, of the speed under which a heap absorbs a hit
+FULL_GIVE = 0.2  # the 1 − e from which on all of that speed applies
 
-# Solving contacts together
+# Solving hits together
 ROUND_ERROR = 1e-14  # share of a round's fastest closing speed that its solution may be out by
 VANISHED = 1e-14  # share of an impulse that is left of it by rounding, when a step takes it to zero
+WEDGED = 1e-6  # radii; contacts with no more gap than this can form a wedge
+WEDGE_SOFTNESS = 1e-9  # the square of the angle by which a wedge may be out of true
+WEDGE_SHORTFALL = 1e-3  # share of the asked opening speed that a wedged contact fails to reach
 
-# Solving lasting contact
-HEAPED_TICKS = 2  # ticks for which a sphere with no load stays in its heap
+# Ticks
+HEAPED_TICKS = 3  # ticks for which a sphere with no load stays in its heap
 TICK_FALL = 1e-2  # g × tick², in radii
 TICK_TRAVEL = 0.1  # speed × tick, in radii
-PREPAID = 0.6  # share of the coming tick's gravity given ahead; under a half, a sliding heap gains energy
 REACH = 3e-2  # radii; a slow neighbour this near joins a heap's solution
-GAP_SHARE = 0.8  # share of its gap that a contact may close in one tick
-EXACT_CONTACTS = 24  # heaps with no more contacts than this are solved to rounding
-SKIN = 2e-3  # radii; the gap kept in larger heaps, which absorbs the solver's error
+SINK = 8e-10  # radii by which spheres in a heap may overlap before the guard stops them
+SINK_PLAY = 0.01  # share of that by which a tick may be out when there is no skin
+STALLED = 0.02  # share of a tick within which a new contact shows that it failed
+MOST_STALLS = 12  # failed ticks in a row after which a heap moves as one body for a tick
+
+# The skin, which takes up the error of a solution that is too hard to finish
+MOST_SWEEPS = 30  # of the quick solver; a heap that needs more is hard
+EASY_SWEEPS = 5  # a heap that needs no more is easy, and its skin thins
+MOST_EFFORT = 10_000  # work for a tick, about 0.2 ms, beyond which a hard heap's skin thickens
+SKIN = 5e-3  # radii; the most
+LEAST_SKIN = 1e-7  # radii
 SKIN_RATE = 0.1  # share of the missing skin restored in one tick
-CREEP = 0.35  # skins a tick; slower than this, a sphere in a heap counts as still
-QUIET_TICKS = 20  # ticks without motion after which heaps sleep
-STUCK_TICKS = 6  # failed ticks in a row after which a heap moves as one body for a tick
+PLAY = 0.25  # share of a contact's room by which a tick may be out
+STIR_PLAY = 0.1  # nor is that room taken as more than this share of how far the spheres slide in the tick
+LEAST_PLAY = 1e-2  # but always as this share of the skin
+STRAGGLERS = 5e-3  # share of the contacts that may be left for nudges to mend
+NUDGE_BOUNCE = 0.3  # share of its closing speed with which a nudged contact parts, to spare further nudges
+CREDIT = 0.1  # share of the energy lost in a heap that its skin and its errors may give back
+
+# Sleep
+QUIET_TICKS = 20  # ticks for which a heap must keep its shape
+STILL = 1e-7  # radii that a sphere may shift in that time, on top of the skin
+
+# Glued bodies
+GLUE_GAP = 1e-3  # share of the contact distance that given spheres may be apart, and still be glued
+MOST_TURN = 0.1  # radians for which one series of a body's turning is used

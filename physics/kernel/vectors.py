@@ -44,3 +44,18 @@ def length(a: Vector) -> float:
 def unit(a: Vector) -> Vector:
     size = length(a)
     return a[0] / size, a[1] / size, a[2] / size
+
+
+@inline
+def plus(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@inline
+def times(a: Vector, factor: float) -> Vector:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@inline
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]

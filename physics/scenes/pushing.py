@@ -6,7 +6,9 @@ from contextlib import suppress
 import numpy as np
 
 from physics.engine.simulation import find_overlaps, overlapping_pairs
+from physics.rigid import regrouped
 from physics.scenes.crowds import scatter_by_size
+from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.compiling import entry
@@ -135,3 +137,13 @@ def part_pairs(
         if strayed or not pushed:
             return sweep
     return most_sweeps
+
+
+def fitted_into(spheres: Spheres, box: tuple[float, ...] | None) -> Spheres:
+    """Untangled. A glued body is first shifted into the box whole, and breaks only where it still must."""
+    positions = spheres.positions.copy()
+    for rows in spheres.bodies if box else []:
+        half, edge = np.divide(box or (), 2), spheres.radii[rows, None]
+        over, under = (positions[rows] + edge).max(axis=0) - half, (positions[rows] - edge).min(axis=0) + half
+        positions[rows] -= np.maximum(over, 0) + np.minimum(under, 0)
+    return regrouped(spheres.moved(untangle(positions, spheres.radii, box)))

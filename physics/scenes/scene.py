@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from physics.records import Collision
-from physics.scenes.pushing import untangle
+from physics.scenes.pushing import fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -66,11 +66,11 @@ class Scene(Settings):
             box = (*self.box[:kept], *[side] * (dimensions - kept))
         while True:
             try:
-                positions = untangle(fitted(spheres.positions), spheres.radii, box)
+                flat = replace(spheres, positions=fitted(spheres.positions), velocities=fitted(spheres.velocities))
+                spheres = fitted_into(flat, box)
             except InputError:
                 if box is None:
                     raise
                 box = tuple(float(f"{_BOX_GROWTH * side:.3g}") for side in box)
             else:
-                spheres = replace(spheres, positions=positions, velocities=fitted(spheres.velocities))
                 return replace(self, spheres=spheres, box=box, gravity=gravity)

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 import tomli_w
 
-from physics.engine.editor import check_layout
+from physics.engine.editor import check_glue, check_layout
+from physics.rigid import moving_rigidly
 from physics.scenes import crowds
+from physics.scenes.glue_tables import glue_entries, read_glue
 from physics.scenes.placement import Room
 from physics.scenes.scene import Scene
 from physics.scenes.toml_table import FORMAT, Table, read_toml, suggestion
@@ -22,7 +24,7 @@ from physics.support.file_kinds import FileKind
 from physics.support.files import naming, replacing
 from physics.support.messages import InputError, _
 
-SCENE_KEYS = ("format", "title", "note", "dimensions", *SETTING_NAMES, "view", "sphere", "fill")
+SCENE_KEYS = ("format", "title", "note", "dimensions", *SETTING_NAMES, "view", "sphere", "fill", "glue")
 _SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color")
 _FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color")
 
@@ -79,6 +81,10 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
     for number, fill in enumerate(fills, 1):
         with naming(f"fill {number}"):
             spheres += _read_fill(fill, Room(spheres.positions, spheres.radii, settings.box), number)
+    if glued := table.entries("glue"):
+        spheres = read_glue(glued, spheres)
+        check_glue(spheres)
+        spheres = moving_rigidly(spheres)
     return Scene(spheres, title=table.text("title"), note=table.text("note"), view=view, **settings.settings)
 
 
@@ -95,7 +101,7 @@ def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
                 _read_color(table),
             ))  # fmt: skip
     positions, velocities, masses, radii, colors = zip(*rows, strict=True) if rows else [()] * 5
-    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions)
+    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions=dimensions)
 
 
 def _read_fill(table: Table, room: Room, number: int) -> Spheres:
@@ -108,7 +114,7 @@ def _read_fill(table: Table, room: Room, number: int) -> Spheres:
     region = _read_region(table.get("region"), dimensions) if "region" in table else None
     positions = crowds.scatter(room, count, radius, generator, region)
     velocities = crowds.random_velocities(count, dimensions, speed, generator)
-    crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions)
+    crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions=dimensions)
     validation.placed(crowd.positions, crowd.radii, room.box)
     return crowd
 
@@ -138,16 +144,19 @@ def _read_color(table: Table) -> int:
 
 def sphere_entries(spheres: Spheres) -> Iterator[dict[str, Any]]:
     """Each sphere as the keys and values of its [[sphere]]."""
-    columns = (column.tolist() for column in vars(spheres).values())
+    columns = (
+        column.tolist()
+        for column in (spheres.positions, spheres.velocities, spheres.masses, spheres.radii, spheres.colors)
+    )
     for position, velocity, mass, radius, color in zip(*columns, strict=True):
         entry = {"mass": mass, "radius": radius, "position": position, "velocity": velocity}
         yield entry if color == NO_COLOR else entry | {"color": f"#{color:06x}"}
 
 
-def sphere_text(entry: dict[str, Any]) -> str:
+def table_text(entry: dict[str, Any], name: str = "sphere") -> str:
     """Written directly: tomli-w would spread each vector over several lines."""
     lines = (f'{key} = "{value}"\n' if key == "color" else f"{key} = {value!r}\n" for key, value in entry.items())
-    return "[[sphere]]\n" + "".join(lines)
+    return f"[[{name}]]\n" + "".join(lines)
 
 
 def settings_entry(scene: Scene) -> dict[str, Any]:
@@ -167,12 +176,15 @@ def check_saveable(scene: Scene) -> None:
 def scene_text(scene: Scene) -> str:
     """The scene as TOML. Every number reads back as the same bits."""
     check_saveable(scene)
-    head = f"format = {FORMAT}\n"
+    glue = glue_entries(scene.spheres)
+    head = f"format = {FORMAT if glue else 1}\n"  # the earliest that can hold it
     for key, value in settings_entry(scene).items():
         if value is not None:
             head += f"{key} = {value}\n" if isinstance(value, list) else tomli_w.dumps({key: value})
     view = [tomli_w.dumps({"view": scene.view})] if scene.view else []
-    return "\n".join([head, *view, *map(sphere_text, sphere_entries(scene.spheres))])
+    return "\n".join(
+        [head, *view, *map(table_text, sphere_entries(scene.spheres)), *(table_text(each, "glue") for each in glue)]
+    )
 
 
 def write_scene_text(text: str, path: Path) -> None:

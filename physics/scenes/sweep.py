@@ -41,13 +41,16 @@ class Shot:
         m1, m2 = pair.masses[:2].tolist()
         return cls(e, m1, m2 / m1, offset if offset < 1 else 0.0, *speeds, stick)
 
-    def simulate(self) -> tuple[Array, Array]:
+    def simulate(self) -> tuple[Array, Array, float]:
+        """The two velocities, or for a stuck pair its centre of mass's, and the energy of its turning."""
         masses = [self.m1, self.m1 * self.mass_ratio]
         world = World([[0, 0], [2, self.offset]], [self.v1, self.v2], masses, 0.5, self.e, stick=self.stick)
         world.advance(3 / (self.v1[0] - self.v2[0]))
-        return world.velocities[0], world.velocities[1]
+        moment = world.moment()
+        v1, v2 = [moment.centre.velocity] * 2 if self.stick else world.velocities
+        return v1, v2, moment.turning_energy
 
-    def theory(self) -> tuple[Array, Array]:
+    def theory(self) -> tuple[Array, Array, float]:
         """The textbook route, through the centre-of-mass frame.
 
         It shares no code with the engine.
@@ -57,12 +60,16 @@ class Shot:
         centre = self.v1 - share * closing
         normal = np.array([math.sqrt(1 - self.offset**2), self.offset])
         parting = (closing - (1 + self.e) * (closing @ normal) * normal) * (not self.stick)
-        return centre + share * parting, centre - (1 - share) * parting
+        # The pair is one unit long, and each sphere's own inertia is ⅖ m (½)².
+        reduced = self.m1 * share
+        inertia = reduced + 0.1 * self.m1 * (1 + self.mass_ratio)
+        turning = (reduced * math.hypot(*closing) * self.offset) ** 2 / (2 * inertia) * self.stick
+        return centre + share * parting, centre - (1 - share) * parting, turning
 
-    def outcome(self, v1: Array, v2: Array) -> tuple[float, float, float, float]:
+    def outcome(self, v1: Array, v2: Array, turning: float) -> tuple[float, float, float, float]:
         """Velocities along the approach, the energy lost, and the angle between the paths."""
         before, after = np.array([self.v1, self.v2]), np.array([v1, v2])
-        lost = self.m1 * np.array([1, self.mass_ratio]) @ (before**2 - after**2).sum(axis=1) / 2
+        lost = self.m1 * np.array([1, self.mass_ratio]) @ (before**2 - after**2).sum(axis=1) / 2 - turning
         moving = min(math.hypot(*v1), math.hypot(*v2)) > 1e-9 * abs(before).max()
         angle = math.degrees(math.atan2(abs(v1[0] * v2[1] - v1[1] * v2[0]), v1 @ v2))
         return v1[0], v2[0], lost, angle if moving else math.nan

@@ -10,7 +10,7 @@ from physics.support import validation
 from physics.support.files import naming, reading
 from physics.support.messages import InputError, _
 
-FORMAT = 1
+FORMAT = 2
 MOST_MEGABYTES = 600  # room for the most spheres, each written with all its digits
 LONGEST_TEXT = 2000  # characters
 

@@ -10,15 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from physics.scenes.glue_tables import glue_entries
 from physics.scenes.scene import Scene
-from physics.scenes.scene_file import check_saveable, parse_scene, settings_entry, sphere_entries, sphere_text
-from physics.scenes.toml_table import parse_toml
+from physics.scenes.scene_file import check_saveable, parse_scene, settings_entry, sphere_entries, table_text
+from physics.scenes.toml_table import FORMAT, parse_toml
 from physics.spheres import Spheres
 from physics.support.arrays import Array
 from physics.support.messages import InputError
 
 Entry = dict[str, Any]
-_HEADER = re.compile(r"""^[ \t]*\[\[?[ \t"']*(sphere|fill|view)[ \t"']*]]?[ \t]*(#.*)?\n""", re.I | re.M)
+_HEADER = re.compile(r"""^[ \t]*\[\[?[ \t"']*(sphere|fill|view|glue)[ \t"']*]]?[ \t]*(#.*)?\n""", re.I | re.M)
 _MARK = "\ufeff"
 
 
@@ -65,6 +66,14 @@ def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool =
 
     file = _File(typed.text)
     file.change_settings(settings_entry(old), settings_entry(scene))
+    glue = glue_entries(spheres)
+    if not _same(spheres, old.spheres) or glue != glue_entries(old.spheres):
+        # Glue may have changed the velocities that were typed, so those are what to compare with.
+        typed_glue = {key: value for key, value in content.items() if key.lower() == "glue"}
+        old = (
+            parse_scene({key: value for key, value in content.items() if key not in typed_glue}) if typed_glue else old
+        )
+        file.change_glue(glue, typed.ids, order)
     file.change_view(old.view, renumbered_view(scene.view, order))
     before = dict(zip(typed.ids[:listed].tolist(), sphere_entries(old.spheres[:listed]), strict=True))
     after = dict(zip(order.tolist(), sphere_entries(spheres[: len(order) - len(kept_crowd)]), strict=False))
@@ -91,7 +100,9 @@ def renumbered_view(view: Entry, order: Array) -> Entry:
 
 
 def _same(one: Spheres, other: Spheres) -> bool:
-    return all(map(np.array_equal, vars(one).values(), vars(other).values()))
+    """But for their glue."""
+    columns = ("positions", "velocities", "masses", "radii", "colors")
+    return all(np.array_equal(getattr(one, name), getattr(other, name)) for name in columns)
 
 
 def _spelling(table: Any, key: str) -> str:
@@ -197,6 +208,29 @@ class _File:
         (section,) = self._named("view")
         section.body = _changed_body(section.body, old, new)
 
+    def change_glue(self, wanted: list[Entry], old_ids: Array, new_ids: Array) -> None:
+        """A table stays, with its comments, as long as its body holds any of its spheres."""
+        if inline := self._inline("glue"):
+            del inline[0][inline[1]]
+            self._top.body = inline[0].as_string()
+        body_of = {int(new_ids[number - 1]): index for index, entry in enumerate(wanted) for number in entry["spheres"]}
+        waiting = dict(enumerate(wanted))
+        for section in self._named("glue"):
+            old = {key.lower(): value for key, value in parse_toml(section.body).items()}
+            bodies = (body_of.get(int(old_ids[int(number) - 1])) for number in old["spheres"])
+            if (index := next((each for each in bodies if each in waiting), None)) is None:
+                section.header, section.body = "", "".join(re.findall(r"^[ \t]*#.*\n", section.body, re.M))
+                continue
+            new = waiting.pop(index)
+            same = sorted(old["spheres"]) == new["spheres"]
+            section.body = _changed_body(section.body, old, new | {"spheres": old["spheres"]} if same else new)
+        for section in self._named("glue") if waiting else []:
+            section.header = "[[glue]]" + section.header.partition("]")[2].removeprefix("]") if section.header else ""
+        added = [_Section("glue", "", "[[glue]]\n", _body_of(entry)) for entry in waiting.values()]
+        self._insert(len(self._sections), added)
+        stated = next((value for key, value in parse_toml(self._top.body).items() if key.lower() == "format"), FORMAT)
+        self.change_settings({"format": stated}, {"format": FORMAT if wanted else stated})
+
     def retire_fills(self) -> None:
         """They stay as comments, so that they can be brought back."""
         if inline := self._inline("fill"):
@@ -220,7 +254,7 @@ class _File:
                 apart = re.search(r"\n\n((?:[ \t]*(?:#.*)?\n)+)\Z", section.body)
                 section.remarks, section.header, section.body = "", "", apart[1] if apart else ""
             elif after[sphere] != old:
-                as_written = section.header + section.body.rstrip("\n") + "\n" == sphere_text(old)
+                as_written = section.header + section.body.rstrip("\n") + "\n" == table_text(old)
                 if as_written:  # nothing of a person's is in it, and this is a hundred times as fast
                     section.body = _body_of(after[sphere]) + "\n" * section.body.endswith("\n\n")
                 else:
@@ -248,7 +282,7 @@ class _File:
 
 
 def _body_of(entry: Entry) -> str:
-    return sphere_text(entry).partition("\n")[2]
+    return table_text(entry).partition("\n")[2]
 
 
 def _inline_table(entry: Entry) -> Any:

@@ -51,6 +51,11 @@ def is_being_compiled(function: Any) -> bool:
     return COMPILED and bool(not function.signatures or function.stats.cache_misses)
 
 
+def is_on_disk(function: Any) -> bool:
+    """Whether an entry can be loaded rather than compiled."""
+    return not COMPILED or any(Path(function.stats.cache_path).glob(f"*{function.py_func.__qualname__}*.nbc"))
+
+
 def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         byte_pointer, word, long = ir.IntType(8).as_pointer(), ir.IntType(32), ir.IntType(64)

@@ -54,12 +54,14 @@ def test_a_change_in_a_subfolder_of_the_kernel_renames_its_cached_code(tmp_path)
 def test_a_world_runs_uncompiled_and_gives_the_same_result():
     script = """
 import physics
-for name in ("three-spheres", "bouncing-ball", "crossroads"):
+for name in ("three-spheres", "bouncing-ball", "crossroads", "turning-pair"):
     world = physics.load_scene(name).world()
     world.advance(7)
     print(world.positions.round(9).tolist(), world.sphere_hits, world.wall_hits)
 world = physics.World([[0, -0.9], [0.01, -0.6], [0, 0]], radii=0.1, restitution=0, box=[1, 2], gravity=[0, -9.81])
 world.advance(0.5)
+world.apply(physics.edits.SetStick(True))
+world.advance(0.1)
 print(world.positions.round(4).tolist(), world.lasting_contacts > 0)
 """
     compiled, plain = (

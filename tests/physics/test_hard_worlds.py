@@ -176,8 +176,9 @@ def test_spheres_that_stick_leave_with_their_centre_of_mass():
     found = world.record()
     world.advance(5)
     (hit,) = found
-    assert_allclose(world.velocities, [[0.5, 0], [0.5, 0]], atol=1e-15)
-    assert hit.kind == "stuck" and hit.energy_lost == pytest.approx(1.5)
+    assert_allclose([hit.v1_after, hit.v2_after, world.momentum / 4], [[0.5, 0]] * 3, atol=1e-15)
+    turning = 0.15**2 / (2 * (0.75 * 0.2**2 + 0.4 * 4 * 0.1**2))  # L² / 2I, with L = μ w b
+    assert hit.kind == "stuck" and (hit.turning_after, hit.energy_lost) == pytest.approx((turning, 1.5 - turning))
 
 
 def test_three_spheres_that_stick_at_once_leave_as_one():
@@ -187,7 +188,9 @@ def test_three_spheres_that_stick_at_once_leave_as_one():
     assert world.ledger().causes["sphere_hits"].energy == pytest.approx(-3)
 
 
-@pytest.mark.parametrize("seed", [*range(150), 273, 468, 2064, 2597, 3794])  # the last few need their edits to fail
+@pytest.mark.parametrize(
+    "seed", [*range(150), 273, 468, 545, 2064, 2597, 3794]
+)  # the last few need their edits to fail
 def test_random_scenes_under_random_edits(seed):
     assert torture(seed).time > 0
 

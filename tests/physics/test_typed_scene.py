@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from physics import InputError, Scene, Spheres, load_scene, save_scene
-from physics.scenes.scene_file import parse_scene, sphere_text
+from physics.scenes.scene_file import parse_scene, table_text
 from physics.scenes.toml_table import MOST_MEGABYTES
 from physics.scenes.typed_file import FillChanged, TypedScene, updated
 from physics.support import validation
@@ -80,7 +80,7 @@ def test_the_most_spheres_with_the_longest_numbers_fit_the_limit_on_files(tmp_pa
         "velocity": [longest] * 3,
         "color": "#123456",
     }
-    assert validation.MOST_SPHERES * len(sphere_text(entry) + "\n") < (MOST_MEGABYTES - 1) * MEGABYTE
+    assert validation.MOST_SPHERES * len(table_text(entry) + "\n") < (MOST_MEGABYTES - 1) * MEGABYTE
     (path := tmp_path / "large.toml").write_text("dimensions = 1\n#" + " " * 70 * MEGABYTE)
     assert load_scene(path).dimensions == 1
 

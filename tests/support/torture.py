@@ -13,6 +13,7 @@ from physics.spheres import Spheres
 from tests.support.worlds import worst_overlap
 
 OVERLAP = 1e-8  # of the contact distance
+LOOKS = 4  # at the energy, between two edits
 BUDGET = 20  # s of computing for one step; far beyond this the clock has stalled
 
 
@@ -49,7 +50,7 @@ def random_world(generator):
         box=box if generator.random() < 0.85 else None,
         wall_restitution=any_e(generator),
         gravity=any_gravity(dimensions, generator),
-        stick=generator.random() < 0.1,
+        stick=generator.random() < 0.2,
     )
 
 
@@ -74,6 +75,7 @@ def random_edit(world, generator):
         edits.Hold(sphere, somewhere),
         edits.Hold(sphere, somewhere),
         edits.Release(),
+        edits.Unglue(sphere) if world.bodies else edits.SetStick(generator.random() < 0.3),
     ]
     return choices[generator.integers(len(choices))]
 
@@ -86,24 +88,25 @@ def energy_scale(world):
 def torture(seed, steps=10):
     generator = np.random.default_rng(seed)
     world = random_world(generator)
-    scale = energy_scale(world)
+    scale, most_kinetic = energy_scale(world), world.kinetic_energy
     for _ in range(steps):
-        before = world.ledger()
-        assert world.advance(generator.uniform(0, 0.4), BUDGET), f"stalled at {world.time}"
+        before, duration = world.ledger(), generator.uniform(0, 0.4)
+        for _ in range(LOOKS):
+            assert world.advance(duration / LOOKS, BUDGET), f"stalled at {world.time}"
+            after, most_kinetic = world.ledger(), max(most_kinetic, world.kinetic_energy)
+            scale = max(scale, energy_scale(world), abs(after.causes["edits"].energy))
+            rise = after.now.energy - after.start.energy - after.causes["edits"].energy
+            assert rise <= 1e-4 * most_kinetic + 1e-9 * scale, f"energy rose by {rise / most_kinetic} of the kinetic"
         assert np.isfinite(world.positions).all() and np.isfinite(world.velocities).all()
         assert worst_overlap(world) < OVERLAP, f"overlap of {worst_overlap(world)}"
-        after = world.ledger()
-        scale = max(scale, energy_scale(world), abs(after.causes["edits"].energy))
         assert abs(after.error.energy) <= 1e-10 * scale, f"unbooked {after.error.energy / scale}"
         gains = {cause: after.causes[cause].energy - before.causes[cause].energy for cause in after.causes}
         assert gains["sphere_hits"] + gains["walls"] <= 1e-10 * scale, "hits gained energy"
-        if world.hand is None:  # the hand lifts what rests against its sphere
-            assert gains["lasting_contact"] <= 1e-2 * scale, "lasting contact gained energy"
         try:
             world.apply(random_edit(world, generator))
         except InputError:
             assert world.ledger() == after, "a refused edit changed the world"
-        scale = max(scale, energy_scale(world))
+        scale, most_kinetic = max(scale, energy_scale(world)), max(most_kinetic, world.kinetic_energy)
     return world
 
 

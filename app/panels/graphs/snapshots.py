@@ -96,15 +96,22 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     bars: list[tuple[int | str, float, int]] = []
     if len(moment.ids) <= MOST_BARS:
         masses = moment.spheres.masses
-        energies = kinetic_energies(masses, lab.scales.cleaned(moment.velocities_in(frame), masses))
+        energies = kinetic_energies(masses, lab.scales.cleaned(moment.of_bodies(moment.velocities_in(frame)), masses))
         bars += [
             (sphere, energy, color_of(lab, sphere))
             for sphere, energy in zip(moment.ids.tolist(), energies, strict=True)
         ]
     else:
-        bars.append((_("kinetic"), moment.kinetic_energy_in(frame), theme.accent))
+        bars.append(
+            (
+                _("moving") if lab.player.has_turned else _("kinetic"),
+                moment.kinetic_energy_in(frame) - moment.turning_energy,
+                theme.accent,
+            )
+        )
     others = [(_("centre\nof mass"), moment.centre_energy, theme.muted)]
     others *= lab.view.frame == "centre"
+    others += [(_("turning"), moment.turning_energy, theme.momentum)] * lab.player.has_turned
     others += [(_("potential"), moment.potential_energy, theme.guess)] * bool(moment.gravity.any())
     others.append((_("lost"), moment.lost, theme.danger))
     bars += [(name, energy * (abs(energy) > numbers.ROUNDING * usual), color) for name, energy, color in others]

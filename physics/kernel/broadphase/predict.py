@@ -7,17 +7,20 @@ from numpy import uint64 as unsigned
 from physics.kernel.broadphase.contact_times import time_to_plane, time_to_sink, time_to_sphere, time_to_sphere_curved
 from physics.kernel.broadphase.grid import find_nearby, predict_crossing, step_width
 from physics.kernel.broadphase.queue import schedule
+from physics.kernel.broadphase.stepping import stays_clear, stepped_wait
 from physics.kernel.fixtures import fixture_of, gap_and_normal, may_be_near
+from physics.kernel.glue.bodies import are_one
 from physics.kernel.motion import calm_speed, is_carried, motion_now, touch_gap
-from physics.kernel.state import NO_FACE, NOBODY, Body, Common, Engine, Vector
-from physics.kernel.tolerances import ALMOST_TOUCHING, CALM, CELL_REACH
+from physics.kernel.state import GLUED, NO_FACE, NOBODY, Body, Common, Engine, Vector
+from physics.kernel.ties import Ties
+from physics.kernel.tolerances import ALMOST_TOUCHING, CALM, CELL_REACH, WEDGED
 from physics.kernel.vectors import ZERO, dot, length, minus, unit
 from physics.support.compiling import inline, kernel
 
 
 @kernel
-def careful_wait(common: Common, body: Body, other: Body) -> tuple[float, bool]:
-    """The wait for a pair that may touch already or fall differently, and whether it touches."""
+def careful_wait(common: Common, body: Body, other: Body) -> float:
+    """The wait for a pair that may touch already or fall differently."""
     position, velocity, pull = motion_now(common, body)
     other_position, other_velocity, other_pull = motion_now(common, other)
     offset, drift = minus(other_position, position), minus(other_velocity, velocity)
@@ -28,10 +31,10 @@ def careful_wait(common: Common, body: Body, other: Body) -> tuple[float, bool]:
         normal = unit(offset)
         closing = -dot(drift, normal)
         if abs(closing) <= calm_speed(body, other, velocity, other_velocity):
-            return time_to_sink(closing, pressing(pull, normal), reach), True
+            return time_to_sink(closing, pressing(pull, normal), reach)
     if dot(pull, pull) == 0.0:
-        return time_to_sphere(offset, drift, reach), touching
-    return time_to_sphere_curved(offset, drift, pull, reach), touching
+        return time_to_sphere(offset, drift, reach)
+    return time_to_sphere_curved(offset, drift, pull, reach)
 
 
 @inline
@@ -42,16 +45,15 @@ def pressing(relative_pull: Vector, normal: Vector) -> float:
 
 
 @kernel
-def _fixed_wait(engine: Engine, body: Body, partner: int) -> tuple[float, bool]:
-    """The wait for a fixed thing, and whether it touches."""
+def _fixed_wait(engine: Engine, body: Body, partner: int) -> float:
     common = engine.common[0]
     position, velocity, pull = motion_now(common, body)
     gap, normal = gap_and_normal(fixture_of(engine, partner), position, body.radius)
     closing = dot(velocity, normal)
     touching = gap <= touch_gap(common, position, velocity, ZERO, body.radius)
     if touching and abs(closing) <= calm_speed(body, engine.bodies[partner], velocity, ZERO):
-        return time_to_sink(closing, dot(pull, normal), body.radius), True
-    return time_to_plane(gap, closing, dot(pull, normal)), touching
+        return time_to_sink(closing, dot(pull, normal), body.radius)
+    return time_to_plane(gap, closing, dot(pull, normal))
 
 
 @inline
@@ -66,8 +68,8 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
     end = find_nearby(common, engine.grid, bodies, body, entered, start)
     common.counts.pair_tests += end - start - (entered == NO_FACE)
     common.counts.work += end - start + 8
-    if common.settings.falling and is_carried(common, body):
-        return end  # a hit may change how it falls
+    if common.has_glue or (common.accelerating and is_carried(common, body)):
+        return end  # a turning body leaves its parabola, and a hit may change how a carried sphere falls
     position, _, pull = motion_now(common, body)
     radius, kept = body.radius, start
     for index in range(start, end):  # with no branch that is hard to predict
@@ -86,26 +88,37 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
 
 @inline
 def touches_another(engine: Engine, sphere: int, partner: int, start: int, end: int) -> bool:
-    """Whether a sphere touches anything but its partner: a listed sphere, or a fixed thing."""
+    """Whether a sphere all but touches anything but its partner: a listed sphere, or a fixed thing."""
     common, bodies = engine.common[0], engine.bodies
     body = bodies[unsigned(sphere)]
-    position = motion_now(common, body)[0]
+    position, velocity, _ = motion_now(common, body)
     for index in range(start, end):
         candidate = engine.grid.nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
-        offset, reach = minus(motion_now(common, other)[0], position), body.radius + other.radius
+        other_position, other_velocity, _ = motion_now(common, other)
+        offset, reach = minus(other_position, position), body.radius + other.radius
         close = dot(offset, offset) < reach * reach * (1.0 + ALMOST_TOUCHING)
-        if close and candidate != sphere and candidate != partner and careful_wait(common, body, other)[1]:
-            return True
+        if close and candidate != sphere and candidate != partner:
+            snug = WEDGED * min(body.radius, other.radius) + touch_gap(
+                common, position, velocity, other_velocity, reach
+            )
+            if length(offset) - reach <= snug:
+                return True
     if may_be_near(common, position, body.radius * (1.0 + ALMOST_TOUCHING)):
+        snug = WEDGED * body.radius + touch_gap(common, position, velocity, ZERO, body.radius)
         for fixed in range(common.count, len(bodies)):
-            if fixed != partner and _fixed_wait(engine, body, fixed)[1]:
+            if fixed != partner and gap_and_normal(fixture_of(engine, fixed), position, body.radius)[0] <= snug:
                 return True
     return False
 
 
 @inline
-def predict_among(engine: Engine, sphere: int, entered: int, start: int, end: int) -> None:
+def _is_tied(body: Body) -> bool:
+    return (body.heaped > 0) | (body.kind == GLUED)
+
+
+@inline
+def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, start: int, end: int) -> None:
     """Schedule a sphere's next event, given its shortlist.
 
     After a crossing, its predicted contact stands unless a new neighbour comes sooner.
@@ -118,14 +131,22 @@ def predict_among(engine: Engine, sphere: int, entered: int, start: int, end: in
         candidate = engine.grid.nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
         other_position, other_velocity, other_pull = motion_now(common, other)
-        offset = minus(other_position, position)
+        offset, drift = minus(other_position, position), minus(other_velocity, velocity)
         reach = body.radius + other.radius
-        if dot(offset, offset) < reach * reach * (1.0 + ALMOST_TOUCHING) or other_pull != pull:
-            if candidate == sphere:
-                continue
-            wait = careful_wait(common, body, other)[0]
-        else:
-            wait = time_to_sphere(offset, minus(other_velocity, velocity), reach)
+        wait = math.nan
+        if ties is not None and _is_tied(body) | _is_tied(other):
+            horizon, wait = min(min(body.until, other.until) - common.now, soonest), math.inf
+            if body.kind == GLUED or other.kind == GLUED:
+                needed = not are_one(ties.glue, bodies, sphere, candidate)
+            else:
+                needed = candidate != sphere and not stays_clear(offset, drift, minus(other_pull, pull), reach, horizon)
+            if needed:
+                wait = stepped_wait(common, ties.glue, bodies, engine.fixtures, sphere, candidate, horizon)
+        if math.isnan(wait):
+            if dot(offset, offset) < reach * reach * (1.0 + ALMOST_TOUCHING) or other_pull != pull:
+                wait = math.inf if candidate == sphere else careful_wait(common, body, other)
+            else:
+                wait = time_to_sphere(offset, drift, reach)
         partner = candidate if wait < soonest else partner
         soonest = min(soonest, wait)
 
@@ -134,7 +155,10 @@ def predict_among(engine: Engine, sphere: int, entered: int, start: int, end: in
     if may_be_near(common, position, body.radius + within):
         for fixed in range(common.count, len(bodies)):
             if gap_and_normal(fixture_of(engine, fixed), position, body.radius)[0] <= within:
-                wait = _fixed_wait(engine, body, fixed)[0]
+                wait = _fixed_wait(engine, body, fixed)
+                if ties is not None and _is_tied(body):
+                    horizon = body.until - common.now
+                    wait = stepped_wait(common, ties.glue, bodies, engine.fixtures, sphere, fixed, horizon)
                 if wait < soonest:
                     soonest, partner = wait, fixed
 
@@ -144,10 +168,10 @@ def predict_among(engine: Engine, sphere: int, entered: int, start: int, end: in
         if partner != NOBODY:
             body.partner_version = bodies[partner].version
     predict_crossing(common, body, width, position, velocity, pull)
-    schedule(engine.queue, sphere, min(body.hit_time, body.crossing_time))
+    schedule(engine.queue, sphere, min(body.hit_time, body.crossing_time, body.until))
 
 
 @inline
-def predict(engine: Engine, sphere: int, entered: int) -> None:
+def predict(engine: Engine, ties: Ties | None, sphere: int, entered: int) -> None:
     velocity = motion_now(engine.common[0], engine.bodies[unsigned(sphere)])[1]
-    predict_among(engine, sphere, entered, 0, shortlist(engine, sphere, velocity, entered, NOBODY, 0))
+    predict_among(engine, ties, sphere, entered, 0, shortlist(engine, sphere, velocity, entered, NOBODY, 0))

@@ -1,270 +1,222 @@
-"""Lasting contact among spheres. At each tick, every heap gets velocities that last to the next.
+"""One tick of one heap: collect it, solve it, and send its bodies on their way, or to sleep.
 
-Between ticks a heap that stands on a wall moves in straight lines, and gets gravity's impulse at
-the tick. Spheres are convex, so a contact that does not close along its present normal cannot
-overlap. Predictions still guard every pair: a poor solution costs time, never an overlap.
+Each heap ticks by itself, when the `until` of one of its spheres comes. Predictions still guard
+every pair, so a poor solution costs time, never an overlap.
 """
 
 import math
 
 from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.contact.groups import NO_ROOM, collect, dismiss
-from physics.kernel.contact.solver import solve
-from physics.kernel.motion import book, carried, catch_up, is_carried, motion_now, resting_on
-from physics.kernel.state import BY_LASTING, Body, Common, Engine, Workspace
+from physics.kernel.contact.loads import find_loads, free_pull
+from physics.kernel.contact.sleep import is_balanced, move_as_one
+from physics.kernel.glue.bodies import launch, rigid_of
+from physics.kernel.glue.turning import momentum_of
+from physics.kernel.motion import book, book_twist, catch_up, next_instant
+from physics.kernel.state import BY_LASTING, BY_SOLVER, NOBODY, Body, Common, Engine
+from physics.kernel.ties import CENTRE, LONE, MOST_BONDS, PART, Heap, Member, Rest, Ties
 from physics.kernel.tolerances import (
-    CREEP,
-    EXACT_CONTACTS,
-    GAP_SHARE,
+    CALM,
+    CREDIT,
+    EASY_SWEEPS,
     HEAPED_TICKS,
-    PREPAID,
-    QUIET_TICKS,
+    LEAST_SKIN,
+    MOST_EFFORT,
+    MOST_STALLS,
+    MOST_SWEEPS,
+    SINK,
     SKIN,
-    SKIN_RATE,
-    STUCK_TICKS,
-    TICK_FALL,
-    TICK_TRAVEL,
-    TOUCH,
+    STALLED,
 )
-from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store
+from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
-_SOLVER_STEPS = 200
-_LONGEST_TICK = 1e100  # s
+_PATIENCE = 2  # disturbances for each sphere of a heap that cost as much as a tick
+_WORK_PER_SLOT = 20
+_QUICKER, _SLOWER = 0.7, 1.2  # the most that the pace changes in one tick
+_THINNER, _THICKER = 0.8, 4.0  # the same for the skin
 
 
 @kernel
-def _tick_length(common: Common, bodies: Array) -> float:
-    tick, frame, framed = _LONGEST_TICK, ZERO, common.settings.half_box[0] < math.inf
-    for sphere in range(common.count):
-        body = bodies[sphere]
-        if body.heaped:
-            velocity = motion_now(common, body)[1]
-            if not framed:
-                frame, framed = velocity, True
-            tick = min(tick, _own_tick(common, body.radius, length(minus(velocity, frame))))
-    return tick
+def _leave_old_heaps(engine: Engine, rests: Array, members: Array) -> None:
+    """A sphere that is left behind has lost its loads' counterparts, so it must tick now too."""
+    for slot in range(1, len(members)):
+        sphere = members[slot].sphere
+        while rests[sphere].next != NOBODY:
+            rest = rests[sphere]
+            sphere, rest.next = rest.next, NOBODY
+            body = engine.bodies[sphere]
+            if body.slot == 0 and body.heaped and body.until > engine.common[0].now:
+                body.until = engine.common[0].now
+                invalidate(engine.queue, engine.bodies, sphere)
+
+
+@kernel
+def _recall(bodies: Array, rests: Array, heap: Heap, members: Array, contacts: Array) -> float:
+    """Pool what the spheres remember. Return the smallest radius."""
+    heap.credit, heap.skin, heap.stalls, smallest = 0.0, 0.0, 0, math.inf
+    for slot in range(1, len(members)):
+        body, rest = bodies[members[slot].sphere], rests[members[slot].sphere]
+        if members[slot].role <= PART:
+            smallest = min(smallest, body.radius)
+            if body.heaped:
+                mover = members[members[slot].mover]
+                mover.heaped = max(mover.heaped, body.heaped)
+                heap.credit += rest.credit
+                heap.skin, heap.stalls = max(heap.skin, rest.skin), max(heap.stalls, rest.stalls)
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        rest, contact.force = rests[min(contact.sphere, contact.partner)], 0.0
+        for bond in range(rest.bonds):
+            if rest.partners[bond] == max(contact.sphere, contact.partner):
+                contact.force = rest.forces[bond]
+        contact.last_force, contact.blow = contact.force, 0.0
+    return smallest
+
+
+@kernel
+def _note_loads(rests: Array, members: Array, contacts: Array) -> None:
+    for slot in range(1, len(members)):
+        rests[members[slot].sphere].bonds = 0
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        for slot in (contact.first, contact.second):
+            members[slot].loaded |= contact.second > 0 and (contact.force > 0.0 or contact.blow > 0.0)
+            members[slot].carried |= contact.force > 0.0
+        rest = rests[min(contact.sphere, contact.partner)]
+        if contact.force > 0.0 and rest.bonds < MOST_BONDS:
+            rest.partners[rest.bonds], rest.forces[rest.bonds] = max(contact.sphere, contact.partner), contact.force
+            rest.bonds += 1
+
+
+@kernel
+def _choose_who_stays(heap: Heap, members: Array) -> None:
+    """A lone sphere that only a wall carries needs no ticks, since it slides exactly. Beside a heap it stays in."""
+    any_loaded = False
+    for slot in range(1, len(members)):
+        any_loaded |= members[slot].loaded or (members[slot].role == CENTRE and members[slot].carried)
+    if not any_loaded and heap.stalls == 0:
+        heap.skin = 0.0  # so that it lies right on the wall when it leaves
+    for slot in range(1, len(members)):
+        member = members[slot]
+        stays = member.loaded or (member.carried and (member.role == CENTRE or (member.heaped > 0 and any_loaded)))
+        member.taken = stays or member.heaped > 0
+        member.heaped = HEAPED_TICKS if stays else max(member.heaped - 1, 0)
 
 
 @inline
-def _last_force(bonds: Array, body: Body, partner: int) -> float:
-    for index in range(body.first_bond, body.first_bond + body.bond_count):
-        if bonds[index].partner == partner:
-            return float(bonds[index].force)
-    return 0.0
+def _send_off(common: Common, body: Body, member: Member, heaped: bool) -> float:
+    """Give a lone sphere or a centre its velocity and acceleration. Return the energy (J) that it gains."""
+    catch_up(common, body)
+    before, after = load(body.velocity), load(member.after)
+    change = minus(after, before)
+    book(common, BY_LASTING, 0.0, load(body.position), times(change, body.mass))
+    store(body.velocity, after)
+    store(body.acceleration, load(member.pull) if heaped else load(common.settings.gravity))
+    common.accelerating |= load(body.acceleration) != ZERO
+    return body.mass * dot(change, along(before, change, 0.5))
 
 
 @kernel
-def _pace(heap: Array) -> float:
-    """A heap's root-mean-square speed (m/s), weighted by mass."""
-    mass, energy = 0.0, 0.0
-    for slot in range(len(heap)):
-        velocity = load(heap[slot].velocity)
-        mass += 1.0 / heap[slot].inverse_mass
-        energy += dot(velocity, velocity) / heap[slot].inverse_mass
-    return math.sqrt(energy / mass)
+def _commit(engine: Engine, ties: Ties, members: Array, asleep: bool) -> None:
+    common, bodies, heap = engine.common[0], engine.bodies, ties.heap[0]
+    due, gained = max(common.now + heap.tick, next_instant(common.now)), 0.0
+    mass, size, leader, last = 0.0, 0, NOBODY, NOBODY
+    for slot in range(1, len(members)):
+        member = members[slot]
+        mover, body = members[member.mover], bodies[member.sphere]
+        if member.role > PART or not mover.taken:
+            continue
+        heaped = mover.heaped
+        until = math.inf if heaped == 0 or (asleep and mover.carried) else due
+        if member.role == LONE:
+            gained += _send_off(common, body, member, heaped > 0)
+            body.until = until
+            invalidate(engine.queue, bodies, member.sphere)
+        elif member.sphere == mover.sphere:
+            rigid, spin = rigid_of(ties.glue, member.sphere), members[member.spin]
+            before, change = load(spin.before), minus(load(spin.after), load(spin.before))
+            gained += _send_off(common, rigid.centre, mover, heaped > 0) + dot(change, along(before, change, 0.5))
+            momentum = momentum_of(rigid, load(spin.after))
+            book_twist(common, BY_LASTING, minus(momentum, load(rigid.momentum)))
+            store(rigid.momentum, momentum)
+            driven = minus(load(spin.pull), free_pull(common, ties.glue, spin))
+            store(rigid.torque, momentum_of(rigid, driven) if heaped and mover.carried else ZERO)
+            launch(engine, ties.glue, rigid, until)
+        rest, body.heaped = ties.rests[member.sphere], heaped
+        body.calm = 0.05 * SINK * body.radius / heap.pace + CALM * length(load(mover.before))
+        if heaped:
+            leader = member.sphere if leader == NOBODY else leader
+            rest.next, rest.leader, last = last, leader, member.sphere
+            rest.skin, rest.pace, rest.ticked, rest.tick, rest.stalls = (
+                heap.skin,
+                heap.pace,
+                common.now,
+                heap.tick,
+                heap.stalls,
+            )
+            mass, size = mass + body.mass, size + 1
+    common.books.energy[BY_LASTING if gained < 0.0 else BY_SOLVER] += gained
+    if leader != NOBODY:
+        ties.rests[leader].next, ties.rests[leader].patience = last, _PATIENCE * size
+        ties.rests[leader].shaken = False
+        credit = max(heap.credit + CREDIT * max(heap.lost, 0.0) - heap.gain, 0.0)
+        for _ in range(size):
+            ties.rests[last].credit, last = credit * bodies[last].mass / mass, ties.rests[last].next
+
+
+@inline
+def _review_last_tick(common: Common, heap: Heap, rest: Rest, leader: Rest) -> None:
+    """Forgive stalls once time has moved on. A heap that is shaken faster than it ticks quickens its pace."""
+    elapsed = common.now - rest.ticked
+    if elapsed > STALLED * rest.tick:
+        heap.stalls = max(heap.stalls - 1, 0) if heap.skin < SKIN else 0
+    if heap.skin == 0.0:
+        heap.pace = math.inf
+    elif leader.patience > 0:
+        heap.pace = _SLOWER * rest.pace
+    else:
+        heap.pace = min(max(elapsed / _QUICKER, _QUICKER * rest.pace), rest.pace)
+
+
+@inline
+def _adjust_skin(heap: Heap, effort: float) -> None:
+    """A heap has only as much skin as it needs. `effort` is its work for each tick of the usual length."""
+    hard = heap.sweeps > MOST_SWEEPS or heap.tick * _THICKER < heap.pace
+    if (hard and effort > MOST_EFFORT) or heap.stalls > 1:
+        heap.skin = min(max(_THICKER * heap.skin, LEAST_SKIN), SKIN)
+    elif effort * _THICKER < MOST_EFFORT or (heap.sweeps <= EASY_SWEEPS and heap.tick == heap.pace):
+        heap.skin = _THINNER * heap.skin if heap.skin > LEAST_SKIN else 0.0
 
 
 @kernel
-def _own_tick(common: Common, radius: float, speed: float) -> float:
-    """The tick (s) that suits a sphere of this radius and speed."""
-    falling = math.sqrt(TICK_FALL * radius / length(load(common.settings.gravity)))
-    return min(falling, TICK_TRAVEL * radius / speed, _LONGEST_TICK)
-
-
-@kernel
-def _set_limits(common: Common, contacts: Array, tick: float, pace: float, skin: float, restore: float) -> None:
-    """Allow each contact its closing speed. `restore` is the share of a lack to undo in a tick.
-
-    A lack is undone at the contact's own pace: one small fast sphere can shorten the tick
-    a thousandfold, and must not make the large ones spring apart.
-    """
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        room = contact.gap - skin * contact.radius
-        contact.patience = max(tick, _own_tick(common, contact.radius, pace))
-        contact.allowed = GAP_SHARE * room / tick if room > 0.0 else restore * room / contact.patience
-        margin = min(
-            max(contact.gap, 0.0) / tick - contact.allowed, SKIN_RATE * skin * contact.radius / contact.patience
-        )
-        contact.tolerance = max(0.01 * TOUCH * contact.radius / contact.patience, 0.5 * margin)
-
-
-@kernel
-def _gains_energy(members: Array, contacts: Array) -> bool:
-    """Whether restoring the skin would throw a heap about, as it does when one is wedged."""
-    gain, allowance = 0.0, 0.0
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        gain += contact.impulse * (0.5 * contact.response - contact.closing)
-        speed = SKIN * contact.radius / contact.patience
-        allowance += 0.5 * speed * speed / members[contact.first].inverse_mass
-    return not gain <= allowance
-
-
-@kernel
-def _move_as_one(members: Array, contacts: Array) -> None:
-    """The last resort, which no contact can object to: one velocity, and none into a wall."""
-    mass, momentum = 0.0, ZERO
-    for slot in range(len(members)):
-        mass += 1.0 / members[slot].inverse_mass
-        momentum = along(momentum, load(members[slot].velocity), 1.0 / members[slot].inverse_mass)
-    common = along(ZERO, momentum, 1.0 / mass)
-    for index in range(len(contacts)):
-        if contacts[index].second == 0:
-            normal = load(contacts[index].normal)
-            common = along(common, normal, -max(0.0, dot(common, normal)))
-    for slot in range(len(members)):
-        store(members[slot].velocity, common)
-        store(members[slot].change, ZERO)
-        members[slot].loaded = True
-
-
-@kernel
-def _solve_heap(engine: Engine, work: Workspace, heap: Array, contacts: Array, tick: float, elapsed: float) -> float:
-    """Find a heap's changes of velocity, and return the skin (radii) that it keeps."""
-    common, bodies, members = engine.common[0], engine.bodies, work.members
-    for slot in range(len(heap)):
-        member = heap[slot]
-        body = bodies[member.sphere]
-        credit = max(body.prepaid - (common.now - body.clock), -elapsed)
-        owed = max(PREPAID * tick - credit, 0.0)
-        pull = carried(common, body)
-        store(member.velocity, along(load(member.velocity), pull, owed))
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        first, second = members[contact.first], members[contact.second]
-        drift = minus(load(first.velocity), load(second.velocity))
-        contact.closing = dot(drift, load(contact.normal))
-        contact.force = _last_force(work.bonds, bodies[first.sphere], contact.partner) + _last_force(
-            work.bonds, bodies[contact.partner], first.sphere
-        )
-        contact.impulse = contact.force * elapsed
-    skin = SKIN if len(contacts) > EXACT_CONTACTS else 0.0
-    restore, steps, pace = SKIN_RATE, 0, _pace(heap)
-    for _ in range(2):
-        _set_limits(common, contacts, tick, pace, skin, restore)
-        steps = solve(members, contacts, _SOLVER_STEPS)
-        common.counts.work += len(contacts) * (steps + 4)
-        if not _gains_energy(members, contacts):
-            break
-        restore = 0.0
-        for index in range(len(contacts)):
-            contacts[index].impulse = 0.0
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        if contact.impulse > 0.0 and contact.second > 0:
-            members[contact.first].loaded = members[contact.second].loaded = True
-    solved = steps < _SOLVER_STEPS
-    if common.heaps.stuck_ticks >= (STUCK_TICKS if not solved else 8 * STUCK_TICKS):
-        _move_as_one(heap, contacts)
-    return skin
-
-
-@kernel
-def _only_creeps(engine: Engine, heap: Array, creep: float) -> bool:
-    """Whether the speeds, in radii a second, are under `creep` on average and never far over."""
-    squares, fastest = 0.0, 0.0
-    for slot in range(len(heap)):
-        member = heap[slot]
-        speed = length(along(load(member.velocity), load(member.change), 1.0))
-        speed /= engine.bodies[member.sphere].radius
-        squares, fastest = squares + speed * speed, max(fastest, speed)
-    return squares <= len(heap) * creep * creep and fastest <= 4.0 * creep
-
-
-@kernel
-def _commit_heap(engine: Engine, heap: Array, contacts: Array, skin: float, tick: float, on_time: bool) -> bool:
-    """Give a heap's spheres their new velocities. Return whether the heap is still."""
-    common = engine.common[0]
-    acceleration = gravity = load(common.settings.gravity)
-    for index in range(len(contacts)):
-        if contacts[index].second == 0:
-            acceleration = resting_on(acceleration, load(contacts[index].normal))
-    still = length(acceleration) == 0.0 and common.settings.falling
-    still &= _only_creeps(engine, heap, (CREEP * skin + TOUCH) / tick)
-    pace = _pace(heap)
-    sleeps = still and common.heaps.quiet_ticks >= QUIET_TICKS
-    for slot in range(len(heap)):
-        member = heap[slot]
-        body = engine.bodies[member.sphere]
-        if not (member.loaded or body.heaped or sleeps):
-            continue  # a passer-by
-        catch_up(common, body)
-        before = load(body.velocity)
-        after = ZERO if sleeps else along(load(member.velocity), load(member.change), 1.0)
-        body.heaped = HEAPED_TICKS if member.loaded else max(body.heaped - on_time, 0)
-        if is_carried(common, body):
-            body.prepaid = max(body.prepaid, PREPAID * tick)
-        if is_carried(common, body) and not (body.heaped or sleeps) and length(load(member.change)) == 0.0:
-            refund = carried(common, body)  # it falls freely from here on
-            after = along(after, refund, -body.prepaid)
-            body.prepaid = 0.0
-        store(body.acceleration, acceleration if body.heaped else gravity)
-        stride = body.radius / max(tick, _own_tick(common, body.radius, pace))
-        body.parting, body.calm = SKIN_RATE * skin * stride, 0.1 * TOUCH * stride
-        store(body.velocity, after)
-        change = minus(after, before)
-        energy = 0.5 * body.mass * dot(change, along(after, before, 1.0))
-        book(common, BY_LASTING, energy, change, body.mass)
-        invalidate(engine.queue, engine.bodies, member.sphere)
-        common.heaps.heaped_count += body.heaped > 0
-    return still
-
-
-@kernel
-def _keep_bonds(engine: Engine, work: Workspace, count: int, elapsed: float) -> None:
-    common, bodies = engine.common[0], engine.bodies
-    for sphere in range(common.count):
-        bodies[sphere].bond_count = 0
-    for index in range(count):
-        contact, bond = work.contacts[index], work.bonds[index]
-        # After a short wait the impulses are mostly blows, which say little about the load.
-        steady = elapsed > 0.5 * common.heaps.tick
-        bond.force = contact.impulse / elapsed if steady else contact.force
-        bond.partner = contact.partner
-        body = bodies[work.members[contact.first].sphere]
-        if body.bond_count == 0:
-            body.first_bond = index
-        body.bond_count += 1
-    common.heaps.bond_count = count
-
-
-@kernel
-def settle(engine: Engine, work: Workspace) -> bool:
-    """Run one tick. False, with nothing changed, if the workspace is too small."""
-    common, bodies, members = engine.common[0], engine.bodies, work.members
-    tick = _tick_length(common, bodies)
-    slots, count = 1, 0
-    for sphere in range(common.count):
-        if bodies[sphere].heaped and bodies[sphere].slot == 0:
-            first_slot = slots
-            slots, count = collect(engine, work, sphere, slots, count, tick)
-            if count == NO_ROOM or slots + 1 >= len(members):
-                dismiss(bodies, members, slots)
-                return False
-            members[first_slot].heap_end = slots  # where this heap ends
+def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
+    """Run a tick of the heap around a sphere. False, with nothing changed, if the workspace is too small."""
+    common, bodies, heap = engine.common[0], engine.bodies, ties.heap[0]
+    rest = ties.rests[seed]
+    slots, count = collect(engine, ties, seed, pressed, True)
+    members, contacts = ties.members[:slots], ties.contacts[: max(count, 0)]
+    if count != NO_ROOM:
+        _leave_old_heaps(engine, ties.rests, members)
     dismiss(bodies, members, slots)
-
-    on_time = common.now >= common.heaps.last_tick + common.heaps.tick
-    elapsed = common.heaps.tick if on_time else common.now - common.heaps.last_tick
-    common.heaps.stuck_ticks = common.heaps.stuck_ticks + 1 if elapsed < 0.1 * min(tick, common.heaps.tick) else 0
-    common.heaps.heaped_count = common.heaps.nudges = 0
-    still, first_slot, start = True, 1, 0
-    while first_slot < slots:
-        end_slot, end = members[first_slot].heap_end, start
-        while end < count and work.contacts[end].first < end_slot:
-            end += 1
-        heap, contacts = members[first_slot:end_slot], work.contacts[start:end]
-        skin = _solve_heap(engine, work, heap, contacts, tick, elapsed)
-        still &= _commit_heap(engine, heap, contacts, skin, tick, on_time)
-        first_slot, start = end_slot, end
-    _keep_bonds(engine, work, count, elapsed)
-
-    asleep = common.heaps.heaped_count == 0 or (still and common.heaps.quiet_ticks >= QUIET_TICKS)
-    common.heaps.quiet_ticks = common.heaps.quiet_ticks + on_time if still and not asleep else 0
-    common.heaps.last_tick, common.heaps.tick = common.now, tick
-    common.heaps.next_tick = math.inf if asleep else common.now + tick
-    common.counts.work += common.count // 4
+    if count == NO_ROOM:
+        return False
+    smallest = _recall(bodies, ties.rests, heap, members, contacts)
+    _review_last_tick(common, heap, rest, ties.rests[rest.leader])
+    work = common.counts.work
+    solved = find_loads(common, ties.glue, ties.packed, heap, members, contacts, smallest) and heap.stalls < MOST_STALLS
+    _note_loads(ties.rests, members, contacts)
+    _adjust_skin(heap, (common.counts.work - work + _WORK_PER_SLOT * slots) * heap.pace / heap.tick)
+    asleep = solved and is_balanced(common, bodies, ties.rests, heap, members, contacts, smallest)
+    if not solved:
+        heap.tick, heap.stalls, heap.lost, heap.gain = heap.pace, MOST_STALLS // 2, 0.0, 0.0
+        common.counts.failed_ticks += 1
+        for slot in range(1, slots):
+            members[slot].loaded = members[slot].carried = True
+    if asleep or not solved:
+        move_as_one(common, members, contacts)
+    _choose_who_stays(heap, members)
+    _commit(engine, ties, members, asleep)
+    common.counts.ticks += 1
     return True

@@ -1,9 +1,14 @@
 """What a meeting of two bodies is: a hit, or the start of lasting contact. Nothing here changes anything."""
 
-from physics.kernel.fixtures import fixture_of, holds_alone, is_fixed
-from physics.kernel.state import Body, Common, Engine
-from physics.kernel.tolerances import STRAIN_LIMIT, TIGHT, WEDGED, WEDGED_HITS
+from physics.kernel.fixtures import is_fixed
+from physics.kernel.state import Body, Common
+from physics.kernel.tolerances import ABSORBED, FULL_GIVE, LEAST_GIVE, LEAST_HOP, STRAIN_LIMIT, TIGHT
 from physics.support.compiling import inline
+
+
+@inline
+def sticks_to(common: Common, partner: Body) -> bool:
+    return common.settings.stick and not is_fixed(partner)
 
 
 @inline
@@ -15,21 +20,33 @@ def restitution_with(common: Common, partner: Body) -> float:
 
 @inline
 def added_strain(common: Common, first: Body, second: Body, closing: float, e: float) -> float:
-    """What a hit adds to its spheres' run of tight hits, or -1 if it ends the run."""
+    """What a hit adds to its spheres' run of tight hits, or -1 if it ends the run. Elastic runs add nothing."""
     since = common.now - min(first.last_hit, second.last_hit)
-    travel = closing * since / min(first.radius, second.radius)
-    if travel > TIGHT:
+    if closing * since > TIGHT * min(first.radius, second.radius):
         return -1.0
     if not is_fixed(second) and max(first.strain, second.strain) >= STRAIN_LIMIT:
         return 1.0  # it is hitting something that no longer rebounds
-    return 1.0 - e + (STRAIN_LIMIT / (WEDGED_HITS + 10 * common.count) if travel < WEDGED else 0.0)
+    return 1.0 - e
 
 
 @inline
-def is_lasting(engine: Engine, first: Body, partner: int, closing: float, strain: float) -> bool:
-    second = engine.bodies[partner]
-    if strain >= 0.0 and min(first.strain, second.strain) >= STRAIN_LIMIT:
-        return True
-    if first.heaped or second.heaped:
-        return closing * engine.common[0].heaps.tick < TIGHT * min(first.radius, second.radius)
-    return is_fixed(second) and holds_alone(fixture_of(engine, partner), first.radius)
+def is_spent(first: Body, second: Body, strain: float) -> bool:
+    """Whether an endless run of ever smaller hits has all but reached its end."""
+    return strain >= 0.0 and min(first.strain, second.strain) >= STRAIN_LIMIT
+
+
+@inline
+def cannot_hop(closing: float, pressing: float, radius: float) -> bool:
+    return closing * closing < 2.0 * pressing * LEAST_HOP * radius
+
+
+@inline
+def give(e: float) -> float:
+    """How readily a heap absorbs slow hits with this e, up to 1."""
+    return min(max((1.0 - e) / FULL_GIVE, LEAST_GIVE), 1.0)
+
+
+@inline
+def is_absorbed(closing: float, e: float, pace: float, radius: float) -> bool:
+    """Whether a hit is too slow to matter to a heap whose tick is `pace` (s)."""
+    return closing * pace < ABSORBED * radius * give(e)

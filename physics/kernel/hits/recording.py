@@ -3,15 +3,15 @@
 from physics.kernel.fixtures import is_fixed
 from physics.kernel.motion import book
 from physics.kernel.state import BY_SPHERES, BY_WALLS, Body, Common, Engine, Entry, Vector
-from physics.kernel.vectors import ZERO, along, dot, load, store
+from physics.kernel.vectors import ZERO, along, dot, load, store, times
 from physics.support.compiling import inline, kernel
 
 
 @inline
-def count_hit(common: Common, second: Body, normal: Vector, impulse: float, lost: float) -> None:
+def count_hit(common: Common, first: Body, second: Body, normal: Vector, impulse: float, lost: float) -> None:
     if is_fixed(second):
         common.counts.wall_hits += 1
-        book(common, BY_WALLS, -lost, normal, -impulse)
+        book(common, BY_WALLS, -lost, load(first.position), times(normal, -impulse))
     else:
         common.counts.sphere_hits += 1
         common.books.energy[BY_SPHERES] -= lost
@@ -33,7 +33,8 @@ def describe_bodies(entry: Entry, first: Body, second: Body, normal: Vector, v1:
     fixed = is_fixed(second)
     entry.time, entry.first, entry.second_kind = first.clock, first.id, second.kind
     entry.second, entry.fixture = 0 if fixed else second.id, second.id if fixed else 0
-    entry.m1, entry.m2 = first.mass, second.mass
+    entry.m1, entry.m2 = entry.effective_m1, entry.effective_m2 = first.mass, second.mass
+    entry.size1, entry.size2, entry.turning, entry.turning_after = 1, 1, 0.0, 0.0
     entry.r1, entry.r2 = first.radius, 0.0 if fixed else second.radius
     centre = load(first.position)
     store(entry.x1, centre)
@@ -46,3 +47,16 @@ def describe_bodies(entry: Entry, first: Body, second: Body, normal: Vector, v1:
     store(entry.v2_after, v2_after)
     entry.v1n, entry.v2n = dot(v1, normal), dot(v2, normal)
     entry.v1n_after, entry.v2n_after = dot(v1_after, normal), dot(v2_after, normal)
+
+
+@kernel
+def describe_side(
+    entry: Entry, side: int, mass: float, effective: float, size: int, before: Vector, after: Vector
+) -> None:
+    """Put a whole glued body in the place of a contact's first sphere (side 0) or its second."""
+    if side == 0:
+        entry.m1, entry.effective_m1, entry.size1 = mass, effective, size
+    else:
+        entry.m2, entry.effective_m2, entry.size2 = mass, effective, size
+    store(entry.v2 if side else entry.v1, before)
+    store(entry.v2_after if side else entry.v1_after, after)

@@ -1,0 +1,31 @@
+"""Glued spheres are drawn as one body: inside one outline, with a neck at each joint."""
+
+import numpy as np
+
+from app.stage.sketch import Sketch
+from physics.rigid import joints
+from physics.support.arrays import Array
+
+_NECK = 1.15  # its width, in radii of the smaller sphere
+
+
+class Coat:
+    """An overlay that goes beneath the spheres. It keeps the joints, which change only when the glue does."""
+
+    def __init__(self) -> None:
+        self._known: tuple[bytes, Array] = (b"", np.zeros((0, 2), np.int64))
+
+    def __call__(self, sketch: Sketch) -> None:
+        spheres = sketch.spheres
+        if spheres.glue is None or not spheres.glue.any():
+            return
+        rows, key = np.flatnonzero(spheres.glue), spheres.glue.tobytes() + spheres.radii.tobytes()
+        if self._known[0] != key:
+            pairs = rows[joints(spheres[rows])]
+            self._known = key, pairs[spheres.glue[pairs[:, 0]] == spheres.glue[pairs[:, 1]]]
+        (one, other), centres, radii = self._known[1].T, sketch.centres[:, :2], sketch.radii
+        rim = np.clip(0.14 * radii, 1.0, 4.0)
+        sketch.painter.discs(centres[rows], radii[rows] + rim[rows], sketch.theme.wall)
+        sketch.painter.strokes(
+            centres[one], centres[other], sketch.theme.wall, _NECK * np.minimum(radii[one], radii[other])
+        )

@@ -1,0 +1,61 @@
+"""Making and copying the kernel's tables for spheres that stay together."""
+
+import numpy as np
+
+from physics.kernel import ties as records
+from physics.kernel.state import GLUED, NOBODY, Common
+from physics.kernel.ties import Glue, Packed, Ties
+from physics.rigid import RigidBody
+from physics.spheres import Spheres
+from physics.support.arrays import Array
+
+LEAST_ROOM = 64
+
+
+def copied(table: Array, size: int | None = None) -> Array:
+    """Copy as bytes, since numpy copies records field by field, many times slower. Any further rows are zero."""
+    if size is None:
+        return table.view(np.uint8).copy().view(table.dtype)
+    larger = np.zeros(size, table.dtype)
+    larger[: len(table)].view(np.uint8)[:] = table.view(np.uint8)
+    return larger
+
+
+def with_scratch(glue: Glue, rests: Array, room: int) -> Ties:
+    members, contacts, slots, rows = (
+        np.zeros(room, kind) for kind in (records.MEMBER, records.CONTACT, records.SLOT, records.ROW)
+    )
+    return Ties(
+        glue, rests, members, contacts, Packed(slots, rows, np.empty(records.MATRIX_SIZE)), np.zeros(1, records.HEAP)
+    )
+
+
+def new_ties(count: int, bodies: int) -> Ties:
+    links, rests = np.zeros(count, records.LINK), np.zeros(count, records.REST)
+    links["rigid"] = links["next"] = rests["next"] = NOBODY
+    return with_scratch(Glue(links, np.zeros(bodies, records.RIGID)), rests, LEAST_ROOM)
+
+
+def roomier(ties: Ties, sticks: bool) -> Ties:
+    links, rigids = ties.glue
+    room = len(ties.contacts)
+    if sticks and (rigids["count"] == 0).sum() <= room:
+        return ties._replace(glue=Glue(links, copied(rigids, len(rigids) + max(2 * room, len(rigids) // 2))))
+    return with_scratch(ties.glue, ties.rests, 2 * room)
+
+
+def lasting_part(ties: Ties) -> tuple[Array, ...]:
+    """Copies of the tables that are not scratch."""
+    links, rigids = ties.glue
+    used = int(np.flatnonzero(rigids["count"]).max(initial=-1)) + 1
+    return copied(links), copied(rigids[:used]), copied(ties.rests)
+
+
+def enter_body(common: Common, bodies: Array, glue: Glue, row: int, spheres: Spheres, rows: Array) -> None:
+    body, rigid = RigidBody.of(spheres[rows]), glue.rigids[row]
+    bodies["kind"][rows], glue.links["rigid"][rows], glue.links["arm"][rows] = GLUED, row, body.arms
+    glue.links["next"][rows[:-1]] = rows[1:]
+    centre = rigid["centre"]
+    centre["mass"], centre["position"], centre["velocity"] = body.mass, body.centre, body.velocity
+    centre["clock"], centre["acceleration"] = common.now, common.settings.gravity
+    rigid["first"], rigid["count"], rigid["momentum"] = rows[0], len(rows), body.inertia @ body.spin

@@ -1,0 +1,85 @@
+"""Contact times for spheres in heaps and in glued bodies, whose paths have no closed solution.
+
+Each step lasts as long as a lower bound on the gap stays positive, so none passes the contact.
+The bound is exact to second order, so the steps close in on the contact as Newton's method does.
+"""
+
+import math
+
+from physics.kernel.broadphase.contact_times import time_to_plane
+from physics.kernel.fixtures import gap_and_normal, is_fixed
+from physics.kernel.glue.bodies import jerk_of, true_motion
+from physics.kernel.motion import calm_speed, touch_gap
+from physics.kernel.state import Body, Common, Vector
+from physics.kernel.ties import Glue
+from physics.kernel.tolerances import CALM, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH
+from physics.kernel.vectors import dot, length, minus
+from physics.support.arrays import Array
+from physics.support.compiling import inline, kernel
+
+_MOST_STEPS = 100
+
+
+@inline
+def stays_clear(offset: Vector, drift: Vector, pull: Vector, reach: float, window: float) -> bool:
+    """A quick test that two spheres on parabolas do not meet within a finite time (s)."""
+    bend = min(dot(drift, drift) + dot(offset, pull) + min(dot(drift, pull), 0.0) * window, 0.0)
+    return dot(offset, offset) - reach * reach + (2.0 * min(dot(offset, drift), 0.0) + bend * window) * window > 0.0
+
+
+@inline
+def _safe_step(gap: float, speed: float, press: float, jerk: float, window: float) -> tuple[float, bool]:
+    """For a gap of at least gap − speed t − press t²/2 − jerk t³: a safe time, and whether it ends at that bound."""
+    if jerk == 0.0:
+        step = time_to_plane(gap, speed, press)
+    else:
+        step = time_to_plane(gap, speed, press + 2.0 * jerk * window)
+        if not step > window:  # a shorter window gives a tighter bound
+            window = min(
+                window, max(0.25 * abs(press) / jerk, math.sqrt(abs(speed) / jerk), (abs(gap) / jerk) ** (1 / 3))
+            )
+            step = time_to_plane(gap, speed, press + 2.0 * jerk * window)
+    return min(step, window), step <= window
+
+
+@kernel
+def stepped_wait(
+    common: Common, glue: Glue, bodies: Array, fixtures: Array, sphere: int, partner: int, horizon: float
+) -> float:
+    """The wait for a contact within a time (s), or infinity. It falls short if the search is not finished."""
+    body: Body = bodies[sphere]
+    other: Body = bodies[partner]
+    fixed, size = is_fixed(other), min(body.radius, other.radius)
+    jerk = (jerk_of(glue, body, sphere) + jerk_of(glue, other, partner)) / 6.0
+    reach, wait = body.radius + (0.0 if fixed else other.radius), 0.0
+    for attempt in range(_MOST_STEPS):
+        x1, v1, a1 = true_motion(common, glue, body, sphere, wait)
+        x2, v2, a2 = true_motion(common, glue, other, partner, wait)
+        offset, drift, pull, window = minus(x2, x1), minus(v2, v1), minus(a2, a1), horizon - wait
+        if fixed:
+            gap, normal = gap_and_normal(fixtures[partner - common.count], x1, reach)
+            speed, press, bound = -dot(drift, normal), -dot(pull, normal), jerk
+        else:
+            # Measured as (distance² − reach²) / 2 reach, the gap between two parabolas is a quartic.
+            gap = 0.5 * (dot(offset, offset) - reach * reach) / reach
+            speed, press = -dot(offset, drift) / reach, -(dot(drift, drift) + dot(offset, pull)) / reach
+            bound = max(-0.5 * dot(drift, pull) / reach, 0.0)
+            if jerk > 0.0:
+                bound += jerk * (1.0 + 0.5 * jerk * window**3 / reach)
+        if attempt == 0:
+            blur, calm = touch_gap(common, x1, v1, v2, size), calm_speed(body, other, v1, v2)
+            heaped = body.heaped > 0 and (fixed or other.heaped > 0)
+            touching = gap <= blur and abs(speed) <= calm
+            if touching and not heaped and press > CALM * length(pull):
+                return 0.0
+            if touching or (heaped and (speed - calm) * horizon <= max(gap, 0.0) + SINK * size):
+                # A heap's solution is only good to rounding, so the guard stands a little way in.
+                slack = max((SINK - TOUCH) * size + blur, blur - 0.99 * TOUCH * size - gap)
+                reach, gap = reach - slack, gap + slack
+        step, closes = _safe_step(gap, speed, press, bound, window)
+        if not closes and step >= window or step == math.inf:
+            return math.inf
+        wait += step
+        if closes and (step <= SETTLED_STEP * wait or (speed > 0.0 and gap < SETTLED_GAP * reach)):
+            break
+    return wait

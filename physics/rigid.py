@@ -1,0 +1,107 @@
+"""Glued bodies as plain data: which spheres hang together, and how a rigid body can move."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from physics.kernel.ties import SOLID
+from physics.kernel.tolerances import CALM, GLUE_GAP
+from physics.spheres import Spheres
+from physics.support.arrays import Array
+
+
+def padded(vectors: Array) -> Array:
+    """With three parts each."""
+    return np.pad(vectors, [(0, 0)] * (vectors.ndim - 1) + [(0, 3 - vectors.shape[-1])])
+
+
+def about_axes(twist: Array, dimensions: int) -> tuple[float, ...]:
+    """The parts of a spin or an angular momentum that can differ from zero: none, z, or all three."""
+    return tuple((twist[{1: slice(0), 2: slice(2, 3), 3: slice(3)}[dimensions]] + 0.0).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class RigidBody:
+    """Some spheres, seen from their centre of mass. Vectors have three parts."""
+
+    mass: float
+    centre: Array
+    velocity: Array
+    arms: Array
+    inertia: Array
+    spin: Array
+
+    @classmethod
+    def of(cls, part: Spheres) -> "RigidBody":
+        """With no spin given, it is the one that fits the spheres' velocities best."""
+        masses, mass = part.masses, float(part.masses.sum())
+        positions, velocities = padded(part.positions), padded(part.velocities)
+        # Measured from one sphere, equal values stay exactly equal.
+        arms, drifts = positions - positions[0], velocities - velocities[0]
+        offset, drift = masses @ arms / mass, masses @ drifts / mass
+        arms, drifts = arms - offset, drifts - drift
+        spread = np.einsum("i,ij,ik->jk", masses, arms, arms)
+        of_points = np.trace(spread) * np.eye(3) - spread
+        spin = np.full(3, np.nan) if part.spins is None else part.spins[0]
+        if np.isnan(spin).any():
+            spin = np.linalg.pinv(of_points, CALM, hermitian=True) @ (masses @ np.cross(arms, drifts))
+        spin = spin * [part.positions.shape[1] > least for least in (2, 2, 1)] + 0.0
+        inertia = of_points + SOLID * (masses @ part.radii**2) * np.eye(3)
+        return cls(mass, positions[0] + offset, velocities[0] + drift, arms, inertia, spin)
+
+    @property
+    def turning_energy(self) -> float:
+        return float(self.spin @ self.inertia @ self.spin) / 2
+
+
+def moving_rigidly(spheres: Spheres) -> Spheres:
+    """With each body's velocities those of a rigid body with its momentum. Such velocities keep their bits."""
+    if not (bodies := spheres.bodies):
+        return replace(spheres, glue=None, spins=None)
+    velocities, glue, spins = spheres.velocities.copy(), np.zeros(len(spheres), np.int64), np.zeros((len(spheres), 3))
+    for number, rows in enumerate(bodies, 1):
+        body = RigidBody.of(spheres[rows])
+        rigid = (body.velocity + np.cross(body.spin, body.arms))[:, : velocities.shape[1]]
+        blur = abs(rigid).max() + abs(body.spin).max() * abs(body.centre).max()
+        if abs(rigid - velocities[rows]).max() > CALM * blur:
+            velocities[rows] = rigid
+        glue[rows], spins[rows] = number, body.spin
+    return replace(spheres, velocities=velocities, glue=glue, spins=spins)
+
+
+def joints(part: Spheres) -> Array:
+    """The pairs of rows that touch."""
+    axis = np.ptp(part.positions, axis=0).argmax()
+    order = np.argsort(part.positions[:, axis])
+    positions, radii, found = part.positions[order], (1 + GLUE_GAP) * part.radii[order], [np.zeros((0, 2), np.int64)]
+    for shift in range(1, len(order)):
+        offsets = positions[shift:] - positions[:-shift]
+        if offsets[:, axis].min() > 2 * radii.max():
+            break
+        near = np.flatnonzero(np.linalg.norm(offsets, axis=1) <= radii[shift:] + radii[:-shift])
+        found.append(np.column_stack([order[near], order[near + shift]]))
+    return np.concatenate(found)
+
+
+def pieces(part: Spheres) -> Array:
+    """For each sphere, the first row that it is joined to through spheres that touch."""
+    leaders = list(range(len(part)))
+
+    def leader(row: int) -> int:
+        while leaders[row] != row:
+            leaders[row] = leaders[leaders[row]]
+            row = leaders[row]
+        return row
+
+    for pair in joints(part).tolist():
+        low, high = sorted(map(leader, pair))
+        leaders[high] = low
+    return np.array([leader(row) for row in range(len(part))])
+
+
+def regrouped(spheres: Spheres) -> Spheres:
+    """With each body split into the pieces that still hang together."""
+    glue = np.zeros(len(spheres), np.int64)
+    for rows in spheres.bodies:
+        glue[rows] = rows[pieces(spheres[rows])] + 1
+    return moving_rigidly(replace(spheres, glue=glue))

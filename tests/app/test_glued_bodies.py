@@ -1,0 +1,44 @@
+"""Glue in the window."""
+
+import pygame
+import pytest
+
+from app.text import working
+from physics import World
+
+
+def test_the_card_of_a_pair_that_sticks_splits_the_energy(open_window):
+    window = open_window("turning-pair")
+    assert "Sticking overrides e" in " ".join(window.texts()) and "Angular" not in " ".join(window.texts())
+    window.key(pygame.K_n)
+    window.settle()
+    # μ = ½, b = 0.4, so L = 0.2; I = ½ × 0.5² + ⅖ × 2 × 0.25² = 0.175
+    assert working.energy_split(window.lab.player.examined)[1:] == [
+        ["Moving", "0.5", "0.25", "0.25"],
+        ["Turning", "0", "0.1143", "0"],
+        ["Lost", "0", "0.1357", "0.25"],
+        ["Total", "0.5", "0.5", "0.5"],
+    ]
+    assert window.lab.moment.kinetic_energy == pytest.approx(0.25 + 0.04 / 0.35)
+    assert {"0.3643 J", "−0.2000 kg·m²/s"} <= set(window.texts())
+    window.key(pygame.K_j)
+    assert window.lab.moment.kinetic_energy == 0.5 and window.lab.moment.spheres.glue is None
+
+
+def test_the_working_of_a_turning_bodys_hit_adds_up():
+    world = World([[0, 0], [1, 0], [1, -2]], [[0, 0], [0, 0], [0, 1]], 1, 0.5, 0.5, glue=[1, 1, 0])
+    hits = world.record()
+    world.advance(1.001)
+    lines = ["".join(map(working.plain, line)) for step in working.steps(hits[0]) for line in step.lines]
+    assert "M₁ = 1.167 kg" in lines and any(line.startswith("J = ") and line.endswith("0.8077 N·s") for line in lines)
+
+
+def test_a_body_is_unglued_and_that_is_undone(open_window):
+    window = open_window("railcars")
+    window.play(3)
+    window.click("tab.spheres")
+    assert window.lab.world.bodies == [[1, 2, 3]] and "One body of 3 spheres, 3 kg" in window.texts()
+    window.click("unglue.3")
+    assert window.lab.world.bodies == [] and not window.lab.world.stick
+    window.key(pygame.K_z, pygame.KMOD_CTRL)
+    assert window.lab.world.bodies == [[1, 2, 3]]
