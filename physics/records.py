@@ -76,6 +76,16 @@ class Collision(Hit):
     turning_after: float = 0.0
 
     @property
+    def whole_impulse(self) -> Vector:
+        """On the second body (N·s). It lies along the normal, unless glue also pulls sideways."""
+        parts = (
+            self.m1 * np.subtract(self.v1, self.v1_after)
+            if self.kind == "stuck"
+            else np.multiply(self.normal, self.impulse)
+        )
+        return tuple(parts.tolist())
+
+    @property
     def has_glue(self) -> bool:
         return self.kind == "stuck" or self.size1 > 1 or self.size2 > 1
 

@@ -18,12 +18,13 @@ _MOMENTUM_ASIDE = 13.0
 
 def _not_on_the_card(sketch: Sketch, rows: Array) -> Array:
     """The spheres of the picked hit get that hit's arrows instead."""
-    return np.setdiff1d(rows, sketch.examined_rows).astype(int)
+    bodies = [each for row in sketch.examined_rows for each in sketch.spheres.body_of(row)]
+    return np.setdiff1d(rows, bodies).astype(int)
 
 
 def draw_arrows(sketch: Sketch) -> None:
     lab, painter, spheres = sketch.lab, sketch.painter, sketch.spheres
-    rows = _not_on_the_card(sketch, sketch.rows_for(_MOST_ARROWS))
+    rows, masses = sketch.moment.leading(_not_on_the_card(sketch, sketch.rows_for(_MOST_ARROWS)), sketch.frame)
     if not len(rows):
         return
     places, radii = spheres.positions[rows], spheres.radii[rows]
@@ -31,7 +32,7 @@ def draw_arrows(sketch: Sketch) -> None:
     width, shrink = (3.0, 1.0) if len(rows) <= 24 else (1.5, 0.4)
     if sketch.view.momentum_arrows:
         per_momentum = shrink * arrow_length(lab, sketch.camera) / lab.scales.momentum
-        starts, tips = sketch.from_surface(places, radii, momenta(spheres.masses[rows], velocities) * per_momentum)
+        starts, tips = sketch.from_surface(places, radii, momenta(masses, velocities) * per_momentum)
         if sketch.view.velocity_arrows:  # side by side, since they always point the same way
             run = (tips - starts)[:, :2]
             aside = run[:, ::-1] * [-1, 1] * np.where(run[:, :1] < 0, -1, 1)
@@ -86,9 +87,9 @@ def draw_values(sketch: Sketch) -> None:
             [numbers.running(p, scale) if lab.player.falling else numbers.steady(p) for p in parts]
         )
 
-    for row in sketch.rows_for(_MOST_LABELS):
-        mass, velocity = spheres.masses[row], lab.velocities(row)
-        side = lab.player.side if row in sketch.examined_rows else None
+    for row, mass in zip(*sketch.moment.leading(sketch.rows_for(_MOST_LABELS), sketch.frame), strict=True):
+        velocity = lab.velocities(row)
+        side = None if set(spheres.body_of(row)).isdisjoint(sketch.examined_rows) else lab.player.side
         speed = min(scales.speed, scales.momentum / mass)
         values = [("m", numbers.short(mass), "mass"), (words.at_side("v", side), shown(velocity, speed), "speed")]
         if len(velocity) > 1:

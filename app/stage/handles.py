@@ -33,8 +33,9 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
     if lab.player.at_picked and not guessing:
         return []
     moment, found = lab.moment, []
-    for sphere in lab.selection.prominent:
-        row = lab.world.index_of(sphere)
+    rows = np.searchsorted(moment.ids, lab.selection.prominent)
+    for row in rows if guessing else moment.leading(rows, lab.frame)[0]:
+        sphere = int(moment.ids[row])
         anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
         velocity = (
             lab.experiments.guesses.get(sphere, lab.frame.velocity) if guessing else moment.spheres.velocities[row]

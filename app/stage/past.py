@@ -90,18 +90,18 @@ def draw_impulses(sketch: Sketch) -> None:
     if not sketch.view.impulses:
         return
     hits = [hit for _serial, hit in _recent(sketch, _MOST_IMPULSES, pairs_only=True)]
-    usual = max([sketch.lab.scales.momentum / 4, *(hit.impulse for hit in hits)])
+    usual = max([sketch.lab.scales.momentum / 4, *(math.hypot(*hit.whole_impulse) for hit in hits)])
     for index, hit in enumerate(reversed(hits)):
         point = padded(contact_point(hit) + _as_seen_now(sketch, hit.time))[0]
         if sketch.moment.dimensions == 1:  # a lane below the track, where no sphere passes
             point[1] -= 1.7 * sketch.spheres.radii.max(initial=0) + (24 + 46 * index) / sketch.camera.scale
-        length = padded(hit.normal)[0] * hit.impulse / usual * arrow_length(sketch.lab, sketch.camera)
+        length = padded(hit.whole_impulse)[0] / usual * arrow_length(sketch.lab, sketch.camera)
         start, *tips = sketch.camera.project([point, point - length, point + length])
         for sphere, tip in zip((hit.first, hit.second), tips, strict=True):
             sketch.painter.arrows(start, tip, sketch.theme.impulse, 4, halo=sketch.theme.floor)
             if index == 0 or sketch.moment.dimensions == 1:
                 text = _("{impulse} on {sphere}").format(
-                    impulse=words.with_unit(numbers.short(hit.impulse), "impulse"),
+                    impulse=words.with_unit(numbers.short(math.hypot(*hit.whole_impulse)), "impulse"),
                     sphere=sketch.lab.source.name(sphere or 0),
                 )
                 sketch.label(text, tip, 2, sketch.theme.impulse, math.atan2(*(tip - start)[1::-1]))

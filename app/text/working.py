@@ -303,11 +303,13 @@ def energy_split(hit: Hit) -> list[list[str]]:
 
 def summary(hit: Hit) -> list[tuple[str, str]]:
     scale = hit.impulse * abs(hit.v1n - hit.v2n)
+    stuck = isinstance(hit, Collision) and hit.kind == "stuck"
+    impulse = math.hypot(*hit.whole_impulse) if isinstance(hit, Collision) else hit.impulse
     facts = [
-        (_("Impulse"), words.with_unit(numbers.short(hit.impulse), "impulse")),
+        (_("Impulse"), words.with_unit(numbers.short(impulse), "impulse")),
         (_("Energy lost"), words.with_unit(numbers.short(hit.energy_lost, 4, scale), "energy")),
     ]
-    if hit.parting_angle is not None and not (isinstance(hit, Collision) and hit.kind == "stuck"):
+    if hit.parting_angle is not None and not stuck:
         facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
     return facts
 

@@ -74,7 +74,7 @@ def book_twist(common: Common, cause: int, twist: Vector) -> None:
         common.books.angular_momentum[cause, axis] += twist[axis]
 
 
-@kernel
+@inline
 def book(common: Common, cause: int, energy: float, place: Vector, impulse: Vector) -> None:
     common.books.energy[cause] += energy
     book_twist(common, cause, cross(place, impulse))

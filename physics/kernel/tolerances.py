@@ -4,6 +4,7 @@
 TOUCH = 1e-10  # a gap under this share of the contact distance is a touch
 ROUND_OFF = 2e-15  # share of a coordinate, or of speed × time, that rounding may have spoilt
 CALM = 1e-12  # a closing speed under this share of the spheres' speeds is rounding, not a hit
+PRESSED = 1e-9  # share of their accelerations under which touching bodies are not pressed together
 ALMOST_TOUCHING = 1e-4  # share of the squared contact distance that earns the exact touch test
 CLEARLY_PARTING = 1e3  # times the calm speed, at which a pair that has just hit needs no test
 SETTLED_STEP = 1e-15  # share of a contact time by which a further step of the search changes it
@@ -18,7 +19,7 @@ CELL_REACH = 1.01  # cells that a sphere can move along an axis before it crosse
 TIGHT = 1e-2  # a hit is tight if the pair closed less than this many radii since their last hits
 STRAIN_LIMIT = 12.0  # sum of (1 − e) over tight hits in a row, which leaves 0.25% of the rebound
 LEAST_HOP = 1e-7  # radii; a rebound that gravity would end within this is no rebound
-ABSORBED = 2e-2  # radii; a heap absorbs a hit that would close by less than this in one of its ticks
+ABSORBED = 3e-2  # radii; a heap absorbs a hit that would close by less than this in one of its ticks
 LEAST_GIVE = 1e-2  # what is left, at e = 1, of the speed under which a heap absorbs a hit
 FULL_GIVE = 0.2  # the 1 − e from which on all of that speed applies
 

@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from app.stage.handles import handles
 from app.text import working
 from physics import World
 
@@ -38,6 +39,7 @@ def test_a_body_is_unglued_and_that_is_undone(open_window):
     window.play(3)
     window.click("tab.spheres")
     assert window.lab.world.bodies == [[1, 2, 3]] and "One body of 3 spheres, 3 kg" in window.texts()
+    assert len(handles(window.lab, window.window.shell.stage.camera)) == 1
     window.click("unglue.3")
     assert window.lab.world.bodies == [] and not window.lab.world.stick
     window.key(pygame.K_z, pygame.KMOD_CTRL)

@@ -9,6 +9,7 @@ if sys.platform == "linux":
     os.environ.setdefault("SDL_VIDEODRIVER", "x11" if os.environ.get("DISPLAY") else "dummy")
     os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
+from physics.engine.warming import compile_the_ties  # noqa: E402
 from tests.benchmarks import checking, engine, window  # noqa: E402
 
 with tempfile.TemporaryDirectory() as os.environ["CAROM_HOME"]:
@@ -16,5 +17,6 @@ with tempfile.TemporaryDirectory() as os.environ["CAROM_HOME"]:
     # Launches come first: right after gigabytes have been freed, fresh memory is slow to get.
     everything = (*window.BENCHMARKS, *engine.BENCHMARKS, *checking.BENCHMARKS)
     chosen = [each for each in everything if each.__name__ in sys.argv[1:]] or everything
+    compile_the_ties()
     verdicts = [holds for benchmark in chosen for holds in benchmark()]
 sys.exit(not all(verdicts))

@@ -3,6 +3,7 @@
 import gc
 import tracemalloc
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -105,6 +106,35 @@ def piles():
         )
 
 
+def collapses():
+    """The first 3 s of a pile, against pymunk at 1,000 steps a second. The two take turns frame by frame."""
+    for count in (1000, 5000):
+        settings = pile(count, packing=0.25)
+        world, (space, bodies) = (
+            World(**settings),
+            pymunk_space(**{k: v for k, v in settings.items() if "wall" not in k}),
+        )
+        for wall in space.static_body.shapes:
+            wall.elasticity = 0.5**0.5
+        space.use_spatial_hash(0.1, 10 * count)
+        own = peer = overlap = peer_overlap = 0
+        for _ in range(60):
+            own += seconds(frames(world), 3) * 3
+            peer += seconds(partial(space.step, 1e-3), 50) * 50
+            theirs = SimpleNamespace(positions=np.array([b.position for b in bodies]), radii=world.radii, box=None)
+            overlap, peer_overlap = max(overlap, worst_overlap(world)), max(peer_overlap, worst_overlap(theirs))
+        result = f"{own / peer:.2f}× ({own:.1f} s against {peer:.1f}); deepest overlap {overlap:.0e} against {peer_overlap:.0%}"
+        yield row(f"Collapse of {count:,} against pymunk, 2D", result, "≤ 1×", own <= peer and overlap < 1e-3)
+
+
+def sticky_gas():
+    world, spent = World(**gas(300, stick=True)), []
+    while world.sphere_hits < 299:
+        spent.append(seconds(frames(world)))
+    result = f"{world.time:.1f} s in {sum(spent):.2f} s; the hardest frame in {max(spent) * 1e3:.1f} ms"
+    yield row("A sticky gas of 300, until it is one body", result, "real time", sum(spent) < world.time)
+
+
 def memory():
     settings = gas(100_000)
     tracemalloc.start()
@@ -140,9 +170,9 @@ def accuracy():
             f"Energy drift in 10 s, σ = {sigma}", f"Carom {drifts[0]:.0e}; pymunk {drifts[1]:.0e}", "reported", None
         )
         yield row(f"Spheres through the walls, σ = {sigma}", f"Carom {own_escaped}; pymunk {escaped}", "reported", None)
-        peer = type("Peer", (), {"positions": positions, "radii": world.radii, "box": None})
+        peer = SimpleNamespace(positions=positions, radii=world.radii, box=None)
         result = f"Carom {max(worst_overlap(world), 0):.0%}; pymunk {worst_overlap(peer):.0%}"
         yield row(f"Deepest overlap at 10 s, σ = {sigma}", result, "reported", None)
 
 
-BENCHMARKS = (against_pymunk, scaling, uneven_scenes, piles, memory, accuracy)
+BENCHMARKS = (against_pymunk, scaling, uneven_scenes, piles, collapses, sticky_gas, memory, accuracy)

@@ -8,6 +8,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from pathlib import Path
 
 import pygame
 import pymunk.pygame_util
@@ -101,9 +102,14 @@ def launching():
             start = time.time()
             ready, idle = map(float, run([sys.executable, "-c", _LAUNCH]).stdout.split()[-2:])
             results.append((ready - start, idle))
+            if len(results) == 1:  # its helper is still compiling, which must not slow the next ones
+                while not any(Path(folder).rglob("*book_bodies*.nbc")) and time.time() < start + 300:
+                    time.sleep(0.2)
+                complete = time.time() - start
     first, (usual, idle) = results[0][0], sorted(results[1:])[1]
     yield row("Launch to a usable window", f"{usual:.2f} s", "about 1.5 s", usual <= 1.65)
     yield row("First launch", f"{first:.1f} s", "about 15 s", first <= 16.5)
+    yield row("The same, until heaps and glue are compiled too", f"{complete:.0f} s", "reported", None)
     yield row("Paused and untouched", f"{idle:.1%} of a core", "< 5%", idle < 0.05)
 
 

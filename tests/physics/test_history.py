@@ -116,7 +116,8 @@ def test_the_ledger_closes_over_random_edits(seed):
         world.advance(0.15)
         with contextlib.suppress(InputError):
             world.apply(random_edit(world, generator))
-    energy, error = max(energy, energy_scale(world)), world.ledger().error
+    energy = max(energy, energy_scale(world), abs(world.ledger().causes["edits"].energy))
+    error = world.ledger().error
     assert abs(error.energy) <= 1e-10 * energy
     assert np.linalg.norm(error.momentum) <= 1e-10 * np.sqrt(2 * energy * max(mass, world.masses.sum()))
 

@@ -31,9 +31,9 @@ def gas(count, dimensions=2, packing=0.2, sigma=6.0, seed=0, **settings):
     } | settings
 
 
-def pile(count, dimensions=2, e=0.5, seed=0):
+def pile(count, dimensions=2, e=0.5, seed=0, packing=None):
     """Spheres of radius 0.05 m about to fall in a box that they fill to a third."""
-    world = gas(count, dimensions, packing=0.3 if dimensions < 3 else 0.2, sigma=0.5, seed=seed)
+    world = gas(count, dimensions, packing=packing or (0.3 if dimensions < 3 else 0.2), sigma=0.5, seed=seed)
     gravity = np.zeros(dimensions)
     gravity[min(1, dimensions - 1)] = -9.81
     return world | {

@@ -14,8 +14,10 @@ from physics.kernel.motion import calm_speed, is_carried, motion_now, touch_gap
 from physics.kernel.state import GLUED, NO_FACE, NOBODY, Body, Common, Engine, Vector
 from physics.kernel.ties import Ties
 from physics.kernel.tolerances import ALMOST_TOUCHING, CALM, CELL_REACH, WEDGED
-from physics.kernel.vectors import ZERO, dot, length, minus, unit
+from physics.kernel.vectors import ZERO, along, dot, length, load, minus, unit
 from physics.support.compiling import inline, kernel
+
+CROWDED = 2
 
 
 @kernel
@@ -71,25 +73,31 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
     if common.has_glue or (common.accelerating and is_carried(common, body)):
         return end  # a turning body leaves its parabola, and a hit may change how a carried sphere falls
     position, _, pull = motion_now(common, body)
-    radius, kept = body.radius, start
+    radius, kept, now, accelerating = body.radius, start, common.now, common.accelerating
     for index in range(start, end):  # with no branch that is hard to predict
         candidate = nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
-        other_position, other_velocity, other_pull = motion_now(common, other)
+        other_velocity, other_pull = load(other.velocity), ZERO
+        other_position = along(load(other.position), other_velocity, now - other.clock)
+        if accelerating:
+            other_position, other_velocity, other_pull = motion_now(common, other)
         offset, drift = minus(other_position, position), minus(other_velocity, velocity)
         reach = radius + other.radius
         approach = min(dot(offset, drift), 0.0)
         clearance = dot(offset, offset) - reach * reach * (1.0 + ALMOST_TOUCHING)
         on_course = approach * approach >= dot(drift, drift) * clearance
         nearby[unsigned(kept)] = candidate
-        kept += (on_course | (other_pull != pull)) & (candidate != sphere) & (candidate != parted)
+        kept += (on_course | (accelerating and other_pull != pull)) & (candidate != sphere) & (candidate != parted)
     return kept
 
 
 @inline
-def touches_another(engine: Engine, sphere: int, partner: int, start: int, end: int) -> bool:
-    """Whether a sphere all but touches anything but its partner: a listed sphere, or a fixed thing."""
-    common, bodies = engine.common[0], engine.bodies
+def crowding(engine: Engine, sphere: int, partner: int, start: int, end: int) -> int:
+    """How hemmed in a sphere is, but for its partner, by the listed spheres and the fixed things.
+
+    A touch counts as CROWDED. A gap that is only snug counts as one, since a wedge needs two.
+    """
+    common, bodies, count = engine.common[0], engine.bodies, 0
     body = bodies[unsigned(sphere)]
     position, velocity, _ = motion_now(common, body)
     for index in range(start, end):
@@ -99,17 +107,15 @@ def touches_another(engine: Engine, sphere: int, partner: int, start: int, end: 
         offset, reach = minus(other_position, position), body.radius + other.radius
         close = dot(offset, offset) < reach * reach * (1.0 + ALMOST_TOUCHING)
         if close and candidate != sphere and candidate != partner:
-            snug = WEDGED * min(body.radius, other.radius) + touch_gap(
-                common, position, velocity, other_velocity, reach
-            )
-            if length(offset) - reach <= snug:
-                return True
+            gap = length(offset) - reach - touch_gap(common, position, velocity, other_velocity, reach)
+            count += CROWDED if gap <= 0.0 else gap <= WEDGED * min(body.radius, other.radius)
     if may_be_near(common, position, body.radius * (1.0 + ALMOST_TOUCHING)):
-        snug = WEDGED * body.radius + touch_gap(common, position, velocity, ZERO, body.radius)
         for fixed in range(common.count, len(bodies)):
-            if fixed != partner and gap_and_normal(fixture_of(engine, fixed), position, body.radius)[0] <= snug:
-                return True
-    return False
+            gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius)[0]
+            if fixed != partner and gap < ALMOST_TOUCHING * body.radius:
+                gap -= touch_gap(common, position, velocity, ZERO, body.radius)
+                count += (gap <= WEDGED * body.radius) * (CROWDED if gap <= 0.0 or partner >= common.count else 1)
+    return count
 
 
 @inline

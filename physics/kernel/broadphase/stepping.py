@@ -12,7 +12,7 @@ from physics.kernel.glue.bodies import jerk_of, true_motion
 from physics.kernel.motion import calm_speed, touch_gap
 from physics.kernel.state import Body, Common, Vector
 from physics.kernel.ties import Glue
-from physics.kernel.tolerances import CALM, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH
+from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH
 from physics.kernel.vectors import dot, length, minus
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -70,7 +70,7 @@ def stepped_wait(
             blur, calm = touch_gap(common, x1, v1, v2, size), calm_speed(body, other, v1, v2)
             heaped = body.heaped > 0 and (fixed or other.heaped > 0)
             touching = gap <= blur and abs(speed) <= calm
-            if touching and not heaped and press > CALM * length(pull):
+            if touching and not heaped and press > PRESSED * (length(a1) + length(a2)):
                 return 0.0
             if touching or (heaped and (speed - calm) * horizon <= max(gap, 0.0) + SINK * size):
                 # A heap's solution is only good to rounding, so the guard stands a little way in.

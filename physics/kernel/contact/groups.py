@@ -17,6 +17,7 @@ from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
 NO_ROOM = -1
+_MUCH_LARGER = 3
 
 
 @kernel
@@ -98,6 +99,19 @@ def _is_pressing(common: Common, body: Body, other: Body, contact: Contact, rest
     return touching and (spent or cannot_hop(closing, pressing(load(contact.pull), load(contact.line)), size))
 
 
+@inline
+def _can_wait(now: float, rests: Array, body: Body, own: Rest, other: Body, partner: int, slots: int) -> bool:
+    """Whether a neighbour is in a much larger heap, which will take this body in at its own next tick.
+
+    Nudges hold the contact until then. Otherwise every stray sphere would make a whole pile tick.
+    """
+    if not (other.heaped and other.slot == 0 and now < other.until < math.inf):
+        return False
+    theirs = rests[partner]
+    same = body.heaped > 0 and own.leader == theirs.leader and own.ticked == theirs.ticked
+    return bool(not same and theirs.skin > 0.0 and rests[theirs.leader].patience > _MUCH_LARGER * (slots + 8))
+
+
 @kernel
 def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) -> tuple[int, int]:
     """Gather everything connected to a sphere, and return the numbers of slots and contacts.
@@ -152,7 +166,9 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
             )
             contact.blur, contact.calm = touch_gap(common, x1, v1, v2, reach), calm_speed(body, other, v1, v2)
             if lasting:
-                connected = _is_pressing(common, body, other, contact, rest)
+                connected = _is_pressing(common, body, other, contact, rest) and not _can_wait(
+                    common.now, ties.rests, body, ties.rests[sphere], other, partner, slots
+                )
             else:
                 connected = gap <= WEDGED * size + contact.blur
             if not (connected or (sphere == seed and partner == pressed) or (sphere == pressed and partner == seed)):

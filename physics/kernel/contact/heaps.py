@@ -32,7 +32,6 @@ from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store,
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
-_PATIENCE = 2  # disturbances for each sphere of a heap that cost as much as a tick
 _WORK_PER_SLOT = 20
 _QUICKER, _SLOWER = 0.7, 1.2  # the most that the pace changes in one tick
 _THINNER, _THICKER = 0.8, 4.0  # the same for the skin
@@ -91,7 +90,7 @@ def _note_loads(rests: Array, members: Array, contacts: Array) -> None:
 
 
 @kernel
-def _choose_who_stays(heap: Heap, members: Array) -> None:
+def _choose_who_stays(now: float, rests: Array, heap: Heap, members: Array) -> None:
     """A lone sphere that only a wall carries needs no ticks, since it slides exactly. Beside a heap it stays in."""
     any_loaded = False
     for slot in range(1, len(members)):
@@ -102,7 +101,7 @@ def _choose_who_stays(heap: Heap, members: Array) -> None:
         member = members[slot]
         stays = member.loaded or (member.carried and (member.role == CENTRE or (member.heaped > 0 and any_loaded)))
         member.taken = stays or member.heaped > 0
-        member.heaped = HEAPED_TICKS if stays else max(member.heaped - 1, 0)
+        member.heaped = HEAPED_TICKS if stays else max(member.heaped - (rests[member.sphere].ticked < now), 0)
 
 
 @inline
@@ -159,7 +158,8 @@ def _commit(engine: Engine, ties: Ties, members: Array, asleep: bool) -> None:
             mass, size = mass + body.mass, size + 1
     common.books.energy[BY_LASTING if gained < 0.0 else BY_SOLVER] += gained
     if leader != NOBODY:
-        ties.rests[leader].next, ties.rests[leader].patience = last, _PATIENCE * size
+        # One nudge for each of its spheres costs about as much as a tick.
+        ties.rests[leader].next, ties.rests[leader].patience = last, size
         ties.rests[leader].shaken = False
         credit = max(heap.credit + CREDIT * max(heap.lost, 0.0) - heap.gain, 0.0)
         for _ in range(size):
@@ -216,7 +216,7 @@ def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
             members[slot].loaded = members[slot].carried = True
     if asleep or not solved:
         move_as_one(common, members, contacts)
-    _choose_who_stays(heap, members)
+    _choose_who_stays(common.now, ties.rests, heap, members)
     _commit(engine, ties, members, asleep)
     common.counts.ticks += 1
     return True

@@ -105,13 +105,14 @@ def _smooth_tick(glue: Glue, heap: Heap, contacts: Array) -> float:
         if contact.force > 0.0 or contact.gap <= contact.blur:
             room = max(contact.gap + 0.5 * SINK * contact.radius, 0.05 * SINK * contact.radius)
             room += min(SKIN_RATE * heap.skin * contact.radius, heap.credit / loads if loads else 0.0)
-            pull, jerk = length(load(contact.pull)), 0.0
-            if contact.first_spin:
-                jerk += rigid_of(glue, contact.sphere).jerk * length(arm_of(glue, contact.sphere, 1))
-            if contact.second_spin:
-                jerk += rigid_of(glue, contact.partner).jerk * length(arm_of(glue, contact.partner, 1))
+            pull, jerk, bend = length(load(contact.pull)), 0.0, contact.distance
+            for side in range(2):
+                sphere = contact.partner if side else contact.sphere
+                if contact.second_spin if side else contact.first_spin:
+                    arm = length(load(glue.links[sphere].arm))
+                    jerk, bend = jerk + rigid_of(glue, sphere).jerk * arm, min(bend, max(arm, contact.radius))
             dip = (0.5 * length(load(contact.drift)) * pull / contact.distance + jerk / 6.0) * 0.2 / room
-            bulge = pull * pull / (8.0 * contact.distance * room)
+            bulge = pull * pull / (8.0 * bend * room)
             third, fourth = max(third, dip), max(fourth, bulge)
             all_third, all_fourth = all_third + dip, all_fourth + bulge
     if heap.skin > 0.0 and len(contacts):  # nudges can mend the worst few

@@ -1,6 +1,6 @@
 """Two bodies meet. First it is decided what that is, then they respond, and then it is recorded."""
 
-from physics.kernel.broadphase.predict import predict_among, pressing, shortlist, touches_another
+from physics.kernel.broadphase.predict import CROWDED, crowding, predict_among, pressing, shortlist
 from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.fixtures import fixture_of, gap_and_normal, is_fixed
 from physics.kernel.glue.bodies import catch_up_body, rigid_of
@@ -85,13 +85,10 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     parts = not (fixed or common.accelerating) and e * closing > CLEARLY_PARTING * calm
     middle = shortlist(engine, sphere, v1_after, NO_FACE, partner if parts else NOBODY, 0)
     end = middle if fixed else shortlist(engine, partner, v2_after, NO_FACE, sphere if parts else NOBODY, middle)
-    if (
-        sticks_to(common, second)
-        or first.kind == GLUED
-        or second.kind == GLUED
-        or touches_another(engine, sphere, partner, 0, middle)
-        or (not fixed and touches_another(engine, partner, sphere, middle, end))
-    ):
+    hemmed = crowding(engine, sphere, partner, 0, middle) + (
+        0 if fixed else crowding(engine, partner, sphere, middle, end)
+    )
+    if hemmed >= CROWDED or sticks_to(common, second) or first.kind == GLUED or second.kind == GLUED:
         _predict_afresh(engine, sphere, partner)
         return ROUND
 
