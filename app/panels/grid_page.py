@@ -106,4 +106,6 @@ def verdict_text(verdict: inspection.Verdict) -> str:
         ),
         "parting": _("Not on these courses: they are parting."),
         "abreast": _("Not on these courses: they have the same velocity."),
+        "glued": _("They are parts of one glued body."),
+        "turning": _("One is in a turning body, and the next hit is not between these two."),
     }[verdict.outcome]

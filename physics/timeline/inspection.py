@@ -12,6 +12,7 @@ from physics.engine.fixtures import fixture_name
 from physics.kernel import probes
 from physics.kernel.state import LASTING, NOBODY
 from physics.records import Collision
+from physics.support import validation
 from physics.support.arrays import Array
 from physics.timeline.history import History
 from physics.world import World
@@ -37,7 +38,7 @@ class Neighbourhood:
 
 @dataclass(frozen=True)
 class Verdict:
-    outcome: Literal["contact", "preempted", "miss", "parting", "abreast"]
+    outcome: Literal["contact", "preempted", "miss", "parting", "abreast", "glued", "turning"]
     time: float = math.inf  # s; of the contact that their present courses lead to
     miss: float = 0.0  # m between the surfaces at their nearest
     first: Collision | None = None  # the hit that comes first
@@ -92,9 +93,21 @@ def neighbourhood(world: World, sphere: int) -> Neighbourhood:
 
 def will_they_meet(world: World, one: int, other: int) -> Verdict:
     rows = [world.index_of(one), world.index_of(other)]
+    everyone = world.spheres
+    bodies = [everyone.body_of(row) for row in rows]
+    if rows[1] in bodies[0]:
+        return Verdict("glued")
+    involved = world.ids[np.concatenate(bodies)]
+    if everyone.spins is not None and everyone.spins[rows].any():  # only running it tells where these spheres go
+        first = _first_contact(world, involved, validation.LARGEST)
+        return (
+            Verdict("contact", first.time)
+            if first and {first.first, first.second} == {one, other}
+            else Verdict("turning")
+        )
     wait = probes.pair_wait(world.simulation.engine, *rows)
     if wait == math.inf:
-        spheres = world.spheres[rows]
+        spheres = everyone[rows]
         offset, drift = (np.diff(spheres.positions, axis=0)[0], np.diff(spheres.velocities, axis=0)[0])
         if not drift.any():
             return Verdict("abreast")
@@ -102,22 +115,27 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
             return Verdict("parting")
         nearest = offset - drift * (offset @ drift) / (drift @ drift)
         return Verdict("miss", miss=max(0.0, math.hypot(*nearest) - spheres.radii.sum()))
-    future, contact = world.copy(), world.time + wait
-    found: list[Collision] = []
+    first = _first_contact(world, involved, world.time + wait * (1 - 1e-9))
+    if first and {first.first, first.second} != {one, other}:
+        return Verdict("preempted", world.time + wait, first=first)
+    return Verdict("contact", world.time + wait)
+
+
+def _first_contact(world: World, spheres: Array, until: float) -> Collision | None:
+    """Of any of some spheres, as far as a short run of a copy gets."""
+    future, found = world.copy(), list[Collision]()
 
     def watch(entries: Array) -> None:
-        theirs = np.isin(entries["first"], (one, other)) | np.isin(entries["second"], (one, other))
+        theirs = np.isin(entries["first"], spheres) | np.isin(entries["second"], spheres)
         theirs &= (entries["kind"] != LASTING) | (entries["time"] > world.time)
         found.extend(Collision.from_entry(e, world.dimensions) for e in entries[theirs][:1])
 
     future.apply(edits.Release())
     future.listen(watch)
     for _ in range(200):
-        if future.advance_to(world.time + wait * (1 - 1e-9), budget=0) or found:
+        if future.advance_to(until, budget=0) or found:
             break
-    if found and {found[0].first, found[0].second} != {one, other}:
-        return Verdict("preempted", contact, first=found[0])
-    return Verdict("contact", contact)
+    return found[0] if found else None
 
 
 def forecast(history: History, spheres: list[int], horizon: float, budget: float) -> Forecast:

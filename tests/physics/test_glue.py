@@ -10,6 +10,7 @@ from physics import InputError, Scene, World, edits, load_scene, save_scene
 from physics.scenes.scene_file import parse_scene
 from physics.scenes.toml_table import parse_toml
 from physics.scenes.typed_file import TypedScene, updated
+from physics.timeline.inspection import will_they_meet
 from tests.support.worlds import gas, pile, worst_overlap
 
 PAIR = """dimensions = 2
@@ -194,3 +195,9 @@ def test_saving_into_a_typed_file_keeps_its_comments_and_its_meaning(glue, edit)
     assert np.array_equal(again.velocities, world.velocities) and again.bodies == world.bodies
     assert again.kinetic_energy == world.kinetic_energy and ("format = 2" in text) == bool(world.bodies)
     assert ("# welded" in text) == bool(glue and world.bodies)
+
+
+def test_whether_a_turning_bodys_sphere_will_meet_another():
+    world = World([[0, 0], [1, 0], [0.5, 1.5 - 1e-9]], [[0, -1], [0, 1], [0, 0]], 1, 0.5, glue=[1, 1, 0])
+    assert [will_they_meet(world, *pair).outcome for pair in ((1, 2), (1, 3))] == ["glued", "turning"]
+    assert will_they_meet(world, 2, 3).time == pytest.approx(math.pi / 4, abs=1e-4)  # a quarter turn at 2 rad/s
