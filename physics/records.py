@@ -77,12 +77,9 @@ class Collision(Hit):
 
     @property
     def whole_impulse(self) -> Vector:
-        """On the second body (N·s). It lies along the normal, unless glue also pulls sideways."""
-        parts = (
-            self.m1 * np.subtract(self.v1, self.v1_after)
-            if self.kind == "stuck"
-            else np.multiply(self.normal, self.impulse)
-        )
+        """On the second body (N·s). Glue also pulls sideways, but that part is recorded only if nothing turns."""
+        sideways = self.kind == "stuck" and not self.turning_after
+        parts = self.m1 * np.subtract(self.v1, self.v1_after) if sideways else np.multiply(self.normal, self.impulse)
         return tuple(parts.tolist())
 
     @property

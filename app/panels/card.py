@@ -28,7 +28,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
         ui,
         "card.close",
         FRect(column.x - 6, y - 4, HEIGHT, HEIGHT),
-        partial(setattr, player, "picked", None),
+        player.close_card,
         icon="left",
         style="flat",
         tooltip=_("Back to the list"),

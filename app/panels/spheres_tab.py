@@ -19,6 +19,7 @@ from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import edits
+from physics.rigid import about_axes
 from physics.support import validation
 from physics.support.messages import _, ngettext
 
@@ -115,6 +116,9 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
         lab.edit(edits.SetPosition(sphere, (value + lab.frame.origin).tolist()))
 
     def set_velocity(value: list[float]) -> None:
+        if spheres.spins is not None and spheres.spins[row].any():  # the parts that were not typed are the body's
+            whole = lab.moment.of_bodies(spheres.velocities)[row] - lab.frame.velocity
+            value = np.where(value == lab.velocities(row), whole, value).tolist()
         lab.edit(edits.SetVelocity(sphere, (value + lab.frame.velocity).tolist()))
 
     position, rounding = (
@@ -143,12 +147,26 @@ def _draw_glue(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
     body = spheres.body_of(row := lab.world.index_of(sphere))
     if len(body) == 1 or (len(spheres) <= _ALL_OPEN and row != body[-1]):
         return
+
+    def unglue() -> None:
+        if spin := operations.unglue(lab, sphere):
+            text = _("Lone spheres do not spin, so {energy} of spin is gone, with its angular momentum.")
+            shell.tell(text.format(energy=words.with_unit(numbers.short(spin), "energy")))
+
     label, action = across(rows.take(FIELD_HEIGHT), FILL, button_width(ui, _("Unglue")))
     text = ngettext("One body of {count} sphere, {mass}", "One body of {count} spheres, {mass}", len(body))
     _label(
         ui, text.format(count=len(body), mass=words.with_unit(numbers.short(spheres.masses[body].sum()), "mass")), label
     )
-    button(ui, f"unglue.{sphere}", action, partial(operations.unglue, lab, sphere), _("Unglue"))
+    button(ui, f"unglue.{sphere}", action, unglue, _("Unglue"))
+    if spheres.spins is not None and spheres.spins[row].any():
+        centre = lab.moment.of_bodies(spheres.velocities)[row] - lab.frame.velocity
+        spin = about_axes(spheres.spins[row], lab.moment.dimensions)
+        values = [
+            (_("its centre’s velocity"), words.with_unit(numbers.vector(centre, scale=lab.scales.speed), "speed")),
+            (_("its angular velocity"), words.with_unit(numbers.vector(spin, scale=max(map(abs, spin))), "spin")),
+        ]
+        rows.y = facts(ui, values, rows.column, rows.y - 4)
 
 
 def _draw_recorded(ui: Ui, shell: Shell, sphere: int, column: FRect, y: float) -> float:

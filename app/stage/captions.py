@@ -86,6 +86,8 @@ def _guesses(lab: Lab) -> list[str]:
         return words.with_unit(numbers.vector(parts), "speed")
 
     line = _("Sphere {name}: guess {guess}, result {result}")
+    if words.sticks_and_turns(hit):
+        line = _("Sphere {name}: guess {guess}; the new body’s centre of mass has {result}")
     return [
         line.format(name=sphere, guess=speed(guesses[sphere], mass), result=speed(after, mass))
         for sphere, mass, after in ((hit.first, hit.m1, hit.v1_after), (hit.second, hit.m2, hit.v2_after))

@@ -23,9 +23,12 @@ EARTH_GRAVITY = 9.81
 def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None:
     changes: list[edits.Edit] = [edits.SetMass(sphere, mass)]
     row = lab.world.index_of(sphere)
-    if lab.view.radius_follows_mass and mass > 0 and len(lab.moment.spheres.body_of(row)) == 1:
+    glued = len(lab.world.spheres.body_of(row)) > 1 if lab.view.radius_follows_mass else False
+    if lab.view.radius_follows_mass and mass > 0 and not glued:
         changes.append(edits.SetRadius(sphere, lab.world.radii[row] * (mass / lab.world.masses[row]) ** (1 / 3)))
     lab.edit(*changes, gesture=gesture)
+    if glued:
+        raise InputError(_("The mass has changed, but a glued sphere keeps its radius."))
 
 
 def set_radius(lab: Lab, sphere: int, radius: float) -> None:
@@ -58,10 +61,12 @@ def add_sphere(lab: Lab, near: Array) -> None:
     lab.selection.choose(int(lab.world.ids[-1]))
 
 
-def unglue(lab: Lab, sphere: int) -> None:
-    """Sticking is turned off too, or the pieces would join again at their next touch."""
+def unglue(lab: Lab, sphere: int) -> float:
+    """Return the energy (J) of the spin that goes. Sticking is turned off, or the pieces would join again."""
     lab.player.leave_hit()
+    spheres = lab.world.spheres
     lab.edit(edits.Unglue(sphere), *[edits.SetStick(False)] * lab.world.stick)
+    return spheres[spheres.body_of(lab.world.index_of(sphere))].own_spin[0]
 
 
 def remove_selected(lab: Lab) -> None:

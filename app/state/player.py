@@ -76,6 +76,11 @@ class Player:
         if self.passed:
             self.source.seek(just_after(self.source.time))
 
+    def close_card(self) -> None:
+        """The numbers stay on the side of the hit that was shown."""
+        self.leave_hit()
+        self.picked = None
+
     @property
     def moment(self) -> Moment:
         if self._moment[0] != self.source.stamp:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from app.text import numbers
-from physics import Collision
+from physics import Collision, Hit
 from physics.engine.ledger import Amount, Ledger
 from physics.support.messages import N_, _, pgettext
 
@@ -27,6 +27,7 @@ def unit(quantity: str) -> str:
         "acceleration": pgettext("unit", "m/s²"),
         "momentum": pgettext("unit", "kg·m/s"),
         "angular_momentum": pgettext("unit", "kg·m²/s"),
+        "spin": pgettext("unit", "rad/s"),
         "impulse": pgettext("unit", "N·s"),
         "energy": pgettext("unit", "J"),
     }[quantity]
@@ -43,6 +44,11 @@ def wall(name: str) -> str:
 def parties(hit: Collision, name: Callable[[int], str] = str) -> str:
     other = wall(hit.wall or "") if hit.second is None else name(hit.second)
     return _("{one} and {other}").format(one=name(hit.first), other=other)
+
+
+def sticks_and_turns(hit: Hit) -> bool:
+    """Then its velocities after are the centre of mass's, and no sphere's own."""
+    return isinstance(hit, Collision) and hit.kind == "stuck" and hit.turning_after > 0
 
 
 def sentence(message: object) -> str:

@@ -123,7 +123,13 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
         given[0] += (write.given("e"),)
     naming = ""
     if record and record.second and (record.first, record.second) != (1, 2):
-        naming = _("The subscripts 1 and 2 stand for {names}.").format(names=words.parties(record, name))
+        glued = max(record.size1, record.size2) > 1
+        text = (
+            _("The subscripts 1 and 2 stand for the bodies of {names}.")
+            if glued
+            else _("The subscripts 1 and 2 stand for {names}.")
+        )
+        naming = text.format(names=words.parties(record, name))
     if record and max(record.size1, record.size2) > 1:
         whole = _(
             "For a glued body, m is the whole mass and v its centre of mass’s velocity. "
@@ -166,7 +172,12 @@ def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
         closing = _turning(write, "1" if wall else "12")
     else:
         closing = _stuck(write) if kind == "stuck" else _wall(write) if wall else _ordinary(write)
-    titles = (_("Momentum"), _("Restitution"), _("Solution"), _("Velocities"))
+    titles = (
+        _("Effective mass") if turns and kind == "hit" else _("Momentum"),
+        _("Restitution"),
+        _("Solution"),
+        _("Velocities"),
+    )
     return opening + [Step(title, *rest) for title, rest in zip(titles, closing, strict=True)]
 
 
@@ -201,6 +212,7 @@ def _wall(write: _Writer) -> _Closing:
 
 def _stuck(write: _Writer) -> _Closing:
     remark = _("The spheres stick, so they also stop sliding. At e = 0 they would slide apart.")
+    as_points = _("These, and the table below, are for point masses. Each sphere’s true velocity also has the turning.")
     centre = _(
         "This is the velocity of the new body’s centre of mass. After a hit off centre, the body turns about it."
     )
@@ -208,14 +220,14 @@ def _stuck(write: _Writer) -> _Closing:
         ("", write.equation("m1*v1 + m2*v2 = m1*v1' + m2*v2'")),
         (remark, ((write.row("v1' = v2'"),),)),
         (centre, (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
-        ("", (write.stated("v1'", "speed"), write.stated("v2'", "speed"))),
+        (as_points * words.sticks_and_turns(write.hit), (write.stated("v1'", "speed"), write.stated("v2'", "speed"))),
     ]
 
 
 def _turning(write: _Writer, owners: str) -> _Closing:
     resists = _(
         "A push off a body’s centre also turns it, so the body resists with less than its mass. "
-        "M is that effective mass."
+        "That is M: 1/M = 1/m + b²/I, where b is the push’s lever arm and I the body’s moment of inertia."
     )
     impulse = "(1 + e)*(v1n − v2n)*[M1*M2 | M1 + M2]" if len(owners) == 2 else "(1 + e)*M1*v1n"
     signs = {"1": "−", "2": "+"}
@@ -293,7 +305,7 @@ def energy_split(hit: Hit) -> list[list[str]]:
     )
     columns = {_("Before"): (before, hit.turning, 0.0), _("After"): (after, hit.turning_after, hit.energy_lost)}
     if hit.kind == "stuck":
-        columns[_("Textbook")] = (after, 0.0, before - after)
+        columns[_("Textbook")] = (after, 0.0, before + hit.turning - after)
     table = [["", _("Moving"), _("Turning"), _("Lost"), _("Total")]]
     for title, energies in columns.items():
         parts = [numbers.short(energy, 4, sum(energies)) for energy in energies]
@@ -306,7 +318,10 @@ def summary(hit: Hit) -> list[tuple[str, str]]:
     stuck = isinstance(hit, Collision) and hit.kind == "stuck"
     impulse = math.hypot(*hit.whole_impulse) if isinstance(hit, Collision) else hit.impulse
     facts = [
-        (_("Impulse"), words.with_unit(numbers.short(impulse), "impulse")),
+        (
+            _("Impulse along the normal") if words.sticks_and_turns(hit) else _("Impulse"),
+            words.with_unit(numbers.short(impulse), "impulse"),
+        ),
         (_("Energy lost"), words.with_unit(numbers.short(hit.energy_lost, 4, scale), "energy")),
     ]
     if hit.parting_angle is not None and not stuck:

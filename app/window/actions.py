@@ -120,7 +120,8 @@ def _back_out(shell: Shell) -> None:
         shell.presenting = shell.full_screen = False
     else:
         shell.lab.selection.choose()
-        shell.lab.player.picked = shell.toast = None
+        shell.lab.player.close_card()
+        shell.toast = None
 
 
 def _toggle_panel(shell: Shell) -> None:

@@ -104,6 +104,7 @@ class Editor:
                 self.simulation.configure(self._settings(wall_restitution=value))
             case edits.SetStick(stick):
                 self.simulation.configure(self._settings(stick=stick))
+                self.simulation.wake()
             case edits.SetGravity(gravity):
                 settings = self._settings(gravity=gravity)
                 with self._rebuilding(self.spheres()):

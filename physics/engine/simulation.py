@@ -175,6 +175,13 @@ class Simulation:
         loop.enter_grid(self.engine, index, index + 1, True)
         self.predict()
 
+    def wake(self) -> None:
+        """Have every heap tick now."""
+        if (heaped := self.spheres["heaped"] > 0).any():
+            self.spheres["until"][heaped] = self.common.now
+            loop.enter_grid(self.engine, 0, len(self.spheres), True)
+            self.predict()
+
     def carry(self, index: int, velocity: Array) -> None:
         """After `catch_up`: make a sphere's whole glued body move with a velocity, and stop turning."""
         row = int(self.glue.links[index].rigid)

@@ -52,6 +52,7 @@ class Rest:
     anchored: Real  # s
     leader: Int  # the sphere that keeps `patience` for the heap
     patience: Int  # disturbances that may still wait for the next tick
+    spheres: Int  # of the leader: the heap's size
     shaken: Flag  # of the leader: the heap has been hit since its last tick
     stalls: Int  # ticks in a row that a contact cut short at once
     next: Int  # the next sphere in the ring of its heap, or NOBODY
@@ -83,7 +84,7 @@ class Member:
     loaded: Flag  # it pushes on another sphere
     carried: Flag  # a force holds it up
     heaped: Byte  # ticks for which it stays in the heap
-    taken: Flag  # the tick changes it, as it does not a passer-by
+    taken: Flag  # the round or the tick changes it, as it does not a passer-by
 
 
 class Contact:

@@ -20,7 +20,7 @@ TIGHT = 1e-2  # a hit is tight if the pair closed less than this many radii sinc
 STRAIN_LIMIT = 12.0  # sum of (1 − e) over tight hits in a row, which leaves 0.25% of the rebound
 LEAST_HOP = 1e-7  # radii; a rebound that gravity would end within this is no rebound
 ABSORBED = 3e-2  # radii; a heap absorbs a hit that would close by less than this in one of its ticks
-LEAST_GIVE = 1e-2  # what is left, at e = 1, of the speed under which a heap absorbs a hit
+LEAST_GIVE = 1e-2  # what is left, at e = 1 or with no skin, of the speed under which a heap absorbs a hit
 FULL_GIVE = 0.2  # the 1 − e from which on all of that speed applies
 
 # Solving hits together
@@ -34,6 +34,7 @@ WEDGE_SHORTFALL = 1e-3  # share of the asked opening speed that a wedged contact
 HEAPED_TICKS = 3  # ticks for which a sphere with no load stays in its heap
 TICK_FALL = 1e-2  # g × tick², in radii
 TICK_TRAVEL = 0.1  # speed × tick, in radii
+MOST_HURRY = 16  # times by which shaking can shorten a tick
 REACH = 3e-2  # radii; a slow neighbour this near joins a heap's solution
 SINK = 8e-10  # radii by which spheres in a heap may overlap before the guard stops them
 SINK_PLAY = 0.01  # share of that by which a tick may be out when there is no skin

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from physics.engine.simulation import find_overlaps, overlapping_pairs
+from physics.kernel.tolerances import SINK
 from physics.rigid import regrouped
 from physics.scenes.crowds import scatter_by_size
 from physics.spheres import Spheres
@@ -23,6 +24,8 @@ _MOST_WORK = 5e8  # pair visits, a few seconds. Counting them, not the time, kee
 _LOOKUP_WORK = 150  # for each sphere
 _LEAST_MARGIN, _MOST_MARGIN = 1e-12, 2e-3  # share of the contact distance by which pushes overshoot
 _DENSEST_PUSHED = {2: 0.86, 3: 0.64}  # packing fractions at which spheres in disorder jam
+_RIGID_ROUNDS = 40
+_OVERSHOOT = 1.5  # a body and what it presses on would otherwise only ever approach being clear
 
 
 def untangle(positions: Array, radii: Array, box: tuple[float, ...] | None) -> Array:
@@ -140,10 +143,21 @@ def part_pairs(
 
 
 def fitted_into(spheres: Spheres, box: tuple[float, ...] | None) -> Spheres:
-    """Untangled. A glued body is first shifted into the box whole, and breaks only where it still must."""
-    positions = spheres.positions.copy()
-    for rows in spheres.bodies if box else []:
-        half, edge = np.divide(box or (), 2), spheres.radii[rows, None]
-        over, under = (positions[rows] + edge).max(axis=0) - half, (positions[rows] - edge).min(axis=0) + half
-        positions[rows] -= np.maximum(over, 0) + np.minimum(under, 0)
-    return regrouped(spheres.moved(untangle(positions, spheres.radii, box)))
+    """Untangled, with each glued body shifted whole. A body breaks only if no shifting finds it room."""
+    positions, bodies = spheres.positions.copy(), spheres.bodies
+    shifted = False
+    for _round in range(_RIGID_ROUNDS):
+        for rows in bodies if box else []:
+            half, edge = np.divide(box or (), 2), spheres.radii[rows, None]
+            over, under = (positions[rows] + edge).max(axis=0) - half, (positions[rows] - edge).min(axis=0) + half
+            positions[rows] -= np.maximum(over, 0) + np.minimum(under, 0)
+        freed = untangle(positions, spheres.radii, box)
+        pushes = freed - positions
+        if not any(pushes[rows].any() for rows in bodies):
+            break
+        for rows in bodies:  # the hardest push on any of its spheres moves them all
+            pushes[rows] = _OVERSHOOT * pushes[rows][np.linalg.norm(pushes[rows], axis=1).argmax()]
+        positions, shifted = positions + pushes, True
+    if shifted and len(overlapping_pairs(freed, spheres.radii * (1 - SINK))):  # it only crept towards being clear
+        freed = untangle(spheres.positions, spheres.radii, box)
+    return regrouped(spheres.moved(freed))

@@ -30,6 +30,8 @@ class Shot:
         """The shot of the first two spheres. If they would miss, it is taken as head-on."""
         if len(pair) < 2 or (pair.velocities[0] == pair.velocities[1]).all():
             raise InputError(_("A sweep needs two spheres with different velocities."))
+        if pair.glue is not None and pair.glue[:2].any():
+            raise InputError(_("A sweep needs two spheres that are not glued."))
         v1, v2 = pair.velocities[:2]
         along = (v1 - v2) / math.hypot(*(v1 - v2))
         aside = pair.positions[1] - pair.positions[0]

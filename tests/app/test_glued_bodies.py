@@ -44,3 +44,13 @@ def test_a_body_is_unglued_and_that_is_undone(open_window):
     assert window.lab.world.bodies == [] and not window.lab.world.stick
     window.key(pygame.K_z, pygame.KMOD_CTRL)
     assert window.lab.world.bodies == [[1, 2, 3]]
+
+
+def test_closing_the_card_stays_after_the_hit_and_a_typed_part_keeps_the_bodys_other_part(open_window):
+    window = open_window("turning-pair")
+    window.key(pygame.K_n)
+    window.settle()
+    window.click("tab.collision", "card.close", "tab.spheres")
+    assert window.lab.world.bodies == [[1, 2]] and "−1.143 rad/s" in window.texts()  # L / I = −0.2 / 0.175
+    window.type("velocity.1.x", "0.5")
+    assert window.lab.world.momentum == pytest.approx([1, 0]) and not window.lab.moment.turns

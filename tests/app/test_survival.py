@@ -49,7 +49,7 @@ def test_edge_scenes_work_in_every_tab_and_export_in_the_least_window(open_windo
             setattr(window.lab.view, name, True)
     window.key(pygame.K_RIGHTBRACKET)
     window.key(pygame.K_n)
-    assert (window.lab.player.picked is not None) == (path.stem in ("protons", "planets"))
+    assert (window.lab.player.picked is not None) == (path.stem in ("protons", "planets", "tumbling"))
     assert len(list(tour(window))) >= 15
     for kind in ("png", "gif", "mp4", "collisions", "trajectory", "scene"):
         window.click("export", f"export.{kind}")

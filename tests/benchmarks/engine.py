@@ -123,7 +123,8 @@ def collapses():
             peer += seconds(partial(space.step, 1e-3), 50) * 50
             theirs = SimpleNamespace(positions=np.array([b.position for b in bodies]), radii=world.radii, box=None)
             overlap, peer_overlap = max(overlap, worst_overlap(world)), max(peer_overlap, worst_overlap(theirs))
-        result = f"{own / peer:.2f}× ({own:.1f} s against {peer:.1f}); deepest overlap {overlap:.0e} against {peer_overlap:.0%}"
+        result = f"{own / peer:.2f}× ({own:.1f} s against {peer:.1f}); "
+        result += f"deepest overlap {overlap:.0e} against {peer_overlap:.0%}"
         yield row(f"Collapse of {count:,} against pymunk, 2D", result, "≤ 1×", own <= peer and overlap < 1e-3)
 
 

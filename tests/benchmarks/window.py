@@ -8,7 +8,6 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
-from pathlib import Path
 
 import pygame
 import pymunk.pygame_util

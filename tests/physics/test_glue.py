@@ -201,3 +201,35 @@ def test_whether_a_turning_bodys_sphere_will_meet_another():
     world = World([[0, 0], [1, 0], [0.5, 1.5 - 1e-9]], [[0, -1], [0, 1], [0, 0]], 1, 0.5, glue=[1, 1, 0])
     assert [will_they_meet(world, *pair).outcome for pair in ((1, 2), (1, 3))] == ["glued", "turning"]
     assert will_they_meet(world, 2, 3).time == pytest.approx(math.pi / 4, abs=1e-4)  # a quarter turn at 2 rad/s
+
+
+@pytest.mark.parametrize("speed", [0.5, 0.02])
+def test_glued_carts_on_the_floor_follow_the_law(speed):
+    places = [[-1, -4.5], [0, -4.5], [1 + speed, -4.5]]
+    world = World(places, [[0, 0], [0, 0], [-speed, 0]], 1, 0.5, 0.8, [30, 10], gravity=[0, -9.81], glue=[1, 1, 0])
+    world.advance(3)
+    assert_allclose(world.velocities[:, 0] / speed, [-0.6, -0.6, 0.2], atol=1e-9)
+
+
+def test_walls_push_a_body_whole_and_a_restart_keeps_it():
+    world = World([[4.5, 0], [3.5, 0], [2.4, 0.1]], [[-1, 0]] * 3, glue=[1, 1, 0], box=[10, 10])
+    world.apply(edits.SetBox([9.6, 10]))
+    world.advance(3)
+    world.apply(edits.SetBox([7, 10]))
+    for each in (world, world.restarted()):
+        assert each.bodies == [[1, 2]] and each.positions[0] - each.positions[1] == pytest.approx([1, 0], abs=1e-7)
+
+
+def test_turning_sticking_on_glues_a_sleeping_stack():
+    world = World([[0, -0.45], [0, -0.35]], radii=0.05, box=[1, 1], gravity=[0, -9.81])
+    world.advance(1)
+    world.apply(edits.SetStick(True))
+    world.advance(0.1)
+    assert world.bodies == [[1, 2]]
+
+
+def test_the_impulse_of_sticking_is_what_the_second_sphere_gains_along_the_normal():
+    world = World([[0, 0], [1, 0], [1.6, -2]], [[0, 0], [0, 0], [0, 1]], [1, 2, 3], 0.5, stick=True, glue=[1, 1, 0])
+    hits = world.record()
+    world.advance(1.2 + 1e-9)
+    assert hits[0].impulse == pytest.approx(3 * (world.velocities[2] - [0, 1]) @ hits[0].normal)

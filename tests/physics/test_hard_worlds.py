@@ -190,7 +190,7 @@ def test_three_spheres_that_stick_at_once_leave_as_one():
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(150), 273, 468, 545, 2064, 2597, 3794]
+    "seed", [*range(150), 171, 262, 273, 468, 545, 2064, 2597, 3794]
 )  # the last few need their edits to fail
 def test_random_scenes_under_random_edits(seed):
     assert torture(seed).time > 0

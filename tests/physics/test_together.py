@@ -144,7 +144,7 @@ def test_no_size_changes_the_physics(count):
 
 @pytest.mark.parametrize("share", [0.9, 1.1])
 def test_a_hit_on_a_heap_is_much_the_same_whether_it_is_absorbed_or_not(share):
-    speed = share * tolerances.ABSORBED * 0.1 / math.sqrt(tolerances.TICK_FALL * 0.1 / G)
+    speed = share * tolerances.LEAST_GIVE / 0.5 * tolerances.ABSORBED * 0.1 / math.sqrt(tolerances.TICK_FALL * 0.1 / G)
     world = World([[0, -0.9], [0, -0.7], [0, -0.5 + speed**2 / (2 * G)]], None, 1, 0.1, 0.5, [2, 2], 0.5, [0, -G])
     for _ in range(50):
         world.advance(0.01)
@@ -197,3 +197,9 @@ def test_a_held_sphere_gives_a_heap_no_energy_of_its_own():
         world.advance(0.02)
         ledger = world.ledger()
         assert ledger.now.energy <= settled + ledger.causes["edits"].energy + 1e-3 * settled
+
+
+def test_a_heap_does_not_fall_asleep_short_of_a_wall():
+    world = World([[0.449, -0.45], [0.449, -0.35]], None, 1, 0.05, 0.5, [1, 1], 0.5, [0.01, -G])
+    world.advance(20)
+    assert_allclose(world.positions[:, 0], 0.45, atol=1e-7)

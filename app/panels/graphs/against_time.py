@@ -81,6 +81,9 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
     if overall:
         label = painter.text(overall[0], (rect.x + 26, area.bottom - 10), SMALL)
         painter.box(FRect(rect.x, label.centery - 1.7, 20, 3.4), painter.theme.ink)
+    if graph == "kinetic" and lab.player.has_turned:
+        text = _("Each line is a centre’s own motion. The total also has the spheres’ spin about their centres.")
+        return note(ui, text, rect, area.bottom + 4)
     return area.bottom if lines else note(ui, _("Select a sphere to follow it too."), rect, area.bottom + 4)
 
 

@@ -26,7 +26,7 @@ _ROW = HEIGHT - 4
 def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, view, painter, theme = shell.lab, shell.lab.view, ui.painter, ui.painter.theme
     try:
-        shot = Shot.between(lab.world.start[:2], lab.world.restitution, lab.world.stick)
+        shot = Shot.between(lab.world.start, lab.world.restitution, lab.world.stick)
     except InputError as error:
         return note(ui, str(error), rect, rect.y)
     variables = {"e": "e", "mass_ratio": _("Mass ratio"), "offset": _("Offset")}
@@ -34,6 +34,12 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
     rows = Rows(rect, rect.y)
     segments(ui, "sweep", rows.take(_ROW), variables, view.sweep, partial(setattr, view, "sweep"))
     segments(ui, "sweep_shows", rows.take(_ROW), shown, view.sweep_shows, partial(setattr, view, "sweep_shows"))
+    if shot.stick and (view.sweep == "e" or view.sweep_shows == "angle"):
+        text = _(
+            "Spheres that stick leave as one, whatever e is. "
+            "Sweep their velocity or energy over the mass ratio or the offset."
+        )
+        return note(ui, text, rect, rows.y + 6)
     result = shell.cached("sweep", (shot, view.sweep), lambda: sweep(shot, view.sweep))
 
     columns, title, least = {

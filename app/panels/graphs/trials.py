@@ -70,6 +70,8 @@ def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect) -> None:
     hit = trial.hit
     speeds = math.hypot(*hit.v1, *hit.v1_after), math.hypot(*hit.v2, *hit.v2_after)  # these size the rounding
     e = _("stuck together") if hit.kind == "stuck" else f"e = {numbers.short(hit.e)}"
+    if words.sticks_and_turns(hit):
+        e = _("stuck; {energy} is turning").format(energy=words.with_unit(numbers.short(hit.turning_after), "energy"))
     masses = (f"m{k} = {words.with_unit(numbers.short(m), 'mass')}" for k, m in (("₁", hit.m1), ("₂", hit.m2)))
     ui.painter.rule(rect.x, rect.y, rect.width)
     ui.painter.text(

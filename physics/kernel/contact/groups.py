@@ -23,7 +23,7 @@ _MUCH_LARGER = 3
 @kernel
 def _seat(member: Member, role: int, sphere: int, inverse_mass: float, velocity: Vector, pull: Vector) -> None:
     member.role, member.sphere, member.inverse_mass = role, sphere, inverse_mass
-    member.loaded, member.carried, member.heaped = False, False, 0
+    member.loaded, member.carried, member.taken, member.heaped = False, False, False, 0
     store(member.before, velocity)
     store(member.velocity, velocity)
     store(member.pull, pull)
@@ -92,7 +92,7 @@ def _is_pressing(common: Common, body: Body, other: Body, contact: Contact, rest
         return False
     closing, size, e = contact.closing, contact.radius, restitution_with(common, other)
     touching = contact.gap <= contact.blur + rest.skin * size
-    if closing <= contact.calm or is_absorbed(closing, e, rest.pace, size):
+    if closing <= contact.calm or is_absorbed(common, closing, e, rest, size):
         reach = max(REACH * give(e) ** 2, 2.0 * rest.skin) * size + contact.blur
         return touching or contact.gap - min(closing + contact.calm, 0.0) * rest.pace <= reach
     spent = min(body.strain, other.strain) >= STRAIN_LIMIT or (rest.stalls > MOST_STALLS // 3 and e < 1.0)
@@ -109,7 +109,7 @@ def _can_wait(now: float, rests: Array, body: Body, own: Rest, other: Body, part
         return False
     theirs = rests[partner]
     same = body.heaped > 0 and own.leader == theirs.leader and own.ticked == theirs.ticked
-    return bool(not same and theirs.skin > 0.0 and rests[theirs.leader].patience > _MUCH_LARGER * (slots + 8))
+    return bool(not same and theirs.skin > 0.0 and rests[theirs.leader].spheres > _MUCH_LARGER * (slots + 8))
 
 
 @kernel
@@ -166,9 +166,10 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
             )
             contact.blur, contact.calm = touch_gap(common, x1, v1, v2, reach), calm_speed(body, other, v1, v2)
             if lasting:
-                connected = _is_pressing(common, body, other, contact, rest) and not _can_wait(
+                waits = rest.stalls == 0 and _can_wait(
                     common.now, ties.rests, body, ties.rests[sphere], other, partner, slots
                 )
+                connected = not waits and _is_pressing(common, body, other, contact, rest)
             else:
                 connected = gap <= WEDGED * size + contact.blur
             if not (connected or (sphere == seed and partner == pressed) or (sphere == pressed and partner == seed)):

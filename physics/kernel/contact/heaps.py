@@ -22,8 +22,10 @@ from physics.kernel.tolerances import (
     HEAPED_TICKS,
     LEAST_SKIN,
     MOST_EFFORT,
+    MOST_HURRY,
     MOST_STALLS,
     MOST_SWEEPS,
+    REACH,
     SINK,
     SKIN,
     STALLED,
@@ -82,7 +84,7 @@ def _note_loads(rests: Array, members: Array, contacts: Array) -> None:
         contact = contacts[index]
         for slot in (contact.first, contact.second):
             members[slot].loaded |= contact.second > 0 and (contact.force > 0.0 or contact.blow > 0.0)
-            members[slot].carried |= contact.force > 0.0
+            members[slot].carried |= contact.force > 0.0 or members[slot].loaded
         rest = rests[min(contact.sphere, contact.partner)]
         if contact.force > 0.0 and rest.bonds < MOST_BONDS:
             rest.partners[rest.bonds], rest.forces[rest.bonds] = max(contact.sphere, contact.partner), contact.force
@@ -160,7 +162,7 @@ def _commit(engine: Engine, ties: Ties, members: Array, asleep: bool) -> None:
     if leader != NOBODY:
         # One nudge for each of its spheres costs about as much as a tick.
         ties.rests[leader].next, ties.rests[leader].patience = last, size
-        ties.rests[leader].shaken = False
+        ties.rests[leader].shaken, ties.rests[leader].spheres = False, size
         credit = max(heap.credit + CREDIT * max(heap.lost, 0.0) - heap.gain, 0.0)
         for _ in range(size):
             ties.rests[last].credit, last = credit * bodies[last].mass / mass, ties.rests[last].next
@@ -181,12 +183,12 @@ def _review_last_tick(common: Common, heap: Heap, rest: Rest, leader: Rest) -> N
 
 
 @inline
-def _adjust_skin(heap: Heap, effort: float) -> None:
-    """A heap has only as much skin as it needs. `effort` is its work for each tick of the usual length."""
-    hard = heap.sweeps > MOST_SWEEPS or heap.tick * _THICKER < heap.pace
+def _adjust_skin(heap: Heap, work: float, haste: float) -> None:
+    """A heap has only as much skin as it needs. `haste` is how many ticks it makes in the time of a usual one."""
+    hard, effort = heap.sweeps > MOST_SWEEPS or haste > _THICKER, work * haste
     if (hard and effort > MOST_EFFORT) or heap.stalls > 1:
         heap.skin = min(max(_THICKER * heap.skin, LEAST_SKIN), SKIN)
-    elif effort * _THICKER < MOST_EFFORT or (heap.sweeps <= EASY_SWEEPS and heap.tick == heap.pace):
+    elif effort * _THICKER < MOST_EFFORT or (heap.sweeps <= EASY_SWEEPS and haste < _SLOWER):
         heap.skin = _THINNER * heap.skin if heap.skin > LEAST_SKIN else 0.0
 
 
@@ -207,7 +209,8 @@ def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     work = common.counts.work
     solved = find_loads(common, ties.glue, ties.packed, heap, members, contacts, smallest) and heap.stalls < MOST_STALLS
     _note_loads(ties.rests, members, contacts)
-    _adjust_skin(heap, (common.counts.work - work + _WORK_PER_SLOT * slots) * heap.pace / heap.tick)
+    cut_short = max(common.now - rest.ticked, heap.pace / MOST_HURRY)
+    _adjust_skin(heap, common.counts.work - work + _WORK_PER_SLOT * slots, heap.pace / min(heap.tick, cut_short))
     asleep = solved and is_balanced(common, bodies, ties.rests, heap, members, contacts, smallest)
     if not solved:
         heap.tick, heap.stalls, heap.lost, heap.gain = heap.pace, MOST_STALLS // 2, 0.0, 0.0
@@ -215,7 +218,7 @@ def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
         for slot in range(1, slots):
             members[slot].loaded = members[slot].carried = True
     if asleep or not solved:
-        move_as_one(common, members, contacts)
+        move_as_one(common, members, contacts, heap.skin if solved else REACH)
     _choose_who_stays(common.now, ties.rests, heap, members)
     _commit(engine, ties, members, asleep)
     common.counts.ticks += 1

@@ -20,6 +20,7 @@ from physics.kernel.tolerances import (
     CREDIT,
     LEAST_PLAY,
     MOST_EFFORT,
+    MOST_HURRY,
     MOST_SWEEPS,
     PLAY,
     ROUND_ERROR,
@@ -39,7 +40,6 @@ from physics.support.compiling import inline, kernel
 _LONGEST_TICK = 1e100  # s
 _ATTEMPTS = 8
 _ROOMY = 0.1  # share of the full skin from which an unfinished solution will do
-_MOST_HURRY = 16  # times by which shaking can shorten a tick
 _MOST_WORK = 1_000_000  # steps times contacts for one thorough solve; about 30 ms
 _WORST_FEW = 10.0  # times the mean
 _FASTEST_COUNTS = 0.2  # share of the fastest contact's speed that counts as typical, at the least
@@ -104,7 +104,8 @@ def _smooth_tick(glue: Glue, heap: Heap, contacts: Array) -> float:
         contact = contacts[index]
         if contact.force > 0.0 or contact.gap <= contact.blur:
             room = max(contact.gap + 0.5 * SINK * contact.radius, 0.05 * SINK * contact.radius)
-            room += min(SKIN_RATE * heap.skin * contact.radius, heap.credit / loads if loads else 0.0)
+            if contact.gap > -0.5 * SINK * contact.radius:  # deeper down, the skin has not been keeping up
+                room += min(SKIN_RATE * heap.skin * contact.radius, heap.credit / loads if loads else 0.0)
             pull, jerk, bend = length(load(contact.pull)), 0.0, contact.distance
             for side in range(2):
                 sphere = contact.partner if side else contact.sphere
@@ -258,7 +259,7 @@ def find_loads(
         loads += contacts[index].force
     rounding = max(weight * math.sqrt(len(contacts)), loads) * largest + CALM * kinetic
     natural = _find_pace(common, heap, members, contacts, smallest)
-    heap.pace = min(max(heap.pace, natural / _MOST_HURRY), natural)
+    heap.pace = min(max(heap.pace, natural / MOST_HURRY), natural)
     heap.tick, heap.sweeps = min(heap.pace, _smooth_tick(glue, heap, contacts)) * 0.5**heap.stalls, 0
     lifting = True
     for attempt in range(_ATTEMPTS):
@@ -269,8 +270,9 @@ def find_loads(
         heap.gain = max(-heap.lost, 0.0)
         if common.settings.falling or turns:  # otherwise sliding only ever parts two spheres
             _find_forces(common, glue, packed, heap, members, contacts, thorough)
-            for index in range(len(contacts) if thorough else 0):
-                _follow(glue, members, contacts[index], heap.tick)
+            if thorough:  # for `_smooth_tick`
+                for index in range(len(contacts)):
+                    _follow(glue, members, contacts[index], heap.tick)
         if not heap.gain <= heap.credit + CREDIT * max(heap.lost, 0.0) + rounding:
             heap.tick *= 1.0 if lifting and heap.skin > 0.0 else 0.25
             lifting = lifting and heap.skin == 0.0 and attempt < _ATTEMPTS // 2

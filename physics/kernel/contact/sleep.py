@@ -34,7 +34,6 @@ def is_balanced(
     shift, velocity, mass, since, kept = ZERO, ZERO, 0.0, math.nan, True
     for slot in range(1, len(members)):
         member, mover = members[slot], members[members[slot].mover]
-        mover.carried |= mover.loaded
         if member.role <= PART and mover.carried:
             body, rest = bodies[member.sphere], rests[member.sphere]
             shift = along(shift, minus(motion_now(common, body)[0], load(rest.anchor)), body.mass)
@@ -46,7 +45,7 @@ def is_balanced(
         if contacts[index].second == 0 and contacts[index].force > 0.0:
             normal = load(contacts[index].line)
             shift, velocity = along(shift, normal, -dot(shift, normal)), along(velocity, normal, -dot(velocity, normal))
-    for slot in range(1, len(members) if kept else 0):
+    for slot in range(1, len(members)):
         member, mover = members[slot], members[members[slot].mover]
         body, rest = bodies[member.sphere], rests[member.sphere]
         if member.role <= PART and mover.carried:
@@ -57,7 +56,9 @@ def is_balanced(
             kept &= length(minus(minus(place, load(rest.anchor)), shift)) <= limit
             kept &= speed * window <= QUIET_TICKS * limit
     asleep = kept and common.now - since >= window
-    for slot in range(1, len(members) if asleep or not kept else 0):
+    if kept and not asleep:
+        return False
+    for slot in range(1, len(members)):
         rest = rests[members[slot].sphere]
         rest.anchored = math.nan if asleep else common.now  # whatever wakes it starts a new wait
         store(rest.anchor, motion_now(common, bodies[members[slot].sphere])[0])
@@ -65,8 +66,8 @@ def is_balanced(
 
 
 @kernel
-def move_as_one(common: Common, members: Array, contacts: Array) -> None:
-    """Give the carried members the velocity of their centre of mass, but none across a wall that they lean on."""
+def move_as_one(common: Common, members: Array, contacts: Array, within: float) -> None:
+    """Give the carried members the velocity of their centre of mass, but none into a wall `within` so many radii."""
     mass, momentum, pull = 0.0, ZERO, load(common.settings.gravity)
     for slot in range(1, len(members)):
         member = members[slot]
@@ -76,7 +77,8 @@ def move_as_one(common: Common, members: Array, contacts: Array) -> None:
     velocity = times(momentum, 1.0 / mass)
     for index in range(len(contacts)):
         contact = contacts[index]
-        if contact.second == 0 and members[contact.first].carried:
+        near = contact.force > 0.0 or contact.gap <= contact.blur + within * contact.radius
+        if contact.second == 0 and members[contact.first].carried and near:
             normal = load(contact.line)
             leans = contact.force > 0.0 or dot(pull, normal) > 0.0 or dot(velocity, normal) > 0.0
             velocity = along(velocity, normal, -dot(velocity, normal) * leans)

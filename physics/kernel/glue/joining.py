@@ -3,7 +3,7 @@
 import math
 
 from physics.kernel.glue.bodies import launch, rigid_of, turning_energy, weigh
-from physics.kernel.glue.turning import scaled_spin
+from physics.kernel.glue.turning import angular_velocity, scaled_spin
 from physics.kernel.hits.recording import count_hit, describe_bodies, describe_side, new_entry
 from physics.kernel.motion import catch_up
 from physics.kernel.state import GLUED, NOBODY, STUCK, Engine, Vector
@@ -102,7 +102,8 @@ def join(engine: Engine, glue: Glue, sphere: int, partner: int) -> None:
         member = glue.links[member].next
     launch(engine, glue, one, common.now if heaped else math.inf)
 
-    impulse = -m1 * share2 * dot(drift, normal)
+    spin = angular_velocity(one, scaled_spin(one, load(one.momentum)))
+    impulse = m2 * dot(minus(plus(after, cross(spin, times(offset, share1))), v2), normal)
     lost = 0.5 * m1 * share2 * dot(drift, drift) + turning - turning_energy(one)
     count_hit(common, first, second, normal, impulse, lost)
     if common.recording:

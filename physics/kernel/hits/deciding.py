@@ -2,7 +2,8 @@
 
 from physics.kernel.fixtures import is_fixed
 from physics.kernel.state import Body, Common
-from physics.kernel.tolerances import ABSORBED, FULL_GIVE, LEAST_GIVE, LEAST_HOP, STRAIN_LIMIT, TIGHT
+from physics.kernel.ties import Rest
+from physics.kernel.tolerances import ABSORBED, FULL_GIVE, LEAST_GIVE, LEAST_HOP, SKIN, STRAIN_LIMIT, TIGHT
 from physics.support.compiling import inline
 
 
@@ -47,6 +48,10 @@ def give(e: float) -> float:
 
 
 @inline
-def is_absorbed(closing: float, e: float, pace: float, radius: float) -> bool:
-    """Whether a hit is too slow to matter to a heap whose tick is `pace` (s)."""
-    return closing * pace < ABSORBED * radius * give(e)
+def is_absorbed(common: Common, closing: float, e: float, rest: Rest, radius: float) -> bool:
+    """Whether a hit is too slow to matter to a heap.
+
+    Under gravity the pace is slow even if the hit is not, so a heap that is easy to solve plays nearly all hits out.
+    """
+    share = max(rest.skin / SKIN, LEAST_GIVE / max(e, LEAST_GIVE)) if common.settings.falling else 1.0
+    return closing * rest.pace < ABSORBED * radius * min(give(e), share)

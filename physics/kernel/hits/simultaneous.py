@@ -90,7 +90,7 @@ def _change_course(
     after = plus(load(member.before), load(member.change))
     if member.spin:
         note_hit(common, body, strain, speeds)
-        if not member.loaded:
+        if not member.taken:
             rigid, spin = rigid_of(ties.glue, sphere), ties.members[member.spin]
             store(rigid.centre.velocity, after)
             store(rigid.momentum, plus(load(rigid.momentum), momentum_of(rigid, load(spin.change))))
@@ -100,8 +100,8 @@ def _change_course(
         turn(common, body, after, strain, speeds)
         invalidate(engine.queue, engine.bodies, sphere)
     if body.heaped:
-        shake(common, ties.rests, body, sphere, ZERO if member.loaded else load(member.change), lost)
-    member.loaded = True
+        shake(common, ties.rests, body, sphere, ZERO if member.taken else load(member.change), lost)
+    member.taken = True
 
 
 @kernel
