@@ -11,7 +11,7 @@ from physics import History, World, edits
 from physics.kernel import tolerances
 from physics.scenes.scene_file import parse_scene
 from tests.support.cases import TOGETHER
-from tests.support.worlds import pile, worst_overlap
+from tests.support.worlds import gas, pile, worst_overlap
 
 G, STALL = 9.81, 90
 
@@ -203,3 +203,8 @@ def test_a_heap_does_not_fall_asleep_short_of_a_wall():
     world = World([[0.449, -0.45], [0.449, -0.35]], None, 1, 0.05, 0.5, [1, 1], 0.5, [0.01, -G])
     world.advance(20)
     assert_allclose(world.positions[:, 0], 0.45, atol=1e-7)
+
+
+def test_heaps_in_a_dead_gas_do_not_trade_spheres_for_ever():
+    world = World(**gas(500, 3, 0.35, restitution=0, wall_restitution=0, gravity=[0, -0.1, 0]))
+    assert world.advance(1, STALL) and worst_overlap(world) < 1e-9

@@ -130,6 +130,19 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
         if member.role > PART:
             continue
         sphere, body = member.sphere, bodies[member.sphere]
+        # A heap that has ticked at this very instant is taken whole. Two could else trade a sphere for ever.
+        mate = ties.rests[sphere].next
+        if (
+            lasting
+            and body.heaped
+            and ties.rests[sphere].ticked == common.now
+            and mate != NOBODY
+            and bodies[mate].slot == 0
+        ):
+            free = _enrol(common, bodies, glue, members, mate, slots)
+            if free == NO_ROOM:
+                return slots, NO_ROOM
+            slots = free
         x1, v1, a1 = motion_now(common, body)
         found = find_all_nearby(engine, body)
         common.counts.work += found + 8

@@ -209,7 +209,7 @@ def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     work = common.counts.work
     solved = find_loads(common, ties.glue, ties.packed, heap, members, contacts, smallest) and heap.stalls < MOST_STALLS
     _note_loads(ties.rests, members, contacts)
-    cut_short = max(common.now - rest.ticked, heap.pace / MOST_HURRY)
+    cut_short = max(common.now - rest.ticked, heap.pace / MOST_HURRY) if common.settings.falling else math.inf
     _adjust_skin(heap, common.counts.work - work + _WORK_PER_SLOT * slots, heap.pace / min(heap.tick, cut_short))
     asleep = solved and is_balanced(common, bodies, ties.rests, heap, members, contacts, smallest)
     if not solved:
