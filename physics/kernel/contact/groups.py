@@ -92,7 +92,7 @@ def _is_pressing(common: Common, body: Body, other: Body, contact: Contact, rest
         return False
     closing, size, e = contact.closing, contact.radius, restitution_with(common, other)
     touching = contact.gap <= contact.blur + rest.skin * size
-    if closing <= contact.calm or is_absorbed(common, closing, e, rest, size):
+    if closing <= contact.calm or is_absorbed(closing, e, rest, size):
         reach = max(REACH * give(e) ** 2, 2.0 * rest.skin) * size + contact.blur
         return touching or contact.gap - min(closing + contact.calm, 0.0) * rest.pace <= reach
     spent = min(body.strain, other.strain) >= STRAIN_LIMIT or (rest.stalls > MOST_STALLS // 3 and e < 1.0)

@@ -48,10 +48,7 @@ def give(e: float) -> float:
 
 
 @inline
-def is_absorbed(common: Common, closing: float, e: float, rest: Rest, radius: float) -> bool:
-    """Whether a hit is too slow to matter to a heap.
-
-    Under gravity the pace is slow even if the hit is not, so a heap that is easy to solve plays nearly all hits out.
-    """
-    share = max(rest.skin / SKIN, LEAST_GIVE / max(e, LEAST_GIVE)) if common.settings.falling else 1.0
+def is_absorbed(closing: float, e: float, rest: Rest, radius: float) -> bool:
+    """Whether a hit is too slow to matter to a heap. One that is easy to solve plays nearly all hits out."""
+    share = max(rest.skin / SKIN, LEAST_GIVE / max(e, LEAST_GIVE))
     return closing * rest.pace < ABSORBED * radius * min(give(e), share)

@@ -75,7 +75,7 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
             _predict_afresh(engine, sphere, partner)  # the search for the contact is not finished
             return NOTHING
         if first.heaped or second.heaped:
-            lasting |= is_absorbed(common, closing, e, ties.rests[sphere if first.heaped else partner], size)
+            lasting |= is_absorbed(closing, e, ties.rests[sphere if first.heaped else partner], size)
     if lasting:
         return _press(engine, sphere, partner, normal, closing, press > 0.0)
 
