@@ -8,6 +8,7 @@ from physics.kernel.ties import SOLID
 from physics.kernel.tolerances import CALM, GLUE_GAP
 from physics.spheres import Spheres
 from physics.support.arrays import Array
+from physics.support.connecting import connect
 
 
 def padded(vectors: Array) -> Array:
@@ -49,10 +50,6 @@ class RigidBody:
         inertia = of_points + SOLID * (masses @ part.radii**2) * np.eye(3)
         return cls(mass, positions[0] + offset, velocities[0] + drift, arms, inertia, spin)
 
-    @property
-    def turning_energy(self) -> float:
-        return float(self.spin @ self.inertia @ self.spin) / 2
-
 
 def moving_rigidly(spheres: Spheres) -> Spheres:
     """With each body's velocities those of a rigid body with its momentum. Such velocities keep their bits."""
@@ -85,18 +82,7 @@ def joints(part: Spheres) -> Array:
 
 def pieces(part: Spheres) -> Array:
     """For each sphere, the first row that it is joined to through spheres that touch."""
-    leaders = list(range(len(part)))
-
-    def leader(row: int) -> int:
-        while leaders[row] != row:
-            leaders[row] = leaders[leaders[row]]
-            row = leaders[row]
-        return row
-
-    for pair in joints(part).tolist():
-        low, high = sorted(map(leader, pair))
-        leaders[high] = low
-    return np.array([leader(row) for row in range(len(part))])
+    return connect(len(part), *joints(part).T)
 
 
 def regrouped(spheres: Spheres) -> Spheres:

@@ -7,6 +7,7 @@ import numpy as np
 from physics.recordings.checking.steps import SLOP, Steps, dot, ratio, size
 from physics.support.arrays import Array
 from physics.support.compiling import entry
+from physics.support.connecting import connect
 
 _MOST_NEIGHBOURS = 40  # beyond this the samples are far too sparse to tell who met whom
 
@@ -75,14 +76,3 @@ def find_encounters(steps: Steps) -> Encounters:
     linked = in_contact | (~free[first] & ~free[second])
     group = connect(len(free), first[linked], second[linked])
     return Encounters(first[linked], second[linked], in_contact[linked], group, crowded[steps.interval])
-
-
-def connect(count: int, first: Array, second: Array) -> Array:
-    """Label each item with the lowest one that it is connected to."""
-    label = np.arange(count)
-    while (label[first] != label[second]).any():
-        low, high = np.minimum(label[first], label[second]), np.maximum(label[first], label[second])
-        np.minimum.at(label, high, low)
-        while (label[label] != label).any():
-            label = label[label]
-    return label

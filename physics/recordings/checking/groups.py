@@ -10,13 +10,13 @@ import numpy as np
 
 from physics.engine.fixtures import WALLS
 from physics.recordings.checking.contacts import Contacts, lines_of_centres, unit
-from physics.recordings.checking.encounters import connect
 from physics.recordings.checking.rebounds import RESTING, Rebounds
 from physics.recordings.checking.report import Doubt, Fault, Finding
 from physics.recordings.checking.steps import dot, size
 from physics.recordings.checking.walls import OUTWARD
 from physics.support.arrays import Array
 from physics.support.compiling import entry
+from physics.support.connecting import connect
 
 _LENIENCE = 25  # times the tolerance; stepped engines keep energy poorly when several contacts share a step
 _FIT = 3  # times the tolerance, for the share of a change that the pushes may leave unexplained
