@@ -87,6 +87,7 @@ def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:
         "stale": _("looks again: {name} has turned").format(name=near.partner),
         "wall": words.wall(near.partner) if isinstance(near.partner, str) else "",
         "crossing": _("leaves its cell"),
+        "search": _("searches its cells again"),
         "none": _("none"),
     }[near.event]
     rows = [(_("Candidates"), str(len(near.candidates))), (_("Next event"), event)]

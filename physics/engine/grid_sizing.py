@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from physics.kernel.state import LEVEL, Grid
+from physics.kernel.state import LEVEL, NOBODY, WATCH, Grid
 from physics.support.arrays import Array
 
 # Spheres to a cell at which crossings and pair tests cost least together, for 1D, 2D and 3D.
@@ -13,6 +13,7 @@ _WIDEST_LEVEL = 2.0**40  # base cells; keeps cell numbers within 64 bits
 _TABLE_ENTRIES_PER_SPHERE = 8
 _STEPS_PER_CELL_LOG2 = 3  # a large sphere reports every eighth of its cell
 FEW = 16
+_SPHERES_PER_WATCH, _MOST_WATCHES = 1000, 31
 
 
 def choose_cell(positions: Array, radii: Array, box: tuple[float, ...] | None) -> float:
@@ -68,4 +69,6 @@ def build_grid(positions: Array, radii: Array, box: tuple[float, ...] | None, ce
 
 def empty_grid(levels: Array, entries: int, count: int) -> Grid:
     heads = np.full(entries, -1, np.int32)
-    return Grid(levels, heads, np.full(count, -1, np.int32), np.zeros(2 * count + 2, np.int32))
+    watches = np.zeros(min(count // _SPHERES_PER_WATCH, _MOST_WATCHES) * (len(levels) > 1), WATCH)
+    watches["sphere"] = NOBODY
+    return Grid(levels, heads, np.full(count, -1, np.int32), watches, np.zeros(2 * count + 2, np.int32))

@@ -42,6 +42,7 @@ class Frozen:
     levels: Array
     heads: Array
     links: Array
+    watches: Array
 
     @property
     def nbytes(self) -> int:
@@ -149,7 +150,7 @@ class Simulation:
         cell = max(least_cell, grid_sizing.choose_cell(positions, radii, self.settings.box))
         grid, self.spheres["level"] = grid_sizing.build_grid(positions, radii, self.settings.box, cell)
         queue = _queue(np.full(len(radii), math.inf))
-        self.common.cells.base_cell = cell
+        self.common.cells.base_cell, self.common.cells.top_speed_squared = cell, 0.0
         self.common.cells.next_review = self.common.counts.events + 100 * len(radii) + 20_000
         self.common.cells.hits_at_review = self.common.counts.sphere_hits
         self.common.counts.work += 100 * len(radii)
@@ -243,7 +244,7 @@ class Simulation:
 
     def freeze(self) -> Frozen:
         common, bodies, fixtures, queue, grid, _ = self.engine
-        arrays = map(tables.copied, (common, bodies, fixtures, queue.times, *grid[:3]))
+        arrays = map(tables.copied, (common, bodies, fixtures, queue.times, *grid[:4]))
         return Frozen(self.settings, tables.lasting_part(self.ties) if self.ties else (), *arrays)
 
     def thaw(self, frozen: Frozen) -> None:
@@ -253,7 +254,7 @@ class Simulation:
         bodies = _aligned_bodies(len(frozen.bodies))
         bodies.view(np.uint8)[:] = frozen.bodies.view(np.uint8)
         grid = grid_sizing.empty_grid(tables.copied(frozen.levels), len(frozen.heads), len(frozen.links))
-        grid.heads[:], grid.links[:] = frozen.heads, frozen.links
+        grid.heads[:], grid.links[:], grid.watches[:] = frozen.heads, frozen.links, frozen.watches
         self.engine = self.engine._replace(
             bodies=bodies, fixtures=frozen.fixtures, queue=_queue(frozen.times.copy()), grid=grid
         )

@@ -92,6 +92,8 @@ def run(engine: Engine, ties: Ties | None, until: float, last_event: int, work_l
 def enter_grid(engine: Engine, first: int, end: int, leave_first: bool) -> None:
     """File spheres under the cells where they are now, to be predicted afresh."""
     common = engine.common[0]
+    for index in range(len(engine.grid.watches)):
+        engine.grid.watches[index].time = -math.inf
     for sphere in range(first, end):
         body = engine.bodies[sphere]
         if leave_first:

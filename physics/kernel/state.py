@@ -19,6 +19,7 @@ Longs3 = Annotated[Array, ("i8", 3)]
 
 NOBODY = -1  # in place of a row of the bodies
 NO_FACE = -1
+MOST_WATCHED = 2048
 UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be predicted again
 
 # Kinds of body: a lone sphere, a sphere of a glued body, and then the fixed things, whose shapes are in a table
@@ -80,6 +81,16 @@ class Level:
     radius: Real  # m; the largest
 
 
+class Watch:
+    """The spheres that were near a large one's surface."""
+
+    time: Real  # s
+    sphere: Int  # the large one, or NOBODY
+    count: Int
+    relied_on: Flag  # its present prediction has seen only these
+    spheres: Annotated[Array, ("i4", MOST_WATCHED)]
+
+
 class Node:
     """An entry in the ordered part of the queue."""
 
@@ -113,6 +124,7 @@ class Cells:
     base_cell: Real  # m
     next_review: Long  # an event's number
     hits_at_review: Long
+    top_speed_squared: Real  # m²/s²; no sphere has been faster since the grid was laid out
 
 
 class Counts:
@@ -214,6 +226,7 @@ def layout(record: type, multiple: int = 8) -> np.dtype[Any]:
 
 BODY = layout(Body, 64)
 LEVEL = layout(Level)
+WATCH = layout(Watch)
 NODE = layout(Node)
 CALENDAR = layout(Calendar)
 FIXTURE = layout(Fixture)
@@ -225,6 +238,7 @@ class Grid(NamedTuple):
     levels: Array
     heads: Array  # first sphere of each cell, or -1
     links: Array  # next sphere in the same cell, or -1
+    watches: Array  # none unless a crowd has spheres of unlike sizes
     nearby: Array  # scratch: the spheres that a search found, with room for two searches
 
 

@@ -14,6 +14,7 @@ ACCEPTED_OVERLAP = 1e-7  # share of the contact distance by which given spheres 
 # Grid
 CELL_MARGIN = 1e-3  # cells a sphere may overshoot, so that one on a boundary does not flicker
 CELL_REACH = 1.01  # cells that a sphere can move along an axis before it crosses, margins included
+WATCH_MARGIN = 0.25  # cells from a large sphere's surface within which it keeps watch on others
 
 # Telling lasting contact from hits
 TIGHT = 1e-2  # a hit is tight if the pair closed less than this many radii since their last hits

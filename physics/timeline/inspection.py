@@ -32,7 +32,7 @@ class Neighbourhood:
     candidates: Array  # rows of the spheres that it is tested against
     event_time: float  # s
     event_place: Array  # m; where the sphere will then be
-    event: Literal["sphere", "wall", "crossing", "stale", "none"]
+    event: Literal["sphere", "wall", "crossing", "stale", "search", "none"]
     partner: int | str | None  # an id or a wall
 
 
@@ -85,6 +85,8 @@ def neighbourhood(world: World, sphere: int) -> Neighbourhood:
         return Neighbourhood(*place, "crossing", None)
     if partner == NOBODY or body["hit_time"] == math.inf:
         return Neighbourhood(*place, "none", None)
+    if partner == index:
+        return Neighbourhood(*place, "search", None)
     if wall := fixture_name(engine.bodies[partner].kind, engine.bodies[partner].id):
         return Neighbourhood(*place, "wall", wall)
     fresh = engine.bodies[partner]["version"] == body["partner_version"]

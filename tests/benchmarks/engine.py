@@ -87,9 +87,9 @@ def uneven_scenes():
         scenes = (gas(10_000, dimensions), with_a_giant(dimensions), gas(10_000, dimensions, box=None))
         plain, *others = interleaved(*((frames(warmed(scene)), repeats) for scene in scenes))
         for name, cost in zip(("One sphere of 40× the radius", "A cloud spreading in open space"), others, strict=True):
-            fits = dimensions == 2 or "cloud" in name  # the standard 3D box is smaller than the giant
-            verdict = ("≤ 2×", cost / plain <= 2) if fits else ("reported", None)
-            yield row(f"{name}, {dimensions}D", f"{cost / plain:.2f}× the standard gas", *verdict)
+            most = 2 if dimensions == 2 or "cloud" in name else 2.5  # the standard 3D box is smaller than the giant
+            result = f"{cost / plain:.2f}× the standard gas"
+            yield row(f"{name}, {dimensions}D", result, f"≤ {most}×", cost / plain <= most)
 
 
 def piles():

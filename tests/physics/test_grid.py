@@ -134,3 +134,25 @@ def test_the_next_event_is_placed_rightly_under_tilted_gravity():
     world.advance(0.1)
     near = inspection.neighbourhood(world, 1)
     assert near.event_place == pytest.approx([near.event_time**2, -0.9]) and near.event_time > 0.1
+
+
+@pytest.mark.parametrize(("giant_mass", "pull"), [(100, 0), (8000, 0), (300, 400)])
+def test_a_large_sphere_meets_the_same_spheres_from_its_watch_as_from_its_cells(monkeypatch, giant_mass, pull):
+    crowd = gas(8000, 3, packing=0.15)
+    outside = np.linalg.norm(crowd["positions"], axis=1) > 10.5
+    positions, velocities = (np.vstack([np.zeros(3), crowd[key][outside]]) for key in ("positions", "velocities"))
+    radii, masses = np.r_[10, np.full(outside.sum(), 0.5)], np.r_[giant_mass, np.ones(outside.sum())]
+
+    def run():
+        world = World(positions, velocities, masses, radii, box=crowd["box"], gravity=[0, -pull, 0])
+        found = world.record()
+        world.advance(0.05)
+        world.restore(world.snapshot())
+        world.advance(0.05)
+        return [(hit.second, hit.time) for hit in found if hit.first == 1], inspection.pair_tests(world)[0]
+
+    watched, tests = run()
+    monkeypatch.setattr("physics.engine.grid_sizing._MOST_WATCHES", 0)
+    searched, all_tests = run()
+    assert len(searched) > 50 and tests < 0.9 * all_tests
+    np.testing.assert_allclose(np.array(watched, float), np.array(searched, float), rtol=1e-6)

@@ -84,17 +84,18 @@ def search_span(body: Body, step: int, level: Level, cells: int, axis: int, face
 
 
 @inline
-def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: int, first: int) -> int:
+def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: int, first: int, extra: int) -> int:
     """List from `first` in `grid.nearby` every sphere that this one can touch before either crosses. Return the end.
 
     After a crossing through the face `entered`, cells that were in view before are left out.
+    The search reaches `extra` base cells farther than it must.
     """
     heads, links, nearby = grid.heads, grid.links, grid.nearby
     step = grid.levels[body.level].step
     count = first
     for index in range(len(grid.levels)):
         level = grid.levels[index]
-        cells = cells_in_reach(common, body, level)
+        cells = cells_in_reach(common, body, level) + extra
         # Only among the smallest spheres does each see the other, so only they may skip cells.
         face = entered if index == body.level and level.shift == 0 else NO_FACE
         x_low, x_high = search_span(body, step, level, cells, 0, face)
@@ -123,4 +124,4 @@ def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: 
 
 @kernel
 def find_all_nearby(engine: Engine, body: Body) -> int:
-    return find_nearby(engine.common[0], engine.grid, engine.bodies, body, NO_FACE, 0)
+    return find_nearby(engine.common[0], engine.grid, engine.bodies, body, NO_FACE, 0, 0)

@@ -8,6 +8,7 @@ from physics.kernel.broadphase.contact_times import time_to_plane, time_to_sink,
 from physics.kernel.broadphase.grid import find_nearby, predict_crossing, step_width
 from physics.kernel.broadphase.queue import schedule
 from physics.kernel.broadphase.stepping import stays_clear, stepped_wait
+from physics.kernel.broadphase.watching import find_watched, keeps_watch, look_again_in_time, note_speed
 from physics.kernel.fixtures import fixture_of, gap_and_normal, may_be_near
 from physics.kernel.glue.bodies import are_one
 from physics.kernel.motion import calm_speed, is_carried, motion_now, touch_gap
@@ -67,7 +68,10 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
     """
     common, bodies, nearby = engine.common[0], engine.bodies, engine.grid.nearby
     body = bodies[unsigned(sphere)]
-    end = find_nearby(common, engine.grid, bodies, body, entered, start)
+    if entered == NO_FACE and keeps_watch(engine, body):
+        end = find_watched(engine, sphere, start)
+    else:
+        end = find_nearby(common, engine.grid, bodies, body, entered, start, 0)
     common.counts.pair_tests += end - start - (entered == NO_FACE)
     common.counts.work += end - start + 8
     if common.has_glue or (common.accelerating and is_carried(common, body)):
@@ -173,6 +177,9 @@ def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, 
         body.partner = partner
         if partner != NOBODY:
             body.partner_version = bodies[partner].version
+    note_speed(common, velocity, pull, width)
+    if keeps_watch(engine, body):
+        look_again_in_time(engine, sphere)
     predict_crossing(common, body, width, position, velocity, pull)
     schedule(engine.queue, sphere, min(body.hit_time, body.crossing_time, body.until))
 
