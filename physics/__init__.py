@@ -1,8 +1,9 @@
 """Exact collisions of smooth hard spheres in one, two and three dimensions. See docs/python.md."""
 
 from physics import edits
+from physics.parts import Burst
 from physics.recordings.checking.audit import audit
-from physics.records import Collision, Hit, collide
+from physics.records import Collision, Hit, collide, stick_together
 from physics.scenes.scene import Scene
 from physics.scenes.scene_file import load_scene, save_scene
 from physics.spheres import Spheres
@@ -11,6 +12,6 @@ from physics.timeline.history import History
 from physics.world import World
 
 __all__ = [
-    "Collision", "History", "Hit", "InputError", "Scene", "Spheres", "World", "audit", "collide",
-    "edits", "load_scene", "save_scene",
+    "Burst", "Collision", "History", "Hit", "InputError", "Scene", "Spheres", "World", "audit",
+    "collide", "edits", "load_scene", "save_scene", "stick_together",
 ]  # fmt: skip

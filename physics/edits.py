@@ -3,9 +3,10 @@
 A sphere is named by its id, which counts from 1 and never changes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from physics.parts import Part
 from physics.spheres import Spheres
 from physics.support.arrays import Array
 
@@ -50,6 +51,49 @@ class SetBox:
 class SetMass:
     sphere: int
     value: float
+
+
+@dataclass(frozen=True)
+class SetOwnRestitution:
+    """It replaces the scene's e in all that sphere's hits, with walls too. None gives the scene's back."""
+
+    sphere: int
+    value: float | None
+
+
+@dataclass(frozen=True)
+class SetName:
+    sphere: int
+    value: str
+
+
+@dataclass(frozen=True)
+class SetLook:
+    sphere: int
+    value: str
+
+
+@dataclass(frozen=True)
+class AddPart:
+    part: Part
+
+
+@dataclass(frozen=True)
+class SetPart:
+    number: int  # its key in `World.parts`
+    part: Part
+
+
+@dataclass(frozen=True)
+class RemovePart:
+    number: int
+
+
+@dataclass(frozen=True)
+class Fire:
+    """Make a burst the next thing to happen, whatever its own time."""
+
+    number: int
 
 
 @dataclass(frozen=True)
@@ -108,9 +152,11 @@ class MarkStart:
 
     spheres: Spheres | None = None
     ids: Array | None = None
+    parts: Mapping[int, Part] | None = None
 
 
 Edit = (
     SetRestitution | SetWallRestitution | SetStick | SetGravity | SetBox | SetMass | SetRadius
     | SetPosition | SetVelocity | Add | Remove | Hold | Release | MarkStart | Unglue
+    | SetOwnRestitution | SetName | SetLook | AddPart | SetPart | RemovePart | Fire
 )  # fmt: skip

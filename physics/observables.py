@@ -1,13 +1,14 @@
 """The spheres at one time, with the totals and frames of reference that follow from them."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from physics.engine.ledger import potential_per_mass
+from physics.parts import Burst, Part
 from physics.records import Collision
 from physics.rigid import about_axes, padded
 from physics.spheres import Spheres
@@ -52,6 +53,7 @@ class Moment:
     gravity: Array
     lost: float  # J taken so far by hits and lasting contact
     hits: tuple[int, int]  # so far: of spheres, and of walls
+    parts: dict[int, Part] = field(default_factory=dict)  # without the bursts that have fired
 
     @property
     def dimensions(self) -> int:
@@ -79,6 +81,31 @@ class Moment:
     def kinetic_energy(self) -> float:
         masses, velocities = self.spheres.masses, self.spheres.velocities
         return float(sum(np.einsum("i,i", masses * part, part) for part in velocities.T)) / 2 + self.spheres.own_spin[0]
+
+    @property
+    def bursts(self) -> dict[int, Burst]:
+        return {number: part for number, part in self.parts.items() if isinstance(part, Burst)}
+
+    @property
+    def stored_energy(self) -> float:
+        """What the bursts have still to give (J)."""
+        return sum(burst.energy for burst in self.bursts.values())
+
+    @cached_property
+    def recoils(self) -> Array:
+        """The speed that its bursts would give each sphere, if all were at rest."""
+        speeds = np.zeros(len(self.ids))
+        for burst in self.bursts.values():
+            masses = self.spheres.masses[rows := np.searchsorted(self.ids, burst.spheres)]
+            speeds[rows] += np.sqrt(2 * burst.energy * masses[::-1] / masses.sum() / masses)
+        return speeds
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """By id, of the spheres that have one."""
+        if (names := self.spheres.names) is None:
+            return {}
+        return dict(zip(self.ids[names != ""].tolist(), names[names != ""], strict=True))
 
     @cached_property
     def turns(self) -> bool:
@@ -178,7 +205,8 @@ class Moment:
         if not len(positions):
             return np.outer([-2.0, 2.0], np.ones(self.dimensions))
         low, high = (positions - radii).min(axis=0), (positions + radii).max(axis=0)
-        margin = max(0.55 * (high - low).max(), 6 * radii.min())
+        share, least = (0.25, 4) if self.dimensions == 1 else (0.45, 6)  # a track's bodies should be large
+        margin = max(share * (high - low).max(), least * radii.min())
         return np.stack([low - margin, high + margin])
 
 

@@ -14,8 +14,8 @@ from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
 Vector = tuple[float, ...]
-Kind = Literal["hit", "simultaneous", "stuck", "lasting"]
-KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting")  # in the kernel's order
+Kind = Literal["hit", "simultaneous", "stuck", "lasting", "burst"]
+KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting", "burst")  # in the kernel's order
 
 
 @dataclass(frozen=True)
@@ -139,3 +139,18 @@ def collide(
         tuple((v2 + (v2n_after - v2n) * normal).tolist()),
         float(impulse), float(lost),
     )  # fmt: skip
+
+
+def stick_together(m1: float, m2: float, v1: Sequence[float], v2: Sequence[float]) -> Collision:
+    """Two point masses that lock together, and so both take the velocity of their centre of mass.
+
+    >>> stick_together(m1=1, m2=3, v1=(4, 0), v2=(0, 4)).v1_after
+    (1.0, 3.0)
+    """
+    v1 = validation.vector(v1, "v1", None)
+    drift = np.subtract(v1, validation.vector(v2, "v2", len(v1)))
+    origin, along = (0.0,) * len(v1), drift if drift.any() else np.eye(len(v1))[0]
+    hit = collide(m1, m2, origin, (along / abs(along).max()).tolist(), v1, v2, e=0)
+    centre = tuple((hit.m1 * one + hit.m2 * other) / (hit.m1 + hit.m2) for one, other in zip(v1, hit.v2, strict=True))
+    fields: dict[str, Any] = vars(hit) | {"x2": origin, "v1_after": centre, "v2_after": centre}
+    return Collision(**fields, time=0.0, kind="stuck", first=1, second=2, wall=None, r1=0.0, r2=0.0, shared=1)

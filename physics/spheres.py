@@ -11,6 +11,10 @@ from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
 NO_COLOR = -1
+LOOKS = ("ball", "puck", "cart", "car", "truck", "railcar", "block", "bullet", "skater")
+LONGEST_NAME = 40  # characters
+# The columns that are None unless some sphere uses them, and what the others then hold
+BLANKS: dict[str, Any] = {"restitutions": np.nan, "names": "", "looks": "ball"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +26,9 @@ class Spheres:
     colors: Array  # 0xRRGGBB, or NO_COLOR; physics only carries them along
     glue: Array | None = None  # spheres with the same number above 0 are one rigid body; None if there is none
     spins: Array | None = None  # (count, 3), rad/s; each sphere turns with its body. NaN: as the velocities imply
+    restitutions: Array | None = None  # a sphere's own e, or NaN
+    names: Array | None = None  # like the looks, physics only carries them along
+    looks: Array | None = None
 
     @classmethod
     def checked(
@@ -35,6 +42,9 @@ class Spheres:
         spins: Any = None,
         dimensions: int | None = None,
         name: validation.Namer = validation.sphere_name,
+        restitutions: Any = None,
+        names: Any = None,
+        looks: Any = None,
     ) -> "Spheres":
         """From loose input. Velocities may be None, and masses and radii one number for all."""
         positions = validation.vectors(positions, "position", dimensions, None, name)
@@ -48,6 +58,9 @@ class Spheres:
             validation.sizes(radii, "radius", count, name),
             _checked_colors(NO_COLOR if colors is None else colors, count),
             *_checked_glue(glue, spins, count),
+            _checked_column("restitutions", restitutions, count, name),
+            _checked_column("names", names, count, name),
+            _checked_column("looks", looks, count, name),
         )
 
     def __len__(self) -> int:
@@ -61,8 +74,28 @@ class Spheres:
         if self.glue is not None or other.glue is not None:
             ours = self._with_glue(0)
             theirs = other._with_glue(0 if self.glue is None else int(self.glue.max(initial=0)))
+        for name in BLANKS:
+            if getattr(self, name) is not None or getattr(other, name) is not None:
+                ours, theirs = (replace(each, **{name: each.column(name)}) for each in (ours, theirs))
         columns = {name: column for name, column in vars(ours).items() if column is not None}
         return Spheres(**{name: np.concatenate([column, getattr(theirs, name)]) for name, column in columns.items()})
+
+    def column(self, name: str) -> Array:
+        """One of the columns that may be None, in full."""
+        column = getattr(self, name)
+        return np.full(len(self), BLANKS[name], _type_of(name)) if column is None else column
+
+    def value(self, name: str, row: int) -> Any:
+        return BLANKS[name] if (column := getattr(self, name)) is None else column[row]
+
+    def with_value(self, name: str, row: int, value: Any) -> "Spheres":
+        column = self.column(name).copy()
+        column[row] = _checked_value(name, value)
+        return replace(self, **{name: _unless_blank(name, column)})
+
+    def moving_as(self, other: "Spheres") -> "Spheres":
+        """The same spheres, with the places, the motion and the glue of as many others."""
+        return replace(self, positions=other.positions, velocities=other.velocities, glue=other.glue, spins=other.spins)
 
     def _with_glue(self, offset: int) -> "Spheres":
         if self.glue is None:
@@ -106,6 +139,38 @@ def _checked_colors(colors: Any, count: int) -> Array:
         return np.broadcast_to(colors, count).astype(np.int32)
     except (ValueError, TypeError):
         raise InputError(_("colors must be whole numbers such as 0x0072B2, one for all or one for each")) from None
+
+
+def _type_of(column: str) -> type:
+    return float if column == "restitutions" else object
+
+
+def _unless_blank(name: str, column: Array) -> Any:
+    return None if ((column == BLANKS[name]) | (column != column)).all() else column
+
+
+def _checked_value(column: str, value: Any) -> Any:
+    if value is None or (column == "restitutions" and value != value):
+        return BLANKS[column]
+    if column == "restitutions":
+        return validation.fraction(value, "restitution")
+    if column == "looks":
+        if (look := str(value).strip().lower() or "ball") not in LOOKS:
+            message = _("{field} cannot be “{value}”; {hint}")
+            raise InputError(message.format(field="look", value=look[:40], hint=validation.suggestion(look, LOOKS)))
+        return look
+    if not isinstance(value, str) or len(value) > LONGEST_NAME or not " ".join(value.split()).isprintable():
+        raise InputError(_("a name must be text of at most {limit} characters").format(limit=LONGEST_NAME))
+    return " ".join(value.split())
+
+
+def _checked_column(column: str, values: Any, count: int, name: validation.Namer) -> Any:
+    if values is None:
+        return None
+    values = [values] * count if np.ndim(np.asarray(values, object)) == 0 else values
+    validation.need_one_each(values, column, count)
+    clean = validation.each(values, lambda value: _checked_value(column, value), name, _type_of(column))
+    return _unless_blank(column, clean)
 
 
 def _checked_glue(glue: Any, spins: Any, count: int) -> tuple[Array | None, Array | None]:

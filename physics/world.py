@@ -2,7 +2,7 @@
 
 import math
 import time as clock
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from physics import edits
+from physics.engine.apparatus import Apparatus, checked_parts, numbered
 from physics.engine.editor import Editor, Hand, Notes, check_layout
 from physics.engine.ledger import Books, Ledger
 from physics.engine.simulation import FOREVER, Frozen, Simulation
 from physics.observables import Moment
+from physics.parts import Part
 from physics.records import Collision
 from physics.rigid import moving_rigidly
 from physics.scenes.placement import Room
@@ -75,12 +77,17 @@ class World:
         ids: Array | None = None,
         glue: Any = None,
         spins: Any = None,
+        restitutions: Any = None,
+        names: Any = None,
+        looks: Any = None,
+        parts: Iterable[Part] | Mapping[int, Part] = (),
     ) -> None:
         """`box` is the full size, centred on the origin; None is open space. `ids` must rise.
 
         Spheres with the same `glue` number above 0 are one body from the start. See `Spheres`.
         """
-        spheres = Spheres.checked(positions, velocities, masses, radii, colors, glue, spins)
+        own = {"restitutions": restitutions, "names": names, "looks": looks}
+        spheres = Spheres.checked(positions, velocities, masses, radii, colors, glue, spins, **own)
         hint = box if box is not None else gravity
         if len(spheres) == 0 and hint is not None:
             spheres = Spheres.checked([], [], 1, 1, dimensions=len(validation.vector(hint, "box", None)))
@@ -93,9 +100,10 @@ class World:
         simulation = Simulation(dimensions)
         simulation.configure(settings)
         ids = np.arange(1, len(spheres) + 1) if ids is None else ids
+        apparatus = Apparatus.of(checked_parts(numbered(parts), ids, dimensions))
         simulation.populate(spheres := moving_rigidly(spheres), ids)
         simulation.predict()
-        self._adopt(simulation, Notes(ids, int(ids.max(initial=0)) + 1, spheres, Books.open(simulation)))
+        self._adopt(simulation, Notes(ids, int(ids.max(initial=0)) + 1, spheres, Books.open(simulation), apparatus))
 
     def _adopt(self, simulation: Simulation, notes: Notes) -> None:
         self.simulation = simulation
@@ -134,7 +142,22 @@ class World:
     @property
     def next_contact(self) -> float:
         """The earliest time at which a contact is predicted. It may yet come to nothing."""
-        return float(self.simulation.spheres["hit_time"].min(initial=math.inf))
+        return float(self.simulation.spheres["hit_time"].min(initial=self._next_burst[0]))
+
+    @property
+    def _next_burst(self) -> tuple[float, int]:
+        time, number = self._editor.notes.apparatus.next_burst
+        return max(time, self.time), number
+
+    @property
+    def parts(self) -> dict[int, Part]:
+        """The apparatus, each by a number that never changes. Bursts that have fired are still here."""
+        return dict(self._editor.notes.apparatus.parts)
+
+    @property
+    def parts_from_now(self) -> dict[int, Part]:
+        """The same for a scene that starts at this moment."""
+        return self._editor.notes.apparatus.seen_from(self.time)
 
     @property
     def masses(self) -> Array:
@@ -249,7 +272,8 @@ class World:
         """The present as plain data, with its totals and frames of reference."""
         corners = np.outer([-0.5, 0.5], self.box) if self.box else None
         gravity, hits = np.array(self.gravity or [0.0] * self.dimensions), (self.sphere_hits, self.wall_hits)
-        return Moment(self.time, self.ids, self.spheres, corners, gravity, self.energy_lost, hits)
+        parts = self._editor.notes.apparatus.unspent
+        return Moment(self.time, self.ids, self.spheres, corners, gravity, self.energy_lost, hits, parts)
 
     def ledger(self) -> Ledger:
         return self._editor.notes.books.read(self.simulation)
@@ -288,12 +312,15 @@ class World:
         deadline = math.inf if budget is None else clock.perf_counter() + budget
         until = time if events is None else math.nextafter(time, math.inf)
         last_event = FOREVER if events is None else events
-        while (hand := self.hand) and hand.next_tick < until:
-            if not self.simulation.run(hand.next_tick, last_event, deadline):
+        while (due := min(self._next_burst[0], self.hand.next_tick if self.hand else math.inf)) < until:
+            if not self.simulation.run(due, last_event, deadline):
                 break
             if self.events >= last_event:
                 break
-            self._editor.steer(hand)
+            if self.hand and due < self._next_burst[0]:
+                self._editor.steer(self.hand)
+            else:
+                self._editor.fire(self._next_burst[1])
             if clock.perf_counter() >= deadline and self.events < last_event:
                 return False
         else:
@@ -334,7 +361,7 @@ class World:
     def restarted(self) -> "World":
         """A new world from the starting positions and velocities, with all else as it is now."""
         start = fitted_into(self.start, self.box)
-        world = World(**vars(start), **self.settings, ids=self.ids)
+        world = World(**vars(start), **self.settings, ids=self.ids, parts=self._editor.notes.apparatus.start)
         world._editor.notes = replace(world._editor.notes, next_id=self._editor.notes.next_id)
         return world
 

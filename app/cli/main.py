@@ -6,12 +6,16 @@ import re
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module, metadata
 from typing import Any
 
-from app.text import language, numbers
-from physics.scenes.toml_table import suggestion
+from app.text import language
+from physics.directions import from_angles
 from physics.support.messages import InputError, _
+from physics.support.numerals import split_number
+from physics.support.units import amount
+from physics.support.validation import suggestion
 
 _COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -27,8 +31,28 @@ def _typed(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
-_number = _typed(numbers.parse)
-_vector = _typed(lambda text: [numbers.parse(part) for part in re.split("[,;x×]", text.strip("()[] "))])
+def _parts(text: str, kind: str) -> list[float]:
+    """Such as 3,4 or 800x600. A unit after the last number alone holds for all of them."""
+    parts = re.split(r"[,;]|[x×](?!\s*10\s*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹]))", re.sub(r"[()\[\]]", "", text))
+    units = [split_number(part)[1] for part in parts]
+    shared = "" if any(units[:-1]) else units[-1]
+    return [amount(part if unit else f"{part} {shared}".strip(), kind) for part, unit in zip(parts, units, strict=True)]
+
+
+def _velocity(text: str) -> Sequence[float]:
+    """Its parts, or a speed at an angle, such as 20@30, and in 3D with an elevation, such as 20@30@10."""
+    speed, *angles = text.split("@")
+    if not 1 <= len(angles) <= 2:
+        return _parts(text, "speed")
+    return from_angles(len(angles) + 1, amount(speed, "speed"), *(amount(angle, "angle") for angle in angles))
+
+
+def _amount(kind: str = "") -> Callable[[str], Any]:
+    return _typed(partial(amount, kind=kind))
+
+
+def _vector(kind: str = "") -> Callable[[str], Any]:
+    return _typed(partial(_parts, kind=kind))
 
 
 def _recording_options(parser: argparse.ArgumentParser) -> None:
@@ -36,38 +60,47 @@ def _recording_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--restitution",
         "-e",
-        type=_number,
+        type=_amount(),
         metavar="E",
         help=_("the e that the engine should have; estimated if absent"),
     )
-    add("--wall-restitution", type=_number, metavar="E", help=_("the same for the walls"))
-    add("--box", type=_vector, metavar="W,H", help=_("full size of the box, centred on the origin"))
+    add("--wall-restitution", type=_amount(), metavar="E", help=_("the same for the walls"))
+    add("--box", type=_vector("length"), metavar="W,H", help=_("full size of the box, centred on the origin"))
     add("--box-from-origin", action="store_true", help=_("the box starts at the origin instead"))
-    add("--box-corners", type=_vector, metavar="X0,Y0,X1,Y1", help=_("the box, by its lowest and highest corner"))
     add(
-        "--drag", type=_number, default=0.0, metavar="K", help=_("the rate at which velocities decay in flight, in 1/s")
+        "--box-corners",
+        type=_vector("length"),
+        metavar="X0,Y0,X1,Y1",
+        help=_("the box, by its lowest and highest corner"),
     )
-    add("--friction", type=_number, default=0.0, metavar="MU", help=_("the coefficient of friction in contacts"))
+    add(
+        "--drag",
+        type=_amount("rate"),
+        default=0.0,
+        metavar="K",
+        help=_("the rate at which velocities decay in flight, in 1/s"),
+    )
+    add("--friction", type=_amount(), default=0.0, metavar="MU", help=_("the coefficient of friction in contacts"))
     add(
         "--bounce-threshold",
-        type=_number,
+        type=_amount("speed"),
         default=0.0,
         metavar="V",
         help=_("the closing speed under which nothing bounces"),
     )
     add(
         "--velocity-scale",
-        type=_number,
+        type=_amount(),
         default=1.0,
         metavar="K",
         help=_("turns the recorded velocities into lengths a second"),
     )
-    add("--gravity", type=_vector, metavar="GX,GY", help=_("estimated if absent"))
-    add("--mass", type=_number, help=_("for a file with no mass column"))
-    add("--radius", type=_number, help=_("for a file with no radius column"))
+    add("--gravity", type=_vector("acceleration"), metavar="GX,GY", help=_("estimated if absent"))
+    add("--mass", type=_amount("mass"), help=_("for a file with no mass column"))
+    add("--radius", type=_amount("length"), help=_("for a file with no radius column"))
     add(
         "--tolerance",
-        type=_number,
+        type=_amount(),
         default=0.01,
         help=_("relative error allowed beyond what the sampling explains (0.01)"),
     )
@@ -104,26 +137,41 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     if command in ("run", "render"):
         add("scene", metavar="SCENE", help=_("a built-in name or a file"))
-        add("--until", type=_number, required=command == "run", default=0.0, metavar="T", help=_("simulated seconds"))
+        add(
+            "--until",
+            type=_amount("time"),
+            required=command == "run",
+            default=0.0,
+            metavar="T",
+            help=_("simulated seconds"),
+        )
     if command == "list":
         add("--all", action="store_true", help=_("also the lessons and the example recording"))
     elif command == "run":
         add("--collisions", metavar="F.csv", help=_("write every contact"))
         add("--trajectory", metavar="F.csv", help=_("write the states of all spheres"))
         add(
-            "--sample-rate", type=_number, default=60.0, metavar="HZ", help=_("samples a second in the trajectory (60)")
+            "--sample-rate",
+            type=_amount("rate"),
+            default=60.0,
+            metavar="HZ",
+            help=_("samples a second in the trajectory (60)"),
         )
     elif command == "solve":
         for name in ("m1", "m2"):
-            add(f"--{name}", type=_number, required=True, metavar="KG", help=_("mass"))
-        for name in ("x1", "x2", "v1", "v2"):
-            meaning = _("centre at contact") if name[0] == "x" else _("velocity")
-            add(f"--{name}", type=_vector, required=True, metavar="X,Y", help=meaning)
-        add("-e", "--restitution", dest="e", type=_number, default=1.0, help=_("restitution, from 0 to 1 (1)"))
+            add(f"--{name}", type=_amount("mass"), required=True, metavar="KG", help=_('mass, such as 2 or "10 g"'))
+        for name in ("v1", "v2"):
+            meaning = _("velocity, such as 3,4 or the speed and angle 20@30")
+            add(f"--{name}", type=_typed(_velocity), required=True, metavar="X,Y", help=meaning)
+        for name in ("x1", "x2"):
+            meaning = _("centre at contact; not needed in 1D or with --stick")
+            add(f"--{name}", type=_vector("length"), metavar="X,Y", help=meaning)
+        add("-e", "--restitution", dest="e", type=_amount(), help=_("restitution, from 0 to 1 (1)"))
+        add("--stick", action="store_true", help=_("the two lock together"))
     elif command == "render":
         add("-o", "--output", required=True, metavar="F.png|gif|mp4")
-        add("--size", type=_vector, default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))
-        add("--speed", type=_number, help=_("of a clip, from 0.01 to 10"))
+        add("--size", type=_vector(), default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))
+        add("--speed", type=_amount(), help=_("of a clip, from 0.01 to 10"))
         add("--show", default="", metavar="A,B", help=_("overlays to turn on, such as trails,labels"))
         add("--hide", default="", metavar="A,B", help=_("overlays to turn off"))
         add("--theme", choices=("light", "dark"), default="light")

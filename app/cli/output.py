@@ -35,7 +35,7 @@ def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        print(indent + line.replace("\xa0", " ").rstrip())
+        print(indent + line.replace("\xa0", " ").replace("\u202f", " ").rstrip())
 
 
 def recording_options(options: Namespace) -> RecordingOptions:

@@ -16,7 +16,7 @@ from physics.support.messages import _
 def main(options: Namespace) -> int:
     until = validation.not_negative(options.until, "--until")
     lab = Lab(open_document(options.scene))
-    settings: dict[str, object] = {"preview": False, "predict": False}
+    settings: dict[str, object] = {"preview": False, "predict": False, "table": False}
     for names, shown in ((options.show, True), (options.hide, False)):
         settings |= {name.strip().replace("-", "_"): shown for name in names.split(",") if name.strip()}
     if options.speed is not None:

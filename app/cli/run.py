@@ -31,7 +31,10 @@ def main(options: Namespace) -> int:
     if len(set(paths)) < len(paths):
         raise InputError(_("the scene, --collisions and --trajectory must be different files"))
     world = document.content.world()
-    finish(export_run(world, world.advance_to, until, collisions, trajectory, rate), _("Running"))
+    finish(
+        export_run(world, world.advance_to, until, collisions, trajectory, rate, names=world.moment().names),
+        _("Running"),
+    )
     if options.json:
         _print_json(world)
     else:
@@ -40,8 +43,9 @@ def main(options: Namespace) -> int:
 
 
 def _print_json(world: World) -> None:
-    columns = (world.ids, world.masses, world.radii, world.positions, world.velocities)
-    keys = ("id", "mass", "radius", "position", "velocity")
+    names = [] if world.start.names is None else [world.start.names]
+    columns = (world.ids, world.masses, world.radii, world.positions, world.velocities, *names)
+    keys = ("id", "mass", "radius", "position", "velocity", "name")
     result = {
         "time": world.time,
         "sphere_hits": world.sphere_hits,
@@ -52,7 +56,7 @@ def _print_json(world: World) -> None:
         "angular_momentum": np.asarray(world.angular_momentum).tolist(),
         "bodies": world.bodies,
         "ledger": asdict(world.ledger()),
-        "spheres": [dict(zip(keys, row, strict=True)) for row in zip(*(c.tolist() for c in columns), strict=True)],
+        "spheres": [dict(zip(keys, row, strict=False)) for row in zip(*(c.tolist() for c in columns), strict=True)],
     }
     print(json.dumps(result))
 
@@ -90,7 +94,7 @@ def _print_summary(title: str, world: World) -> None:
     for row in range(len(spheres)):
         sizes = numbers.short(spheres.masses[row], 6), numbers.short(spheres.radii[row], 6)
         motion = (numbers.vector(spheres.positions[row], 6, spheres.radii[row]), numbers.vector(velocities[row], 6))
-        table.append((str(world.ids[row]), *sizes, *motion))
+        table.append((spheres.value("names", row) or str(world.ids[row]), *sizes, *motion))
     print_table(table, "  ")
     if len(world) > _LISTED:
         print("  " + _("… and {count} more; --json lists them all").format(count=len(world) - _LISTED))

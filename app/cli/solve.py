@@ -2,20 +2,38 @@
 
 import json
 from argparse import Namespace
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 from app.cli.output import print_table
-from app.text import working
-from physics import collide
+from app.text import words, working
+from physics import Hit, InputError, collide, stick_together
 from physics.support.messages import _
 
 
+def _solved(options: Namespace) -> Hit:
+    size = max(len(options.v1), len(options.v2))
+    v1, v2 = ([0.0] * size if velocity == [0] else velocity for velocity in (options.v1, options.v2))
+    if options.stick:
+        if options.e:
+            raise InputError(_("bodies that stick do not rebound, so leave out -e or --stick"))
+        return stick_together(options.m1, options.m2, v1, v2)
+    x1, x2 = options.x1, options.x2
+    if x1 is None and x2 is None and size == 1:  # so placed that they meet
+        x1, x2 = [0.0], [1.0 if v1 >= v2 else -1.0]
+    if x1 is None or x2 is None:
+        raise InputError(
+            _("give --x1 and --x2, the centres at contact, since the hit acts along the line between them")
+        )
+    return collide(options.m1, options.m2, x1, x2, v1, v2, 1.0 if options.e is None else options.e)
+
+
 def main(options: Namespace) -> int:
-    hit = collide(options.m1, options.m2, options.x1, options.x2, options.v1, options.v2, options.e)
+    hit = _solved(options)
     if options.json:
-        print(json.dumps(asdict(hit) | {"approaching": hit.approaching, "parting_angle": hit.parting_angle}))
+        values = {field.name: asdict(hit)[field.name] for field in fields(Hit)}
+        print(json.dumps(values | {"approaching": hit.approaching, "parting_angle": hit.parting_angle}))
         return 0
-    for number, step in enumerate(working.steps(hit), 1):
+    for number, step in enumerate(working.steps(hit, placed=options.x1 is not None and not options.stick), 1):
         print(f"{number}. {step.title}")
         for line in step.lines:
             print("   " + "".join(map(working.plain, line)).rstrip())
@@ -25,6 +43,8 @@ def main(options: Namespace) -> int:
         rows = [("", "", _("Before"), _("After"), _("Change"))]
         for title, cells in working.balance(hit):
             rows += [(title * (c is cells[0]), str(c[0] or _("Total")), *c[1:]) for c in cells]
+        for owner, before, after in working.directions(hit):
+            rows.append((words.heading(_("Speed and angle"), "speed") * (owner == 1), str(owner), before, after, ""))
         print()
         print_table(rows)
         print()

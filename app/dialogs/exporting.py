@@ -10,7 +10,7 @@ from pygame import FRect
 from app.dialogs.basics import Progress, Task, Then
 from app.dialogs.files import FileDialog
 from app.exports import tables
-from app.exports.pictures import export_picture, export_still
+from app.exports.pictures import export_picture
 from app.exports.region import spreadsheet_style
 from app.exports.tables import Job
 from app.text import numbers, words
@@ -23,11 +23,11 @@ from physics.support import validation
 from physics.support.file_kinds import FileKind
 from physics.support.messages import _
 
-_PICTURE, _CLIPS = (1920, 1080), {".gif": (800, 450), ".mp4": (1280, 720)}
+_CLIPS = {".gif": (800, 450), ".mp4": (1280, 720)}
 _LEAST_RUN = 5.0  # time units offered for a scene that has not been run
 
 
-def _export(
+def export(
     shell: Shell, title: str, ending: str, kind: FileKind, job: Callable[[Path], Job],
     options: Callable[[Ui, FRect], None] | None = None, then: Then = lambda: None,
 ) -> None:  # fmt: skip
@@ -47,7 +47,7 @@ def _export(
     FileDialog(shell, title, (suffix,), accept, shell.lab.document.stem + ending, kind, options).open()
 
 
-def _at_once(write: Callable[[Path], object]) -> Callable[[Path], Job]:
+def at_once(write: Callable[[Path], object]) -> Callable[[Path], Job]:
     def job(path: Path) -> Job:
         write(path)
         yield 1.0
@@ -81,17 +81,12 @@ class _Span:
             ui.painter.text(_("From {start} to").format(start=start), row.midleft, color=ui.painter.theme.muted).right
             + 10
         )
-        number_field(ui, "files.until", FRect(x, row.y, 100, row.height), self.until, set_until, words.unit("time"))
+        number_field(ui, "files.until", FRect(x, row.y, 100, row.height), self.until, set_until, "time")
         if self.rate is not None:
             ui.painter.text(
                 _("Samples a second"), (row.right - 90, row.centery), color=ui.painter.theme.muted, align="right"
             )
             number_field(ui, "files.rate", FRect(row.right - 80, row.y, 80, row.height), self.rate, set_rate)
-
-
-def picture(shell: Shell) -> None:
-    write = partial(export_still, shell.stage, size=_PICTURE, theme=shell.settings.theme)
-    _export(shell, _("Save a picture"), ".png", FileKind.PICTURE, _at_once(write))
 
 
 def clip(shell: Shell, suffix: str) -> None:
@@ -101,7 +96,7 @@ def clip(shell: Shell, suffix: str) -> None:
         stage = shell.stage.looking_at(shell.lab.repeated())
         yield from export_picture(stage, path, span.until, _CLIPS[suffix], shell.settings.theme)
 
-    _export(shell, _("Save a clip"), suffix, FileKind.CLIP, job, span)
+    export(shell, _("Save a clip"), suffix, FileKind.CLIP, job, span)
 
 
 def run_table(shell: Shell, kind: str) -> None:
@@ -112,11 +107,18 @@ def run_table(shell: Shell, kind: str) -> None:
         repeat = shell.lab.repeated().live
         collisions, trajectory = (path, None) if kind == "collisions" else (None, path)
         yield from tables.export_run(
-            repeat.world, repeat.seek, span.until, collisions, trajectory, span.rate or 1, spreadsheet_style()
+            repeat.world,
+            repeat.seek,
+            span.until,
+            collisions,
+            trajectory,
+            span.rate or 1,
+            spreadsheet_style(),
+            shell.lab.names,
         )
 
     file_kind = FileKind.COLLISIONS if kind == "collisions" else FileKind.RECORDING
-    _export(shell, _("Save a table"), f"-{kind}.csv", file_kind, job, span)
+    export(shell, _("Save a table"), f"-{kind}.csv", file_kind, job, span)
 
 
 def trials(shell: Shell, then: Then = lambda: None) -> None:
@@ -126,14 +128,14 @@ def trials(shell: Shell, then: Then = lambda: None) -> None:
         tables.export_trials(experiments.trials, path, spreadsheet_style())
         experiments.exported = list(experiments.trials)
 
-    _export(shell, _("Save the table of trials"), "-trials.csv", FileKind.TRIALS, _at_once(write), then=then)
+    export(shell, _("Save the table of trials"), "-trials.csv", FileKind.TRIALS, at_once(write), then=then)
 
 
 def sweep(shell: Shell, result: Sweep) -> None:
     write = partial(tables.export_sweep, result, shell.lab.view.sweep, style=spreadsheet_style())
-    _export(shell, _("Save a table"), "-sweep.csv", FileKind.SWEEP, _at_once(write))
+    export(shell, _("Save a table"), "-sweep.csv", FileKind.SWEEP, at_once(write))
 
 
 def hit_as_scene(shell: Shell, hit: Collision) -> None:
     scene = Scene.of_hit(hit, shell.lab.source.box)
-    _export(shell, _("Save this hit as a scene"), "-hit.toml", FileKind.SCENE, _at_once(partial(save_scene, scene)))
+    export(shell, _("Save this hit as a scene"), "-hit.toml", FileKind.SCENE, at_once(partial(save_scene, scene)))

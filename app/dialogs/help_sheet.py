@@ -25,6 +25,8 @@ def _gestures() -> Rows:
         (_("Two fingers on a touch screen"), _("Pinch to zoom, and move them to pan.")),
         (_("Double-click empty space"), _("Add a sphere.")),
         (_("Shift-click a second sphere"), _("Ask whether the two will meet.")),
+        (_("Click the caption"), _("Write your own.")),
+        (_("Type a unit"), _("Any field takes one, as in 10 g or 72 km/h.")),
         (_("Click a hit’s mark"), _("Show its working.")),
         (_("Drop a file on the window"), _("Open it.")),
         (_("Tab, Shift+Tab"), _("Go from control to control. Enter presses, and the arrows move a slider.")),

@@ -61,6 +61,15 @@ _ICONS: dict[str, tuple[list[list[Point]], list[list[Point]]]] = {
         ],
         [],
     ),
+    "burst": (
+        [],
+        [
+            [
+                (12 + (11.5, 5)[k % 2] * math.sin(k * math.pi / 8), 12 - (11.5, 5)[k % 2] * math.cos(k * math.pi / 8))
+                for k in range(16)
+            ]
+        ],
+    ),
     "diamond": ([], [_path(12, 2, 22, 12, 12, 22, 2, 12)]),
 }
 _MIRRORED = {"left": "right", "previous_hit": "next_hit", "redo": "undo"}

@@ -20,6 +20,7 @@ Point = Sequence[float] | Array
 Points = Point | Sequence[Point]
 Align = Literal["left", "center", "right"]
 BODY, SMALL, TITLE = 15.0, 13.0, 19.0  # text sizes
+CHART, PRESENTED = 12.0, 16.0  # the same for a graph's ticks, and for them and the caption on a projector
 LINE_HEIGHT = 1.35
 IN_FRONT = np.inf  # a nearness that nothing hides
 _ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -35,6 +36,7 @@ class Painter:
         self.surface = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
         self.surface.set_alpha(None)
         self.cut_short: list[str] = []  # texts that did not fit, since the caller last cleared it
+        self.chart_size = CHART  # of the ticks and legends
 
     @property
     def area(self) -> FRect:
@@ -107,6 +109,10 @@ class Painter:
     def icon(self, name: str, centre: Point, color: int, side: float = 20) -> None:
         image = icons.icon(name, max(4, round(side * self.scale)), color)
         self.surface.blit(image, image.get_rect(center=(centre[0] * self.scale, centre[1] * self.scale)))
+
+    def picture(self, image: pygame.Surface, centre: Point, alpha: float = 1.0) -> None:
+        image.set_alpha(round(255 * alpha))
+        self.surface.blit(image, image.get_rect(center=(round(centre[0] * self.scale), round(centre[1] * self.scale))))
 
     def width(self, words: str, size: float = BODY, bold: bool = False) -> float:
         return fonts.width(words, round(size * self.scale), bold) / self.scale

@@ -34,6 +34,7 @@ class Theme:
     grid: int
     wall: int
     momentum: int
+    turning: int
     impulse: int
     guess: int
 

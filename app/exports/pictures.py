@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import GifImagePlugin, Image, ImageChops
+from pygame import FRect
 
 from app.drawing.painter import SMALL, Painter
 from app.drawing.theme import Theme
@@ -50,13 +51,13 @@ def export_picture(stage: Stage, path: Path, until: float, size: Sequence[float]
                 lab.tick(0, _SLICE)
                 yield (lab.source.time - start) / ((until - start) or 1)
             lab.player.playing = len(times) > 1  # a clip shows no handles or previews
-            add_frame(_draw(stage, painter))
+            draw_with_clock(stage, painter, painter.area)
+            add_frame(_image(painter))
 
 
-def export_still(stage: Stage, path: Path, size: tuple[int, int], theme: str) -> None:
-    """The stage just as it is."""
+def write_still(painter: Painter, path: Path) -> None:
     with replacing(path, FileKind.PICTURE) as draft:
-        _draw(stage, _painter(size, theme)).save(draft, "PNG")
+        _image(painter).save(draft, "PNG")
 
 
 def _painter(size: tuple[int, int], theme: str) -> Painter:
@@ -74,10 +75,13 @@ def _frame_times(start: float, until: float, step: float) -> list[float]:
     return [start + index * step for index in range(math.floor((until - start) / step + 1e-9) + 1)]
 
 
-def _draw(stage: Stage, painter: Painter) -> Image.Image:
+def draw_with_clock(stage: Stage, painter: Painter, area: FRect) -> None:
     clock = "t = " + words.clock(stage.lab.source.time, stage.lab.player.time_unit, stage.lab.player.playing)
-    stage.draw(painter, painter.area, spare=110)
-    painter.text(clock, (painter.area.right - 18, 25), SMALL + 2, painter.theme.muted, "right")
+    stage.draw(painter, area, spare=max(110, painter.width(clock, SMALL + 2) + 10))
+    painter.text(clock, (area.right - 18, 25), SMALL + 2, painter.theme.muted, "right")
+
+
+def _image(painter: Painter) -> Image.Image:
     return Image.frombuffer("RGB", painter.surface.size, painter.pixels.tobytes(), "raw", "BGRX")
 
 

@@ -40,28 +40,30 @@ def table(path: Path, kind: FileKind, header: list[str], style: TableStyle) -> I
 
 def _as_text(text: str) -> str:
     """Keep a spreadsheet from taking a person's words for a formula."""
-    return "'" + text if text.lstrip()[:1] in tuple("=+-@") else text
+    return "'" + text if text.lstrip().startswith(tuple("=+-@")) else text
 
 
 def _parts(names: Iterable[str], dimensions: int) -> list[str]:
     return [f"{name}_{axis}" for name in names for axis in "xyz"[:dimensions]]
 
 
-def _collision_rows(entries: Array, dimensions: int) -> Iterator[list[Any]]:
+def _collision_rows(entries: Array, dimensions: int, names: dict[int, str] | None) -> Iterator[list[Any]]:
     sizes = [5 + _SCALARS.index(name) for name in ("m2", "r2")]
     for row in contact_rows(entries, dimensions, _SCALARS, _VECTORS):
         if isinstance(row[3], str):  # a wall has neither
             row[sizes[0]] = row[sizes[1]] = ""
-        yield row
+        if row[1] == "burst":
+            row[5 + _SCALARS.index("e")] = ""
+        yield row if names is None else [*row, names.get(row[2], ""), names.get(row[3], "")]
 
 
-def _state_rows(world: World) -> Iterator[list[Any]]:
+def _state_rows(world: World, names: dict[int, str] | None) -> Iterator[list[Any]]:
     spheres, time = world.spheres, world.time
     values = np.column_stack([spheres.positions, spheres.velocities, spheres.masses, spheres.radii]) + 0.0
     for start in range(0, len(values), 10_000):
         part = slice(start, start + 10_000)
         for sphere, row in zip(world.ids[part].tolist(), values[part].tolist(), strict=True):
-            yield [time, sphere, *row]
+            yield [time, sphere, *row] if names is None else [time, sphere, *row, names.get(sphere, "")]
 
 
 def export_run(
@@ -72,17 +74,20 @@ def export_run(
     trajectory: Path | None = None,
     rate: float = 60.0,
     style: TableStyle = _FOR_PROGRAMS,
+    names: dict[int, str] | None = None,
 ) -> Job:
-    """Run to a time, streaming every contact and `rate` samples a second to files."""
+    """Run to a time, streaming every contact and `rate` samples a second to files. `names` are by id."""
+    names = {sphere: _as_text(name) for sphere, name in names.items()} if names else None
     start, dimensions, axes = world.time, world.dimensions, "xyz"[: world.dimensions]
     with ExitStack() as files:
         if collisions:
             header = ["t", "kind", "first", "second", "shared", *_SCALARS, *_parts(_VECTORS, dimensions)]
+            header += ["first_name", "second_name"] * bool(names)
             write_hits = files.enter_context(table(collisions, FileKind.COLLISIONS, header, style))
-            world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions)))
+            world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions, names)))
         stops: Iterable[float] = [until]
         if trajectory:
-            header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius"]
+            header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius", *["label"] * bool(names)]
             write_states = files.enter_context(table(trajectory, FileKind.RECORDING, header, style))
             regular = (start + index / rate for index in itertools.count())
             stops = itertools.chain(itertools.takewhile(lambda t: t < until - 1e-6 / rate, regular), stops)
@@ -92,21 +97,24 @@ def export_run(
                 arrived = advance_to(stop, _SLICE)
                 yield (world.time - start) / ((until - start) or 1)
             if trajectory:
-                write_states(_state_rows(world))
+                write_states(_state_rows(world, names))
 
 
 def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:
     dimensions = max((len(trial.hit.v1) for trial in trials), default=1)
     vectors = _parts(("v1", "v2", "v1_after", "v2_after", "momentum", "momentum_after"), dimensions)
     header = ["trial", "scene", "e", "m1", "m2", *vectors, "energy", "energy_after"]
+    named = any(name for trial in trials for name in trial.names)
+    header += ["name1", "name2"] * named
     with table(path, FileKind.TRIALS, header, style) as write:
         for number, trial in enumerate(trials, 1):
             hit = trial.hit
             values = [hit.v1, hit.v2, hit.v1_after, hit.v2_after, trial.momentum(False), trial.momentum(True)]
             parts = np.pad(np.array(values), ((0, 0), (0, dimensions - len(hit.v1)))).ravel().tolist()
-            e = "stick" if hit.kind == "stuck" else hit.e
+            e = {"stuck": "stick", "burst": "burst"}.get(hit.kind, hit.e)
             energies = [trial.energy(False), trial.energy(True)]
-            write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies]])
+            names = [_as_text(name) for name in trial.names] * named
+            write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies, *names]])
 
 
 def export_sweep(sweep: Sweep, variable: str, path: Path, style: TableStyle) -> None:

@@ -1,5 +1,6 @@
 """The collision card: the working of one hit, straight from its record."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,87 +9,167 @@ from pygame import FRect
 from app.dialogs import exporting
 from app.drawing import formulas
 from app.drawing.painter import BODY, SMALL
-from app.panels.parts import badge, cells, facts, heading, note
+from app.panels.inside_page import draw_inside
+from app.panels.parts import badge, badge_width, cells, facts, heading, note
 from app.stage.past import contact_point
 from app.stage.sketch import color_of
+from app.state.lab import Lab
 from app.text import findings, numbers, words, working
-from app.widgets.buttons import HEIGHT, button, button_row
+from app.widgets.buttons import HEIGHT, button, button_row, segments
 from app.widgets.control import Control
+from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import Collision
+from physics.inside import can_be_stretched
 from physics.recordings.checking.report import Finding
 from physics.support.messages import _
 
+_LARGE = 20.0  # text size on a projector
+_MOST_BADGE = 84.0
+
+Block = Callable[[Ui, FRect, float], float]  # draws down a column from a y, and returns the y below
+
+
+def card_title(lab: Lab, serial: int) -> tuple[str, str]:
+    """Who meets, and when."""
+    hit, finding = lab.source.hit(serial), lab.source.finding(serial)
+    names = findings.headline(finding, lab.name) if finding else words.parties(hit, lab.name) if hit else ""
+    titles = {"lasting": _("Contact: {names}"), "burst": _("Burst: {names}")}
+    title = (titles.get(hit.kind, _("Hit: {names}")) if hit else _("Spheres: {names}")).format(names=names)
+    time = finding.time if finding else hit.time if hit else 0.0
+    return words.sentence(names) if finding and not finding.spheres else title, "t = " + words.with_unit(
+        numbers.short(time, 5), "time"
+    )
+
+
+def _colors(ui: Ui, lab: Lab, hit: Collision) -> tuple[int, ...]:
+    theme = ui.painter.theme
+    return theme.ink, *(theme.legible(color_of(lab, sphere)) for sphere in (hit.first, hit.second))
+
+
+def _steps(shell: Shell, hit: Collision) -> list[working.Step]:
+    key = (hit, _("Given"), shell.lab.name(hit.first), shell.lab.name(hit.second or 0))
+    return shell.cached("card", key, lambda: working.steps(hit, shell.lab.name))
+
+
+def card_blocks(shell: Shell, serial: int, hit: Collision) -> list[Block]:
+    """The steps and the tables, in pieces that a slide can lay out in columns."""
+    blocks: list[Block] = [partial(_draw_step, shell, serial, hit, *each) for each in enumerate(_steps(shell, hit))]
+    tables = [] if hit.kind == "lasting" else [_draw_balance, _draw_summary]
+    return blocks + [partial(draw, shell, hit) for draw in tables]
+
 
 def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> float:
-    lab, painter, player = shell.lab, ui.painter, shell.lab.player
+    lab, painter, (title, time) = shell.lab, ui.painter, card_title(shell.lab, serial)
     hit, finding = lab.source.hit(serial), lab.source.finding(serial)
-    button(
-        ui,
-        "card.close",
-        FRect(column.x - 6, y - 4, HEIGHT, HEIGHT),
-        player.close_card,
-        icon="left",
-        style="flat",
-        tooltip=_("Back to the list"),
-    )
-    time = finding.time if finding else hit.time if hit else 0.0
-    clock = painter.text(
-        "t = " + words.with_unit(numbers.short(time, 5), "time"),
-        (column.right, y + 13),
-        BODY - 1,
-        painter.theme.muted,
-        "right",
-    )
-    names = words.parties(hit, lab.source.name) if hit else ""
-    names = findings.headline(finding, lab.source.name) if finding else names
-    title = (
-        _("Contact: {names}") if hit and hit.kind == "lasting" else _("Hit: {names}") if hit else _("Spheres: {names}")
-    ).format(names=names)
-    title = words.sentence(names) if finding and not finding.spheres else title
+    back = FRect(column.x - 6, y - 4, HEIGHT, HEIGHT)
+    button(ui, "card.close", back, lab.player.close_card, icon="left", style="flat", tooltip=_("Back to the list"))
+    clock = painter.text(time, (column.right, y + 13), BODY - 1, painter.theme.muted, "right")
     painter.text(title, (column.x + 32, y + 13), BODY + 1, bold=True, room=clock.x - column.x - 40)
     y += HEIGHT + 2
     if finding:
         y = _draw_finding(ui, shell, finding, column, y)
     if hit is None:
         return y
+    if can_be_stretched(hit):
+        pages = {"steps": _("Steps"), "inside": _("Inside the hit")}
+        segments(
+            ui,
+            "card",
+            FRect(column.x, y, column.width, HEIGHT - 2),
+            pages,
+            lab.view.card,
+            partial(setattr, lab.view, "card"),
+        )
+        y += HEIGHT + 4
+        if lab.view.card == "inside":
+            return draw_inside(ui, shell, hit, FRect(column.x, y, column.width, column.height - 2 * HEIGHT - 24))
     y = _draw_buttons(ui, shell, serial, hit, column, y)
     y = note(ui, _("Click a step, or press ↓, to light it on the stage."), column, y) - 6
     if lab.view.frame != "lab":
         y = note(ui, _("The card and its arrows are in the lab frame."), column, y)
-    colors = (painter.theme.ink, *(painter.theme.legible(color_of(lab, sphere)) for sphere in (hit.first, hit.second)))
-    steps, table = shell.cached(
-        "card", (hit, _("Given")), lambda: (working.steps(hit, lab.source.name), working.balance(hit))
+    for block in card_blocks(shell, serial, hit):
+        y = block(ui, column, y)
+    return y
+
+
+def draw_presented_card(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
+    """One step at a time, in large type."""
+    lab, painter, serial = shell.lab, ui.painter, shell.lab.player.picked
+    if lab.guessing or serial is None or not (hit := lab.source.hit(serial)):
+        return note(
+            ui, _("Hidden until the reveal.") if lab.guessing else _("Press N to go to the next hit."), column, y
+        )
+    if lab.view.card == "inside" and can_be_stretched(hit):
+        return draw_inside(ui, shell, hit, FRect(column.x, y, column.width, column.height - 20))
+    steps = _steps(shell, hit)
+    index = min(lab.player.lit_step or 0, len(steps) - 1)
+
+    def turn(to: int) -> None:
+        lab.player.lit_step = to
+        lab.player.pick(serial)
+
+    title, back, forward = across(FRect(column.x, y, column.width, HEIGHT), FILL, HEIGHT, HEIGHT)
+    painter.text(
+        f"{index + 1}. {steps[index].title}",
+        title.midleft,
+        _LARGE + 2,
+        painter.theme.accent,
+        bold=True,
+        room=title.width,
     )
-    for index, step in enumerate(steps):
-        y = _draw_step(ui, shell, serial, index, step, colors, column, y)
-    if hit.kind == "lasting":
-        return y
+    button(ui, "card.back", back, partial(turn, index - 1) if index else None, icon="left")
+    button(
+        ui,
+        "card.forward",
+        forward,
+        partial(turn, index + 1) if index + 1 < len(steps) else None,
+        icon="right",
+        style="primary",
+    )
+    y += HEIGHT + 8
+    for line in steps[index].lines:
+        y = formulas.draw_line(painter, line, column.x, y, column.width, _LARGE, _colors(ui, lab, hit)) + 4
+    return painter.paragraph(steps[index].remark, column.x, y + 6, column.width, _LARGE - 2, painter.theme.muted)
+
+
+def _draw_balance(shell: Shell, hit: Collision, ui: Ui, column: FRect, y: float) -> float:
+    painter, colors, spheres = ui.painter, _colors(ui, shell.lab, hit), (0, hit.first, hit.second or 0)
+    table, directions = shell.cached(
+        "balance", (hit, _("Given")), lambda: (working.balance(hit), working.directions(hit))
+    )
+    left = column.x + max(44, *(badge_width(ui, shell, sphere, 9, _MOST_BADGE) for sphere in spheres[1:]))
     y = heading(ui, _("Before and after"), column, y)
     # Three vectors of three parts do not fit on a line, so the change then goes on a second one.
     titles = [_("Before"), _("After"), _("Change")]
     widest = max(
         sum(painter.width(text, SMALL, True) + 8 for text in row[1:]) for _title, rows in table for row in rows
     )
-    across = 3 if 0.85 * widest <= column.width - 44 else 2
-    cells(ui, titles[:across], column.x + 44, column.right, y + 2, painter.theme.muted)
-    for title, rows in table:
+    count = 3 if 0.85 * widest <= column.right - left else 2
+    cells(ui, titles[:count], left, column.right, y + 2, painter.theme.muted)
+    angles = [(words.heading(_("Speed and angle"), "speed"), [(*row, "") for row in directions])] * bool(directions)
+    for title, rows in [table[0], *angles, *table[1:]]:
         painter.text(title, (column.x, y + 24), SMALL, bold=True)
         y += 24
         for owner, *texts in rows:
             y += 22
             if owner:
-                badge(ui, shell, hit.first if owner == 1 else hit.second or 0, (column.x + 10, y), 9)
+                middle = column.x + badge_width(ui, shell, spheres[owner], 9, _MOST_BADGE) / 2
+                badge(ui, shell, spheres[owner], (middle, y), 9, _MOST_BADGE)
             else:
                 painter.rule(column.x, y - 11, column.width)
                 painter.text(_("Total"), (column.x, y), SMALL, room=46)
-            cells(ui, texts[:across], column.x + 44, column.right, y, colors[owner], bold=not owner)
-            if across == 2:
+            cells(ui, texts[:count], left, column.right, y, colors[owner], bold=not owner)
+            if count == 2 and texts[2]:
                 y += 19
                 painter.text(f"{titles[2]}  {texts[2]}", (column.right, y), SMALL, painter.theme.muted, "right")
         y += 4
-    y = facts(ui, working.summary(hit), column, y + 18)
+    return y + 18
+
+
+def _draw_summary(shell: Shell, hit: Collision, ui: Ui, column: FRect, y: float) -> float:
+    painter, y = ui.painter, facts(ui, working.summary(hit), column, y)
     if split := working.energy_split(hit):
         y = heading(ui, words.heading(_("Where the energy is"), "energy"), column, y - 6)
         for index, (label, *texts) in enumerate(split):
@@ -116,7 +197,9 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
     buttons = [("card.zoom", _("Zoom to it"), partial(show, False))]
     if camera.deep:
         buttons.append(("card.face", _("Face its plane"), partial(show, True)))
-    alone = hit.kind in ("hit", "stuck") and hit.approaching and (hit.second or shell.lab.source.box)
+    alone = (
+        hit.kind in ("hit", "stuck") and hit.approaching and (hit.second or shell.lab.source.box)
+    ) or hit.kind == "burst"
     alone = alone and hit.size1 == hit.size2 == 1
     if alone:  # the other kinds need their neighbours, so they are saved with the whole moment
         buttons.append(("card.save", _("Save as a scene…"), partial(exporting.hit_as_scene, shell, hit)))
@@ -124,10 +207,10 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
 
 
 def _draw_step(
-    ui: Ui, shell: Shell, serial: int, index: int, step: working.Step, colors: tuple[int, ...], column: FRect, y: float
+    shell: Shell, serial: int, hit: Collision, index: int, step: working.Step, ui: Ui, column: FRect, y: float
 ) -> float:
     painter, theme, player, top = ui.painter, ui.painter.theme, shell.lab.player, y
-    lit, name = player.lit_step == index, f"step.{index + 1}"
+    lit, name, colors = player.lit_step == index and not ui.exporting, f"step.{index + 1}", _colors(ui, shell.lab, hit)
 
     def light(toggle: bool) -> None:
         player.lit_step = None if lit and toggle else index

@@ -25,7 +25,12 @@ from physics.support.messages import N_, _
 _ROW = 32.0
 _AROUND = 40  # contacts listed on either side of the present
 _MOST_CHOICES = 12
-_KINDS = {"simultaneous": N_("simultaneous"), "stuck": N_("stuck together"), "lasting": N_("lasting contact")}
+_KINDS = {
+    "simultaneous": N_("simultaneous"),
+    "stuck": N_("stuck together"),
+    "lasting": N_("lasting contact"),
+    "burst": N_("burst"),
+}
 
 
 def draw_collision_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
@@ -57,7 +62,7 @@ def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         lab.moment.ids[:_MOST_CHOICES].tolist() + lab.selection.spheres + [player.sphere] * (player.sphere is not None)
     )
     choices: dict[int | None, str] = {None: _("All spheres")}
-    choices |= {sphere: _("Sphere {name}").format(name=source.name(sphere)) for sphere in spheres}
+    choices |= {sphere: lab.subject(sphere) for sphere in spheres}
     rows = Rows(column, y, gap=5)
     chooser, beside = across(rows.take(HEIGHT - 4), 150, FILL, gap=8)
     dropdown(ui, "filter", chooser, choices, player.sphere, partial(setattr, player, "sphere"))
@@ -113,11 +118,9 @@ def _draw_row(ui: Ui, shell: Shell, serial: int, rect: FRect) -> None:
     x = rect.x + 116 + 24 * (len(spheres) - 1)
     if finding and not hit and spheres:
         x = painter.text(findings.headline(finding, source.name), (x, rect.centery), SMALL, ink, room=70).right
-    elif hit and (hit.wall or len(source.name(max(spheres))) > 2):
-        text = (
-            words.wall(hit.wall) if hit.wall and len(source.name(hit.first)) <= 2 else words.parties(hit, source.name)
-        )
-        x = painter.text(text, (x, rect.centery), SMALL, ink, room=140).right
+    elif hit and ((long := max(len(shell.lab.name(sphere)) for sphere in spheres) > 2) or hit.wall):
+        text = words.parties(hit, shell.lab.name) if long else words.wall(hit.wall or "")
+        x = painter.text(text, (x, rect.centery), SMALL, ink, room=160).right
     if finding:
         remark, ink = ((finding.remarks or [_("sound")])[0], theme.danger if finding.faults else theme.muted)
         control.tooltip = "\n".join(finding.remarks)

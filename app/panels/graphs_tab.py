@@ -6,6 +6,7 @@ from pygame import FRect
 
 from app.panels.graphs import against_time, snapshots, sweep, trials
 from app.panels.parts import note
+from app.state.lab import Lab
 from app.widgets.buttons import HEIGHT, dropdown
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -25,11 +26,15 @@ _GRAPHS = {
 }
 
 
+def graph_choices(lab: Lab) -> dict[str, str]:
+    return {name: _(label) for name, (label, _draw) in _GRAPHS.items() if lab.editable or name != "sweep"}
+
+
 def draw_graphs_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, view = shell.lab, shell.lab.view
-    choices = {name: _(label) for name, (label, _draw) in _GRAPHS.items() if lab.editable or name != "sweep"}
+    choices, bare = graph_choices(lab), shell.presenting or ui.exporting
     chosen = view.graph if view.graph in choices else "momentum"
-    if not shell.presenting:
+    if not bare:
         dropdown(
             ui, "graph", FRect(column.x, y, column.width, HEIGHT), choices, chosen, partial(setattr, view, "graph")
         )
@@ -38,7 +43,5 @@ def draw_graphs_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         return note(ui, _("Hidden until the reveal."), column, y)
     if not len(lab.moment.ids) and chosen != "trials":
         return note(ui, _("There are no spheres. Double-click the stage to add one."), column, y)
-    rect = FRect(
-        column.x, y, column.width, max(column.height - 20 - (HEIGHT + 10) * (not shell.presenting), _LEAST_HEIGHT)
-    )
+    rect = FRect(column.x, y, column.width, max(column.height - 20 - (HEIGHT + 10) * (not bare), _LEAST_HEIGHT))
     return _GRAPHS[chosen][1](ui, shell, rect)

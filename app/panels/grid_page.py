@@ -1,5 +1,6 @@
 """The broadphase in numbers, and why two spheres will or will not meet."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pygame import FRect
@@ -25,13 +26,13 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, selected = shell.lab, shell.lab.selection.spheres
 
     def choose(place: int, text: str) -> None:
-        chosen = [lab.selection.named(text)] if text.strip() else []
+        chosen = [lab.selection.named(text, lab.names)] if text.strip() else []
         lab.selection.choose(*selected[:place], *chosen, *selected[place + 1 :])
 
     title, *fields = across(Rows(column, y).take(FIELD_HEIGHT), FILL, 72, 72, gap=6)
     ui.painter.text(_("Will they meet?"), title.midleft, BODY, bold=True, room=title.width)
     for place, rect in enumerate(fields):
-        name = str(selected[place]) if place < len(selected) else ""
+        name = lab.name(selected[place]) if place < len(selected) else ""
         text_field(ui, f"pair.{place + 1}", rect, name, partial(choose, place), name or "…")
     y += FIELD_HEIGHT + 6
     if len(selected) == 2:
@@ -40,14 +41,14 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         )
         y = (
             ui.painter.paragraph(
-                verdict_text(verdict), column.x, y, column.width, color=ui.painter.theme.accent, bold=True
+                verdict_text(verdict, lab.name), column.x, y, column.width, color=ui.painter.theme.accent, bold=True
             )
             + 6
         )
     else:
         y = note(ui, _("Click one sphere and Shift-click another, or type their numbers."), column, y)
     if selected:
-        y = heading(ui, _("Sphere {name}").format(name=selected[0]), column, y)
+        y = heading(ui, lab.subject(selected[0]), column, y)
         y = facts(ui, _neighbourhood(lab, selected[0]), column, y)
 
     y = heading(ui, _("The engine’s grid"), column, y)
@@ -94,11 +95,11 @@ def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:
     return rows if near.event == "none" else [*rows, (_("Its time"), _time(near.event_time))]
 
 
-def verdict_text(verdict: inspection.Verdict) -> str:
+def verdict_text(verdict: inspection.Verdict, name: Callable[[int], str] = str) -> str:
     if verdict.first:
         text = _("Their courses meet at t = {time}, but another hit comes first: {names} at t = {first}.")
         return text.format(
-            time=_time(verdict.time), names=words.parties(verdict.first), first=_time(verdict.first.time)
+            time=_time(verdict.time), names=words.parties(verdict.first, name), first=_time(verdict.first.time)
         )
     return {
         "contact": _("Yes: they touch at t = {time}.").format(time=_time(verdict.time)),

@@ -10,7 +10,7 @@ from app.drawing.painter import BODY, SMALL
 from app.panels.parts import heading, note
 from app.state import operations
 from app.state.sources import Recorded
-from app.text import findings, words
+from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width
 from app.widgets.control import Control, Pointer
 from app.widgets.plot import Plot, close_range
@@ -101,5 +101,7 @@ def draw_energy(ui: Ui, shell: Shell, source: Recorded, rect: FRect) -> float:
     def scrub(pointer: Pointer) -> None:
         player.go_to(plot.x_at(pointer.at[0]))
 
-    ui.add(Control("plot.energy", plot.area, press=scrub, drag=scrub))
+    if (index := plot.pointed(ui, Control("plot.energy", plot.area, press=scrub, drag=scrub), times)) is not None:
+        value = (float(energy[index]), words.with_unit(numbers.short(energy[index]), "energy"), painter.theme.ink)
+        plot.show_values(times[index], "t = " + words.with_unit(numbers.short(times[index]), "time"), [value])
     return area.bottom

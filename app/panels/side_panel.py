@@ -1,16 +1,20 @@
 """The panel on the right: restitution above, the tabs, and the totals below."""
 
+from functools import partial
+
 import numpy as np
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
+from app.panels.bodies_tab import draw_bodies_tab
+from app.panels.card import draw_presented_card
 from app.panels.collision_tab import draw_collision_tab
 from app.panels.graphs.snapshots import MOST_BARS
 from app.panels.graphs_tab import draw_graphs_tab
 from app.panels.report_page import draw_verdict
-from app.panels.spheres_tab import draw_spheres_tab
 from app.panels.view_tab import draw_view_tab
 from app.stage.captions import frame_name
+from app.state import operations
 from app.state.lab import Lab
 from app.state.sources import Recorded
 from app.text import numbers, words
@@ -20,14 +24,13 @@ from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
-from physics import edits
 from physics.observables import kinetic_energies, momenta
 from physics.support.messages import _
 
 PAD = 16.0
 _TOTALS, _ANGULAR = 58.0, 24.0  # heights
 _FEW = 30  # spheres, up to which each has its own values on the stage
-_TABS = {"spheres": draw_spheres_tab, "collision": draw_collision_tab, "graphs": draw_graphs_tab, "view": draw_view_tab}
+_TABS = {"spheres": draw_bodies_tab, "collision": draw_collision_tab, "graphs": draw_graphs_tab, "view": draw_view_tab}
 
 
 def panel_width(shell: Shell) -> float:
@@ -47,17 +50,24 @@ def _draw_page(ui: Ui, shell: Shell, panel: FRect, column: FRect, y: float) -> N
     lab = shell.lab
     # Each page remembers its own scrolling, and a fault's card always opens at its verdict.
     card = lab.player.picked if lab.player.picked in lab.source.faults else lab.player.picked is not None
-    page = (lab.view.page, card) if lab.view.tab == "collision" else lab.view.graph * (lab.view.tab == "graphs")
-    totals = _TOTALS + _ANGULAR * lab.player.has_turned
+    page = (
+        (lab.view.page, card, lab.view.card)
+        if lab.view.tab == "collision"
+        else lab.view.graph * (lab.view.tab == "graphs")
+    )
+    inside = lab.view.tab == "collision" and lab.view.card == "inside" and lab.player.picked is not None
+    totals = 0 if inside else _TOTALS + _ANGULAR * lab.player.has_turned  # its three graphs need the room
     area = FRect(panel.x + 1, y, panel.width - 1, panel.bottom - y - totals)
     with ui.scrolling(f"page.{id(lab.framing.scene)}.{lab.view.tab}.{page}", area) as scroll:
         column.height = area.height
-        scroll.bottom = _TABS[lab.view.tab](ui, shell, column, scroll.top + 12) + 4
-    _draw_totals(ui, shell, FRect(column.x, area.bottom, column.width, totals))
+        draw = draw_presented_card if shell.presenting and lab.view.tab == "collision" else _TABS[lab.view.tab]
+        scroll.bottom = draw(ui, shell, column, scroll.top + 12) + 4
+    if totals:
+        _draw_totals(ui, shell, FRect(column.x, area.bottom, column.width, totals))
     ui.painter.rule(panel.x, area.bottom, panel.width)
 
 
-def draw_graph_alone(ui: Ui, shell: Shell, panel: FRect) -> None:
+def draw_page_alone(ui: Ui, shell: Shell, panel: FRect) -> None:
     _draw_page(ui, shell, panel, _draw_back(ui, panel), panel.y)
 
 
@@ -68,7 +78,7 @@ def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
         if isinstance(lab.source, Recorded)
         else _draw_restitution(ui, shell, column)
     )
-    names = {"spheres": _("Spheres"), "collision": _("Collision"), "graphs": _("Graphs"), "view": _("View")}
+    names = {"spheres": _("Bodies"), "collision": _("Collision"), "graphs": _("Graphs"), "view": _("View")}
     tabs(ui, "tab", FRect(panel.x, y, panel.width, 38), names, lab.view.tab, lab.view.show_tab)
     _draw_page(ui, shell, panel, column, y + 38)
 
@@ -76,19 +86,21 @@ def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
 def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
     lab, title = shell.lab, _("Restitution e")
 
-    def change(value: float, gesture: object = None) -> None:
-        unstick = [edits.SetStick(False)] * lab.world.stick
-        lab.edit(edits.SetRestitution(value), *unstick, gesture=gesture)
+    e, change, own = operations.bounce_of(lab), partial(operations.set_bounce, lab), lab.world.start.restitutions
+    sticks = lab.world.stick and not operations.is_alone(lab)
 
     row = Rows(column, column.y + 14).take(FIELD_HEIGHT)
     label, track, field = across(row, min(ui.painter.width(title, BODY, True), 0.5 * row.width), FILL, 66, gap=8)
     ui.painter.text(title, label.midleft, BODY, bold=True, room=label.width)
-    color = ui.painter.theme.line if lab.world.stick else None
-    slider(ui, "e.slider", track, lab.world.restitution, Scale(0, 1), change, color)
-    number_field(ui, "e", field, lab.world.restitution, change, shown="—" * lab.world.stick)
-    if not lab.world.stick:
+    color = ui.painter.theme.line if sticks else None
+    slider(ui, "e.slider", track, e, Scale(0, 1), change, color)
+    number_field(ui, "e", field, e, change, shown="—" * sticks)
+    if sticks:
+        overridden = _("Sticking overrides e. Set e to make spheres bounce again.")
+    elif own is not None and len(own) > 1 and np.isnan(own).sum() < 2:
+        overridden = _("The bodies’ own e overrides this. It is under “more”.")
+    else:
         return row.bottom + 6
-    overridden = _("Sticking overrides e. Set e to make spheres bounce again.")
     return ui.painter.paragraph(overridden, row.x, row.bottom + 2, row.width, SMALL, ui.painter.theme.muted) + 2
 
 

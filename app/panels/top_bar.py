@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
-from app.dialogs import exporting
+from app.dialogs import exporting, slides
 from app.drawing.painter import BODY
 from app.panels.parts import action_button
 from app.state import operations
@@ -24,7 +24,7 @@ def _exports(shell: Shell) -> list[Item]:
     live, save_as = shell.lab.editable, ACTIONS["save_as"]
     return [
         Item("export.scene", _(save_as.label), save_as.bound(shell), hint=key_name(save_as.keys[0])),
-        Item("export.png", _("Picture…"), partial(exporting.picture, shell), hint="PNG"),
+        Item("export.png", _("Picture for slides…"), partial(slides.export_slide, shell), hint="PNG"),
         Item("export.gif", _("Animation…"), partial(exporting.clip, shell, ".gif"), hint="GIF"),
         Item("export.mp4", _("Video…"), partial(exporting.clip, shell, ".mp4"), hint="MP4"),
         Item(
@@ -48,6 +48,14 @@ def _exports(shell: Shell) -> list[Item]:
     ]
 
 
+def _additions(shell: Shell) -> list[Item]:
+    actions = {name: action for name, action in ACTIONS.items() if name.startswith("add.")}
+    return [
+        Item(name, _(action.label), action.bound(shell), hint="".join(map(key_name, action.keys)))
+        for name, action in actions.items()
+    ]
+
+
 def _set_dimensions(shell: Shell, dimensions: int) -> None:
     if shell.lab.source.time > 0 and dimensions != shell.lab.moment.dimensions:
         shell.tell(_("The run starts again in the new dimensions."))
@@ -59,7 +67,7 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter.box(bar, painter.theme.surface)
     painter.rule(bar.x, bar.bottom - 1, bar.width)
     files = {"open": ("folder", _("Open")), "save": ("save", _("Save")), "export": ("export", _("Export"))}
-    tools = [132.0, button_width(ui, _("Sphere"), "plus"), button_width(ui, _("Predict"))]
+    tools = [132.0, button_width(ui, _("Add"), "plus"), button_width(ui, _("Predict"))]
     fixed = sum(tools) + 6 * (HEIGHT + _GAP) + 62 + 76
     worded = bar.width - fixed - sum(button_width(ui, label, icon) for icon, label in files.values()) >= _LEAST_TITLE
     widths = [button_width(ui, label * worded, icon) for icon, label in files.values()]
@@ -77,7 +85,7 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
         _space, dimensions, add, predict = across(toolbox, FILL, *tools, gap=6)
         choices = {1: _("1D"), 2: _("2D"), 3: _("3D")}
         segments(ui, "dimensions", dimensions, choices, lab.moment.dimensions, partial(_set_dimensions, shell))
-        action_button(ui, shell, "add", add, "plus", _("Sphere"))
+        menu_button(ui, "add", add, _("Add"), partial(_additions, shell), "plus", "flat")
         action_button(ui, shell, "predict", predict, label=_("Predict"), style="on" if lab.view.predict else "flat")
     action_button(ui, shell, "undo", undo, "undo")
     action_button(ui, shell, "redo", redo, "redo")

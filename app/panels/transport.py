@@ -9,6 +9,8 @@ import pygame
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
+from app.drawing.theme import mix
+from app.panels.graphs_tab import graph_choices
 from app.panels.parts import action_button
 from app.state.view import SPEEDS
 from app.text import numbers, words
@@ -37,11 +39,36 @@ def _speed_items(shell: Shell) -> list[Item]:
     ]
 
 
+def _presented_items(shell: Shell) -> list[Item]:
+    lab, view = shell.lab, shell.lab.view
+
+    def show(tab: str, **page: str) -> None:
+        shell.graph_presented, view.tab = bool(page), tab
+        vars(view).update(page)
+        if tab == "collision" and lab.player.picked is None:
+            known = len(lab.source.log.select(lab.source.log.start, lab.source.serial, hits_only=True))
+            (lab.player.previous_hit if known else lab.player.next_hit)()
+
+    def item(label: str, tab: str, **page: str) -> Item:
+        shown = shell.graph_presented and view.tab == tab and all(getattr(view, key) == page[key] for key in page)
+        return Item("show." + [*page.values()][-1], label, partial(show, tab, **page), shown)
+
+    return [
+        Item("show.table", _(ACTIONS["table"].label), ACTIONS["table"].bound(shell), shell.stage.shows_table, "T"),
+        item(_("The steps of the hit"), "collision", page="hits", card="steps"),
+        item(_("Inside the hit"), "collision", page="hits", card="inside"),
+        *(item(label, "graphs", graph=name) for name, label in graph_choices(lab).items()),
+        Item("show.nothing", _("Only the stage"), partial(show, view.tab), hint="H"),
+    ]
+
+
 def pause_label(shell: Shell) -> str:
     sphere = shell.lab.player.sphere
     if sphere is None:
         return _("Pause at each hit")
-    return _("Pause at each hit of sphere {name}").format(name=shell.lab.source.name(sphere))
+    if sphere in shell.lab.moment.names:
+        return _("Pause at each hit of “{name}”").format(name=shell.lab.name(sphere))
+    return _("Pause at each hit of sphere {name}").format(name=shell.lab.name(sphere))
 
 
 def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
@@ -54,10 +81,10 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     cells = across(
         FRect(bar.x + 10, y, bar.width - 18, HEIGHT),
         button_width(ui, _("Reset")) if resets else 0, button_width(ui, restart, "restart") + 2, HEIGHT, HEIGHT,
-        play_width, HEIGHT, HEIGHT + 4, 86, 122, FILL, 12, HEIGHT * shell.presenting,
+        play_width, HEIGHT, HEIGHT + 4, 86, 122, FILL, 12, HEIGHT * shell.presenting, HEIGHT * shell.presenting,
         gap=2,
     )  # fmt: skip
-    reset, again, *steps, speed, clock, timeline, _space, leave = cells
+    reset, again, *steps, speed, clock, timeline, _space, show, leave = cells
     if resets:
         action_button(ui, shell, "reset", reset, label=_("Reset"))
     action_button(ui, shell, "restart", again, "restart", restart)
@@ -75,6 +102,7 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     time = "t = " + words.clock(lab.source.time, lab.player.time_unit, lab.player.playing)
     painter.text(time, clock.midleft, BODY + 1, bold=True, room=clock.width - 8)
     if shell.presenting:
+        menu_button(ui, "show", show, "", partial(_presented_items, shell), "panel", "flat", _("What to show"))
         action_button(ui, shell, "present", leave, "close")
     _Timeline(ui, shell, FRect(timeline.x, bar.y + 4, max(timeline.width, 10), bar.height - 8)).draw()
 
@@ -84,7 +112,7 @@ class _Timeline:
         self.ui, self.lab, self.rect = ui, shell.lab, rect
         source = shell.lab.source
         self.start = source.earliest
-        self.end = min(max(source.latest, self.start + _LEAST_SPAN * shell.lab.player.time_unit), source.end)
+        self.end = min(max(source.latest, self.start + _LEAST_SPAN * shell.lab.watched_time), source.end)
         self.span = (self.end - self.start) or 1.0
         self.serials = self._serials()
 
@@ -151,6 +179,11 @@ class _Timeline:
         for start, end in itertools.pairwise(edges.tolist() if source.edited_between(edges[0], math.inf) else []):
             if source.edited_between(start, end):  # a notch where the run was edited
                 painter.box(FRect(float(self._x(start)), y - 6, 2, 12), theme.ink)
+        for burst in self.lab.player.moment.bursts.values():
+            if burst.time is not None and source.latest <= burst.time <= self.end:  # still to come
+                painter.icon(
+                    "burst", (float(self._x(burst.time)), rect.y + 11), mix(theme.impulse, theme.surface, 0.55), 19
+                )
         self._draw_marks(self.serials, theme.accent)
         self._draw_marks(self.lab.source.faults, theme.danger, 18)
         if (picked := self.lab.player.picked) is not None and picked in source.log:
@@ -173,6 +206,9 @@ class _Timeline:
             return
         for serial, x in zip(serials.tolist(), places.tolist(), strict=True):
             minor = not log.are_pairs(serial) and size == 14  # a wall hit
-            painter.icon("diamond", (x, y), painter.theme.muted if minor else color, 9 if minor else size)
+            if log.are_bursts(serial):
+                painter.icon("burst", (x, y), painter.theme.impulse, 19)
+            else:
+                painter.icon("diamond", (x, y), painter.theme.muted if minor else color, 9 if minor else size)
             if size > 14:
                 painter.text("!", (x, y), 11, painter.theme.surface, "center", True)

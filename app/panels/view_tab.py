@@ -30,6 +30,10 @@ _SWITCHES = {
     "counter": N_("Hit counter"),
     "speed_colors": N_("Colour by speed"),
     "broadphase": N_("Engine’s cells"),
+    "table": N_("Before and after"),
+    "heights": N_("Heights and peaks"),
+    "ruler": N_("Ruler"),
+    "protractor": N_("Protractor"),
     "grid": N_("Grid"),
     "snap": N_("Snap to the grid"),
 }
@@ -50,9 +54,12 @@ def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
 
     grid = Rows(column, heading(ui, _("On the stage"), column, rows.y), gap=2)
     switches = [name for name in _SWITCHES if lab.editable or name not in _OF_THE_ENGINE]
+    idle = {"heights": not lab.moment.gravity.any(), "protractor": lab.moment.dimensions == 1}
+    switches = [name for name in switches if not idle.get(name)]
     for pair in (switches[start : start + 2] for start in range(0, len(switches), 2)):
         for name, cell in zip(pair, across(grid.take(_ROW), FILL, FILL, gap=0), strict=False):
-            checkbox(ui, f"view.{name}", cell, _(_SWITCHES[name]), getattr(view, name), partial(setattr, view, name))
+            checked = shell.stage.shows_table if name == "table" else getattr(view, name)
+            checkbox(ui, f"view.{name}", cell, _(_SWITCHES[name]), checked, partial(setattr, view, name))
     rows.y = grid.y + 8
     fit, farther, nearer = across(rows.take(HEIGHT), FILL, 48, 48, gap=6)
     action_button(ui, shell, "fit", fit, "fit", _("Fit the view"), "quiet")

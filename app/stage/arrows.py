@@ -32,7 +32,8 @@ def draw_arrows(sketch: Sketch) -> None:
     width, shrink = (3.0, 1.0) if len(rows) <= 24 else (1.5, 0.4)
     if sketch.view.momentum_arrows:
         per_momentum = shrink * arrow_length(lab, sketch.camera) / lab.scales.momentum
-        starts, tips = sketch.from_surface(places, radii, momenta(masses, velocities) * per_momentum)
+        starts, tips = sketch.from_surface(places, radii, lengths := momenta(masses, velocities) * per_momentum)
+        sketch.shade_arrows(places, radii, lengths, 2 * width)
         if sketch.view.velocity_arrows:  # side by side, since they always point the same way
             run = (tips - starts)[:, :2]
             aside = run[:, ::-1] * [-1, 1] * np.where(run[:, :1] < 0, -1, 1)
@@ -44,6 +45,7 @@ def draw_arrows(sketch: Sketch) -> None:
     if sketch.view.velocity_arrows:
         lengths = velocities * shrink * metres_per_speed(lab, sketch.camera)
         starts, tips = sketch.from_surface(places, radii, lengths)
+        sketch.shade_arrows(places, radii, lengths, width)
         painter.arrows(starts, tips, sketch.theme.ink, width, halo=sketch.theme.floor)
         moving = velocities.any(axis=1)
         sketch.shafts.append((starts[moving], tips[moving]))
@@ -54,13 +56,16 @@ def draw_handles(sketch: Sketch) -> None:
     painter, colors = sketch.painter, sketch.theme
     for handle in handles(sketch.lab, sketch.camera):
         tip = sketch.camera.project(handle.tip)[0, :2]
-        unneeded = sketch.lab.player.playing and handle.sphere not in sketch.lab.selection.spheres
-        if unneeded or not abs(tip).sum() < 1e6:
+        wanted = sketch.interactive and handle.sphere in (*sketch.lab.selection.spheres, sketch.pointed)
+        if not (wanted or handle.is_guess) or not abs(tip).sum() < 1e6:
             continue
         sketch.keep_clear(tip, 9)
         if not handle.is_guess:
             painter.discs(tip, 9.0, colors.accent, alpha=0.16)
             painter.discs(tip, 9.0, colors.accent, rim=1.6)
+            if handle.sphere == sketch.pointed and not sketch.lab.player.playing:
+                text = words.speed_and_angle(sketch.lab.velocities(sketch.moment.row(handle.sphere)))
+                sketch.label(text, tip, 12, colors.ink)
             continue
         if handle.velocity.any():
             length = handle.velocity * metres_per_speed(sketch.lab, sketch.camera)
@@ -69,11 +74,11 @@ def draw_handles(sketch: Sketch) -> None:
             head = tip - run * min(1, 11 / max(np.hypot(*run), 1e-9))
             painter.arrows(start[:, :2], head, colors.guess, 3, dash=10, halo=colors.floor)
         if handle.sphere in sketch.lab.experiments.guesses:
-            parts = handle.velocity[: sketch.moment.dimensions]
-            text = numbers.vector(parts)
-            sketch.label(words.with_unit(text, "speed"), tip, 12, colors.guess, angle=np.pi / 2)
-        painter.discs(tip, 11.0, colors.guess)
-        painter.text("?", tip, 14, colors.on_accent, "center", True)
+            text = words.speed_and_angle(handle.velocity[: sketch.moment.dimensions])
+            sketch.label(text, tip, 12, colors.guess, angle=np.pi / 2)
+        if sketch.interactive:
+            painter.discs(tip, 11.0, colors.guess)
+            painter.text("?", tip, 14, colors.on_accent, "center", True)
         sketch.legend[_("your guess")] = ("dashed", colors.guess)
 
 
@@ -92,11 +97,16 @@ def draw_values(sketch: Sketch) -> None:
         side = None if set(spheres.body_of(row)).isdisjoint(sketch.examined_rows) else lab.player.side
         speed = min(scales.speed, scales.momentum / mass)
         values = [("m", numbers.short(mass), "mass"), (words.at_side("v", side), shown(velocity, speed), "speed")]
-        if len(velocity) > 1:
-            values.append((words.at_side("|v|", side), shown(np.array([math.hypot(*velocity)]), speed), "speed"))
         if sketch.view.momentum_arrows:
             values.append((words.at_side("p", side), shown(momenta(mass, velocity), mass * speed), "momentum"))
-        text = "\n".join(f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values)
+        lines = [f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values]
+        if len(velocity) > 1:
+            falling = words.with_unit(shown(np.array([math.hypot(*velocity)]), speed), "speed")
+            lines.insert(
+                2,
+                f"{words.at_side('|v|', side)} = {falling if lab.player.falling else words.speed_and_angle(velocity)}",
+            )
+        text = "\n".join(lines)
         near, distance = (
             (sketch.strays[row], 16) if row in sketch.strays else (sketch.centres[row], sketch.radii[row] + 22)
         )

@@ -3,7 +3,6 @@
 import numpy as np
 
 from app.stage.camera import padded
-from app.stage.scenery import room_corners
 from app.stage.sketch import Sketch
 from physics.support.arrays import Array
 from physics.support.messages import _
@@ -18,7 +17,7 @@ def _flat(sketch: Sketch, lows: Array, highs: Array) -> tuple[Array, Array]:
     """Corners with three parts; a 1D cell gets the height of the track."""
     lows, highs = padded(lows).copy(), padded(highs).copy()
     if sketch.moment.dimensions == 1:
-        lows[:, 1], highs[:, 1] = room_corners(sketch)[:, 1]
+        lows[:, 1], highs[:, 1] = sketch.room[:, 1]
     return lows, highs
 
 

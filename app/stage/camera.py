@@ -12,6 +12,7 @@ from physics.support.arrays import Array
 _EYE_DISTANCE = 4.0  # in radii of the scene; zooming narrows the lens, so the eye stays outside
 _MARGIN = 18.0
 _GRAZING = 0.12  # sine of the angle under which a plane is too edge-on to drag along
+VIEWS = {"slant": (22, 24), "top": (0, 90), "front": (0, 0), "side": (90, 0)}  # yaw and pitch, in degrees
 UP = np.array([0.0, 1.0, 0.0])
 
 
@@ -34,14 +35,14 @@ def _axes(yaw: float, pitch: float) -> Array:
 class Camera:
     def __init__(self, bounds: Array) -> None:
         self.deep = bounds.shape[1] == 3
-        self.yaw, self.pitch = (math.radians(22), math.radians(24)) if self.deep else (0.0, 0.0)
+        self.yaw, self.pitch = map(math.radians, VIEWS["slant" if self.deep else "front"])
         self.viewport = FRect(0, 0, 1, 1)
         self.origin = np.zeros(3)  # of the frame of reference, which the camera rides
         self.fit(bounds)
 
     def fit(self, bounds: Array) -> None:
         """Frame a region, given relative to the frame of reference."""
-        low, high = padded(bounds)
+        self._bounds, (low, high) = bounds, padded(bounds)
         self.centre, self.zoom = (low + high) / 2, 1.0
         self.half = (high - low) / 2
         self.distance = _EYE_DISTANCE * math.hypot(*self.half)
@@ -105,6 +106,17 @@ class Camera:
     def orbit(self, right: float, down: float) -> None:
         self.yaw -= right * 0.008
         self.pitch = min(max(self.pitch + down * 0.008, -math.pi / 2), math.pi / 2)
+
+    def look_from(self, side: str) -> None:
+        """One of VIEWS. The view is fitted again, since its outline changes."""
+        self.yaw, self.pitch = map(math.radians, VIEWS[side])
+        self.fit(self._bounds)
+
+    @property
+    def side(self) -> str:
+        return next(
+            (name for name, angles in VIEWS.items() if (self.yaw, self.pitch) == tuple(map(math.radians, angles))), ""
+        )
 
     def zoom_at(self, at: Point, factor: float) -> None:
         before = self.facing_point(at)

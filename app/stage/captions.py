@@ -11,7 +11,7 @@ from app.text import numbers, words
 from physics.support.arrays import Array
 from physics.support.messages import _
 
-FOOT = 34.0  # height of the strip with the scale bar and the legend
+FOOT = 38.0  # height of the strip with the scale bar and the legend
 _PAD = 18.0
 _MOST_CAPTION_LINES = 7
 _SLOW = 0.8  # share of the wanted speed under which the window owns up
@@ -20,15 +20,24 @@ _SLOW = 0.8  # share of the wanted speed under which the window owns up
 def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
     width = area.width - 2 * _PAD - spare
-    caption = words.unbroken(lab.document.caption_for(lab.moment))
+    caption = words.unbroken(lab.caption)
     size *= 0.85 if len(painter.lines(caption, width, size)) > 4 else 1
     lines = painter.lines(caption, width, size)
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
         more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
         painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)
-    height = max(14 + min(len(lines), _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
+    height = max(14 + min(len(lines) or 1, _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
     for notice in _standing_notices(lab):
         height += 6 + _plate(painter, notice, area.x + _PAD, area.y + height + 6, area.width - 2 * _PAD - 20).height
+    if lab.view.predict:  # its lines are kept free, so that the picture does not shift when they come
+        for index, line in enumerate(_guesses(lab)):
+            y = area.y + height + 16 + 21 * index
+            painter.text(line, (area.x + _PAD, y), BODY, painter.theme.guess, bold=True, room=area.width - 2 * _PAD)
+        height += 46
+    if lab.view.counter:
+        text = _("Hits: {count}").format(count=numbers.whole(sum(lab.moment.hits)))
+        painter.text(text, (area.centerx, area.y + height + 28), 40, align="center", bold=True)
+        height += 52
     return height + 6
 
 
@@ -36,14 +45,15 @@ def frame_name(lab: Lab, frame: str | int) -> str:
     if frame == "centre":
         return _("Centre-of-mass frame")
     if isinstance(frame, int) and lab.moment.row(frame) is not None:
-        return _("Frame of sphere {name}").format(name=lab.source.name(frame))
+        return (_("Frame of “{name}”") if frame in lab.moment.names else _("Frame of sphere {name}")).format(
+            name=lab.name(frame)
+        )
     return _("Lab frame")
 
 
-def _plate(painter: Painter, text: str, x: float, y: float, width: float, centred: bool = False) -> FRect:
+def _plate(painter: Painter, text: str, x: float, y: float, width: float) -> FRect:
     lines = painter.lines(text, width, SMALL + 1, True)
     plate = FRect(x, y, max(painter.width(line, SMALL + 1, True) for line in lines) + 20, 19 * len(lines) + 9)
-    plate.x -= plate.width / 2 * centred
     painter.box(plate, painter.theme.accent_soft, 8)
     painter.paragraph(text, plate.x + 10, y + 4.5, width, SMALL + 1, bold=True)
     return plate
@@ -59,21 +69,12 @@ def _standing_notices(lab: Lab) -> list[str]:
     return notices
 
 
-def draw_notices(sketch: Sketch) -> None:
-    """Those that come and go, over the picture so that it does not shift."""
-    lab, painter, viewport = sketch.lab, sketch.painter, sketch.camera.viewport
-    notices = [sketch.hint] if sketch.hint else []
-    if lab.player.playing and lab.player.pace < _SLOW:
-        percent = max(1, round(20 * lab.player.pace) * 5)
-        notices.append(_("Slowed to about {percent}% so that no hit is dropped").format(percent=percent))
-    y = viewport.y + 26
-    for notice in notices + _guesses(lab):
-        plate = _plate(painter, notice, viewport.centerx, y, viewport.width - 2 * _PAD - 40, centred=True)
-        sketch.keep_clear_of(plate)
-        y = plate.bottom + 6
-    if sketch.view.counter:
-        text = _("Hits: {count}").format(count=numbers.whole(sum(sketch.moment.hits)))
-        sketch.keep_clear_of(painter.text(text, (viewport.centerx, y + 34), 40, align="center", bold=True))
+def _passing_notice(sketch: Sketch) -> str:
+    player = sketch.lab.player
+    if player.playing and player.pace < _SLOW and not sketch.hint:
+        percent = max(1, round(20 * player.pace) * 5)
+        return _("Slowed to about {percent}% so that no hit is dropped").format(percent=percent)
+    return sketch.hint
 
 
 def _guesses(lab: Lab) -> list[str]:
@@ -83,33 +84,40 @@ def _guesses(lab: Lab) -> list[str]:
 
     def speed(velocity: Point, mass: float) -> str:
         parts = lab.scales.cleaned(np.subtract(velocity, lab.frame.velocity), np.array(mass))
-        return words.with_unit(numbers.vector(parts), "speed")
+        return words.speed_and_angle(parts)
 
-    line = _("Sphere {name}: guess {guess}, result {result}")
+    line = _("{name}: guess {guess}, result {result}")
     if words.sticks_and_turns(hit):
-        line = _("Sphere {name}: guess {guess}; the new body’s centre of mass has {result}")
+        line = _("{name}: guess {guess}; the new body’s centre of mass has {result}")
     return [
-        line.format(name=sphere, guess=speed(guesses[sphere], mass), result=speed(after, mass))
+        line.format(name=lab.subject(sphere), guess=speed(guesses[sphere], mass), result=speed(after, mass))
         for sphere, mass, after in ((hit.first, hit.m1, hit.v1_after), (hit.second, hit.m2, hit.v2_after))
-        if sphere in guesses
+        if sphere is not None and sphere in guesses
     ]
 
 
-def draw_foot(sketch: Sketch, foot: FRect) -> None:
+def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:
+    """A notice takes the legend's place, so that it covers no body. `reserved` is kept free for controls."""
     painter, camera, ink = sketch.painter, sketch.camera, sketch.theme.muted
-    step = grid_step(camera)
-    left, right, y = foot.x + _PAD, foot.x + _PAD + step * camera.scale, foot.centery
-    painter.strokes([(left, y), (left, y - 5), (right, y - 5)], [(right, y), (left, y + 5), (right, y + 5)], ink, 1.6)
-    taken = painter.text(words.with_unit(numbers.short(step), "length"), (right + 8, y), SMALL + 1, ink).right
+    size, y, taken = max(SMALL + 1, painter.chart_size), foot.centery, foot.x + reserved
+    if sketch.moment.dimensions > 1:  # a track has its ruler
+        step = grid_step(camera)
+        left, right = taken + _PAD, taken + _PAD + step * camera.scale
+        painter.strokes(
+            [(left, y), (left, y - 5), (right, y - 5)], [(right, y), (left, y + 5), (right, y + 5)], ink, 1.6
+        )
+        taken = painter.text(words.with_unit(numbers.short(step), "length"), (right + 8, y), size, ink).right
     x = foot.right - _PAD
+    if notice := _passing_notice(sketch) * sketch.interactive:
+        x = painter.text(notice, (x, y), size, sketch.theme.accent, "right", True, x - taken - 10).x - 14
     for label, (style, color) in reversed(sketch.legend.items()):
-        width = painter.width(label, SMALL + 1) + 32
+        width = painter.width(label, size) + 32
         if x - width > taken + 10:
             _draw_sample(painter, style, color, x - width, y)
-            painter.text(label, (x, y), SMALL + 1, ink, "right")
+            painter.text(label, (x, y), size, ink, "right")
             x -= width + 14
     if camera.deep:
-        origin = np.array([foot.x + 46, foot.y - 30])
+        origin = np.array([foot.x + 46, camera.viewport.bottom - 30])
         taken_places: list[Array] = []
         for name, direction in zip("xyz", camera.axes[:2].T * [1, -1], strict=True):
             place = origin + 27 * direction + 9 * direction / max(np.hypot(*direction), 1e-9)

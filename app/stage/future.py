@@ -1,13 +1,19 @@
 """While paused: the coming paths and first contacts."""
 
+import numpy as np
+
+from app.stage.bodies import draw_phantom
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.state.sources import Live
 from app.state.trace import MOST_FOLLOWED
+from app.text import numbers, words
+from physics.support import validation
 from physics.support.messages import _
-from physics.timeline.inspection import Forecast, forecast
+from physics.timeline.inspection import Forecast, forecast, will_they_meet
 
 _MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
+_MOST_TARGETS = 8
 _BUDGET = 0.04  # s of computing
 
 
@@ -30,9 +36,33 @@ class Preview:
             return
         coming = self._forecast(lab, lab.live)
         for sphere, path in coming.paths.items():
+            if sketch.moment.dimensions == 1:  # on one line, paths would only hide each other
+                break
             sketch.path(path, sketch.ink_of(sphere), 1.5, dash=9)
             sketch.legend[_("coming path")] = ("dots", sketch.theme.muted)
         for hit in coming.first_contacts:
             for body, place, radius in ((hit.first, hit.x1, hit.r1), (hit.second, hit.x2, hit.r2)):
                 if body is not None:
-                    sketch.rings(place, radius, sketch.ink_of(body), rim=1.5, alpha=0.6)
+                    draw_phantom(sketch, body, place, radius)
+        aimed = ([sketch.pointed] if sketch.pointed else lab.selection.spheres[-1:]) * sketch.interactive
+        if aimed and not any(hit.second and aimed[0] in (hit.first, hit.second) for hit in coming.first_contacts):
+            _draw_miss(sketch, aimed[0])
+
+
+def _draw_miss(sketch: Sketch, sphere: int) -> None:
+    """By how much a sphere that is being aimed misses the one that it passes nearest."""
+    lab = sketch.lab
+    others = [other for other in lab.selection.followed if other != sphere] * (len(sketch.spheres) <= _MOST_TARGETS)
+    misses = [(verdict, other) for other in others if (verdict := will_they_meet(lab.world, sphere, other)).nearest]
+    if not misses or sketch.moment.dimensions == 1:
+        return
+    verdict, other = min(misses, key=lambda each: each[0].miss)
+    places, radii = np.array(verdict.nearest), lab.world.radii[np.searchsorted(lab.world.ids, [sphere, other])]
+    if validation.outside(places, radii, lab.world.box).any():
+        return
+    for body, place, radius in zip((sphere, other), places, radii, strict=True):
+        draw_phantom(sketch, body, place, radius)
+    ends = places + np.outer([radii[0], -radii[1]], (places[1] - places[0]) / (radii.sum() + verdict.miss))
+    sketch.lines(ends[0], ends[1], sketch.theme.danger, 2.5)
+    text = _("misses by {gap}").format(gap=words.with_unit(numbers.short(verdict.miss), "length"))
+    sketch.label(text, sketch.camera.project(ends.mean(axis=0))[0], 10, sketch.theme.danger, angle=0)

@@ -7,6 +7,7 @@ import numpy as np
 from app.stage.camera import padded
 from app.stage.past import contact_point
 from app.stage.sketch import Sketch, color_of
+from app.stage.track import RULER
 from physics import Collision
 from physics.support.arrays import Array
 from physics.support.messages import _
@@ -78,11 +79,14 @@ class _Drawing:
         ]
         bodies = bodies[: 1 + (hit.second is not None)]
         for sphere, _index, place, radius, *_velocities in bodies:  # pale, so that arrows show
+            if sketch.moment.dimensions == 1 or sketch.moment.row(sphere) in sketch.pictured:
+                continue
             centre = sketch.camera.project(place)[0]
             size = radius * sketch.camera.scale * centre[2]
             sketch.painter.discs(centre[:2], size, sketch.theme.floor, alpha=0.8)
             sketch.painter.discs(centre[:2], size + 0.5, color_of(sketch.lab, sphere), rim=2.5)
-        self._draw_normal()
+        if sketch.moment.dimensions > 1:
+            self._draw_normal()
         if hit.has_glue:
             self._draw_bodies()
             return
@@ -138,6 +142,9 @@ class _Drawing:
         if not self.head_on:
             return np.zeros(3)
         camera = self.sketch.camera
+        if self.sketch.moment.dimensions == 1:  # above the names, and below the ruler
+            edge, clear = (self.sketch.track[1], 48) if side > 0 else (self.sketch.track[0], RULER + 16)
+            return np.array([0, edge + side * (clear + 26 * lane) / camera.scale, 0])
         aside = np.cross(camera.axes[2], self.normal)
         aside *= np.sign(aside @ camera.axes[1] or 1)
         return np.asarray(
@@ -171,14 +178,12 @@ class _Drawing:
             square = self.point + 0.7 * np.array([side + tangent, side - tangent, -side - tangent, tangent - side])
             sketch.painter.polygon(sketch.camera.project(square), sketch.theme.muted, 0.12 * alpha)
             sketch.lines(square, np.roll(square, 1, axis=0), sketch.theme.muted, 1.3, alpha=alpha)
-        if sketch.moment.dimensions > 1:
-            starts = sketch.camera.project([self.point - tangent, self.point - reach * self.normal])[:, :2]
-            ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[:, :2]
-            sketch.painter.strokes(starts, ends, sketch.theme.muted, 1.3, alpha=alpha, dash=8)
-            if alpha == 1:
-                sketch.label(_("tangent plane") if sketch.camera.deep else _("tangent"), ends[0], 2, sketch.theme.muted)
+        starts = sketch.camera.project([self.point - tangent, self.point - reach * self.normal])[:, :2]
+        ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[:, :2]
+        sketch.painter.strokes(starts, ends, sketch.theme.muted, 1.3, alpha=alpha, dash=8)
+        if alpha == 1:
+            sketch.label(_("tangent plane") if sketch.camera.deep else _("tangent"), ends[0], 2, sketch.theme.muted)
         # The unit normal sits aside on the tangent, where no velocity covers it.
-        foot = (
-            self.point - 0.85 * tangent if sketch.moment.dimensions > 1 else self.point + tangent * np.sign(tangent[1])
-        )
-        self._arrow("normal", foot, self.normal * 46 / sketch.camera.scale, sketch.theme.ink, 2.6, "n\u0302")
+        way = self.normal * 46 / sketch.camera.scale
+        foot = self.point - 0.85 * tangent - way * (self.hit.second is None)  # a wall is at the stage's edge
+        self._arrow("normal", foot, way, sketch.theme.ink, 2.6, "n\u0302")

@@ -8,21 +8,25 @@ import numpy as np
 import pygame
 
 from app.drawing.painter import Point
+from app.stage.apparatus import distance_to_segment, part_at
 from app.stage.camera import UP, padded
+from app.stage.grips import Grip
 from app.stage.handles import Handle, handles, metres_per_speed
-from app.stage.scenery import level_corners, room_corners
+from app.stage.scenery import level_corners
 from app.stage.sketch import Sketch, grid_step
 from app.stage.stage import Stage
 from app.state import operations
 from app.text import numbers
-from app.widgets.control import Pointer, Wheel
+from app.widgets.control import Key, Pointer, Wheel
 from physics import edits
+from physics.directions import from_angles, to_angles
 from physics.support.arrays import Array
 from physics.support.messages import _
 
 _GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
 _DRAG_STARTS = 3.0
 _HAND_RESPONSE = 0.05  # s on the screen
+_ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
 _UPRIGHT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_META
 
 
@@ -67,16 +71,60 @@ class Gestures:
         few = len(self.lab.moment.ids) < 2000
         return bool(self._handle_at(at) or self._mark_at(at) is not None or (few and self.sphere_at(at)))
 
+    def point_at(self, at: Point | None) -> None:
+        """Note the sphere whose body or arrow is under the pointer. It stays while its arrow is dragged."""
+        lab, camera = self.lab, self.stage.camera
+        if self._drag and self._moving:
+            return
+        self.stage.pointed = None
+        if at is not None and lab.editable and len(lab.moment.ids) < 2000:
+            arrows = ((camera.project([each.anchor, each.tip])[:, :2], each.sphere) for each in handles(lab, camera))
+            near = (sphere for ends, sphere in arrows if distance_to_segment(at, *ends) <= _GRAB)
+            self.stage.pointed = (
+                handle.sphere if (handle := self._handle_at(at)) else self.sphere_at(at) or next(near, None)
+            )
+
+    def _begin(self, pointer: Pointer) -> None:
+        self._pressed = self._last = pointer
+        self._player, self._moving, self._anchor, self._click = self.lab.player, False, None, None
+
+    def take(self, grip: Grip, pointer: Pointer) -> None:
+        self._begin(pointer)
+        self._drag = partial(self._pull, grip)
+
+    def _pull(self, grip: Grip, pointer: Pointer) -> None:
+        moment, (target, moving) = self.lab.moment, self._follow(grip.point, pointer)
+        moving[1] |= moment.dimensions == 1
+        target = np.where(moving, self._snapped(target, pointer), target)
+        if grip.snaps and (row := moment.row(self.sphere_at(pointer.at))) is not None:
+            target = padded(moment.spheres.positions[row])[0]
+        grip.move(target, self._pressed)
+
+    def nudge(self, grip: Grip, key: Key) -> bool:
+        """An arrow key moves a grip across the screen, and with Shift farther."""
+        camera, way = self.stage.camera, _ARROWS.get(key.code)
+        if way:
+            direction = np.dot(way, camera.axes[:2])
+            step = grid_step(camera) / (1 if key.shift else 10)
+            point, axis = grip.point.copy(), abs(direction).argmax()
+            point[axis] = _tidy(point[[axis]] + step * np.sign(direction[axis]), step)[0]
+            grip.move(point, ("keys", grip.name))
+        return bool(way)
+
     def press(self, pointer: Pointer) -> None:
         lab = self.lab
-        self._pressed = self._last = pointer
-        self._player, self._moving, self._anchor, self._click = lab.player, False, None, None
+        self._begin(pointer)
+        part = part_at(lab, self.stage.camera, pointer.at, _GRAB - 3)
         handle, sphere, mark = (self._handle_at(pointer.at), self.sphere_at(pointer.at), self._mark_at(pointer.at))
         if pointer.button != pygame.BUTTON_LEFT:
             self._drag = self._pan
         elif handle:
-            self._drift = lab.frame.velocity.copy()
+            self._drift, self.stage.pointed = lab.frame.velocity.copy(), handle.sphere
             self._drag = lambda moved: self._aim(handle, moved)
+        elif part is not None:
+            self._drag = None
+            lab.selection.choose_part(part)
+            lab.view.show_tab("spheres")
         elif sphere is not None:
             others = [each for each in lab.selection.spheres if each != sphere][-1:]
             if pointer.shift:
@@ -207,8 +255,12 @@ class Gestures:
         at_centre = math.dist(pointer.at, centre[:2]) < 0.6 * handle.radius * camera.scale
         velocity = reach * (0 if at_centre or length <= handle.radius else (1 - handle.radius / length) / per_speed)
         fine = 10 ** math.floor(math.log10(2 / (camera.scale * per_speed)))
-        step = numbers.round_step(lab.scales.speed / 10) if pointer.shift or lab.view.snap else fine
-        velocity = _tidy(velocity, step) + self._drift
+        snapping = pointer.shift or lab.view.snap
+        step = numbers.round_step(lab.scales.speed / 10) if snapping else fine
+        if dimensions == 2:  # a round speed and a round angle, as a book would give them
+            speed, angle = np.array(to_angles(velocity)[:2])[:, None]
+            velocity = np.array(from_angles(2, _tidy(speed, step)[0], _tidy(angle, 5 if snapping else 1)[0]))
+        velocity = (velocity if dimensions == 2 else _tidy(velocity, step)) + self._drift
         if handle.is_guess:
             lab.experiments.guesses[handle.sphere] = velocity
         else:
@@ -216,7 +268,7 @@ class Gestures:
 
 
 def _draw_plane(sketch: Sketch, through: Array, upright: bool) -> None:
-    low, high = room_corners(sketch)
+    low, high = sketch.room
     sketch.hint = _("Along the floor. With Ctrl or Alt, up and down.")
     if upright:
         ends = through * (1 - UP) + np.outer([low[1], high[1]], UP)

@@ -6,7 +6,7 @@ from app.stage.sketch import Sketch
 from physics.rigid import joints
 from physics.support.arrays import Array
 
-_NECK = 1.15  # its width, in radii of the smaller sphere
+_NECK, _COUPLING = 1.15, 0.2  # the widths between balls and between pictures, in radii of the smaller sphere
 
 
 class Coat:
@@ -25,7 +25,9 @@ class Coat:
             self._known = key, pairs[spheres.glue[pairs[:, 0]] == spheres.glue[pairs[:, 1]]]
         (one, other), centres, radii = self._known[1].T, sketch.centres[:, :2], sketch.radii
         rim = np.clip(0.14 * radii, 1.0, 4.0)
+        rows = np.array([row for row in rows.tolist() if not sketch.stands(row)], int) if sketch.pictured else rows
         sketch.painter.discs(centres[rows], radii[rows] + rim[rows], sketch.theme.wall)
+        neck = _COUPLING if sketch.pictured and sketch.moment.dimensions == 1 else _NECK
         sketch.painter.strokes(
-            centres[one], centres[other], sketch.theme.wall, _NECK * np.minimum(radii[one], radii[other])
+            centres[one], centres[other], sketch.theme.wall, neck * np.minimum(radii[one], radii[other])
         )

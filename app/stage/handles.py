@@ -6,6 +6,7 @@ import numpy as np
 
 from app.stage.camera import Camera, padded
 from app.stage.sketch import arrow_length
+from app.stage.track import RULER
 from app.state.lab import Lab
 from physics.support.arrays import Array
 
@@ -44,7 +45,9 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
         length = velocity * metres_per_speed(lab, camera)
         size = float(np.linalg.norm(length))
         if guessing and moment.dimensions == 1:  # a lane of its own, clear of the velocity arrows
-            anchor = anchor - camera.axes[1] * (radius + (20 + 30 * (row % 2)) / camera.scale)
+            anchor = anchor - camera.axes[1] * (
+                moment.spheres.radii.max() + (RULER + 16 + 30 * (row % 2)) / camera.scale
+            )
             radius = 10 / camera.scale
         if size * camera.scale >= _AT_REST:
             tip = anchor + length * (1 + radius / size)

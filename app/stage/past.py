@@ -8,6 +8,7 @@ from app.drawing import theme
 from app.stage.camera import padded
 from app.stage.handles import metres_per_speed
 from app.stage.sketch import Sketch, arrow_length, color_of
+from app.stage.track import RULER
 from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from physics import Collision
@@ -83,7 +84,7 @@ def draw_marks(sketch: Sketch) -> None:
                 seen + [0, 0.2, 0], [seen + [0, 7, 0], seen - [0, 7, 0]], color, 13, end_width=0, alpha=0.85
             )
             sketch.marks.append((serial, seen[:2]))
-            sketch.legend[_("hit (click it)")] = ("diamond", sketch.theme.accent)
+            sketch.legend[_("hit (click it)") if sketch.interactive else _("hit")] = ("diamond", sketch.theme.accent)
 
 
 def draw_impulses(sketch: Sketch) -> None:
@@ -94,7 +95,7 @@ def draw_impulses(sketch: Sketch) -> None:
     for index, hit in enumerate(reversed(hits)):
         point = padded(contact_point(hit) + _as_seen_now(sketch, hit.time))[0]
         if sketch.moment.dimensions == 1:  # a lane below the track, where no sphere passes
-            point[1] -= 1.7 * sketch.spheres.radii.max(initial=0) + (24 + 46 * index) / sketch.camera.scale
+            point[1] = sketch.track[0] - (RULER + 18 + 54 * bool(sketch.examined) + 30 * index) / sketch.camera.scale
         length = padded(hit.whole_impulse)[0] / usual * arrow_length(sketch.lab, sketch.camera)
         start, *tips = sketch.camera.project([point, point - length, point + length])
         for sphere, tip in zip((hit.first, hit.second), tips, strict=True):
@@ -102,7 +103,7 @@ def draw_impulses(sketch: Sketch) -> None:
             if index == 0 or sketch.moment.dimensions == 1:
                 text = _("{impulse} on {sphere}").format(
                     impulse=words.with_unit(numbers.short(math.hypot(*hit.whole_impulse)), "impulse"),
-                    sphere=sketch.lab.source.name(sphere or 0),
+                    sphere=sketch.lab.name(sphere or 0),
                 )
                 sketch.label(text, tip, 2, sketch.theme.impulse, math.atan2(*(tip - start)[1::-1]))
         sketch.painter.discs(start, 4.0, sketch.theme.impulse)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from app.drawing import theme
-from app.stage.camera import padded
-from app.stage.sketch import Sketch, grid_step
+from app.stage.bodies import draw_pictures, outline_of
+from app.stage.sketch import Sketch, grid_step, short_name
+from app.stage.track import draw_track
 from app.text import numbers, words
 from physics.support.arrays import Array
 from physics.support.messages import _
@@ -14,20 +15,6 @@ _MOST_SHADOWS = 2000
 _MOST_NUMBERED = 60
 _MOST_STRAYS = 24
 _LEAST_NUMBERED_RADIUS = 6.5
-
-
-def room_corners(sketch: Sketch) -> Array:
-    """The box, or in open space what is in view. In 1D it is given a height."""
-    camera, corners = sketch.camera, sketch.moment.corners
-    if corners is not None:
-        room = padded(corners)
-    elif camera.deep:
-        room = camera.origin + camera.centre + np.outer([-1, 1], camera.half)
-    else:
-        room = camera.visible()
-    if sketch.moment.dimensions == 1:
-        room[:, 1] = np.array([-1, 1]) * max(1.7 * sketch.spheres.radii.max(initial=0), 44 / camera.scale)
-    return room
 
 
 def level_corners(low: Array, high: Array, height: float) -> Array:
@@ -50,7 +37,10 @@ def _grid_lines(sketch: Sketch, low: Array, high: Array, axes: tuple[int, ...]) 
 
 def draw_ground(sketch: Sketch) -> None:
     painter, camera, dimensions = sketch.painter, sketch.camera, sketch.moment.dimensions
-    low, high = room_corners(sketch)
+    low, high = sketch.room
+    if dimensions == 1:
+        draw_track(sketch)
+        return
     if camera.deep:
         floor = level_corners(low, high, low[1])
         painter.polygon(camera.project(floor), sketch.theme.floor)
@@ -62,20 +52,19 @@ def draw_ground(sketch: Sketch) -> None:
     seen = camera.visible()
     (left, bottom, _near), (right, top, _near) = np.clip(camera.project([low, high]), -1e4, 1e4)
     inside = painter.clip.clip(left, top, right - left, bottom - top)
-    if sketch.moment.corners is None and dimensions == 2:
+    if sketch.moment.corners is None:
         inside, low, high = (painter.clip, 1.3 * seen[0] - 0.3 * seen[1], 1.3 * seen[1] - 0.3 * seen[0])
     else:
         low, high = (np.maximum(low, seen[0] - np.ptp(seen, axis=0)), np.minimum(high, seen[1] + np.ptp(seen, axis=0)))
     if inside.width and inside.height:
         painter.box(inside, sketch.theme.floor)
         if sketch.view.grid and not sketch.view.broadphase:  # two grids would be taken for one
-            _grid_lines(sketch, low, high, (0, 1)[:dimensions])
+            _grid_lines(sketch, low, high, (0, 1))
     if sketch.moment.corners is not None:
         half = _WALL / 2
         starts, ends = ([(left - half, top), (right + half, top)], [(left - half, bottom), (right + half, bottom)])
-        if dimensions == 2:
-            starts += [(left - _WALL, top - half), (left - _WALL, bottom + half)]
-            ends += [(right + _WALL, top - half), (right + _WALL, bottom + half)]
+        starts += [(left - _WALL, top - half), (left - _WALL, bottom + half)]
+        ends += [(right + _WALL, top - half), (right + _WALL, bottom + half)]
         painter.strokes(starts, ends, sketch.theme.wall, _WALL)
 
 
@@ -112,6 +101,9 @@ def draw_spheres(sketch: Sketch) -> None:
         rays = spheres.positions - camera.eye
         order = np.argsort(spheres.radii**2 - np.einsum("ij,ij->i", rays, rays))
         discs, colors = discs.take(order, axis=0), colors.take(order)
+    if sketch.pictured:
+        draw_pictures(sketch)
+        discs, colors = np.delete(discs, sketch.pictured, axis=0), np.delete(colors, sketch.pictured)
     painter.spheres(discs, colors, camera.deep)
 
 
@@ -122,11 +114,15 @@ def draw_box_edges(sketch: Sketch) -> None:
 
 
 def draw_selection(sketch: Sketch) -> None:
-    for row in sketch.selected_rows:
+    for row in sketch.selected_rows * sketch.interactive:
         position, radius = sketch.spheres.positions[row], sketch.spheres.radii[row]
+        if sketch.stands(row):
+            if abs((rect := outline_of(sketch, row)).x) < 1e5:
+                sketch.painter.box(rect.inflate(12, 12), sketch.theme.accent, 10, outline=2.5)
+            continue
         sketch.rings(position, radius, sketch.theme.accent, 2.5, extra=6)
         if sketch.camera.deep:
-            foot = position * [1, 0, 1] + [0, room_corners(sketch)[0, 1], 0]
+            foot = position * [1, 0, 1] + [0, sketch.room[0, 1], 0]
             sketch.lines(foot, position, sketch.theme.accent, 1.8, dash=8)
             sketch.painter.discs(sketch.camera.project(foot), 3.5, sketch.theme.accent)
 
@@ -154,12 +150,18 @@ def draw_numbers(sketch: Sketch) -> None:
         centre, radius, examined = sketch.centres[row, :2], sketch.radii[row], row in sketch.examined_rows
         if not (abs(centre).sum() < 1e6 and sketch.camera.viewport.collidepoint(*centre)):
             continue
-        sketch.keep_clear(centre, 0.8 * radius)
+        if row not in sketch.pictured:
+            sketch.keep_clear(centre, 0.8 * radius)
         if _is_hidden(sketch, row) and not examined:
             continue
-        name = sketch.lab.source.name(int(sketch.moment.ids[row]))
+        name = sketch.lab.name(sphere := int(sketch.moment.ids[row]))
         size = round(min(1.15 * radius, 10 + 0.32 * radius, 34))
-        if radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
+        named = sphere in sketch.moment.names
+        if row in sketch.pictured or named:
+            rect = outline_of(sketch, row)
+            sketch.keep_clear_of(rect.inflate(-4, -4))
+            sketch.label(name, (rect.centerx, max(rect.top, -1e5)), 0, sketch.ink_of(sphere), always=True)
+        elif radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
             backing = min(0.62 * size + 3 * (len(name) - 1), radius)
             if examined or _is_crossed(sketch, centre, 0.9 * backing):
                 painter.discs(centre, backing, sketch.colors[row])
@@ -178,7 +180,7 @@ def draw_strays(sketch: Sketch) -> None:
         if (abs(offset) > half + sketch.radii[row]).any():
             way = offset / np.hypot(*offset)
             place = sketch.strays[row] = middle + offset / (abs(offset) / np.maximum(half - 30, 1)).max()
-            color, name = int(sketch.colors[row]), sketch.lab.source.name(int(sketch.moment.ids[row]))
+            color, name = int(sketch.colors[row]), short_name(sketch.lab, int(sketch.moment.ids[row]))
             sketch.painter.strokes(place + 8 * way, place + 24 * way, color, 18, end_width=0)
             sketch.painter.discs(place, 12.0, color)
             sketch.painter.text(name, place, 13, theme.text_on(color), "center", True, 20)

@@ -1,13 +1,14 @@
 """One frame of the stage: what every overlay needs, and drawing in metres."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from pygame import FRect
 
-from app.drawing import theme
+from app.drawing import looks, theme
 from app.drawing.painter import SMALL, Painter, Point, Points
 from app.stage.camera import Camera, padded
 from app.state.lab import Lab
@@ -16,6 +17,7 @@ from physics import Collision
 from physics.support.arrays import Array
 
 _ARROW_SHARE = 0.12  # of the scene's width, for its fastest sphere
+_MOST_PICTURES = 48
 _EDGES = np.array([(a, a | bit) for bit in (1, 2, 4) for a in range(8) if not a & bit])
 _CORNERS = (np.arange(8)[:, None] >> np.arange(3)) & 1
 
@@ -29,6 +31,11 @@ def color_of(lab: Lab, sphere: int | None) -> int:
     return int(theme.sphere_colors(np.array(sphere), np.array(chosen)))
 
 
+def short_name(lab: Lab, sphere: int) -> str:
+    """For a small disc: a name's first letter, or the number."""
+    return lab.name(sphere)[:1].upper() if sphere in lab.moment.names else lab.name(sphere)
+
+
 def arrow_length(lab: Lab, camera: Camera) -> float:
     """Metres of arrow for a scene's usual speed or momentum. It keeps its size on the screen."""
     return _ARROW_SHARE * lab.scales.length / camera.zoom
@@ -39,7 +46,9 @@ def grid_step(camera: Camera) -> float:
 
 
 class Sketch:
-    def __init__(self, painter: Painter, camera: Camera, lab: Lab) -> None:
+    def __init__(self, painter: Painter, camera: Camera, lab: Lab, interactive: bool) -> None:
+        self.interactive = interactive  # as opposed to a picture that is exported
+        self.pointed: int | None = None  # the sphere under the pointer
         self.painter, self.camera, self.lab = painter, camera, lab
         self.theme, self.view, self.moment, self.frame = (painter.theme, lab.view, lab.moment, lab.frame)
         self.spheres = self.moment.spheres
@@ -49,7 +58,7 @@ class Sketch:
         self.strays: dict[int, Array] = {}  # rows of spheres out of sight, and where they are pointed to
         self.shafts: list[tuple[Array, Array]] = []  # ends of arrows that may cross a number
         self._taken: list[FRect] = []
-        self._labels: list[tuple[str, Point, float, int, float]] = []
+        self._labels: list[tuple[str, Point, float, int, float, bool]] = []
 
     @cached_property
     def centres(self) -> Array:
@@ -86,6 +95,35 @@ class Sketch:
         bodies = (self.examined.first, self.examined.second) if self.examined else ()
         return [row for body in bodies if (row := self.moment.row(body)) is not None]
 
+    def look_of(self, row: int) -> str:
+        """In 3D all are balls, as are those of a crowd, and those too near or too far for a picture."""
+        if self.spheres.looks is None or self.camera.deep or len(self.spheres) > _MOST_PICTURES:
+            return "ball"
+        return (
+            str(self.spheres.looks[row]) if 2 <= self.radii[row] * self.painter.scale <= looks.MOST_PIXELS else "ball"
+        )
+
+    @cached_property
+    def pictured(self) -> list[int]:
+        """The rows of the spheres that are not drawn as balls."""
+        rows = (
+            range(len(self.spheres)) if self.spheres.looks is not None and len(self.spheres) <= _MOST_PICTURES else ()
+        )
+        return [row for row in rows if self.look_of(row) != "ball"]
+
+    def stands(self, row: int) -> bool:
+        """Whether it is a picture on the rail of a 1D track, rather than something centred on the line."""
+        return self.moment.dimensions == 1 and self.look_of(row) not in ("ball", "bullet")
+
+    @cached_property
+    def track(self) -> tuple[float, float]:
+        """In 1D, the heights (m) of the rail and of the tallest body. The line of centres runs through every body."""
+        radii, standing = self.spheres.radii, [row for row in self.pictured if self.stands(row)]
+        tall = [looks.height_of(self.look_of(row)) * radii[row] for row in standing]
+        free = np.delete(radii, standing).max(initial=0)
+        rail = -max(free, 0.5 * min(tall, default=0), 8 / self.camera.scale)
+        return rail, max(free, rail + max(tall, default=0), 8 / self.camera.scale)
+
     def rows_for(self, most: int) -> Array:
         """All spheres if there are no more than so many, or else the selected ones."""
         return np.arange(len(self.spheres)) if len(self.spheres) <= most else np.array(self.selected_rows, int)
@@ -96,7 +134,9 @@ class Sketch:
     def lines(self, starts: Points, ends: Points, color: Any, width: float = 1.0, **style: Any) -> None:
         self.painter.strokes(self.camera.project(starts), self.camera.project(ends), color, width, **style)
 
-    def path(self, points: Array, color: int, width: float, dash: float = 0.0) -> None:
+    def path(self, points: Array, color: int, width: float, dash: float = 0.0, shadowed: bool = True) -> None:
+        if self.camera.deep and shadowed:
+            self.path(self.on_the_floor(points), self.shadow, width, dash, shadowed=False)
         seen = self.camera.project(points)
         if dash and len(seen) > 1:  # dots, evenly spaced along the whole path
             seen = seen[np.isfinite(seen).all(axis=1)]
@@ -106,6 +146,32 @@ class Sketch:
                 self.painter.discs(np.column_stack([np.interp(marks, run, part) for part in seen.T]), width, color)
         else:
             self.painter.polyline(seen, color, width)
+
+    def on_the_floor(self, points: Points) -> Array:
+        """In 3D, the points straight below these. They are NaN where there is no floor."""
+        low, high = self.room
+        feet = padded(points).copy()
+        feet[((feet < low) | (feet > high + [0, np.inf, 0])).any(axis=1)] = np.nan
+        feet[:, 1] = low[1]
+        return feet
+
+    @property
+    def shadow(self) -> int:
+        return theme.mix(self.theme.floor, self.theme.muted, 0.4)
+
+    @property
+    def room(self) -> Array:
+        """The corners of the box, or in open space of what is in view. In 1D it is given a height."""
+        camera, corners = self.camera, self.moment.corners
+        if corners is not None:
+            room = padded(corners).copy()
+        elif camera.deep:
+            room = camera.origin + camera.centre + np.outer([-1, 1], camera.half)
+        else:
+            room = camera.visible()
+        if self.moment.dimensions == 1:
+            room[:, 1] = self.track[0], max(self.track[1] + 34 / camera.scale, 44 / camera.scale)
+        return room
 
     def cuboids(self, lows: Array, highs: Array, color: int, width: float = 1.0, **style: Any) -> None:
         lows, highs = padded(lows), padded(highs)
@@ -128,6 +194,15 @@ class Sketch:
         starts = centres + lengths * np.divide(radii, sizes, out=np.zeros(len(sizes)), where=sizes > 0)[:, None]
         return self.camera.project(starts), self.camera.project(starts + lengths)
 
+    def shade_arrows(self, centres: Array, radii: Array, lengths: Array, width: float) -> None:
+        """In 3D, their shadows on the floor."""
+        if self.camera.deep:
+            sizes = np.maximum(np.sqrt((lengths**2).sum(axis=1)), 1e-300)[:, None]
+            starts = centres + lengths / sizes * radii[:, None]
+            feet, tips = self.on_the_floor(starts), starts + lengths
+            tips[:, 1] = feet[:, 1]
+            self.painter.arrows(self.camera.project(feet), self.camera.project(tips), self.shadow, width)
+
     def keep_clear(self, centre: Point, radius: float) -> None:
         if math.isfinite(radius) and abs(centre[0]) + abs(centre[1]) + radius < 1e6:
             self._taken.append(FRect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius))
@@ -135,26 +210,31 @@ class Sketch:
     def keep_clear_of(self, rect: FRect) -> None:
         self._taken.append(rect)
 
-    def label(self, text: str, near: Point, distance: float, color: int, angle: float = -math.pi / 2) -> None:
-        """Ask for a label beside a point. It goes where there is room, or gives way."""
+    def label(
+        self, text: str, near: Point, distance: float, color: int, angle: float = -math.pi / 2, always: bool = False
+    ) -> None:
+        """Ask for a label beside a point. It goes where there is room, and gives way unless it is `always` shown."""
         if self.camera.viewport.collidepoint(*np.clip(np.nan_to_num(near[:2], nan=-1), -1e6, 1e6)):
-            self._labels.append((text, near, distance, color, angle))
+            self._labels.append((text, near, distance, color, angle, always))
 
     def place_labels(self) -> None:
-        painter = self.painter
-        for text, near, distance, color, angle in self._labels:
+        painter, size = self.painter, max(SMALL + 1, self.painter.chart_size)
+        for text, near, distance, color, angle, always in self._labels:
             lines = text.split("\n")
-            plate = FRect(0, 0, max(painter.width(line, SMALL + 1, True) for line in lines) + 10, 18 * len(lines) + 3)
+            width = max(painter.width(line, size, True) for line in lines) + 10
+            places = list(self._places_for(FRect(0, 0, width, (size + 4) * len(lines) + 3), near, distance, angle))
+            free = (each for each in places if not each.collidepoint(*near[:2]) and each.collidelist(self._taken) < 0)
+            if plate := next(free, places[0] if always else None):
+                self._taken.append(plate)
+                painter.box(plate, self.theme.floor, 5)
+                for index, line in enumerate(lines):
+                    y = plate.y + 1.5 + (size + 4) * (index + 0.5)
+                    painter.text(line, (plate.centerx, y), size, color, "center", True)
+
+    def _places_for(self, plate: FRect, near: Point, distance: float, angle: float) -> Iterator[FRect]:
+        for farther in (0, 26):
             for turn in (0, math.pi, 0.8, -0.8, 2.4, -2.4, 1.57, -1.57):
                 x, y = math.cos(angle + turn), math.sin(angle + turn)
-                push = min(distance, 1e6) + 4 + abs(x) * plate.width / 2 + abs(y) * plate.height / 2
+                push = min(distance, 1e6) + farther + 4 + abs(x) * plate.width / 2 + abs(y) * plate.height / 2
                 plate.center = near[0] + x * push, near[1] + y * push
-                plate.clamp_ip(self.camera.viewport.inflate(-4, -4))
-                if not plate.collidepoint(near[0], near[1]) and plate.collidelist(self._taken) < 0:
-                    self._taken.append(plate)
-                    painter.box(plate, self.theme.floor, 5)
-                    for index, line in enumerate(lines):
-                        painter.text(
-                            line, (plate.centerx, plate.y + 10.5 + 18 * index), SMALL + 1, color, "center", True
-                        )
-                    break
+                yield plate.clamp(self.camera.viewport.inflate(-4, -4))

@@ -4,27 +4,34 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 from pygame import FRect
 
-from app.drawing.painter import Painter
-from app.stage import arrows, broadphase, captions, geometry, past, scenery
+from app.drawing.painter import BODY, Painter
+from app.stage import apparatus, arrows, broadphase, captions, geometry, measures, past, scenery
+from app.stage.board import Board
 from app.stage.camera import Camera
 from app.stage.future import Preview
 from app.stage.glue import Coat
+from app.stage.grips import Grip
 from app.stage.sketch import Sketch
 from app.state import operations
+from app.state.comparison import MOST_ROWS, Comparer
 from app.state.lab import Lab
 from app.state.scales import Scales
 from physics.support.arrays import Array
 
 Overlay = Callable[[Sketch], None]
+_MOST_TABLE = 0.55  # share of the stage's height
 
 
 class Stage:
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
         self.marks: list[tuple[int, Array]] = []
-        self.has_strays = False
+        self.has_strays = self.narrow = False
+        self.pointed: int | None = None  # the sphere under the pointer
+        self.instruments, self.compare = measures.Instruments(), Comparer()
         self.gesture_overlay: Overlay | None = None
         self._preview, self._coat = Preview(), Coat()
         self._camera = Camera(self._bounds())
@@ -32,14 +39,17 @@ class Stage:
 
     def _bounds(self) -> Array:
         bounds = self.lab.source.bounds()
-        return (self.lab.moment.bounds() if bounds is None else bounds) - self.lab.frame.origin
+        bounds = (self.lab.moment.bounds() if bounds is None else bounds) - self.lab.frame.origin
+        if bounds.shape[1] == 1:  # room for the tallest picture, and for the lanes of arrows
+            bounds = np.column_stack([bounds, np.array([-2.6, 2.6]) * self.lab.moment.spheres.radii.max(initial=0)])
+        return bounds
 
     @property
     def camera(self) -> Camera:
         lab, camera = self.lab, self._camera
         if self._fitted_for[0] != lab.framing.scene:
             self._camera = Camera(self._bounds())
-            self._camera.viewport = camera.viewport
+            self._camera.viewport, self.instruments.points = camera.viewport, {}
         elif self._fitted_for[1:] != (lab.framing.fit, lab.view.frame):
             camera.fit(self._bounds())
         self._fitted_for = (lab.framing.scene, lab.framing.fit, lab.view.frame)
@@ -49,7 +59,7 @@ class Stage:
     def looking_at(self, lab: Lab) -> "Stage":
         """A stage for another run of the same scene, seen from where this one is."""
         stage = Stage(lab)
-        stage._camera = copy.deepcopy(self.camera)
+        stage._camera, stage.instruments = copy.deepcopy((self.camera, self.instruments))
         return stage
 
     def return_to_lab_frame(self) -> None:
@@ -69,25 +79,48 @@ class Stage:
         if lab.moment.spheres.velocities.any():
             lab.reframe(replace(lab.framing, scales=replace(Scales.of(lab.moment), time_unit=lab.scales.time_unit)))
 
-    def draw(self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0) -> None:
-        """With no caption size, only the spheres and their overlays are drawn."""
-        camera, sketch = self.camera, Sketch(painter, self.camera, self.lab)
+    @property
+    def shows_table(self) -> bool:
+        """Unless it is switched on or off, it shows where a track has room for it."""
+        moment, chosen = self.lab.moment, self.lab.view.table
+        return (
+            moment.dimensions == 1 and 0 < len(moment.ids) <= MOST_ROWS and not self.narrow
+            if chosen is None
+            else chosen
+        )
+
+    def grips(self) -> list[Grip]:
+        return self.instruments.grips(self.lab, self.camera) + apparatus.part_grips(self.lab)
+
+    def draw(
+        self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0, controls: float | None = None
+    ) -> None:
+        """With no caption size, only the spheres and their overlays are drawn.
+
+        In the window, `controls` is the width that they take in the foot. None is for a picture, with no handles.
+        """
+        camera, sketch = self.camera, Sketch(painter, self.camera, self.lab, interactive=controls is not None)
+        sketch.pointed, foot = self.pointed if sketch.interactive else None, captions.FOOT if caption_size else 0
         with painter.clipped(area):
             painter.box(area, painter.theme.backdrop)
             top = captions.draw_caption(painter, self.lab, area, caption_size, spare) if caption_size else 0
-            foot = captions.FOOT if caption_size else 0
-            camera.viewport = FRect(area.x, area.y + top, area.width, max(area.height - top - foot, 1))
+            bottom = area.bottom - foot
+            if caption_size and self.shows_table:
+                board = Board(painter, self.lab, self.compare(self.lab), area.width - 36, max(BODY, painter.chart_size))
+                if (share := board.height / (_MOST_TABLE * (bottom - area.y - top))) > 1:
+                    board.size /= share
+                board.draw(area.x + 18, bottom := bottom - board.height)
+            camera.viewport = FRect(area.x, area.y + top, area.width, max(bottom - area.y - top, 1))
             with painter.clipped(camera.viewport):
                 for overlay in self._overlays(camera.deep):
                     overlay(sketch)
                 if caption_size:
-                    captions.draw_notices(sketch)
                     sketch.place_labels()
             if camera.deep:
                 left, top_row, width, height = painter.to_pixels(area)
                 painter.nearness[top_row : top_row + height, left : left + width] = 0
             if caption_size:
-                captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot))
+                captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot), controls or 0)
         self.marks, self.has_strays = sketch.marks, bool(sketch.strays)
 
     def _overlays(self, deep: bool) -> list[Overlay]:
@@ -96,11 +129,12 @@ class Stage:
         middle: list[Overlay] = (
             [self._coat, scenery.draw_spheres, *beneath] if deep else [*beneath, self._coat, scenery.draw_spheres]
         )
-        overlays = [
+        overlays: list[Overlay] = [
             scenery.draw_ground,
             *middle,
             scenery.draw_box_edges,
             *([self.gesture_overlay] if self.gesture_overlay else []),
+            apparatus.draw_bursts,
             past.draw_marks,
             past.draw_ghosts,
             broadphase.draw_neighbourhood,
@@ -111,8 +145,10 @@ class Stage:
             arrows.draw_centre_of_mass,
             scenery.draw_numbers,
             scenery.draw_strays,
+            self.instruments,
             arrows.draw_handles,
             arrows.draw_values,
+            measures.draw_heights,
         ]
         of_the_engine = (broadphase.draw_cells, broadphase.draw_neighbourhood, self._preview, arrows.draw_handles)
         return [each for each in overlays if self.lab.editable or each not in of_the_engine]

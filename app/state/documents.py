@@ -23,7 +23,7 @@ from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.file_kinds import FileKind, kind_of
 from physics.support.files import naming
-from physics.support.messages import N_, InputError, _
+from physics.support.messages import N_, InputError, _, pgettext
 
 MOST_SPHERES_SHOWN = 200_000
 _MOST_STEPS = 200
@@ -101,6 +101,10 @@ class Document:
 
     def _shown(self, text: str) -> str:
         return _(text) if self.is_built_in else text
+
+    def name_shown(self, name: str) -> str:
+        """A built-in scene's names for its bodies are translated."""
+        return pgettext("body", name) if self.is_built_in and name else name
 
     @property
     def scene(self) -> Scene | None:
@@ -194,6 +198,6 @@ def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
             scene = scenes[path]
             view = View().overlaid(scene.view).overlaid(step.get("view", {}))
             _check_frame(view, scene)
-            e = validation.fraction(step.get("restitution", scene.restitution), "restitution")
+            e = validation.fraction(step.amount("restitution", "", scene.restitution), "restitution")
             steps.append(LessonStep(step.text("caption"), replace(scene, restitution=e, view=view.differences())))
     return Lesson(table.text("title"), table.text("note"), steps)

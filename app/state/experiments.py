@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from app.state.documents import Document
 from app.state.sources import Live
 from app.state.trace import MOST_FOLLOWED
 from physics import Collision
@@ -19,6 +20,7 @@ class Trial:
 
     scene: str
     hit: Collision
+    names: tuple[str, str] = ("", "")
 
     def momentum(self, after: bool) -> Array:
         return np.asarray(momenta([self.hit.m1, self.hit.m2], self.velocities(after)).sum(axis=0))
@@ -49,7 +51,7 @@ class Experiments:
     def begin_run(self, serial: int = 0) -> None:
         self.first_hit, self._in_table, self._first_serial, self.revealed = None, None, serial, False
 
-    def watch(self, live: Live, title: str) -> None:
+    def watch(self, live: Live, document: Document) -> None:
         """Add a trial when a run reaches its first hit, or when an edit in the past has redone it.
 
         A crowd's first hit is no experiment.
@@ -69,4 +71,5 @@ class Experiments:
         # Sliding e at the hit redoes it many times. Only the one that time goes on from is a trial.
         if live.time > hit.time or not live.edited_between(2 * hit.time - just_after(hit.time), math.inf):
             self._in_table = hit
-            self.trials.append(Trial(title, hit))
+            names = [document.name_shown(live.moment().names.get(each or 0, "")) for each in (hit.first, hit.second)]
+            self.trials.append(Trial(document.title, hit, (names[0], names[1])))

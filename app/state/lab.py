@@ -5,6 +5,7 @@ what is shown, `undo` goes back, and `experiments` keeps the class's guesses and
 """
 
 import copy
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -21,14 +22,18 @@ from physics.observables import Frame, Moment
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
+Label = edits.SetName | edits.SetLook
 _MOVES = edits.SetPosition | edits.SetVelocity
 _RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox
-_RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Add | edits.Remove
+_RESCALES = (
+    _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Add | edits.Remove | edits.AddPart | edits.SetPart
+)
 
 
 class Lab:
     player: Player
     selection: Selection
+    own_caption: str | None  # typed over the document's
 
     def __init__(self, document: Document) -> None:
         self.undo, self.experiments = Undo(self), Experiments()
@@ -65,6 +70,47 @@ class Lab:
     def scales(self) -> Scales:
         return self.framing.scales
 
+    @property
+    def watched_time(self) -> float:
+        """The time unit (s) for the timeline and the graphs. It shrinks for a scene that is played very slowly."""
+        return self.player.time_unit * min(1.0, 2 * self.view.speed)
+
+    @property
+    def names(self) -> dict[int, str]:
+        """By id, of the spheres that have one."""
+        return {sphere: self.document.name_shown(name) for sphere, name in self.moment.names.items()}
+
+    def name(self, sphere: int) -> str:
+        """Its own, or else its number."""
+        return self.document.name_shown(self.moment.names.get(sphere, "")) or self.source.name(sphere)
+
+    def subject(self, sphere: int) -> str:
+        """The same to stand alone, where a bare number would not do."""
+        name = self.name(sphere)
+        return name if sphere in self.moment.names else _("Sphere {name}").format(name=name)
+
+    @property
+    def caption(self) -> str:
+        return self.document.caption_for(self.moment) if self.own_caption is None else self.own_caption
+
+    def set_caption(self, text: str) -> None:
+        with self.undo.step():
+            self.own_caption, self.revision = text.strip(), object()
+
+    def relabel(self, *changes: Label) -> None:
+        """They go at the end of the run, so that the run is kept as it is."""
+        live, now = self.live, self.live.time
+        with self.undo.step():
+            try:
+                if live.in_past and edits.Remove(changes[0].sphere) not in (each.edit for each in live.edits_ahead):
+                    live.seek(live.latest)
+                for change in changes:
+                    live.apply(change)
+            finally:
+                if live.time != now:
+                    live.seek(now)
+            self.revision = object()
+
     def velocities(self, rows: Any) -> Array:
         """Of some spheres, as they are shown: in the frame of reference, and clear of rounding."""
         return self.scales.cleaned(self.moment.velocities_in(self.frame, rows), self.moment.spheres.masses[rows])
@@ -86,6 +132,7 @@ class Lab:
         scene = changed.scene if changed else document.scene
         source = Live(changed.scene.world(changed.ids)) if changed else open_source(document)
         self.document = document
+        self.own_caption = changed.scene.note or None if changed else None
         self.projection: Projection | None = None
         self.revision = object() if changed else document.revision  # replaced by a new token at each change
         self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
@@ -134,9 +181,9 @@ class Lab:
             self.rerun(Live(self.live.set_up()))
         self.reframe(self.framing.following(self.moment, self.view.speed, typed=True))
 
-    def replace_scene(self, set_up: SetUp, document: Document | None = None) -> None:
+    def replace_scene(self, set_up: SetUp, document: Document | None = None, view: View | None = None) -> None:
         with self.undo.step():
-            source = Live(set_up.scene.world(set_up.ids))
+            source, self.view = Live(set_up.scene.world(set_up.ids)), view or self.view
             self.document, self.revision = document or self.document, object()
             self.stage(source)
 
@@ -151,10 +198,13 @@ class Lab:
             if moves:
                 player.leave_hit()  # the value replaces the one on the screen
             examined, marks = player.examined, moves and sets_up and not player.playing
-            marking = live.marks_for(marks)
+            marking, labels = live.marks_for(marks), live.labels_ahead
             self._apply(changes[0])
         for change in (*changes[1:], *marking):
             self._apply(change)
+        for label in labels:  # they were in the future that this edit ends
+            with suppress(InputError):
+                live.apply(label)
         if marks and marking:
             self.experiments.begin_run(live.serial)
         if examined:
@@ -169,7 +219,7 @@ class Lab:
         self.revision = object()
         self._follow()
         self.player.edited()
-        self.experiments.watch(self.live, self.document.title)
+        self.experiments.watch(self.live, self.document)
 
     def show_hit(self, serial: int) -> None:
         self.player.pick(serial)
@@ -179,4 +229,4 @@ class Lab:
         self._follow()
         self.player.tick(seconds, self.view.speed, budget)
         if self.editable:
-            self.experiments.watch(self.live, self.document.title)
+            self.experiments.watch(self.live, self.document)

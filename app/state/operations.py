@@ -1,5 +1,6 @@
 """What people do to the spheres, each put together from edits."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -29,6 +30,27 @@ def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None
     lab.edit(*changes, gesture=gesture)
     if glued:
         raise InputError(_("The mass has changed, but a glued sphere keeps its radius."))
+
+
+def bounce_of(lab: Lab) -> float:
+    """What the main e control shows. One body alone can hit only the walls."""
+    world = lab.world
+    if not is_alone(lab):
+        return world.restitution
+    own = float(world.start.value("restitutions", 0))
+    return world.wall_restitution if math.isnan(own) else own
+
+
+def is_alone(lab: Lab) -> bool:
+    return len(lab.world) == 1
+
+
+def set_bounce(lab: Lab, e: float, gesture: object = None) -> None:
+    world, changes = lab.world, list[edits.Edit]([edits.SetRestitution(e)])
+    if is_alone(lab):
+        has_own = world.start.restitutions is not None and not math.isnan(world.start.restitutions[0])
+        changes.append(edits.SetOwnRestitution(int(world.ids[0]), e) if has_own else edits.SetWallRestitution(e))
+    lab.edit(*changes, *[edits.SetStick(False)] * world.stick, gesture=gesture)
 
 
 def set_radius(lab: Lab, sphere: int, radius: float) -> None:
@@ -70,7 +92,9 @@ def unglue(lab: Lab, sphere: int) -> float:
 
 
 def remove_selected(lab: Lab) -> None:
-    if lab.selection.spheres:
+    if lab.selection.part:
+        lab.edit(edits.RemovePart(lab.selection.part))
+    elif lab.selection.spheres:
         lab.edit(*(edits.Remove(sphere) for sphere in lab.selection.spheres))
 
 
@@ -163,8 +187,7 @@ def set_dimensions(lab: Lab, dimensions: int) -> None:
     original, revision = present, lab.revision
     if known and np.array_equal(known.original.ids, present.ids) and _same_layout(known.result, present.scene):
         first = known.original.scene
-        now = present.scene.spheres
-        spheres = replace(first.spheres, masses=now.masses, radii=now.radii, colors=now.colors)
+        spheres = present.scene.spheres.moving_as(first.spheres)
         original = replace(present, scene=replace(present.scene, spheres=spheres, box=first.box, gravity=first.gravity))
         revision = known.original_revision if lab.revision is known.result_revision else object()
     scene = original.scene.in_dimensions(dimensions)

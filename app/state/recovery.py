@@ -114,7 +114,7 @@ def _as_reopened(set_up: SetUp, document: Document) -> SetUp:
     if isinstance(frame := view.get("frame"), int):
         view = view | {"frame": int(ids[set_up.ids == frame][0])}
     order = np.argsort(ids)
-    return SetUp(replace(set_up.scene, spheres=set_up.scene.spheres[order], view=view), ids[order])
+    return SetUp(replace(set_up.scene.reordered(order), view=view), ids[order])
 
 
 def _read_scene(saved: dict[str, Any]) -> SetUp:
@@ -125,7 +125,8 @@ def _read_scene(saved: dict[str, Any]) -> SetUp:
 
 def _read_trial(saved: dict[str, Any]) -> Trial:
     fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in saved["hit"].items()}
-    return Trial(str(saved["scene"]), Collision(**fields))
+    first, second = map(str, saved.get("names", ("", "")))
+    return Trial(str(saved["scene"]), Collision(**fields), (first, second))
 
 
 def _lock_of(copy: Path) -> Path:

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from app.state.documents import Document, Lesson, SetUp
 from app.state.lab import Lab
 from app.state.view import View
@@ -26,7 +28,11 @@ def set_up_of(lab: Lab, from_start: bool = False, pages: bool = True) -> SetUp:
         title, note, settings = own.title, own.note, view.on_top_of(own.view)
     else:
         title, note, settings = "", "", view.differences()
-    return SetUp(replace(Scene.of(world), title=title, note=note, view=settings), world.ids)
+    scene, note = Scene.of(world), note if lab.own_caption is None else lab.own_caption
+    if scene.spheres.names is not None:
+        names = np.array([lab.document.name_shown(name) for name in scene.spheres.names], object)
+        scene = replace(scene, spheres=replace(scene.spheres, names=names))
+    return SetUp(replace(scene, title=title, note=note, view=settings), world.ids)
 
 
 def worth_keeping(lab: Lab) -> SetUp:

@@ -27,12 +27,12 @@ class Scales:
     def of(cls, moment: Moment, playing_speed: float = 1.0) -> "Scales":
         spheres = moment.spheres
         length = float(np.ptp(moment.bounds(), axis=0).max())
-        speeds = np.sqrt((spheres.velocities**2).sum(axis=1))
+        speeds = np.sqrt((spheres.velocities**2).sum(axis=1)) + moment.recoils
         falling = math.sqrt(math.hypot(*moment.gravity) * length)
         speed = max(float(speeds.max(initial=0)), falling) or length / 4
         lightest, heaviest = (float(spheres.masses.min()), float(spheres.masses.max())) if len(spheres) else (1.0, 1.0)
         momentum = max(float((spheres.masses * speeds).max(initial=0)), heaviest * falling) or heaviest * speed
-        energy = max(moment.kinetic_energy, heaviest * falling**2 / 2) or momentum * speed / 2
+        energy = max(moment.kinetic_energy + moment.stored_energy, heaviest * falling**2 / 2) or momentum * speed / 2
         masses = (10.0 ** round(math.log10(lightest / 10)), 10.0 ** round(math.log10(heaviest * 10)))
         crossing = length / speed
         watchable = any(_WATCHABLE[0] <= time <= _WATCHABLE[1] for time in (crossing, crossing / playing_speed))

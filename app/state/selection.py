@@ -3,6 +3,7 @@
 import numpy as np
 
 from app.state.player import Player
+from app.state.sources import Live
 from app.state.trace import MOST_FOLLOWED
 from physics.support.messages import InputError, _
 
@@ -12,12 +13,22 @@ _FEW = 8
 class Selection:
     def __init__(self, player: Player, chosen: list[int]) -> None:
         self._player, self.chosen = player, chosen  # at most two ids, which may have been removed since
+        self._part: int | None = None
         moment = player.moment
         radii = moment.spheres.radii
         self._large = moment.ids[radii > 2 * np.median(radii)][:6].tolist() if len(radii) else []
 
     def choose(self, *spheres: int) -> None:
-        self.chosen = list(dict.fromkeys(spheres))
+        self.chosen, self._part = list(dict.fromkeys(spheres)), None
+
+    def choose_part(self, number: int | None) -> None:
+        self.chosen, self._part = [], number
+
+    @property
+    def part(self) -> int | None:
+        """The number of the chosen piece of apparatus."""
+        source = self._player.source
+        return self._part if self._part and isinstance(source, Live) and self._part in source.world.parts else None
 
     @property
     def spheres(self) -> list[int]:
@@ -38,8 +49,9 @@ class Selection:
         moving = moment.ids[moment.spheres.velocities.any(axis=1)].tolist() if len(moment.ids) <= MOST_FOLLOWED else []
         return list(dict.fromkeys(self.spheres + moving * (len(moving) <= 2)))
 
-    def named(self, name: str) -> int:
-        sphere = self._player.source.id_of(name.strip())
+    def named(self, name: str, names: dict[int, str]) -> int:
+        known = (sphere for sphere, own in names.items() if own.casefold() == name.strip().casefold())
+        sphere = next(known, 0) or self._player.source.id_of(name.strip())
         if self._player.moment.row(sphere) is None:
             raise InputError(_("There is no sphere “{name}”.").format(name=name[:40]))
         return sphere

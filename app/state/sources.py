@@ -1,12 +1,13 @@
 """Where moments come from: Carom's own engine, or another engine's recording."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from app.state.documents import Checked, Document
-from physics import Collision, History, Spheres, World, edits
+from physics import Collision, History, InputError, Spheres, World, edits
 from physics.observables import Moment
 from physics.recordings.checking.report import Finding
 from physics.spheres import NO_COLOR
@@ -42,6 +43,18 @@ class Live(History):
 
     def id_of(self, name: str) -> int:
         return int(name) if name.isdecimal() and len(name) < 10 else 0
+
+    @property
+    def labels_ahead(self) -> list[edits.Edit]:
+        return [each.edit for each in self.edits_ahead if isinstance(each.edit, edits.SetName | edits.SetLook)]
+
+    def seek(self, time: float, budget: float | None = None) -> bool:
+        """A name or a look holds for the whole run, whenever it was given."""
+        arrived = super().seek(time, budget)
+        for label in self.labels_ahead:
+            with suppress(InputError):  # its sphere is still to be added
+                self.world.apply(label)
+        return arrived
 
     def repeated(self) -> "Live":
         return Live.repeating(self.script())
@@ -88,7 +101,7 @@ class Live(History):
 
     def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
         """The present instant, once the earlier contacts have happened, and before or after one's own."""
-        if not any(hit.has_glue for hit in earlier + own):
+        if not any(hit.has_glue or hit.kind == "burst" for hit in earlier + own):
             return self.moment().around(earlier, after=True).around(own, after)
         later = self.world.copy()  # a record does not say what each sphere of a body does
         done, wanted = later.record(), len(earlier) + len(own) * after
@@ -114,7 +127,7 @@ class Live(History):
             return [edits.MarkStart()] * (self.time != self.world.start_time)
         if any(isinstance(each.edit, edits.MarkStart) for each in self.edits_ahead):  # the edit ends that future
             later = self.set_up()
-            return [edits.MarkStart(later.spheres, later.ids)]
+            return [edits.MarkStart(later.spheres, later.ids, later.parts)]
         return []
 
     def redo_hit(self, old: Collision) -> int | None:

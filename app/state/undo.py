@@ -26,6 +26,7 @@ class Memento:
     document: Document
     revision: object
     projection: Projection | None
+    own_caption: str | None
     view: View
     framing: Framing
     state: RunState | Recorded
@@ -44,7 +45,9 @@ class Undo:
 
     def _present(self) -> Memento:
         lab = self._lab
-        return Memento(lab.document, lab.revision, lab.projection, lab.view, lab.framing, lab.source.state())
+        return Memento(
+            lab.document, lab.revision, lab.projection, lab.own_caption, lab.view, lab.framing, lab.source.state()
+        )
 
     @contextmanager
     def step(self, gesture: object = None, needed: bool = True) -> Iterator[None]:
@@ -67,7 +70,7 @@ class Undo:
         memento, self._gesture = source.pop(), None
         same_scene = memento.framing.scene is lab.framing.scene
         lab.document, lab.revision, lab.projection = memento.document, memento.revision, memento.projection
-        lab.view = memento.view
+        lab.own_caption, lab.view = memento.own_caption, memento.view
         if isinstance(memento.state, RunState):
             self._return_to(memento.state, same_scene)
         else:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from physics.scenes.toml_table import Table, suggestion
+from physics.scenes.toml_table import Table
 from physics.support import validation
 from physics.support.files import naming
 from physics.support.messages import InputError, _
@@ -13,6 +13,7 @@ CHOICES = {
     "frame": ("lab", "centre"),
     "tab": ("spheres", "collision", "graphs", "view"),
     "page": ("hits", "ledger", "grid"),
+    "card": ("steps", "inside"),
     "graph": ("momentum", "energy", "position", "velocity", "momenta", "kinetic", "speeds", "trials", "sweep"),
     "sweep": ("e", "mass_ratio", "offset"),
     "sweep_shows": ("velocities", "energy", "angle"),
@@ -33,6 +34,10 @@ class View:
     speed_colors: bool = False
     counter: bool = False
     grid: bool = True
+    table: bool | None = None  # before and after; None shows it for a few bodies in 1D
+    heights: bool = False
+    ruler: bool = False
+    protractor: bool = False
     snap: bool = False
     broadphase: bool = False
     radius_follows_mass: bool = False
@@ -41,6 +46,9 @@ class View:
     speed: float = 1.0
     tab: str = "spheres"
     page: str = "hits"  # of the Collision tab
+    card: str = "steps"
+    contact_time: float = 0.0  # s, for inside the hit; 0 is chosen to suit the hit
+    other_contact_time: float = 0.0  # s, to compare with; 0 is none
     graph: str = "momentum"
     sweep: str = "e"
     sweep_shows: str = "velocities"
@@ -63,7 +71,13 @@ class View:
     def with_pages_of(self, other: "View") -> "View":
         """Looking at another page of the panel is no change to a scene."""
         return replace(
-            self, tab=other.tab, page=other.page, graph=other.graph, sweep=other.sweep, sweep_shows=other.sweep_shows
+            self,
+            tab=other.tab,
+            page=other.page,
+            card=other.card,
+            graph=other.graph,
+            sweep=other.sweep,
+            sweep_shows=other.sweep_shows,
         )
 
     def differences(self) -> dict[str, Any]:
@@ -79,9 +93,12 @@ class View:
 def _read(table: Table, key: str) -> Any:
     value = table.get(key)
     if key == "speed":
-        if not SPEEDS[0] <= validation.number(value, key) <= SPEEDS[-1]:
+        if not SPEEDS[0] <= validation.number(value := table.amount(key, ""), key) <= SPEEDS[-1]:
             raise InputError(_("speed must be from 0.01 to 10"))
         return float(value)
+    if key.endswith("contact_time"):
+        time = table.amount(key, "time")
+        return validation.positive(time, key) if time != 0 else 0.0
     if key not in CHOICES:
         return table.flag(key)
     if key == "frame" and not isinstance(value, str):
@@ -89,5 +106,5 @@ def _read(table: Table, key: str) -> Any:
     choice = table.text(key).lower().replace("center", "centre")
     if choice not in CHOICES[key]:
         message = _("{field} cannot be “{value}”; {hint}")
-        raise InputError(message.format(field=key, value=choice[:40], hint=suggestion(choice, CHOICES[key])))
+        raise InputError(message.format(field=key, value=choice[:40], hint=validation.suggestion(choice, CHOICES[key])))
     return choice

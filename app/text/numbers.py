@@ -5,20 +5,27 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 
-from physics.support.messages import InputError, _, decimal_mark
+from physics.support.messages import InputError, _, decimal_mark, pgettext
+from physics.support.numerals import split_number
+from physics.support.units import amount
 
 DIGITS = 4  # significant ones, the least that a result has
 ROUNDING = 1e-12  # share of the values that went into a number, below which it is zero to rounding
 _HALF_UP = 1 + 1e-13  # so that 0.0625 rounds to 0.063, as pupils round it
-_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,4})?")
-_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?(e.*)?")
 _ABOUT = "≈\u202f"
+_RAISED = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _as_typed(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*(\d)", r"e\1\2", text).replace("-", "−").replace(".", decimal_mark())
 
 
 def _localised(text: str) -> str:
-    if "e" in text:
-        text = re.sub(r"e\+?(-?)0*(\d)", r"e\1\2", text)
-    return text.replace("-", "−").replace(".", decimal_mark())
+    """As a schoolbook prints it: 3.90 × 10⁵."""
+    digits, _e, power = _as_typed(text).partition("e")
+    if not power or not digits.strip("−0.,"):
+        return digits
+    return digits + pgettext("times a power of ten", "\u202f×\u202f") + "10" + power.translate(_RAISED)
 
 
 def _rounded(value: float, digits: int) -> str:
@@ -69,8 +76,8 @@ def total_of(parts: Iterable[str], total: str, changing: bool = False) -> str:
     """
 
     def shown(text: str) -> list[Decimal]:
-        plain = text.strip("()").replace("−", "-").replace("∞", "inf")
-        return [Decimal(part.replace(",", ".")) for part in re.split("[,;] ", plain)]
+        parts = re.split("[,;] ", text.strip("()"))
+        return [split_number(part, ",")[0] if re.search("[0-9]", part) else Decimal("nan") for part in parts]
 
     with localcontext(prec=700):  # any two floats add exactly
         sums = [sum(column) for column in zip(*map(shown, parts), strict=True)]
@@ -79,11 +86,16 @@ def total_of(parts: Iterable[str], total: str, changing: bool = False) -> str:
 
 def exact(value: float) -> str:
     """The shortest text that reads back as the same number."""
-    return _localised(repr(float(value) + 0.0).removesuffix(".0"))
+    return _as_typed(repr(float(value) + 0.0).removesuffix(".0"))
 
 
 def whole(value: int) -> str:
     return f"{value:,}".replace(",", "\u202f") if abs(value) >= 10_000 else str(value)
+
+
+def grouped(text: str) -> str:
+    """With gaps between the thousands of each long number."""
+    return re.sub(r"(?<![\d.,])\d{5,}", lambda digits: whole(int(digits[0])), text)
 
 
 def bracketed(texts: list[str]) -> str:
@@ -99,23 +111,8 @@ def steady_vector(parts: Iterable[float], scale: float = 0.0) -> str:
     return bracketed([steady(part, scale) for part in parts])
 
 
-def parse(text: str) -> float:
-    """A typed number: a sign, a point or a comma, and an exponent."""
-    plain = text.strip().lower().translate(str.maketrans("−е", "-e"))
-    if decimal_mark() == "." and _GROUPED.fullmatch(plain):
-        grouped, decimal = plain.replace(",", ""), plain.replace(",", ".")
-        if _NUMBER.fullmatch(decimal):
-            message = _("“{value}” could mean {one} or {other}; write the one that you mean")
-            raise InputError(message.format(value=text.strip(), one=exact(float(grouped)), other=exact(float(decimal))))
-        plain = grouped
-    plain = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", plain.replace(",", "."))  # spaces between thousands
-    if not _NUMBER.fullmatch(plain):
-        raise InputError(_("“{value}” is not a number").format(value=text[:40]))
-    return float(plain)
-
-
 def parse_whole(text: str, least: int, most: int) -> int:
-    value = parse(text)
+    value = amount(text)
     if not (least <= value <= most and value.is_integer()):
         message = _("this must be a whole number from {least} to {most}")
         raise InputError(message.format(least=whole(least), most=whole(most)))

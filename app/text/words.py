@@ -1,10 +1,11 @@
 """Names and units that several parts of the lab show."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from app.text import numbers
 from physics import Collision, Hit
+from physics.directions import to_angles
 from physics.engine.ledger import Amount, Ledger
 from physics.support.messages import N_, _, pgettext
 
@@ -15,6 +16,11 @@ _WALLS = {
 _CAUSES = {
     "sphere_hits": N_("Sphere hits"), "walls": N_("Walls"), "gravity": N_("Gravity"),
     "edits": N_("Your edits"), "lasting_contact": N_("Lasting contact"), "solver": N_("Solver’s error"),
+    "bursts": N_("Bursts"),
+}  # fmt: skip
+LOOKS = {
+    "ball": N_("ball"), "puck": N_("puck"), "cart": N_("cart"), "car": N_("car"), "truck": N_("truck"),
+    "railcar": N_("railcar"), "block": N_("block"), "bullet": N_("bullet"), "skater": N_("skater"),
 }  # fmt: skip
 
 
@@ -30,11 +36,27 @@ def unit(quantity: str) -> str:
         "spin": pgettext("unit", "rad/s"),
         "impulse": pgettext("unit", "N·s"),
         "energy": pgettext("unit", "J"),
+        "force": pgettext("unit", "N"),
+        "angle": "°",
+        "": "",
     }[quantity]
 
 
 def with_unit(text: str, quantity: str) -> str:
     return f"{text}\xa0{unit(quantity)}"
+
+
+def speed_and_angle(velocity: Iterable[float], units: bool = True, scale: float = 0.0) -> str:
+    """Such as "9.147 m/s at 51.34°". In 1D it is the signed velocity. `scale` sizes the parts' rounding."""
+    parts = [part * (abs(part) > numbers.ROUNDING * scale) for part in velocity]
+    speed, angle, elevation = to_angles(parts)
+    text = numbers.short(parts[0] if len(parts) == 1 else speed)
+    text = with_unit(text, "speed") if units else text
+    if len(parts) == 1 or not speed:
+        return text
+    angles = {"angle": numbers.short(angle, 4, 180), "elevation": numbers.short(elevation, 4, 180)}
+    line = _("{speed} at {angle}°") if angles["elevation"] == "0" else _("{speed} at {angle}°, {elevation}° toward z")
+    return line.format(speed=text, **angles)
 
 
 def wall(name: str) -> str:
@@ -61,8 +83,8 @@ def heading(title: str, quantity: str) -> str:
 
 
 def _shown_causes(ledger: Ledger) -> dict[str, Amount]:
-    """The solver has a row only once it has run."""
-    return {cause: each for cause, each in ledger.causes.items() if cause != "solver" or each.energy}
+    """The solver and the bursts have rows only once they have acted."""
+    return {cause: each for cause, each in ledger.causes.items() if cause not in ("solver", "bursts") or each.energy}
 
 
 def angular_rows(ledger: Ledger, digits: int, scale: float) -> list[tuple[str, str]]:

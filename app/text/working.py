@@ -43,29 +43,37 @@ class Step:
     lines: tuple[Line, ...]
 
 
-_TOKEN = re.compile(r"([Mmrxv])([12])(n?)('?)|\b([enJd])\b|(\*)|(.)")
+_TOKEN = re.compile(r"([Mmrxv])([12])(n?)('?)|\b([enJdEuwμ])\b|(\*)|(.)")
 
 
 class _Writer:
     """Turns templates such as "[m1*v1n | m1 + m2]" into symbols, or into this hit's numbers."""
 
     def __init__(self, hit: Hit) -> None:
-        self.hit = hit
+        self.hit, self.on_a_line = hit, len(hit.v1) == 1
         # What sizes each value's rounding. The Earth's recoil is no zero, however fast the ball.
         self.scales = {"v1": math.hypot(*hit.v1, *hit.v1_after), "v2": math.hypot(*hit.v2, *hit.v2_after), "n": 1.0}
         self.scales["x1"] = self.scales["x2"] = math.hypot(*hit.x1, *hit.x2)
+
+    def _plain(self, template: str) -> str:
+        """On a line, a velocity is its own normal part."""
+        return re.sub(r"(?<=v[12])n", "", template) if self.on_a_line else template
 
     def _value(self, name: str) -> str:
         field = {"n": "normal", "J": "impulse", "M1": "effective_m1", "M2": "effective_m2"}.get(
             name, name.replace("'", "_after")
         )
-        value = math.dist(self.hit.x1, self.hit.x2) if name == "d" else getattr(self.hit, field)
+        hit = self.hit
+        m1, m2 = getattr(hit, "effective_m1", None) or hit.m1, getattr(hit, "effective_m2", None) or hit.m2
+        derived = {"d": math.dist(hit.x1, hit.x2), "E": -hit.energy_lost, "μ": 1 / (1 / m1 + 1 / m2)}
+        derived |= {"u": hit.v2n - hit.v1n, "w": hit.v1n - hit.v2n}
+        value = derived[name] if name in derived else getattr(hit, field)
         return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[:2], 0))
 
     def row(self, template: str, filled: bool = False) -> Row:
         """With `filled`, known values replace their symbols; what a hit finds stays a symbol."""
         items: list[Symbol | Fraction] = []
-        for part in re.split(r"(\[.*?\])", template):
+        for part in re.split(r"(\[.*?\])", self._plain(template)):
             if part.startswith("["):
                 top, bottom = (self.row(half, filled) for half in part[1:-1].split(" | "))
                 items.append(Fraction(top, bottom))
@@ -82,7 +90,10 @@ class _Writer:
                 elif filled and not (prime and "=" in template):
                     text = self._value(token.group())
                     leads = part[: token.start()].strip()[-1:] in ("", "=", "(")
-                    text = f"({text})" if text.startswith("−") and not leads else text
+                    squared = (
+                        part[token.end() :].startswith("²") and not text.replace(",", "").replace(".", "").isdecimal()
+                    )
+                    text = f"({text})" if (text.startswith("−") and not leads) or squared else text
                     items.append(Symbol(text, sphere=int(owner or 0)))
                 else:
                     subscript = (owner or "") + (along or "")
@@ -90,7 +101,7 @@ class _Writer:
         return tuple(items)
 
     def result(self, name: str, quantity: str = "", strong: bool = True) -> Row:
-        text = self._value(name)
+        text = self._value(self._plain(name))
         text = words.with_unit(text, quantity) if quantity else text
         owner = int(name[1]) if len(name) > 1 else 0
         return Symbol(" = "), Symbol(text, sphere=owner, strong=strong)
@@ -109,72 +120,99 @@ class _Writer:
         return (self.row(template),), (self.row(template, filled=True),)
 
 
-def steps(hit: Hit, name: Callable[[int], str] = str) -> list[Step]:
-    """Fewer than seven if the spheres are not approaching, or if the contact is a lasting one."""
-    write = _Writer(hit)
+def _given(write: _Writer, name: Callable[[int], str], placed: bool) -> Step:
+    hit = write.hit
     record = hit if isinstance(hit, Collision) else None
-    kind, wall = (record.kind, record.wall) if record else ("hit", None)
     quantities = {"m": "mass", "r": "length", "x": "length", "v": "speed"}
     given = [
-        tuple(write.given(letter + owner, quantities[letter]) for owner in ("1" if wall else "12"))
-        for letter in ("mrxv" if record else "mxv")
+        tuple(write.given(letter + owner, quantities[letter]) for owner in ("1" if record and record.wall else "12"))
+        for letter in ("mv" if not placed else "mrxv" if record else "mxv")
     ]
-    if kind not in ("stuck", "lasting"):
+    if record and record.kind == "burst":
+        given[0] += (write.given("E", "energy"),)
+    elif not record or record.kind not in ("stuck", "lasting"):
         given[0] += (write.given("e"),)
-    naming = ""
-    if record and record.second and (record.first, record.second) != (1, 2):
-        glued = max(record.size1, record.size2) > 1
+    if record is None:
+        return Step(_("Given"), "", tuple(given))
+    remarks, glued = [], max(record.size1, record.size2) > 1
+    if record.second and (name(record.first), name(record.second)) != ("1", "2"):
         text = (
             _("The subscripts 1 and 2 stand for the bodies of {names}.")
             if glued
             else _("The subscripts 1 and 2 stand for {names}.")
         )
-        naming = text.format(names=words.parties(record, name))
-    if record and max(record.size1, record.size2) > 1:
-        whole = _(
-            "For a glued body, m is the whole mass and v its centre of mass’s velocity. "
-            "x and r belong to the sphere that touches."
-        )
-        naming = f"{naming} {whole}".strip()
-    turns = bool(record and (record.turning or (kind != "stuck" and record.turning_after)))
+        remarks.append(text.format(names=words.parties(record, name)))
+    whole = _(
+        "For a glued body, m is the whole mass and v its centre of mass’s velocity. "
+        "x and r belong to the sphere that touches."
+    )
+    return Step(_("Given"), " ".join(remarks + [whole] * glued), tuple(given))
+
+
+def _normal(write: _Writer, kind: str, wall: bool) -> Step:
+    if write.on_a_line:
+        return Step(_("Direction"), _("A velocity to the right is positive, and one to the left is negative."), ())
     if wall:
-        normal = Step(
-            _("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),)
-        )
-    else:
-        remark = "" if kind == "stuck" else _("The tangential parts never change.")
-        normal = Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
-    projections = [write.solved("v1n", "v1 · n", "speed")]
-    projections.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
+        return Step(_("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),))
+    remark = "" if kind == "stuck" else _("The tangential parts never change.")
+    return Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
+
+
+def _approach(write: _Writer, kind: str, wall: bool, turns: bool) -> Step:
+    hit, rightward = write.hit, write.hit.normal[0] > 0
+    lines = [write.solved("v1n", "v1 · n", "speed")]
+    lines.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
     if turns:
-        projections = [write.stated("v1n", "speed"), write.stated("v2n", "speed")]
-    opening = [Step(_("Given"), naming, tuple(given)), normal]
-    if kind == "lasting":
-        remark = _(
-            "This is not a hit. The bodies press on each other, or have all but stopped "
-            "rebounding, "
-            "so the law would need endless hits. From here they are only kept from closing, and "
-            "the "
-            "ledger books that as lasting contact."
-        )
-        return [*opening, Step(_("Projections"), "", tuple(projections)), Step(_("Lasting contact"), remark, ())]
+        lines = [write.stated("v1n", "speed"), write.stated("v2n", "speed")]
+    if write.on_a_line:
+        lines = []
+    if kind == "burst":
+        lines.append(write.solved("u", "v2n − v1n" if rightward or not write.on_a_line else "v1 − v2", "speed"))
+        return Step(_("Speed of parting"), _("This is how fast they part before the burst."), tuple(lines))
+    if write.on_a_line:
+        lines.append(write.solved("w", "v1 − v2" if rightward else "v2 − v1", "speed"))
+    elif kind != "lasting" and (hit.approaching or kind != "stuck"):
+        lines.append((write.row("v1n > v2n" if hit.approaching else "v1n ≤ v2n"),))
+    remark = _("They are approaching, so there is a hit.") if hit.approaching else _("They press on each other.")
     if not hit.approaching and kind != "stuck":
         remark = _("The spheres are not approaching, so there is no hit and nothing changes.")
-        return [*opening, Step(_("Projections"), remark, (*projections, (write.row("v1n ≤ v2n"),)))]
-    projections += [(write.row("v1n > v2n"),)] * hit.approaching
-    remark = _("They are approaching, so there is a hit.") if hit.approaching else _("They press on each other.")
-    if turns:
+    elif turns:
         remark += " " + _("These are the speeds of the spheres that touch, with their bodies’ turning.")
-    opening.append(Step(_("Projections"), remark, tuple(projections)))
-    if record and kind == "simultaneous":
+    return Step(_("Closing speed") if write.on_a_line else _("Projections"), remark * (kind != "lasting"), tuple(lines))
+
+
+def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> list[Step]:
+    """Fewer than seven if the spheres are not approaching, or if the contact is a lasting one.
+
+    Unless the bodies are `placed`, the steps do without positions.
+    """
+    write = _Writer(hit)
+    record = hit if isinstance(hit, Collision) else None
+    kind, wall = (record.kind, bool(record.wall)) if record else ("hit", False)
+    turns = bool(record and (record.turning or (kind != "stuck" and record.turning_after)))
+    opening = [_given(write, name, placed)]
+    if placed or kind != "stuck":
+        opening += [_normal(write, kind, wall), _approach(write, kind, wall, turns)]
+    if kind == "lasting":
+        remark = _(
+            "This is not a hit. The bodies press on each other, or have all but stopped rebounding, "
+            "so the law would need endless hits. From here they are only kept from closing, and "
+            "the ledger books that as lasting contact."
+        )
+        return [*opening, Step(_("Lasting contact"), remark, ())]
+    if not hit.approaching and kind not in ("stuck", "burst"):
+        return opening
+    if kind == "burst":
+        closing = _burst(write, turns)
+    elif record and kind == "simultaneous":
         closing = _simultaneous(write, record)
     elif turns and kind != "stuck":
         closing = _turning(write, "1" if wall else "12")
     else:
         closing = _stuck(write) if kind == "stuck" else _wall(write) if wall else _ordinary(write)
     titles = (
-        _("Effective mass") if turns and kind == "hit" else _("Momentum"),
-        _("Restitution"),
+        _("Effective mass") if turns and kind in ("hit", "burst") else _("Momentum"),
+        _("Energy") if kind == "burst" else _("Restitution"),
         _("Solution"),
         _("Velocities"),
     )
@@ -185,7 +223,30 @@ _Closing = list[tuple[str, tuple[Line, ...]]]
 
 
 def _velocity(write: _Writer, k: str) -> Line:
+    if write.on_a_line:
+        return write.stated(f"v{k}'", "speed")
     return write.solved(f"v{k}'", f"v{k} + (v{k}n' − v{k}n)*n", "speed")
+
+
+def _pushed(write: _Writer, owners: str) -> tuple[Line, ...]:
+    """The velocities after an impulse J along the normal."""
+    signs, along = "+−" if write.on_a_line and write.hit.normal[0] < 0 else "−+", "" if write.on_a_line else "*n"
+    return tuple(write.solved(f"v{k}'", f"v{k} {signs[int(k) - 1]} [J | m{k}]{along}", "speed") for k in owners)
+
+
+def _burst(write: _Writer, turns: bool) -> _Closing:
+    m, pushes = "M" if turns else "m", _("The burst pushes both with equal and opposite impulses J.")
+    masses = (write.stated("M1", "mass"), write.stated("M2", "mass"))
+    impulse = write.stated("J", "impulse") if turns else write.solved("J", "√(μ²*u² + 2*μ*E) − μ*u", "impulse")
+    return [
+        (_resistance(), masses) if turns else (pushes, write.equation("m1*v1 + m2*v2 = m1*v1' + m2*v2'")),
+        (
+            _("The work of those impulses is the burst’s energy E. μ is the reduced mass."),
+            ((write.row("E = J*u + [J² | 2*μ]"),), write.solved("μ", f"[{m}1*{m}2 | {m}1 + {m}2]", "mass")),
+        ),
+        ("", (impulse,)),
+        ("", _pushed(write, "12")),
+    ]
 
 
 def _ordinary(write: _Writer) -> _Closing:
@@ -212,6 +273,7 @@ def _wall(write: _Writer) -> _Closing:
 
 def _stuck(write: _Writer) -> _Closing:
     remark = _("The spheres stick, so they also stop sliding. At e = 0 they would slide apart.")
+    remark = _("They stick, so they leave with one velocity.") if write.on_a_line else remark
     as_points = _("These, and the table below, are for point masses. Each sphere’s true velocity also has the turning.")
     centre = _(
         "This is the velocity of the new body’s centre of mass. After a hit off centre, the body turns about it."
@@ -219,23 +281,25 @@ def _stuck(write: _Writer) -> _Closing:
     return [
         ("", write.equation("m1*v1 + m2*v2 = m1*v1' + m2*v2'")),
         (remark, ((write.row("v1' = v2'"),),)),
-        (centre, (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
+        (centre * (not write.on_a_line), (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
         (as_points * words.sticks_and_turns(write.hit), (write.stated("v1'", "speed"), write.stated("v2'", "speed"))),
     ]
 
 
-def _turning(write: _Writer, owners: str) -> _Closing:
-    resists = _(
+def _resistance() -> str:
+    return _(
         "A push off a body’s centre also turns it, so the body resists with less than its mass. "
         "That is M: 1/M = 1/m + b²/I, where b is the push’s lever arm and I the body’s moment of inertia."
     )
+
+
+def _turning(write: _Writer, owners: str) -> _Closing:
     impulse = "(1 + e)*(v1n − v2n)*[M1*M2 | M1 + M2]" if len(owners) == 2 else "(1 + e)*M1*v1n"
-    signs = {"1": "−", "2": "+"}
     return [
-        (resists, tuple(write.stated(f"M{k}", "mass") for k in owners)),
+        (_resistance(), tuple(write.stated(f"M{k}", "mass") for k in owners)),
         ("", write.equation("v2n' − v1n' = e*(v1n − v2n)")),
         ("", (write.solved("J", impulse, "impulse"),)),
-        ("", tuple(write.solved(f"v{k}'", f"v{k} {signs[k]} [J | m{k}]*n", "speed") for k in owners)),
+        ("", _pushed(write, owners)),
     ]
 
 
@@ -292,11 +356,19 @@ def balance(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
     return table
 
 
+def directions(hit: Hit) -> list[tuple[int, str, str]]:
+    """Each body's speed and angle: rows of (sphere 1 or 2; before; after). There are none in 1D."""
+    count = 0 if len(hit.v1) == 1 else 1 if isinstance(hit, Collision) and hit.wall else 2
+    rows = []
+    for owner, (before, after) in enumerate([(hit.v1, hit.v1_after), (hit.v2, hit.v2_after)][:count], 1):
+        scale = math.hypot(*before, *after)
+        rows.append((owner, words.speed_and_angle(before, False, scale), words.speed_and_angle(after, False, scale)))
+    return rows
+
+
 def energy_split(hit: Hit) -> list[list[str]]:
-    """With glue: a heading, and rows for moving, turning, lost and the total. Else nothing."""
-    if not (
-        isinstance(hit, Collision) and (hit.kind == "stuck" or (hit.kind == "hit" and hit.turning + hit.turning_after))
-    ):
+    """If a glued body turns: a heading, and rows for moving, turning, lost and the total. Else nothing."""
+    if not (isinstance(hit, Collision) and hit.kind in ("stuck", "hit") and hit.turning + hit.turning_after):
         return []
     count = 1 if hit.wall else 2
     before, after = (
@@ -316,15 +388,19 @@ def energy_split(hit: Hit) -> list[list[str]]:
 def summary(hit: Hit) -> list[tuple[str, str]]:
     scale = hit.impulse * abs(hit.v1n - hit.v2n)
     stuck = isinstance(hit, Collision) and hit.kind == "stuck"
+    burst = isinstance(hit, Collision) and hit.kind == "burst"
     impulse = math.hypot(*hit.whole_impulse) if isinstance(hit, Collision) else hit.impulse
     facts = [
         (
             _("Impulse along the normal") if words.sticks_and_turns(hit) else _("Impulse"),
             words.with_unit(numbers.short(impulse), "impulse"),
         ),
-        (_("Energy lost"), words.with_unit(numbers.short(hit.energy_lost, 4, scale), "energy")),
+        (
+            _("Energy released") if burst else _("Energy lost"),
+            words.with_unit(numbers.short(-hit.energy_lost if burst else hit.energy_lost, 4, scale), "energy"),
+        ),
     ]
-    if hit.parting_angle is not None and not stuck:
+    if hit.parting_angle is not None and not stuck and len(hit.v1) > 1:
         facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
     return facts
 
@@ -339,4 +415,4 @@ def plain(row: Row) -> str:
         else:
             text += item.text + "\u0302" * item.hat + "′" * item.prime
             text += item.subscript.translate(str.maketrans("12n", "₁₂ₙ"))
-    return text.replace("\u2009", " ").replace("\xa0", " ")
+    return text.replace("\u2009", " ").replace("\xa0", " ").replace("\u202f", " ")

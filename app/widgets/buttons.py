@@ -62,6 +62,25 @@ def button_row(
     return y + HEIGHT + 4
 
 
+def fold(ui: Ui, name: str, rect: FRect, label: str, unfolded: set[str], bold: bool = False) -> bool:
+    """A switch that shows or hides the rows below it. Returns whether they are shown."""
+    painter, is_open = ui.painter, name in unfolded
+    ui.add(Control(name, rect, click=partial(unfolded.symmetric_difference_update, [name])))
+    if ui.is_hot(name):
+        painter.box(rect, painter.theme.well, 6)
+    color = painter.theme.ink if bold else painter.theme.muted
+    taken = painter.text(
+        label,
+        (rect.x + 6 * (not bold), rect.centery),
+        BODY if bold else SMALL + 0.5,
+        color,
+        bold=bold,
+        room=rect.width - 24,
+    )
+    painter.icon("down" if is_open else "right", (taken.right + 9, rect.centery + 0.5), painter.theme.muted, 15)
+    return is_open
+
+
 def _shares(ui: Ui, labels: Sequence[str], rect: FRect) -> list[FRect]:
     widths = [ui.painter.width(label, BODY - 1, True) + 16 for label in labels]
     spare, x, places = rect.width - sum(widths), rect.x, []

@@ -8,10 +8,11 @@ import pygame
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL, Align
-from app.text import numbers
+from app.text import numbers, words
 from app.widgets.control import Control, Key, Pointer, Wheel
 from app.widgets.line_editor import LineEditor
 from app.widgets.ui import Ui
+from physics.support.units import amount
 
 FIELD_HEIGHT = 28.0
 _SIZE, _PAD, _PREFIX = BODY - 1, 7.0, 7.0
@@ -88,10 +89,11 @@ def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
 
 
 def number_field(
-    ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], unit: str = "",
-    scale: float = 0.0, shown: str = "", prefix: str = "",
+    ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], quantity: str = "",
+    scale: float = 0.0, shown: str = "", prefix: str = "", bare: bool = False,
 ) -> None:  # fmt: skip
-    """Shows as many digits as fit, or else `shown`, and all of them for editing."""
+    """Shows as many digits as fit, or else `shown`, and all of them for editing. Any unit of the quantity is taken."""
+    unit = "" if bare else words.unit(quantity)
     room = rect.width - 2 * _PAD - _PREFIX * bool(prefix) - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
     if not shown:
         for digits in (9, 7, 6, 5, numbers.DIGITS):
@@ -99,7 +101,7 @@ def number_field(
             if ui.painter.width(shown, _SIZE) <= room:
                 break
     text_field(
-        ui, name, rect, numbers.exact(value), lambda text: change(numbers.parse(text)), shown, unit, prefix=prefix
+        ui, name, rect, numbers.exact(value), lambda text: change(amount(text, quantity)), shown, unit, prefix=prefix
     )
 
 

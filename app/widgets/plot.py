@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
-from app.drawing.painter import SMALL, Painter
+from app.drawing.painter import Painter
 from app.text import numbers
+from app.widgets.control import Control
+from app.widgets.ui import Ui
 from physics.support.arrays import Array
 
 Range = tuple[float, float]
@@ -36,18 +38,29 @@ class Plot:
         x_ticks: dict[float, str] | None = None, y_ticks: dict[float, str] | None = None,
     ) -> None:  # fmt: skip
         self.painter, self.x, self.y = painter, x, y
-        self.area = area = FRect(rect.x + 50, rect.y + 26, rect.width - 62, rect.height - (66 if x_title else 48))
-        muted = painter.theme.muted
-        painter.text(y_title, (rect.x, rect.y + 9), SMALL, bold=True, room=rect.width)
-        painter.text(x_title, (area.right, area.bottom + 30), SMALL, align="right", bold=True, room=area.width)
-        for value, label in (_ticks(x, area.width / 62) if x_ticks is None else x_ticks).items():
+        size, muted = painter.chart_size, painter.theme.muted
+        top, bottom = 2 * size + 2, (3.3 if x_title else 1.8) * size
+        y_ticks = _ticks(y, max((rect.height - top - bottom) / (2 * size), 3.5)) if y_ticks is None else y_ticks
+        left = max([50.0, *(painter.width(label, size) + 8 for label in y_ticks.values())])
+        self.area = area = FRect(
+            rect.x + left, rect.y + top, max(rect.width - left - 12, 1), max(rect.height - top - bottom, 1)
+        )
+        if x_ticks is None:
+            widest = max((painter.width(label, size) for label in _ticks(x, area.width / 62).values()), default=0)
+            x_ticks = _ticks(x, area.width / max(62, widest + 18))
+        painter.text(y_title, (rect.x, rect.y + 0.75 * size), size + 1, bold=True, room=rect.width)
+        painter.text(
+            x_title, (area.right, area.bottom + 2.5 * size), size + 1, align="right", bold=True, room=area.width
+        )
+        for value, label in x_ticks.items():
             place = self.place(value, 0)[0, 0]
             painter.box(FRect(place, area.y, 1, area.height), painter.theme.grid if value else muted)
-            painter.text(label, (place, area.bottom + 12), SMALL - 1, muted, "center")
-        for value, label in (_ticks(y, max(area.height / 24, 3.5)) if y_ticks is None else y_ticks).items():
+            inside = min(place, rect.right + 8 - painter.width(label, size) / 2)
+            painter.text(label, (inside, area.bottom + size), size, muted, "center")
+        for value, label in y_ticks.items():
             place = self.place(0, value)[0, 1]
             painter.box(FRect(area.x, place, area.width, 1), painter.theme.grid if value else muted)
-            painter.text(label, (area.x - 6, place), SMALL - 1, muted, "right", room=46)
+            painter.text(label, (area.x - 6, place), size, muted, "right")
 
     def place(self, x: Any, y: Any) -> Array:
         across = (np.asarray(x, float) - self.x[0]) / (self.x[1] - self.x[0])
@@ -69,6 +82,33 @@ class Plot:
         if rect.height > 0.2:
             self.painter.box(rect, color)
         return FRect(x0, max(y0, self.area.y), x1 - x0, rect.height)
+
+    def pointed(self, ui: Ui, control: Control, xs: Array, focus: float | None = None) -> int | None:
+        """Add the control, and return the index of the x nearest the pointer, or with the keyboard nearest `focus`."""
+        ui.add(control)
+        x = self.x_at(ui.pointer.at[0]) if ui.is_hot(control.name) else focus if ui.focused == control.name else None
+        return None if x is None or not len(xs) else int(abs(xs - x).argmin())
+
+    def show_values(self, x: float, title: str, values: list[tuple[float, str, int]]) -> None:
+        """Mark points of one x, and list them. Each has its y, its text and its colour."""
+        painter = self.painter
+        values = [each for each in values if math.isfinite(each[0])]
+        place, lines = self.place(x, 0)[0, 0], [(title, painter.theme.ink), *(each[1:] for each in values)]
+        painter.box(FRect(place - 0.5, self.area.y, 1, self.area.height), painter.theme.muted)
+        for y, _text, color in values:
+            painter.discs(self.place(x, y), 4.5, color)
+        self.show_text(place, lines)
+
+    def show_text(self, place: float, lines: list[tuple[str, int]]) -> None:
+        """On a plate beside a place on the screen."""
+        painter, size = self.painter, self.painter.chart_size + 1
+        plate = FRect(place + 10, self.area.y + 2, max(painter.width(text, size, True) for text, _ in lines) + 16, 0)
+        plate.height = (size + 4) * len(lines) + 10
+        plate.x -= (plate.width + 20) * (place > self.area.centerx)
+        plate.clamp_ip(painter.clip)
+        painter.card(plate, 6)
+        for index, (text, color) in enumerate(lines):
+            painter.text(text, (plate.x + 8, plate.y + 5 + (size + 4) * (index + 0.5)), size, color, bold=True)
 
     def cursor(self, x: float) -> None:
         if self.x[0] <= x <= self.x[1]:

@@ -37,8 +37,8 @@ class Scroll:
 
 
 class Ui:
-    def __init__(self, painter: Painter) -> None:
-        self.painter = painter
+    def __init__(self, painter: Painter, exporting: bool = False) -> None:
+        self.painter, self.exporting = painter, exporting  # a picture leaves the controls out
         self.controls: list[Control] = []
         self.pointer = Pointer((-1, -1))
         self.hovered = self.focused = self.menu = ""  # names

@@ -9,14 +9,16 @@ import numpy as np
 import pygame
 
 from app.dialogs import opening, saving
+from app.dialogs.crowd import draw_crowd_dialog
 from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
-from app.state import operations
+from app.state import operations, problems
 from app.state.documents import Lesson
 from app.state.settings import TEXT_SIZES
 from app.text import working
 from app.widgets.control import Key
 from app.window.shell import Shell
+from physics.scenes.scene_file import built_in
 from physics.support.messages import N_, _
 
 _KEY_NAMES = {
@@ -73,7 +75,7 @@ def _turn_lesson(step: int, shell: Shell) -> None:
         return
     if changed:
         shell.tell(_("Your changes stay with that step."))
-    if shell.lab.view.tab == "graphs":  # the caption speaks of it
+    if shell.lab.view.tab in ("graphs", "collision"):  # the caption speaks of it
         shell.settings.panel = shell.graph_presented = True
 
 
@@ -95,6 +97,7 @@ def _light_step(direction: int, shell: Shell) -> None:
         here = places.index(player.lit_step) if player.lit_step in places else 0
         player.lit_step = places[(here + direction) % len(places)]
         shell.lab.show_hit(player.picked)
+        shell.lab.view.card, shell.graph_presented = "steps", True
 
 
 def _resize_text(step: int, shell: Shell) -> None:
@@ -209,12 +212,26 @@ ACTIONS = {
         lambda s: s.lab.document.step > 0,
         row=_LESSON,
     ),
-    "add": Action(N_("Add a sphere"), _add_sphere, _keys(pygame.K_a), _is_live),
+    "add.sphere": Action(N_("Sphere"), _add_sphere, _keys(pygame.K_a), _is_live, row=N_("Add a sphere")),
+    "add.crowd": Action(N_("Crowd…"), lambda s: setattr(s, "dialog", partial(draw_crowd_dialog, s)), (), _is_live),
+    "add.spring": Action(N_("Spring or charge"), lambda s: problems.add_spring(s.lab), (), _is_live),
+    "meet": Action(
+        N_("Make them meet"), lambda s: problems.make_them_meet(s.lab, tuple(s.offset)), _keys(pygame.K_m), _is_live
+    ),
+    "fire": Action(
+        N_("Fire a spring or a charge"),
+        lambda s: problems.fire(s.lab),
+        _keys(pygame.K_x),
+        lambda s: s.lab.moment.bursts,
+    ),
+    "table": Action(
+        N_("Before-and-after table"), lambda s: setattr(s.lab.view, "table", not s.stage.shows_table), _keys(pygame.K_t)
+    ),
     "remove": Action(
-        N_("Remove the selected sphere"),
+        N_("Remove what is selected"),
         lambda s: operations.remove_selected(s.lab),
         _keys(pygame.K_DELETE, pygame.K_BACKSPACE),
-        lambda s: _is_live(s) and s.lab.selection.spheres,
+        lambda s: _is_live(s) and (s.lab.selection.spheres or s.lab.selection.part),
     ),
     "select_previous": Action(
         N_("Previous sphere"), partial(_select_next, -1), _keys(pygame.K_LEFTBRACKET), repeats=True, row=_SELECT
@@ -250,6 +267,9 @@ ACTIONS = {
     ),
     "gallery": Action(
         N_("Lessons and scenes"), lambda s: setattr(s, "dialog", partial(draw_gallery, s)), _keys(pygame.K_g)
+    ),
+    "new": Action(
+        N_("Blank scene"), lambda s: opening.open_named(s, built_in("scenes")["blank"]), _keys(pygame.K_n, command=True)
     ),
     "open": Action(N_("Open"), opening.choose_and_open, _keys(pygame.K_o, command=True)),
     "save": Action(N_("Save"), saving.save, _keys(pygame.K_s, command=True), _is_live),

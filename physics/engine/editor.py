@@ -1,7 +1,7 @@
 """Carrying out edits. Each is checked in full before anything changes, and booked in the ledger."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from physics import edits
+from physics.engine.apparatus import Apparatus, checked_parts
+from physics.engine.bursting import burst
 from physics.engine.ledger import Books, measure
 from physics.engine.simulation import Simulation, find_overlaps
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.parts import Burst, Part
 from physics.rigid import moving_rigidly, pieces, regrouped
 from physics.scenes.placement import Room
 from physics.scenes.pushing import fitted_into
@@ -23,6 +26,7 @@ from physics.support.messages import InputError, _
 
 _HAND_TICKS_PER_RESPONSE = 6
 _HAND_ARRIVES = 1e-3  # radii from its target at which a held sphere is simply stopped
+_COLUMNS = {edits.SetOwnRestitution: "restitutions", edits.SetName: "names", edits.SetLook: "looks"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Notes:
     next_id: int
     start: Spheres  # where each sphere began, with its present mass and radius
     books: Books
+    apparatus: Apparatus
     hand: Hand | None = None
     start_time: float = 0.0  # s; when the spheres were as in `start`
 
@@ -80,7 +85,7 @@ class Editor:
         ids = self.notes.ids
         index = int(np.searchsorted(ids, sphere))
         if index == len(ids) or ids[index] != sphere:
-            raise InputError(_("there is no sphere {number}; ids count from 1").format(number=sphere))
+            raise validation.no_such_sphere(sphere)
         return index
 
     def spheres(self) -> Spheres:
@@ -115,12 +120,26 @@ class Editor:
                 self._add(spheres)
             case edits.Release():
                 self.notes = replace(self.notes, hand=None)
-            case edits.MarkStart(spheres, ids):
-                self._mark_start(spheres, ids)
+            case edits.MarkStart(spheres, ids, parts):
+                self._mark_start(spheres, ids, parts)
+            case edits.AddPart(part):
+                self._fit(self.notes.apparatus.next_number, part)
+            case edits.SetPart(number, part):
+                self.notes.apparatus.part(number)
+                self._fit(number, part)
+            case edits.RemovePart(number):
+                self.notes.apparatus.part(number)
+                self.notes = replace(self.notes, apparatus=self.notes.apparatus.without([number]))
+            case edits.Fire(number):
+                self._light(number)
             case _:
                 index = self.index_of(edit.sphere)
                 try:
-                    if self.simulation.is_glued(index) and not isinstance(edit, edits.Remove | edits.Hold):
+                    if isinstance(edit, edits.SetOwnRestitution | edits.SetName | edits.SetLook):
+                        start = self.notes.start.with_value(_COLUMNS[type(edit)], index, edit.value)
+                        self.notes = replace(self.notes, start=start)
+                        self.simulation.take_traits(start)
+                    elif self.simulation.is_glued(index) and not isinstance(edit, edits.Remove | edits.Hold):
                         self._edit_body(index, edit)
                     else:
                         self._edit_sphere(index, edit)
@@ -160,7 +179,8 @@ class Editor:
                 with self._rebuilding(regrouped(self.spheres()[kept])):
                     hand = self.notes.hand
                     hand = None if hand and hand.sphere == sphere else hand
-                    self.notes = replace(self.notes, ids=self.notes.ids[kept], hand=hand)
+                    apparatus = self.notes.apparatus.without_sphere(sphere)
+                    self.notes = replace(self.notes, ids=self.notes.ids[kept], hand=hand, apparatus=apparatus)
                 start = regrouped(start[kept])
             case edits.Hold(sphere, target, response):
                 hand = self.notes.hand
@@ -192,6 +212,29 @@ class Editor:
                 glue[rows] = 0
         with self._rebuilding(spheres := moving_rigidly(spheres)):
             self.notes = replace(self.notes, start=spheres if self.common.now == self.notes.start_time else start)
+
+    def _fit(self, number: int, part: Part) -> None:
+        apparatus = self.notes.apparatus
+        part = checked_parts(apparatus.parts | {number: part}, self.notes.ids, self.dimensions, number)[number]
+        self.notes = replace(self.notes, apparatus=apparatus.with_part(number, part, self.notes.start_time))
+
+    def _light(self, number: int) -> None:
+        apparatus = self.notes.apparatus
+        if not isinstance(apparatus.part(number), Burst) or number in apparatus.spent:
+            raise InputError(_("only a burst that has not fired yet can be fired"))
+        self.notes = replace(self.notes, apparatus=replace(apparatus, lit=apparatus.lit | {number: self.common.now}))
+
+    def fire(self, number: int) -> None:
+        """A burst's time has come. This counts as an event."""
+        apparatus = self.notes.apparatus
+        assert isinstance(part := apparatus.parts[number], Burst)
+        first, second = sorted(part.spheres)
+        spheres, record = burst(self.spheres(), self.index_of(first), self.index_of(second), part.energy)
+        with self._rebuilding(spheres, cause="bursts"):
+            self.notes = replace(self.notes, apparatus=replace(apparatus, spent=apparatus.spent | {number}))
+        self.common.counts.events += 1
+        record["time"], record["first"], record["second"] = self.common.now, first, second
+        self.simulation.log(record)
 
     def _name(self, index: int) -> str:
         return validation.sphere_name(self.notes.ids[index] - 1)
@@ -233,14 +276,17 @@ class Editor:
             self.simulation.refit(index)
         return place, radius
 
-    def _mark_start(self, given: Spheres | None, ids: Array | None) -> None:
-        start, time = self.spheres(), float(self.common.now)
+    def _mark_start(self, given: Spheres | None, ids: Array | None, parts: Mapping[int, Part] | None) -> None:
+        start, time, apparatus = self.spheres(), float(self.common.now), self.notes.apparatus
+        at_start = apparatus.seen_from(time)
+        if parts is not None:
+            at_start = {number: part for number, part in parts.items() if number in apparatus.parts}
         if given is not None and ids is not None:
             _both, ours, theirs = np.intersect1d(self.notes.ids, ids, return_indices=True)
-            kept = replace(given[theirs], masses=start.masses[ours], radii=start.radii[ours], colors=start.colors[ours])
+            kept = start[ours].moving_as(given[theirs])
             others = np.setdiff1d(np.arange(len(start)), ours)
             start, time = regrouped((kept + start[others])[np.argsort(np.r_[ours, others])]), -math.inf
-        self.notes = replace(self.notes, start=start, start_time=time)
+        self.notes = replace(self.notes, start=start, start_time=time, apparatus=replace(apparatus, start=at_start))
 
     def _settings(self, **changes: Any) -> Settings:
         return replace(self.simulation.settings, **changes).checked(self.dimensions)
@@ -279,8 +325,8 @@ class Editor:
     def _book_gravity(self) -> None:
         self.notes = replace(self.notes, books=self.notes.books.with_gravity_so_far(self.simulation))
 
-    def _book(self, change: Array) -> None:
-        self.notes = replace(self.notes, books=self.notes.books.with_edit(change))
+    def _book(self, change: Array, cause: str = "edits") -> None:
+        self.notes = replace(self.notes, books=self.notes.books.with_change(cause, change))
 
     @contextmanager
     def _changing(self, index: int) -> Iterator[Array]:
@@ -297,11 +343,11 @@ class Editor:
         self._book(measure(simulation, *rows) - before)
 
     @contextmanager
-    def _rebuilding(self, spheres: Spheres) -> Iterator[None]:
+    def _rebuilding(self, spheres: Spheres, cause: str = "edits") -> Iterator[None]:
         self._book_gravity()
         self.simulation.catch_up()
         before = measure(self.simulation)
         yield
         self.simulation.populate(spheres, self.notes.ids)
         self.simulation.predict()
-        self._book(measure(self.simulation) - before)
+        self._book(measure(self.simulation) - before, cause)

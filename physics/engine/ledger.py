@@ -11,7 +11,7 @@ from physics.records import Collision
 from physics.rigid import about_axes, padded
 from physics.support.arrays import Array
 
-CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact", "solver")
+CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact", "solver", "bursts")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Ledger:
 
     def after(self, contact: Collision) -> "Ledger":
         """The ledger once a contact of this instant has happened."""
-        cause = "lasting_contact" if contact.kind == "lasting" else "walls" if contact.wall else "sphere_hits"
+        kinds = {"lasting": "lasting_contact", "burst": "bursts"}
+        cause = kinds.get(contact.kind, "walls" if contact.wall else "sphere_hits")
         taken = np.multiply(contact.normal, contact.impulse if contact.wall else 0.0)
         twist = about_axes(np.cross(padded(np.array(contact.x1)), padded(taken)), len(taken))
 
@@ -74,15 +75,16 @@ class Books:
 
     start: Array
     edits: Array
+    bursts: Array
     gravity: Array
     gravity_until: float  # s
 
     @classmethod
     def open(cls, simulation: Simulation) -> "Books":
-        return cls(measure(simulation), np.zeros(7), np.zeros(7), simulation.common.now)
+        return cls(measure(simulation), np.zeros(7), np.zeros(7), np.zeros(7), simulation.common.now)
 
-    def with_edit(self, change: Array) -> "Books":
-        return replace(self, edits=self.edits + change)
+    def with_change(self, cause: str, change: Array) -> "Books":
+        return replace(self, **{cause: getattr(self, cause) + change})
 
     def with_gravity_so_far(self, simulation: Simulation) -> "Books":
         """Book gravity's impulse up to now. Due before the total mass or gravity changes."""
@@ -103,6 +105,7 @@ class Books:
             self.edits,
             booked[BY_LASTING],
             booked[BY_SOLVER],
+            self.bursts,
         )
 
         def amount(row: Array) -> Amount:

@@ -37,6 +37,7 @@ class Frozen:
     ties: tuple[Array, ...]  # empty if there are none
     common: Array
     bodies: Array
+    traits: Array
     fixtures: Array
     times: Array
     levels: Array
@@ -62,7 +63,8 @@ class Simulation:
         self.common.settings.dimensions = dimensions
         self.configure(self.settings)
         grid, fixtures = grid_sizing.empty_grid(np.zeros(0, state.LEVEL), 0, 0), np.zeros(0, state.FIXTURE)
-        self.engine = Engine(common, _aligned_bodies(0), fixtures, _queue(np.zeros(0)), grid, _log(0))
+        traits = np.zeros(0, state.TRAIT)
+        self.engine = Engine(common, _aligned_bodies(0), traits, fixtures, _queue(np.zeros(0)), grid, _log(0))
         self.ties: Ties | None = None
 
     @property
@@ -134,6 +136,7 @@ class Simulation:
         self.common.count, self.common.accelerating = len(given), self.common.settings.falling
         self.common.has_glue, self.ties = False, None
         self.engine = self.engine._replace(bodies=bodies, fixtures=fixtures)
+        self.take_traits(given)
         self.lay_out()
         if given.spins is not None and (groups := given.bodies):
             self.common.has_glue = True
@@ -143,6 +146,12 @@ class Simulation:
                 access.set_off(self.engine, self.glue, row)
                 self.glue.rigids["angular_velocity"][row] = given.spins[rows[0]]
             spheres["velocity"][:, : self.dimensions] = given.velocities  # the same but for rounding
+
+    def take_traits(self, given: Spheres) -> None:
+        traits = np.zeros(0 if given.restitutions is None else len(given), state.TRAIT)
+        if given.restitutions is not None:
+            traits["restitution"] = np.nan_to_num(given.restitutions, nan=math.inf)
+        self.engine = self.engine._replace(traits=traits)
 
     def lay_out(self, least_cell: float = 0.0) -> None:
         """Build a grid that suits the spheres as they lie now."""
@@ -236,6 +245,11 @@ class Simulation:
             self.common.logged = 0
             self.on_entries(self.engine.log[:logged])
 
+    def log(self, entry: Array) -> None:
+        """Pass on a record that no kernel made."""
+        if self.common.recording:
+            self.on_entries(entry)
+
     def _take_ties(self, ties: Ties) -> None:
         Simulation.before_ties()
         self.ties = ties
@@ -243,8 +257,8 @@ class Simulation:
             self.engine = self.engine._replace(log=_log(len(ties.contacts)))
 
     def freeze(self) -> Frozen:
-        common, bodies, fixtures, queue, grid, _ = self.engine
-        arrays = map(tables.copied, (common, bodies, fixtures, queue.times, *grid[:4]))
+        common, bodies, traits, fixtures, queue, grid, _ = self.engine
+        arrays = map(tables.copied, (common, bodies, traits, fixtures, queue.times, *grid[:4]))
         return Frozen(self.settings, tables.lasting_part(self.ties) if self.ties else (), *arrays)
 
     def thaw(self, frozen: Frozen) -> None:
@@ -256,7 +270,7 @@ class Simulation:
         grid = grid_sizing.empty_grid(tables.copied(frozen.levels), len(frozen.heads), len(frozen.links))
         grid.heads[:], grid.links[:], grid.watches[:] = frozen.heads, frozen.links, frozen.watches
         self.engine = self.engine._replace(
-            bodies=bodies, fixtures=frozen.fixtures, queue=_queue(frozen.times.copy()), grid=grid
+            bodies=bodies, traits=frozen.traits, fixtures=frozen.fixtures, queue=_queue(frozen.times.copy()), grid=grid
         )
         room, self.ties = len(self.ties.contacts) if self.ties else tables.LEAST_ROOM, None
         if frozen.ties:

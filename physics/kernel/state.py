@@ -26,7 +26,7 @@ UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be pr
 SPHERE, GLUED, WALL = range(3)
 
 # Kinds of record
-HIT, SIMULTANEOUS, STUCK, LASTING = range(4)
+HIT, SIMULTANEOUS, STUCK, LASTING, BURST = range(5)
 
 # Rows of the ledger that the kernels book to
 BY_SPHERES, BY_WALLS, BY_LASTING, BY_SOLVER, BY_GRAVITY = range(BOOKED_ROWS := 5)
@@ -62,6 +62,12 @@ class Body:
     id: Int  # as people know it; for a fixed thing, its number among its kind
     slot: Int  # place in the present group, or 0
     until: Real  # s; its heap's next tick, or when its body's turning is next worked out
+
+
+class Trait:
+    """What few spheres have of their own. A world in which none has any holds no such rows."""
+
+    restitution: Real  # infinite if it has none
 
 
 class Fixture:
@@ -229,6 +235,7 @@ LEVEL = layout(Level)
 WATCH = layout(Watch)
 NODE = layout(Node)
 CALENDAR = layout(Calendar)
+TRAIT = layout(Trait)
 FIXTURE = layout(Fixture)
 COMMON = layout(Common)
 ENTRY = layout(Entry)
@@ -252,6 +259,7 @@ class Queue(NamedTuple):
 class Engine(NamedTuple):
     common: Array  # one record
     bodies: Array  # the spheres, then the fixed things
+    traits: Array  # by sphere, or empty
     fixtures: Array
     queue: Queue
     grid: Grid

@@ -122,6 +122,7 @@ class Contact:
     blow: Real  # N·s that stop it closing at a tick
     force: Real  # N until the next tick
     last_force: Real  # N
+    e: Real
     strain: Real  # what this hit adds to its spheres
     sphere: Int  # the bodies
     partner: Int

@@ -25,7 +25,7 @@ def read_glue(entries: list[Any], spheres: Spheres) -> Spheres:
                 rows = np.union1d(rows, np.flatnonzero(np.isin(glue, joined)))
             given = spins[rows][~np.isnan(spins[rows, 0])]
             if "spin" in table:
-                given = np.vstack([given, _read_spin(table.get("spin"), spheres.positions.shape[1])])
+                given = np.vstack([given, _read_spin(table.amount("spin", "spin"), spheres.positions.shape[1])])
             if (given != given[:1]).any():
                 raise InputError(_("this body has been given two different spins"))
             glue[rows], spins[rows] = number, given[0] if len(given) else np.nan
@@ -33,12 +33,11 @@ def read_glue(entries: list[Any], spheres: Spheres) -> Spheres:
 
 
 def _read_rows(value: Any, count: int) -> Array:
-    whole = isinstance(value, list) and all(type(each) in (int, float) and each % 1 == 0 for each in value)
-    if not whole or len(set(value)) < 2:
+    if len(set(numbers := validation.sphere_numbers(value))) < 2:
         raise InputError(_("spheres must be a list of two or more spheres’ numbers, such as [1, 2]"))
-    for number in value:
+    for number in numbers:
         if not 1 <= number <= count:
-            raise InputError(_("there is no sphere {number}; ids count from 1").format(number=number))
+            raise validation.no_such_sphere(number)
     return np.unique(value).astype(np.int64) - 1
 
 

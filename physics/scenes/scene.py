@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from physics.parts import Burst, Part
 from physics.records import Collision
 from physics.scenes.pushing import fitted_into
 from physics.settings import Settings
@@ -23,18 +24,27 @@ class Scene(Settings):
     title: str = ""
     note: str = ""  # what to notice
     view: dict[str, Any] = field(default_factory=dict)  # for the window; physics does not read it
+    parts: tuple[Part, ...] = ()  # they name spheres by counting from 1
 
     @property
     def dimensions(self) -> int:
         return int(self.spheres.positions.shape[1])
 
     def world(self, ids: Array | None = None) -> World:
-        return World(**vars(self.spheres), **self.settings, ids=ids)
+        parts = self.parts if ids is None else [part.renumbered(lambda n: int(ids[n - 1])) for part in self.parts]
+        return World(**vars(self.spheres), **self.settings, ids=ids, parts=parts)
+
+    def reordered(self, rows: Array) -> "Scene":
+        """With its spheres in the order of these rows."""
+        places = np.argsort(rows)
+        parts = tuple(part.renumbered(lambda number: int(places[number - 1]) + 1) for part in self.parts)
+        return replace(self, spheres=self.spheres[rows], parts=parts)
 
     @classmethod
     def of(cls, world: World) -> "Scene":
         """A world as it is at this moment."""
-        return cls(world.spheres, **world.settings)
+        parts = (part.renumbered(lambda sphere: world.index_of(sphere) + 1) for part in world.parts_from_now.values())
+        return cls(world.spheres, parts=tuple(parts), **world.settings)
 
     @classmethod
     def of_hit(cls, hit: Collision, box: tuple[float, ...] | None = None) -> "Scene":
@@ -42,6 +52,9 @@ class Scene(Settings):
         count = 1 if hit.second is None else 2
         positions, velocities = (np.array([hit.x1, hit.x2][:count]), np.array([hit.v1, hit.v2][:count]))
         radii = np.array([hit.r1, hit.r2][:count])
+        if hit.kind == "burst":
+            pair = Spheres.checked(positions, velocities, [hit.m1, hit.m2], radii)
+            return cls(pair, parts=(Burst((1, 2), -hit.energy_lost, 0.0),))
         lead = 2 * radii.sum() / max(np.linalg.norm(np.subtract(hit.v1, hit.v2)), validation.SMALLEST)
         box = box if hit.second is None else None
         while validation.outside(positions - lead * velocities, radii, box).any() and lead > 0:

@@ -1,5 +1,6 @@
 """Scenes as TOML files. docs/formats.md describes the format."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -10,23 +11,28 @@ from typing import Any
 import numpy as np
 import tomli_w
 
+from physics.directions import from_angles
+from physics.engine.apparatus import checked_parts, numbered
 from physics.engine.editor import check_glue, check_layout
 from physics.rigid import moving_rigidly
 from physics.scenes import crowds
 from physics.scenes.glue_tables import glue_entries, read_glue
+from physics.scenes.part_tables import PART_KEYS, part_entries, read_parts
 from physics.scenes.placement import Room
 from physics.scenes.scene import Scene
-from physics.scenes.toml_table import FORMAT, Table, read_toml, suggestion
+from physics.scenes.toml_table import FORMAT, Table, read_toml
 from physics.settings import SETTING_NAMES, Settings
-from physics.spheres import NO_COLOR, Spheres
+from physics.spheres import BLANKS, NO_COLOR, Spheres
 from physics.support import validation
 from physics.support.file_kinds import FileKind
 from physics.support.files import naming, replacing
 from physics.support.messages import InputError, _
 
-SCENE_KEYS = ("format", "title", "note", "dimensions", *SETTING_NAMES, "view", "sphere", "fill", "glue")
-_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color")
-_FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color")
+SCENE_KEYS = ("format", "title", "note", "dimensions", *SETTING_NAMES, "view", "sphere", "fill", "glue", *PART_KEYS)
+_OWN_KEYS = {"name": "names", "look": "looks", "restitution": "restitutions"}  # and their columns
+_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color", *_OWN_KEYS)
+_FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color", "restitution")
+_SETTING_KINDS = {"box": "length", "gravity": "acceleration"}
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart
 COLORS = {
@@ -48,7 +54,7 @@ def find(name: str | os.PathLike[str], known: dict[str, Path]) -> Path:
         return Path(text)
     if text.lower() not in known:
         message = _("there is no such file or built-in scene; {hint}")
-        raise InputError(f"{text}: " + message.format(hint=suggestion(text, known)))
+        raise InputError(f"{text}: " + message.format(hint=validation.suggestion(text, known)))
     return known[text.lower()]
 
 
@@ -66,7 +72,8 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
     if dimensions > 3:
         raise InputError(_("dimensions must be 1, 2 or 3"))
     table.flag("stick")
-    settings = Settings(**{name: table.get(name) for name in SETTING_NAMES if name in table}).checked(dimensions)
+    given = {name: table.amount(name, _SETTING_KINDS.get(name, "")) for name in SETTING_NAMES if name in table}
+    settings = Settings(**given).checked(dimensions)
     if not isinstance(view := table.get("view", {}), dict):
         raise validation.about("view", _("this must be a table of keys and values"))
 
@@ -85,7 +92,8 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
         spheres = read_glue(glued, spheres)
         check_glue(spheres)
         spheres = moving_rigidly(spheres)
-    return Scene(spheres, title=table.text("title"), note=table.text("note"), view=view, **settings.settings)
+    parts = checked_parts(numbered(read_parts(table)), np.arange(1, total + 1), dimensions)
+    return Scene(spheres, table.text("title"), table.text("note"), view, tuple(parts.values()), **settings.settings)
 
 
 def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
@@ -94,27 +102,43 @@ def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
         with naming(validation.sphere_name(index)):
             table = Table(entry, _SPHERE_KEYS)
             rows.append((
-                validation.vector(table.need("position"), "position", dimensions),
-                validation.vector(table.get("velocity", [0] * dimensions), "velocity", dimensions),
-                validation.positive(table.need("mass"), "mass"),
-                validation.positive(table.need("radius"), "radius"),
+                validation.vector(table.amount("position", "length"), "position", dimensions),
+                _read_velocity(table, dimensions),
+                validation.positive(table.amount("mass", "mass"), "mass"),
+                validation.positive(table.amount("radius", "length"), "radius"),
                 _read_color(table),
+                table.get("name"), table.get("look"), _read_own_restitution(table),
             ))  # fmt: skip
-    positions, velocities, masses, radii, colors = zip(*rows, strict=True) if rows else [()] * 5
-    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions=dimensions)
+    positions, velocities, masses, radii, colors, *own = zip(*rows, strict=True) if rows else [()] * 8
+    used = zip(_OWN_KEYS.values(), own, strict=True)
+    columns: dict[str, Any] = {name: values for name, values in used if values.count(None) < len(values)}
+    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions=dimensions, **columns)
+
+
+def _read_own_restitution(table: Table) -> float | None:
+    return validation.fraction(table.amount("restitution", ""), "restitution") if "restitution" in table else None
+
+
+def _read_velocity(table: Table, dimensions: int) -> tuple[float, ...]:
+    if not isinstance(table.get("velocity"), dict):
+        return validation.vector(table.amount("velocity", "speed", [0] * dimensions), "velocity", dimensions)
+    with naming("velocity"):
+        polar = Table(table.get("velocity"), ("speed", "angle", "elevation"))
+        angles = (polar.amount(key, "angle", 0) for key in ("angle", "elevation"))
+        return from_angles(dimensions, polar.amount("speed", "speed"), *angles)
 
 
 def _read_fill(table: Table, room: Room, number: int) -> Spheres:
     count, dimensions = table.whole("count", None), room.positions.shape[1]
-    mass = validation.positive(table.need("mass"), "mass")
-    radius = validation.positive(table.need("radius"), "radius")
-    speed = validation.not_negative(table.get("speed", 0), "speed")
-    color = _read_color(table)
+    mass = validation.positive(table.amount("mass", "mass"), "mass")
+    radius = validation.positive(table.amount("radius", "length"), "radius")
+    speed = validation.not_negative(table.amount("speed", "speed", 0), "speed")
+    color, e = _read_color(table), _read_own_restitution(table)
     generator = np.random.default_rng(table.whole("seed", number))
-    region = _read_region(table.get("region"), dimensions) if "region" in table else None
+    region = _read_region(table.amount("region", "length"), dimensions) if "region" in table else None
     positions = crowds.scatter(room, count, radius, generator, region)
     velocities = crowds.random_velocities(count, dimensions, speed, generator)
-    crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions=dimensions)
+    crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions=dimensions, restitutions=e)
     validation.placed(crowd.positions, crowd.radii, room.box)
     return crowd
 
@@ -148,14 +172,21 @@ def sphere_entries(spheres: Spheres) -> Iterator[dict[str, Any]]:
         column.tolist()
         for column in (spheres.positions, spheres.velocities, spheres.masses, spheres.radii, spheres.colors)
     )
-    for position, velocity, mass, radius, color in zip(*columns, strict=True):
+    own = {key: column for key, column in _OWN_KEYS.items() if getattr(spheres, column) is not None}
+    for row, (position, velocity, mass, radius, color) in enumerate(zip(*columns, strict=True)):
         entry = {"mass": mass, "radius": radius, "position": position, "velocity": velocity}
+        for key, column in reversed(own.items()):
+            if (value := spheres.value(column, row)) == value != BLANKS[column]:
+                entry = {key: value} | entry if isinstance(value, str) else entry | {key: float(value)}
         yield entry if color == NO_COLOR else entry | {"color": f"#{color:06x}"}
 
 
 def table_text(entry: dict[str, Any], name: str = "sphere") -> str:
     """Written directly: tomli-w would spread each vector over several lines."""
-    lines = (f'{key} = "{value}"\n' if key == "color" else f"{key} = {value!r}\n" for key, value in entry.items())
+    lines = (
+        f"{key} = {json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)}\n"
+        for key, value in entry.items()
+    )
     return f"[[{name}]]\n" + "".join(lines)
 
 
@@ -171,20 +202,28 @@ def check_saveable(scene: Scene) -> None:
     """Hold a scene to the rules for reading one, so that whatever is saved opens again."""
     settings = parse_scene({key: value for key, value in settings_entry(scene).items() if value is not None})
     check_layout(Spheres.checked(**vars(scene.spheres), dimensions=scene.dimensions), settings.box)
+    checked_parts(numbered(scene.parts), np.arange(1, len(scene.spheres) + 1), scene.dimensions)
+
+
+def earliest_format(scene: Scene) -> int:
+    """The first that can hold a scene, so that an older Carom opens what it can."""
+    spheres = scene.spheres
+    has_own = any(getattr(spheres, column) is not None for column in BLANKS)
+    return FORMAT if has_own or spheres.bodies or scene.parts else 1
 
 
 def scene_text(scene: Scene) -> str:
     """The scene as TOML. Every number reads back as the same bits."""
     check_saveable(scene)
-    glue = glue_entries(scene.spheres)
-    head = f"format = {FORMAT if glue else 1}\n"  # the earliest that can hold it
+    head = f"format = {earliest_format(scene)}\n"
     for key, value in settings_entry(scene).items():
         if value is not None:
             head += f"{key} = {value}\n" if isinstance(value, list) else tomli_w.dumps({key: value})
     view = [tomli_w.dumps({"view": scene.view})] if scene.view else []
-    return "\n".join(
-        [head, *view, *map(table_text, sphere_entries(scene.spheres)), *(table_text(each, "glue") for each in glue)]
-    )
+    parts = [part.checked(scene.dimensions) for part in scene.parts]
+    tables = {"sphere": sphere_entries(scene.spheres), "glue": glue_entries(scene.spheres)}
+    tables |= {kind: part_entries(parts, kind) for kind in PART_KEYS}
+    return "\n".join([head, *view, *(table_text(entry, name) for name, each in tables.items() for entry in each)])
 
 
 def write_scene_text(text: str, path: Path) -> None:

@@ -33,6 +33,7 @@ class Shot:
         if pair.glue is not None and pair.glue[:2].any():
             raise InputError(_("A sweep needs two spheres that are not glued."))
         v1, v2 = pair.velocities[:2]
+        e = min((own for own in pair[:2].column("restitutions").tolist() if own == own), default=e)
         along = (v1 - v2) / math.hypot(*(v1 - v2))
         aside = pair.positions[1] - pair.positions[0]
         aside = aside - (aside @ along) * along

@@ -1,14 +1,14 @@
 """TOML as people type it: any letter case in keys, and a suggestion for a misspelt one."""
 
-import difflib
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from physics.support import validation
+from physics.support import units, validation
 from physics.support.files import naming, reading
 from physics.support.messages import InputError, _
+from physics.support.validation import suggestion
 
 FORMAT = 2
 MOST_MEGABYTES = 600  # room for the most spheres, each written with all its digits
@@ -33,12 +33,6 @@ def read_toml(path: Path, most_spheres: int = validation.MOST_SPHERES) -> dict[s
     text = read_text(path)
     with naming(path):
         return parse_toml(text, most_spheres)
-
-
-def suggestion(word: str, known: Collection[str]) -> str:
-    if close := difflib.get_close_matches(word[:60].lower(), known, n=1):
-        return _("did you mean “{word}”?").format(word=close[0])
-    return _("the choices are {words}").format(words=", ".join(known))
 
 
 class Table:
@@ -74,6 +68,12 @@ class Table:
         if key not in self.values:
             raise InputError(_("{field} is missing").format(field=key))
         return self.values[key]
+
+    def amount(self, key: str, kind: str, default: Any = None) -> Any:
+        """A number or a list of them, in SI units. It is needed unless it has a default."""
+        value = self.need(key) if default is None else self.get(key, default)
+        with naming(key):
+            return units.in_si(value, kind)
 
     def text(self, key: str) -> str:
         value = self.get(key, "")

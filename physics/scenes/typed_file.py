@@ -4,6 +4,7 @@ The text is cut into sections at its table headers, and a section with no change
 letter. tomlkit edits the others. On a whole file it would be too slow for crowds.
 """
 
+import difflib
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -11,15 +12,24 @@ from typing import Any
 import numpy as np
 
 from physics.scenes.glue_tables import glue_entries
+from physics.scenes.part_tables import PART_KEYS, part_entries
 from physics.scenes.scene import Scene
-from physics.scenes.scene_file import check_saveable, parse_scene, settings_entry, sphere_entries, table_text
+from physics.scenes.scene_file import (
+    check_saveable,
+    earliest_format,
+    parse_scene,
+    settings_entry,
+    sphere_entries,
+    table_text,
+)
 from physics.scenes.toml_table import FORMAT, parse_toml
-from physics.spheres import Spheres
+from physics.spheres import BLANKS, Spheres
 from physics.support.arrays import Array
 from physics.support.messages import InputError
 
 Entry = dict[str, Any]
-_HEADER = re.compile(r"""^[ \t]*\[\[?[ \t"']*(sphere|fill|view|glue)[ \t"']*]]?[ \t]*(#.*)?\n""", re.I | re.M)
+_TABLES = "|".join(["sphere", "fill", "view", "glue", *PART_KEYS])
+_HEADER = re.compile(rf"""^[ \t]*\[\[?[ \t"']*({_TABLES})[ \t"']*]]?[ \t]*(#.*)?\n""", re.I | re.M)
 _MARK = "\ufeff"
 
 
@@ -39,7 +49,7 @@ class FillChanged(Exception):
         self.placed_afresh = placed_afresh  # the file with its fills kept, if that loses no edit of their spheres
 
 
-@dataclass
+@dataclass(eq=False)
 class _Section:
     name: str  # empty for the settings at the top
     remarks: str  # the comments just above the header, which speak of this section
@@ -60,12 +70,15 @@ def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool =
     kept_crowd = crowd[:0] if write_fills_out or not np.isin(crowd, ids).all() else crowd
     staying = typed.ids[:listed][np.isin(typed.ids[:listed], ids)]
     order = np.concatenate([staying, np.setdiff1d(ids, np.r_[staying, kept_crowd]), kept_crowd])
-    spheres = scene.spheres[np.searchsorted(ids, order)]
+    scene = scene.reordered(np.searchsorted(ids, order))
+    spheres = scene.spheres
     if len(crowd) and not write_fills_out and not _same(spheres[len(order) - len(kept_crowd) :], old.spheres[listed:]):
         raise FillChanged(int(np.isin(crowd, ids).sum()), None)
 
     file = _File(typed.text)
     file.change_settings(settings_entry(old), settings_entry(scene))
+    for kind in PART_KEYS:
+        file.change_parts(kind, part_entries(old.parts, kind), part_entries(scene.parts, kind))
     glue = glue_entries(spheres)
     if not _same(spheres, old.spheres) or glue != glue_entries(old.spheres):
         # Glue may have changed the velocities that were typed, so those are what to compare with.
@@ -80,6 +93,8 @@ def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool =
     if write_fills_out or (old.dimensions != scene.dimensions and not len(crowd)):
         file.retire_fills()
     file.change_spheres(before, after)
+    if earliest_format(scene) > 1 and str(file) != typed.text:
+        file.raise_format()
     result = TypedScene(str(file), order)
     if len(kept_crowd) and result.text != typed.text:  # a fill keeps clear of the other spheres and the walls
         try:
@@ -102,7 +117,9 @@ def renumbered_view(view: Entry, order: Array) -> Entry:
 def _same(one: Spheres, other: Spheres) -> bool:
     """But for their glue."""
     columns = ("positions", "velocities", "masses", "radii", "colors")
-    return all(np.array_equal(getattr(one, name), getattr(other, name)) for name in columns)
+    same = all(np.array_equal(getattr(one, name), getattr(other, name)) for name in columns)
+    own = ((name, one.column(name), other.column(name)) for name in BLANKS)
+    return same and all(np.array_equal(ours, theirs, name == "restitutions") for name, ours, theirs in own)
 
 
 def _spelling(table: Any, key: str) -> str:
@@ -121,7 +138,7 @@ def _change(table: Any, old: Entry, new: Entry) -> None:
             table.pop(spelt, None)
             if remark and hasattr(table, "body"):
                 table.add(_tomlkit().comment(f"{spelt}: {remark.lstrip('# ')}"))
-        elif spelt in table and isinstance(before, list) and len(before) == len(after):
+        elif isinstance(table.get(spelt), list) and isinstance(before, list) and len(before) == len(after):
             for axis in np.flatnonzero(np.not_equal(before, after)).tolist():
                 table[spelt][axis] = after[axis]
         else:
@@ -228,8 +245,30 @@ class _File:
             section.header = "[[glue]]" + section.header.partition("]")[2].removeprefix("]") if section.header else ""
         added = [_Section("glue", "", "[[glue]]\n", _body_of(entry)) for entry in waiting.values()]
         self._insert(len(self._sections), added)
+
+    def change_parts(self, kind: str, old: list[Entry], new: list[Entry]) -> None:
+        """Tables that are the same, or stand in the place of a changed one, keep their comments."""
+        if old == new:
+            return
+        if inline := self._inline(kind):
+            del inline[0][inline[1]]
+            self._top.body, old = inline[0].as_string(), []
+        own = self._named(kind)
+        end = self._sections.index(own[-1]) + 1 if own else len(self._sections)
+        header = f"[[{_HEADER.findall(own[0].header)[0][0] if own else kind}]]\n"  # spelt as the others are
+        matcher = difflib.SequenceMatcher(None, list(map(repr, old)), list(map(repr, new)), autojunk=False)
+        for _change_kind, start, stop, new_start, new_stop in reversed(matcher.get_opcodes()):
+            for section, before, after in zip(own[start:stop], old[start:stop], new[new_start:new_stop], strict=False):
+                section.body = _changed_body(section.body, before, after)
+                section.header = _as_one_of_several(section.header) if len(new) > 1 else section.header
+            for section in own[start + new_stop - new_start : stop]:
+                section.remarks, section.header, section.body = "", "", _remarks_apart(section.body)
+            added = [_Section(kind, "", header, _body_of(entry)) for entry in new[new_start + stop - start : new_stop]]
+            self._insert(self._sections.index(own[stop]) if stop < len(own) else end, added)
+
+    def raise_format(self) -> None:
         stated = next((value for key, value in parse_toml(self._top.body).items() if key.lower() == "format"), FORMAT)
-        self.change_settings({"format": stated}, {"format": FORMAT if wanted else stated})
+        self.change_settings({"format": stated}, {"format": FORMAT})
 
     def retire_fills(self) -> None:
         """They stay as comments, so that they can be brought back."""
@@ -251,8 +290,7 @@ class _File:
         header = f"[[{_HEADER.findall(own[0].header)[0][0] if own else 'sphere'}]]\n"  # spelt as the others are
         for section, (sphere, old) in zip(own, before.items(), strict=True):
             if sphere not in after:
-                apart = re.search(r"\n\n((?:[ \t]*(?:#.*)?\n)+)\Z", section.body)
-                section.remarks, section.header, section.body = "", "", apart[1] if apart else ""
+                section.remarks, section.header, section.body = "", "", _remarks_apart(section.body)
             elif after[sphere] != old:
                 as_written = section.header + section.body.rstrip("\n") + "\n" == table_text(old)
                 if as_written:  # nothing of a person's is in it, and this is a hundred times as fast
@@ -260,7 +298,7 @@ class _File:
                 else:
                     section.body = _changed_body(section.body, old, after[sphere])
             if newcomers:  # a lone [sphere] becomes one of several
-                section.header = re.sub(r"^(\s*)(\[[^\[\]]*])", r"\1[\2]", section.header)
+                section.header = _as_one_of_several(section.header)
         place = next((n for n in range(len(self._sections), 0, -1) if self._sections[n - 1].name == "sphere"), 0)
         self._insert(
             place or len(self._sections), [_Section("sphere", "", header, _body_of(each)) for each in newcomers]
@@ -279,6 +317,16 @@ class _File:
                 del top[key][place]
         top[key].extend(_inline_table(entry) for sphere, entry in after.items() if sphere not in before)
         self._top.body = top.as_string()
+
+
+def _as_one_of_several(header: str) -> str:
+    return re.sub(r"^(\s*)(\[[^\[\]]*])", r"\1[\2]", header)
+
+
+def _remarks_apart(body: str) -> str:
+    """The comments at the end of a section that an empty line parts from its values."""
+    apart = re.search(r"\n\n((?:[ \t]*(?:#.*)?\n)+)\Z", body)
+    return apart[1] if apart else ""
 
 
 def _body_of(entry: Entry) -> str:

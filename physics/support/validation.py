@@ -1,7 +1,8 @@
 """What a world may be made of. Each check returns a clean value or says what is wrong."""
 
+import difflib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from numbers import Real
 from typing import Any
 
@@ -36,11 +37,20 @@ def _named(field: str) -> str:
         "wall_restitution": pgettext("field", "wall_restitution"),
         "box": pgettext("field", "box"),
         "gravity": pgettext("field", "gravity"),
+        "speed": pgettext("field", "speed"),
+        "energy": pgettext("field", "energy"),
+        "time": pgettext("field", "time"),
     }.get(field, field)
 
 
 def about(subject: str, problem: str) -> InputError:
     return InputError(f"{subject}: {problem}" if subject else problem)
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    if close := difflib.get_close_matches(word[:60].lower(), known, n=1):
+        return _("did you mean “{word}”?").format(word=close[0])
+    return _("the choices are {words}").format(words=", ".join(known))
 
 
 def number(value: Any, field: str) -> float:
@@ -92,7 +102,17 @@ def vector(
     if len(value) != dimensions and (dimensions is not None or not 1 <= len(value) <= 3):
         message = _("{field} needs one number for each dimension ({wanted}), but has {count}")
         raise InputError(message.format(field=_named(field), wanted=dimensions or "1–3", count=len(value)))
-    return tuple(part(each, field) for each in value)
+    return tuple(part(item, field) for item in value)
+
+
+def sphere_numbers(value: Any) -> list[int]:
+    """Empty unless it is a list of whole numbers."""
+    listed = isinstance(value, list | tuple) and all(isinstance(v, Real) and not isinstance(v, bool) for v in value)
+    return [int(item) for item in value] if listed and all(item % 1 == 0 for item in value) else []
+
+
+def no_such_sphere(number: int) -> InputError:
+    return InputError(_("there is no sphere {number}; ids count from 1").format(number=number))
 
 
 def _is_scalar_array(value: Any) -> bool:
@@ -114,7 +134,7 @@ def _as_floats(values: Any) -> Array | None:
     return array.astype(float) if array.dtype.kind in "iuf" else None
 
 
-def _each(values: Any, check: Callable[[Any], Any], name: Namer) -> Array:
+def each(values: Any, check: Callable[[Any], Any], name: Namer, kind: type = float) -> Array:
     """The slow way, which finds the sphere at fault."""
     clean = []
     for index, value in enumerate(values):
@@ -122,10 +142,10 @@ def _each(values: Any, check: Callable[[Any], Any], name: Namer) -> Array:
             clean.append(check(value))
         except InputError as error:
             raise about(name(index), str(error)) from None
-    return np.array(clean, dtype=float)
+    return np.array(clean, dtype=kind)
 
 
-def _need_one_each(values: Any, field: str, spheres: int | None) -> None:
+def need_one_each(values: Any, field: str, spheres: int | None) -> None:
     listed = hasattr(values, "__len__") and not _is_scalar_array(values)
     if not listed or (spheres is not None and len(values) != spheres):
         raise InputError(_("{field} needs one entry for each sphere").format(field=_named(field)))
@@ -134,15 +154,15 @@ def _need_one_each(values: Any, field: str, spheres: int | None) -> None:
 
 def vectors(values: Any, field: str, dimensions: int | None, spheres: int | None, name: Namer = sphere_name) -> Array:
     """One vector for each sphere, as an array of shape (spheres, dimensions)."""
-    _need_one_each(values, field, spheres)
+    need_one_each(values, field, spheres)
     array = _as_floats(values)
     if len(values) == 0:
         given = array.shape[1] if array is not None and array.ndim == 2 else 2
         return np.zeros((0, dimensions or given))
-    dimensions = dimensions or int(_each(values[:1], lambda v: vector(v, field, None), name).size)
+    dimensions = dimensions or int(each(values[:1], lambda v: vector(v, field, None), name).size)
     if array is not None and array.shape[1:] == (dimensions,) and (abs(array) <= LARGEST).all():
         return array
-    return _each(values, lambda value: vector(value, field, dimensions), name)
+    return each(values, lambda value: vector(value, field, dimensions), name)
 
 
 def sizes(values: Any, field: str, spheres: int, name: Namer = sphere_name) -> Array:
@@ -150,10 +170,10 @@ def sizes(values: Any, field: str, spheres: int, name: Namer = sphere_name) -> A
     array = _as_floats(values)
     if isinstance(values, Real) or (array is not None and array.ndim == 0):
         return np.full(spheres, positive(np.asarray(values).item(), field))
-    _need_one_each(values, field, spheres)
+    need_one_each(values, field, spheres)
     if array is not None and array.ndim == 1 and ((array >= SMALLEST) & (array <= LARGEST)).all():
         return array
-    return _each(values, lambda value: positive(value, field), name)
+    return each(values, lambda value: positive(value, field), name)
 
 
 def outside(positions: Array, radii: Array, box: tuple[float, ...] | None) -> Array:

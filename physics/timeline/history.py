@@ -160,6 +160,18 @@ class History:
         twin._edits = self.edits_ahead
         return twin
 
+    def looking_back(self, time: float) -> "History":
+        """A separate run that repeats this one, taken to a time that it remembers."""
+        nearest = self._checkpoint_for(time)
+        twin = History(World.from_snapshot(nearest.snapshot), megabytes=24, recording=False)
+        twin._edits = self._edits[nearest.edit_count - self._edits_dropped :]
+        twin.seek(time)
+        return twin
+
+    def _checkpoint_for(self, time: float) -> Checkpoint:
+        usable = (c for c in reversed(self._checkpoints) if c.time < time or (c.time == time and c.settled))
+        return next(usable, self._checkpoints[0])
+
     def forget_future(self) -> None:
         if not self.in_past:
             return
@@ -192,8 +204,7 @@ class History:
         now = self.world.time
         backwards = time < now or (time == now and not self._settled)
         if backwards or self.in_past:
-            usable = (c for c in reversed(self._checkpoints) if c.time < time or (c.time == time and c.settled))
-            nearest = next(usable, self._checkpoints[0])
+            nearest = self._checkpoint_for(time)
             if backwards or nearest.time > now:
                 self._restore(nearest)
         while True:

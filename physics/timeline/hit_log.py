@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from physics.kernel.state import ENTRY, LASTING
+from physics.kernel.state import BURST, ENTRY, LASTING
 from physics.records import Collision
 from physics.support.arrays import Array
 
@@ -85,6 +85,9 @@ class HitLog:
     def are_hits(self, serials: Array) -> Array:
         """Rather than the starts of lasting contacts."""
         return np.asarray(self.column("kind")[serials - self.start] != LASTING)
+
+    def are_bursts(self, serials: Any) -> Any:
+        return self.column("kind")[serials - self.start] == BURST
 
     def are_pairs(self, serials: Any) -> Any:
         """Of two spheres, rather than of a sphere and a fixed thing."""

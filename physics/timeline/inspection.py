@@ -11,6 +11,7 @@ from physics import edits
 from physics.engine.fixtures import fixture_name
 from physics.kernel import probes
 from physics.kernel.state import LASTING, NOBODY
+from physics.observables import in_flight
 from physics.records import Collision
 from physics.support import validation
 from physics.support.arrays import Array
@@ -42,6 +43,7 @@ class Verdict:
     time: float = math.inf  # s; of the contact that their present courses lead to
     miss: float = 0.0  # m between the surfaces at their nearest
     first: Collision | None = None  # the hit that comes first
+    nearest: tuple[tuple[float, ...], ...] = ()  # m; the two centres when they miss
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,10 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
             return Verdict("abreast")
         if offset @ drift >= 0:
             return Verdict("parting")
-        nearest = offset - drift * (offset @ drift) / (drift @ drift)
-        return Verdict("miss", miss=max(0.0, math.hypot(*nearest) - spheres.radii.sum()))
+        passing = -(offset @ drift) / (drift @ drift)
+        nearest = in_flight(spheres.positions, spheres.velocities, world.accelerations[rows], passing)[0]
+        gap = max(0.0, math.hypot(*(offset + drift * passing)) - spheres.radii.sum())
+        return Verdict("miss", miss=gap, nearest=tuple(map(tuple, nearest.tolist())))
     first = _first_contact(world, involved, world.time + wait * (1 - 1e-9))
     if first and {first.first, first.second} != {one, other}:
         return Verdict("preempted", world.time + wait, first=first)

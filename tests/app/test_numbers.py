@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from app.text import language, numbers
 from physics import InputError
+from physics.support.units import amount
 
 
 @pytest.mark.parametrize(
@@ -11,13 +12,13 @@ from physics import InputError
     [("-1,5", -1.5), ("−.5", -0.5), (" +2. ", 2), ("1E3", 1000), ("1,67e-27", 1.67e-27), ("10 000", 1e4)],
 )
 def test_numbers_as_people_type_them(text, value):
-    assert numbers.parse(text) == value
+    assert amount(text) == value
 
 
 @given(st.text() | st.text("0123456789.,-+e "))
 def test_any_text_is_a_number_or_refused(text):
     try:
-        value, plain = numbers.parse(text), text.replace(" ", "").replace("−", "-")
+        value, plain = amount(text), text.replace(" ", "").replace("−", "-")
         assert value == float(plain.replace(",", "" if plain.count(",") + plain.count(".") > 1 else "."))
     except InputError as error:
         assert "“" in str(error)
@@ -27,7 +28,7 @@ def test_any_text_is_a_number_or_refused(text):
 def test_a_field_being_edited_shows_the_true_value(value, code):
     language.use(code)
     try:
-        assert numbers.parse(numbers.exact(value)) == value
+        assert amount(numbers.exact(value)) == value
     finally:
         language.use("en")
 
@@ -56,5 +57,5 @@ def test_a_total_is_marked_when_the_shown_parts_miss_it():
 @pytest.mark.parametrize(("text", "readings"), [("1,200", "1200 or 1.2"), ("-12,345", "−12345 or −12.345")])
 def test_a_comma_that_could_part_thousands_is_refused(text, readings):
     with pytest.raises(InputError, match=readings):
-        numbers.parse(text)
-    assert [numbers.parse(each) for each in ("0,125", "1,2500", "1,200.5", "1,200,000")] == [0.125, 1.25, 1200.5, 1.2e6]
+        amount(text)
+    assert [amount(each) for each in ("0,125", "1,2500", "1,200.5", "1,200,000")] == [0.125, 1.25, 1200.5, 1.2e6]

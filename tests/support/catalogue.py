@@ -23,6 +23,9 @@ def template():
         content = tomllib.loads(path.read_text("utf-8"))
         for text in (content["title"], content["note"], *(s["caption"] for s in content.get("step", []))):
             catalogue.add(text)
+        for sphere in content.get("sphere", []):
+            if "name" in sphere:
+                catalogue.add(sphere["name"], context="body")
     return catalogue
 
 

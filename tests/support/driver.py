@@ -13,6 +13,7 @@ from app.text import language
 from app.window.window import Window
 
 FRAME = 1 / 60
+_OF_THE_WORLD = ("walls", "box", "wall_e", "gravity", "stick", "radius_follows_mass")
 
 
 class Driver:
@@ -55,7 +56,8 @@ class Driver:
         return at[0] * self.ui.painter.scale, at[1] * self.ui.painter.scale
 
     def place(self, name):
-        """The middle of a control, scrolled into view by the wheel if need be."""
+        """The middle of a control, unfolded and scrolled into view by the wheel if need be."""
+        self.unfold(name)
         for _ in range(200):
             control = self.ui.find(name)
             assert control, f"no control {name} among {[each.name for each in self.ui.controls]}"
@@ -65,6 +67,13 @@ class Driver:
             self.wheel((area.x + 3, area.centery), 1 if control.rect.y < area.y else -1)
             self.frames()
         raise AssertionError(f"{name} cannot be reached")
+
+    def unfold(self, name):
+        kind, *rest = name.split(".")
+        own = kind in ("position", "velocity", "radius", "name", "look", "own_e")
+        fold = f"more.{next(filter(str.isdecimal, rest), '')}" if own else "world" if kind in _OF_THE_WORLD else ""
+        if not self.ui.find(name) and fold not in self.shell.unfolded and self.ui.find(fold):
+            self.click(fold)
 
     def on_stage(self, point):
         return tuple(self.shell.stage.camera.project(point)[0, :2])
@@ -112,6 +121,7 @@ class Driver:
 
     def reads(self, name):
         """The number in a field."""
+        self.place(name)
         return self.texts(self.ui.find(name).rect)[-1]
 
     def drag(self, start, end, steps=8, button=1):

@@ -1,14 +1,16 @@
 """Position, velocity, momentum and kinetic energy against time. The cursor is the timeline's."""
 
+from functools import partial
+
 import numpy as np
+import pygame
 from pygame import FRect
 
-from app.drawing.painter import SMALL
-from app.panels.parts import badge, note
+from app.panels.parts import badge, badge_width, note
 from app.stage.sketch import color_of
 from app.state.trace import Excerpt
-from app.text import words
-from app.widgets.control import Control, Pointer
+from app.text import numbers, words
+from app.widgets.control import Control, Key, Pointer
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -38,7 +40,7 @@ def _overall(shell: Shell, excerpt: Excerpt) -> tuple[str, Array] | None:
 
 def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, painter, graph = shell.lab, ui.painter, shell.lab.view.graph
-    now, unit, scales = lab.source.time, lab.player.time_unit, lab.scales
+    now, unit, scales = lab.source.time, lab.watched_time, lab.scales
     end = max(min(lab.source.latest, now + _MOST_SPAN * unit / 2), lab.source.earliest + _LEAST_SPAN * unit)
     start = max(lab.source.earliest, end - _MOST_SPAN * unit)
     spheres = list(dict.fromkeys(lab.selection.spheres + lab.selection.followed))[:_MOST_LINES]
@@ -77,24 +79,50 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
         def scrub(pointer: Pointer, plot: Plot = plot) -> None:
             lab.player.go_to(plot.x_at(pointer.at[0]))
 
-        ui.add(Control(f"plot.{axis}", plot.area, press=scrub, drag=scrub))
+        control = Control(f"plot.{axis}", plot.area, press=scrub, drag=scrub, key=partial(_step, shell))
+        if (index := plot.pointed(ui, control, excerpt.times, now)) is not None:
+            named = [
+                (lab.name(sphere), values, painter.theme.legible(color_of(lab, sphere)))
+                for sphere, values in lines.items()
+            ]
+            named += [(*overall, painter.theme.ink)] if overall else []
+            read = [(float(values[index, axis]), name, color) for name, values, color in named]
+            texts = [
+                (y, f"{name}: {words.with_unit(numbers.short(y, scale=scale), quantity)}", color)
+                for y, name, color in read
+            ]
+            plot.show_values(
+                excerpt.times[index], "t = " + words.with_unit(numbers.short(excerpt.times[index]), "time"), texts
+            )
     if overall:
-        label = painter.text(overall[0], (rect.x + 26, area.bottom - 10), SMALL)
+        label = painter.text(overall[0], (rect.x + 26, area.bottom - 0.8 * painter.chart_size), painter.chart_size + 1)
         painter.box(FRect(rect.x, label.centery - 1.7, 20, 3.4), painter.theme.ink)
     if graph == "kinetic" and lab.player.has_turned:
         text = _("Each line is a centre’s own motion. The total also has the spheres’ spin about their centres.")
         return note(ui, text, rect, area.bottom + 4)
-    return area.bottom if lines else note(ui, _("Select a sphere to follow it too."), rect, area.bottom + 4)
+    return (
+        area.bottom
+        if lines or ui.exporting
+        else note(ui, _("Select a sphere to follow it too."), rect, area.bottom + 4)
+    )
+
+
+def _step(shell: Shell, key: Key) -> bool:
+    if direction := {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}.get(key.code, 0):
+        shell.lab.player.step(direction, shell.lab.view.speed)
+    return bool(direction)
 
 
 def _name_lines(ui: Ui, shell: Shell, plot: Plot, times: Array, lines: dict[int, Array]) -> None:
-    """Each line ends in its sphere's number, so that colour is not the only clue."""
-    taken: list[Array] = []
+    """Each line ends in its sphere's name, so that colour is not the only clue."""
+    taken: list[FRect] = []
+    radius = 0.7 * ui.painter.chart_size
     for sphere, values in lines.items():
         if len(values) and np.isfinite(values[-1]):
-            place = plot.place(max(times[-1], plot.x[0]), values[-1])[0] + [10, 0]
-            shift = 16 if place[0] < plot.area.centerx else -16
-            while any(abs(place - other).max() < 15 for other in taken):
-                place[0] += shift
-            taken.append(place)
-            badge(ui, shell, sphere, place, 8)
+            x, y = plot.place(max(times[-1], plot.x[0]), values[-1])[0]
+            rect = FRect(x + 2, y - radius, badge_width(ui, shell, sphere, radius, 110), 2 * radius)
+            rect.right = min(rect.right, plot.area.right + 20)
+            while rect.collidelist(taken) >= 0:
+                rect.x += 4 if x < plot.area.centerx else -4
+            taken.append(rect)
+            badge(ui, shell, sphere, rect.center, radius, 110)

@@ -5,14 +5,15 @@ import math
 import numpy as np
 from pygame import FRect
 
-from app.drawing.painter import SMALL
 from app.drawing.theme import mix
 from app.panels.parts import badge, note
 from app.stage.sketch import color_of
 from app.text import numbers, words
+from app.widgets.control import Control
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from app.window.shell import Shell
+from physics import Burst
 from physics.observables import kinetic_energies, maxwell, momenta
 from physics.support.arrays import Array
 from physics.support.messages import _
@@ -67,10 +68,10 @@ def _draw_chain(
     aside = run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
     if up and (starts[:-1] - middle).mean(axis=0) @ aside > 1:  # on the side away from the chain
         aside = -aside
-    plate = FRect(0, 0, painter.width(_("total"), SMALL, True) + 6, 17)
+    plate = FRect(0, 0, painter.width(_("total"), painter.chart_size + 1, True) + 6, 17)
     plate.center = tuple(middle + aside * [34, 19])
     painter.box(plate, theme.surface)
-    painter.text(_("total"), plate.center, SMALL, align="center", bold=True)
+    painter.text(_("total"), plate.center, painter.chart_size + 1, align="center", bold=True)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
         # A little to its own left, so that an arrow which doubles back does not hide the last.
         aside = (tip - start)[::-1] * [1, -1] * 4 * bool(up) / max(math.dist(start, tip), 1e-9)
@@ -79,9 +80,22 @@ def _draw_chain(
         length = math.dist(start, tip)
         aside = (tip - start)[::-1] * [1, -1] * 18 / length if up and length > 1 else np.array([0, -14])
         if sphere is None:
-            painter.text(_("the rest"), (start + tip) / 2 + aside, SMALL, theme.muted, "center")
+            painter.text(_("the rest"), (start + tip) / 2 + aside, painter.chart_size + 1, theme.muted, "center")
         elif length > 8 or len(spheres) <= 5:
-            badge(ui, shell, sphere, (start + tip) / 2 + aside, 8.5)
+            badge(ui, shell, sphere, (start + tip) / 2 + aside, 0.7 * painter.chart_size, 110)
+    middles = (starts + tips) / 2
+    if ui.is_hot(ui.add(Control(f"plot.{up or 0}", plot.area)).name):
+        index = int(np.hypot(*(middles - ui.pointer.at).T).argmin())
+        name = (
+            _("total")
+            if index == len(spheres)
+            else shell.lab.name(sphere)
+            if (sphere := spheres[index])
+            else _("the rest")
+        )
+        momentum = chain[-1] if index == len(spheres) else chain[index + 1] - chain[index]
+        text = words.with_unit(numbers.vector(momentum, scale=abs(chain).max()), "momentum")
+        plot.show_text(ui.pointer.at[0], [(f"{name}: {text}", theme.ink)])
 
 
 def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
@@ -111,8 +125,10 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
         )
     others = [(_("centre\nof mass"), moment.centre_energy, theme.muted)]
     others *= lab.view.frame == "centre"
-    others += [(_("turning"), moment.turning_energy, theme.momentum)] * lab.player.has_turned
+    others += [(_("turning"), moment.turning_energy, theme.turning)] * lab.player.has_turned
     others += [(_("potential"), moment.potential_energy, theme.guess)] * bool(moment.gravity.any())
+    has_bursts = lab.editable and any(isinstance(part, Burst) for part in lab.world.parts.values())
+    others += [(_("stored"), moment.stored_energy, theme.impulse)] * has_bursts
     others.append((_("lost"), moment.lost, theme.danger))
     bars += [(name, energy * (abs(energy) > numbers.ROUNDING * usual), color) for name, energy, color in others]
     texts = [numbers.running(bar[1], usual) if lab.player.falling else numbers.steady(bar[1]) for bar in bars]
@@ -132,12 +148,18 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     room = plot.area.width / len(bars)
     for index, (name, energy, color) in enumerate(bars):
         bar = plot.bar(index + 0.18, index + 0.82, energy, color)
-        painter.text(texts[index], (bar.centerx, bar.y - 10), SMALL + 1, None, "center", True, room)
+        painter.text(texts[index], (bar.centerx, bar.y - 10), painter.chart_size + 2, None, "center", True, room)
         if isinstance(name, int):
-            badge(ui, shell, name, (bar.centerx, plot.area.bottom + 17), 10)
+            badge(ui, shell, name, (bar.centerx, plot.area.bottom + 17), 0.83 * painter.chart_size, room - 4)
         else:
             for line, text in enumerate(name.split("\n")):
-                painter.text(text, (bar.centerx, plot.area.bottom + 17 + 15 * line), SMALL, align="center", room=room)
+                painter.text(
+                    text,
+                    (bar.centerx, plot.area.bottom + 17 + (painter.chart_size + 3) * line),
+                    painter.chart_size + 1,
+                    align="center",
+                    room=room,
+                )
     return rect.bottom
 
 
@@ -175,5 +197,12 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
         for left, count in zip(edges, found, strict=False):
             plot.bar(left + 0.06 * edges[1], left + 0.94 * edges[1], count, color)
         plot.line(smooth, curve, painter.theme.ink)
+        middles = (edges[:-1] + edges[1:]) / 2
+        if (bar := plot.pointed(ui, Control(f"plot.{index}", plot.area), middles)) is not None:
+            span = words.with_unit(" – ".join(map(numbers.short, edges[bar : bar + 2])), "speed")
+            expected = float(np.interp(middles[bar], smooth, curve))
+            values = [(float(found[bar]), _("Spheres: {count}").format(count=found[bar]), painter.theme.legible(color))]
+            values.append((expected, _("Maxwell: {count}").format(count=numbers.short(expected, 3)), painter.theme.ink))
+            plot.show_values(middles[bar], span, values)
     text = _("Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy shared equally.")
     return note(ui, text.format(dimensions=moment.dimensions), rect, area.bottom + 4) - 8

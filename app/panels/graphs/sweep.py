@@ -7,11 +7,11 @@ import numpy as np
 from pygame import FRect
 
 from app.dialogs import exporting
-from app.drawing.painter import SMALL
 from app.panels.parts import badge, note
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
+from app.widgets.control import Control
 from app.widgets.plot import Plot, round_range
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
@@ -32,8 +32,9 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
     variables = {"e": "e", "mass_ratio": _("Mass ratio"), "offset": _("Offset")}
     shown = {"velocities": _("Velocities"), "energy": _("Energy lost"), "angle": _("Angle")}
     rows = Rows(rect, rect.y)
-    segments(ui, "sweep", rows.take(_ROW), variables, view.sweep, partial(setattr, view, "sweep"))
-    segments(ui, "sweep_shows", rows.take(_ROW), shown, view.sweep_shows, partial(setattr, view, "sweep_shows"))
+    if not ui.exporting:
+        segments(ui, "sweep", rows.take(_ROW), variables, view.sweep, partial(setattr, view, "sweep"))
+        segments(ui, "sweep_shows", rows.take(_ROW), shown, view.sweep_shows, partial(setattr, view, "sweep_shows"))
     if shot.stick and (view.sweep == "e" or view.sweep_shows == "angle"):
         text = _(
             "Spheres that stick leave as one, whatever e is. "
@@ -51,7 +52,7 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
     on_axis = np.log10 if ratio else np.asarray
     x_title = {"e": _("Restitution e"), "mass_ratio": "m₂ / m₁", "offset": _("Offset") + " / (r₁ + r₂)"}[view.sweep]
     ticks = {math.log10(value) + 1e-12: numbers.short(value) for value in (0.1, 0.3, 1, 3, 10)} if ratio else None
-    area = FRect(rect.x, rect.y + 2 * _ROW + 14, rect.width - 10, max(rect.height - 2 * _ROW - 50, 170))
+    area = FRect(rect.x, rows.y + 4, rect.width - 10, max(rect.bottom - rows.y - 40, 170))
     plot = Plot(
         painter,
         area,
@@ -70,7 +71,17 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
         painter.discs(points, 4.5, color)
         if sphere:
             badge(ui, shell, sphere, points[-1] + [14, 0], 8)
+    xs = on_axis(result.theory[:, 0])
+    if (index := plot.pointed(ui, Control("plot.0", plot.area), xs)) is not None:
+        values = [(float(y), numbers.short(y, scale=least), theme.ink) for y in result.theory[index, columns]]
+        if len(columns) == 2:
+            named = zip(lab.moment.ids[:2].tolist(), values, strict=True)
+            values = [(y, f"{lab.name(s)}: {text}", theme.legible(color_of(lab, s))) for s, (y, text, _ink) in named]
+        plot.show_values(xs[index], f"{x_title} = {numbers.short(result.theory[index, 0])}", values)
     label, export = across(Rows(rect, area.bottom + 2).take(_ROW), FILL, button_width(ui, _("Save as CSV…")), gap=6)
-    painter.text(_("Points: simulated. Line: theory."), label.midleft, SMALL, theme.muted, room=label.width)
-    button(ui, "sweep.export", export, partial(exporting.sweep, shell, result), _("Save as CSV…"))
+    painter.text(
+        _("Points: simulated. Line: theory."), label.midleft, painter.chart_size + 1, theme.muted, room=label.width
+    )
+    if not ui.exporting:
+        button(ui, "sweep.export", export, partial(exporting.sweep, shell, result), _("Save as CSV…"))
     return export.bottom

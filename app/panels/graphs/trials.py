@@ -31,7 +31,7 @@ def draw_trials(ui: Ui, shell: Shell, rect: FRect) -> float:
         ("trials.export", _("Save as CSV…"), partial(exporting.trials, shell)),
         ("trials.clear", _("Clear"), partial(_clear, shell)),
     ]
-    y = button_row(ui, rect.x, rect.y, rect.width, buttons) + 4
+    y = rect.y if ui.exporting else button_row(ui, rect.x, rect.y, rect.width, buttons) + 4
     numbered = list(enumerate(trials, 1))[::-1]
     for (scene, dimensions), group in groupby(numbered, lambda each: (each[1].scene, len(each[1].hit.v1))):
         ui.painter.text(scene, (rect.x, y + 12), SMALL + 1, ui.painter.theme.accent, bold=True, room=rect.width)
@@ -69,10 +69,11 @@ def _draw_line(ui: Ui, texts: Sequence[str], rect: FRect, y: float, color: int |
 def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect) -> None:
     hit = trial.hit
     speeds = math.hypot(*hit.v1, *hit.v1_after), math.hypot(*hit.v2, *hit.v2_after)  # these size the rounding
-    e = _("stuck together") if hit.kind == "stuck" else f"e = {numbers.short(hit.e)}"
+    e = {"stuck": _("stuck together"), "burst": _("burst")}.get(hit.kind, f"e = {numbers.short(hit.e)}")
     if words.sticks_and_turns(hit):
         e = _("stuck; {energy} is turning").format(energy=words.with_unit(numbers.short(hit.turning_after), "energy"))
-    masses = (f"m{k} = {words.with_unit(numbers.short(m), 'mass')}" for k, m in (("₁", hit.m1), ("₂", hit.m2)))
+    named = zip(trial.names, ("m₁ =", "m₂ ="), (hit.m1, hit.m2), strict=True)
+    masses = (f"{name or symbol} {words.with_unit(numbers.short(mass), 'mass')}" for name, symbol, mass in named)
     ui.painter.rule(rect.x, rect.y, rect.width)
     ui.painter.text(
         f"{number}.   " + "    ".join([e, *masses]), (rect.x, rect.y + 14), SMALL, bold=True, room=rect.width

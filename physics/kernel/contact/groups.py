@@ -7,7 +7,7 @@ from physics.kernel.broadphase.predict import pressing
 from physics.kernel.fixtures import fixture_of, gap_and_normal, is_fixed
 from physics.kernel.glue.bodies import are_one, catch_up_body, rigid_of, true_motion
 from physics.kernel.glue.turning import scaled_spin
-from physics.kernel.hits.deciding import cannot_hop, give, is_absorbed, restitution_with, sticks_to
+from physics.kernel.hits.deciding import cannot_hop, give, is_absorbed, restitution_of, sticks_to
 from physics.kernel.motion import calm_speed, motion_now, touch_gap
 from physics.kernel.state import GLUED, NOBODY, Body, Common, Engine, Vector
 from physics.kernel.ties import CENTRE, LONE, PART, SPIN, Contact, Glue, Member, Rest, Ties
@@ -90,7 +90,7 @@ def _is_pressing(common: Common, body: Body, other: Body, contact: Contact, rest
     """Whether two near bodies may press on each other within a heap's tick, and are not about to hit in earnest."""
     if sticks_to(common, other):
         return False
-    closing, size, e = contact.closing, contact.radius, restitution_with(common, other)
+    closing, size, e = contact.closing, contact.radius, contact.e
     touching = contact.gap <= contact.blur + rest.skin * size
     if closing <= contact.calm or is_absorbed(closing, e, rest, size):
         reach = max(REACH * give(e) ** 2, 2.0 * rest.skin) * size + contact.blur
@@ -178,6 +178,7 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
                 dot(minus(v1, v2), normal),
             )
             contact.blur, contact.calm = touch_gap(common, x1, v1, v2, reach), calm_speed(body, other, v1, v2)
+            contact.e = restitution_of(engine, sphere, partner)
             if lasting:
                 waits = rest.stalls == 0 and _can_wait(
                     common.now, ties.rests, body, ties.rests[sphere], other, partner, slots

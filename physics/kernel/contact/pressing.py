@@ -11,7 +11,6 @@ from physics.kernel.state import BY_LASTING, BY_SOLVER, GLUED, LASTING, Body, Co
 from physics.kernel.ties import Rest, Ties
 from physics.kernel.tolerances import CREDIT, HEAPED_TICKS, NUDGE_BOUNCE, SKIN_RATE, STALLED
 from physics.kernel.vectors import along, dot, length, load, minus, store, times, unit
-from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
 
@@ -23,8 +22,8 @@ def _enter(body: Body, rest: Rest, host: Rest) -> None:
 
 
 @kernel
-def _nudge(common: Common, rests: Array, host: Rest, first: Body, second: Body, normal: Vector, until: float) -> float:
-    """Part a pair just enough to last until a time, if the heap's credit pays. Return the impulse, or −1."""
+def _nudge(common: Common, host: Rest, first: Body, second: Body, normal: Vector, until: float) -> float:
+    """Part a pair just enough to last until a time, if the heap's credit pays. Return the impulse, or else 0."""
     v1, v2, left = load(first.velocity), load(second.velocity), until - common.now
     closing, mass = dot(minus(v1, v2), normal), 1.0 / (1.0 / first.mass + 1.0 / second.mass)
     press = pressing(minus(load(second.acceleration), load(first.acceleration)), normal)
@@ -39,7 +38,7 @@ def _nudge(common: Common, rests: Array, host: Rest, first: Body, second: Body, 
     )
     credit = host.credit + CREDIT * lost - added - max(impulse * unbalanced, 0.0) * left
     if credit < 0.0 or impulse <= 0.0:
-        return -1.0
+        return 0.0
     host.credit = credit
     store(first.velocity, along(v1, normal, -impulse / first.mass))
     store(second.velocity, along(v2, normal, impulse / second.mass))
@@ -65,11 +64,11 @@ def press(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     if not (first.heaped or second.heaped):
         host.leader, host.skin, host.ticked, host.tick = sphere, 0.0, -math.inf, 0.0
         host.pace = pace_of(common, min(first.radius, second.radius), length(minus(v1, v2)))
-    until, impulse = min(engine.bodies[hosting].until, common.now + host.pace), -1.0
+    until, impulse = min(engine.bodies[hosting].until, common.now + host.pace), 0.0
     rests[host.leader].patience -= 1
     if host.skin > 0.0 and rests[host.leader].patience > 0 and first.kind != GLUED and second.kind != GLUED:
-        impulse = _nudge(common, rests, host, first, second, normal, until)
-    if impulse < 0.0 and not (begins or rests[host.leader].shaken) and common.now - host.ticked <= STALLED * host.tick:
+        impulse = _nudge(common, host, first, second, normal, until)
+    if impulse == 0.0 and not (begins or rests[host.leader].shaken) and common.now - host.ticked <= STALLED * host.tick:
         rests[sphere].stalls = max(rests[sphere].stalls, host.stalls) + 1
     for each in range(2 - fixed):
         body, rest = (second, rests[partner]) if each else (first, rests[sphere])
@@ -80,5 +79,5 @@ def press(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     if begins and common.recording:
         closing, mass = dot(minus(v1, v2), normal), 1.0 / (1.0 / first.mass + 1.0 / second.mass)
         lost = 0.5 * mass * closing**2 if impulse > 0.0 else 0.0
-        describe_bodies(new_entry(engine, LASTING, 0.0, max(impulse, 0.0), lost), first, second, normal, v1, v2)
-    return impulse < 0.0
+        describe_bodies(new_entry(engine, LASTING, 0.0, impulse, lost), first, second, normal, v1, v2)
+    return impulse == 0.0

@@ -1,7 +1,7 @@
 """What a meeting of two bodies is: a hit, or the start of lasting contact. Nothing here changes anything."""
 
 from physics.kernel.fixtures import is_fixed
-from physics.kernel.state import Body, Common
+from physics.kernel.state import Body, Common, Engine
 from physics.kernel.ties import Rest
 from physics.kernel.tolerances import ABSORBED, FULL_GIVE, LEAST_GIVE, LEAST_HOP, SKIN, STRAIN_LIMIT, TIGHT
 from physics.support.compiling import inline
@@ -13,10 +13,16 @@ def sticks_to(common: Common, partner: Body) -> bool:
 
 
 @inline
-def restitution_with(common: Common, partner: Body) -> float:
-    if is_fixed(partner):
-        return common.settings.wall_restitution
-    return 0.0 if common.settings.stick else common.settings.restitution
+def restitution_of(engine: Engine, sphere: int, partner: int) -> float:
+    """A sphere's own e replaces the scene's. Of two, the smaller holds."""
+    settings, fixed = engine.common[0].settings, is_fixed(engine.bodies[partner])
+    if settings.stick and not fixed:
+        return 0.0
+    if len(engine.traits):
+        own = min(engine.traits[sphere].restitution, engine.traits[sphere if fixed else partner].restitution)
+        if own <= 1.0:
+            return float(own)
+    return float(settings.wall_restitution if fixed else settings.restitution)
 
 
 @inline

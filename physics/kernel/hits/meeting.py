@@ -4,7 +4,7 @@ from physics.kernel.broadphase.predict import CROWDED, crowding, predict_among, 
 from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.fixtures import fixture_of, gap_and_normal, is_fixed
 from physics.kernel.glue.bodies import catch_up_body, rigid_of
-from physics.kernel.hits.deciding import added_strain, cannot_hop, is_absorbed, is_spent, restitution_with, sticks_to
+from physics.kernel.hits.deciding import added_strain, cannot_hop, is_absorbed, is_spent, restitution_of, sticks_to
 from physics.kernel.hits.recording import count_hit, describe_bodies, new_entry
 from physics.kernel.hits.responding import rest_on_wall, shake, speeds_of, turn
 from physics.kernel.law import rebound
@@ -66,7 +66,7 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     else:
         gap, normal = length(minus(x2, x1)) - first.radius - second.radius, unit(minus(x2, x1))
     v1n, v2n = dot(v1, normal), dot(v2, normal)
-    closing, calm, e = v1n - v2n, calm_speed(first, second, v1, v2), restitution_with(common, second)
+    closing, calm, e = v1n - v2n, calm_speed(first, second, v1, v2), restitution_of(engine, sphere, partner)
     strain = added_strain(common, first, second, closing, e)
     press = pressing(minus(pull2, pull1), normal) if common.accelerating else 0.0
     lasting = closing <= calm or is_spent(first, second, strain) or cannot_hop(closing, press, size)

@@ -15,7 +15,7 @@ from physics.kernel.fixtures import is_fixed
 from physics.kernel.glue.bodies import are_one, launch, rigid_of
 from physics.kernel.glue.joining import effective_mass, free_rows, join
 from physics.kernel.glue.turning import momentum_of
-from physics.kernel.hits.deciding import added_strain, restitution_with
+from physics.kernel.hits.deciding import added_strain
 from physics.kernel.hits.recording import count_hit, describe_bodies, describe_side, new_entry
 from physics.kernel.hits.responding import note_hit, shake, turn
 from physics.kernel.motion import book, catch_up
@@ -50,7 +50,7 @@ def _bring_forward(contacts: Array, spare: Array, group: int) -> int:
 
 
 @kernel
-def _find_impulses(common: Common, bodies: Array, members: Array, contacts: Array, rebounds: bool) -> None:
+def _find_impulses(common: Common, members: Array, contacts: Array, rebounds: bool) -> None:
     """Stop the closing, then give back e times each impulse (Poisson's form of the law)."""
     fastest, wedged, most_steps = 0.0, False, 50 + 4 * len(contacts)
     for index in range(len(contacts)):
@@ -65,14 +65,14 @@ def _find_impulses(common: Common, bodies: Array, members: Array, contacts: Arra
         contact = contacts[index]
         stored += contact.impulse * contact.response
         absorbed += contact.impulse * contact.closing
-        least_e = least_e if contact.wedged else min(least_e, restitution_with(common, bodies[contact.partner]))
+        least_e = least_e if contact.wedged else min(least_e, contact.e)
     for index in range(len(contacts)):
         contact = contacts[index]
         # Only impulses in the same proportions keep a wedge shut.
-        e = least_e if wedged else restitution_with(common, bodies[contact.partner])
+        e = least_e if wedged else contact.e
         contact.direction = e * contact.impulse if rebounds else 0.0
     # `exact` keeps an elastic round's energy whatever error the solver left. `most` matters only
-    # when walls and spheres differ in e, where the plain rebound could gain energy.
+    # when the contacts differ in e, where the plain rebound could gain energy.
     exact = max(absorbed / stored, 0.0) if stored > 0.0 else 0.0
     most = min(1.0, math.sqrt(max(stored, 0.0) / max(respond(members, contacts, 0.0), 1e-300)))
     for index in range(len(contacts)):
@@ -121,14 +121,14 @@ def describe_glued(entry: Entry, glue: Glue, members: Array, contact: Contact) -
 def _resolve(engine: Engine, ties: Ties, contacts: Array, rebounds: bool) -> None:
     """Without `rebounds`, this only takes away the velocities that a wedge forbids."""
     common, bodies, members = engine.common[0], engine.bodies, ties.members
-    _find_impulses(common, bodies, members, contacts, rebounds)
+    _find_impulses(common, members, contacts, rebounds)
     shared, speeds = 0, 0.0
     for index in range(len(contacts)):
         contact = contacts[index]
         first, second = bodies[contact.sphere], bodies[contact.partner]
         shared += contact.impulse > 0.0
         speeds = max(speeds, length(load(members[contact.first].before)) + length(load(contact.drift)))
-        contact.strain = added_strain(common, first, second, contact.closing, restitution_with(common, second))
+        contact.strain = added_strain(common, first, second, contact.closing, contact.e)
         contact.strain = min(contact.strain, 0.0) if contact.wedged else contact.strain
     for index in range(len(contacts)):
         contact = contacts[index]
@@ -150,7 +150,7 @@ def _resolve(engine: Engine, ties: Ties, contacts: Array, rebounds: bool) -> Non
             book(common, BY_LASTING, -lost, load(first.position), times(normal, -contact.impulse * is_fixed(second)))
         if common.recording:
             kind = LASTING if not rebounds else SIMULTANEOUS if shared > 1 else HIT
-            entry = new_entry(engine, kind, restitution_with(common, second) * rebounds, contact.impulse, lost)
+            entry = new_entry(engine, kind, contact.e * rebounds, contact.impulse, lost)
             v1 = load(contact.velocity)
             v2 = ZERO if contact.second == 0 else plus(v1, load(contact.drift))
             v2 = v2 if contact.second_spin else load(members[contact.second].before)

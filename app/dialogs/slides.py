@@ -1,0 +1,46 @@
+"""Choosing what a picture for a slide shows."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect
+
+from app.dialogs.exporting import at_once, export
+from app.exports.pictures import write_still
+from app.panels.slide import draw_slide
+from app.widgets.buttons import checkbox, segments
+from app.widgets.rows import FILL, across
+from app.widgets.ui import Ui
+from app.window.shell import Shell
+from physics.support.file_kinds import FileKind
+from physics.support.messages import _
+
+
+@dataclass
+class _Choice:
+    has_card: bool
+    content: str
+    with_stage: bool = True
+
+    def __call__(self, ui: Ui, row: FRect) -> None:
+        choices = {"stage": _("Stage"), "card": _("Card"), "table": _("Table"), "graph": _("Graph")}
+        choices = {name: label for name, label in choices.items() if name != "card" or self.has_card}
+        chooser, switch = across(row, FILL, 220, gap=16)
+        segments(ui, "files.content", chooser, choices, self.content, partial(setattr, self, "content"))
+        if self.content != "stage":
+            checkbox(
+                ui, "files.stage", switch, _("With the stage"), self.with_stage, partial(setattr, self, "with_stage")
+            )
+
+
+def export_slide(shell: Shell) -> None:
+    """It starts with what the panel shows."""
+    lab, tab = shell.lab, shell.lab.view.tab
+    has_card = not lab.guessing and lab.player.picked is not None and bool(lab.source.hit(lab.player.picked))
+    choice = _Choice(has_card, "graph" if tab == "graphs" else "card" if tab == "collision" and has_card else "stage")
+
+    def write(path: Path) -> None:
+        write_still(draw_slide(shell, choice.content, choice.with_stage), path)
+
+    export(shell, _("Save a picture"), ".png", FileKind.PICTURE, at_once(write), choice)

@@ -1,0 +1,126 @@
+"""Inside the hit: force, velocities and energy over a chosen contact time."""
+
+from functools import partial
+
+import numpy as np
+from pygame import FRect
+
+from app.drawing.theme import mix
+from app.panels.fields import label
+from app.stage.sketch import color_of
+from app.text import numbers, words
+from app.widgets.buttons import checkbox
+from app.widgets.control import Control
+from app.widgets.inputs import FIELD_HEIGHT, number_field
+from app.widgets.plot import Plot, round_range
+from app.widgets.rows import FILL, Rows, across
+from app.widgets.ui import Ui
+from app.window.shell import Shell
+from physics import Collision
+from physics.inside import Inside, inside
+from physics.support import validation
+from physics.support.messages import _
+
+_USUAL_SQUEEZE = 0.3  # radii
+_LEAST_PLOT = 96.0
+Curve = tuple[str, str, int]  # its field, its name and its colour
+
+
+def _contact_times(shell: Shell, hit: Collision) -> list[float]:
+    view, radius = shell.lab.view, min(hit.r1, hit.r2 or hit.r1)
+    first = view.contact_time or numbers.round_step(_USUAL_SQUEEZE * radius / abs(hit.v1n - hit.v2n or 1))
+    return [first, *[view.other_contact_time] * bool(view.other_contact_time)]
+
+
+def _draw_fields(ui: Ui, shell: Shell, times: list[float], rows: Rows) -> None:
+    view = shell.lab.view
+
+    def change(key: str, value: float) -> None:
+        setattr(view, key, validation.positive(value, _("Contact time")))
+
+    caption, first, switch, second = across(rows.take(FIELD_HEIGHT), FILL, 100, 112, 100 * (len(times) > 1), gap=6)
+    label(ui, _("Contact time"), caption)
+    number_field(ui, "contact_time", first, times[0], partial(change, "contact_time"), "time")
+    compare = partial(setattr, view, "other_contact_time")
+    checkbox(ui, "compare", switch, _("Compare"), len(times) > 1, lambda on: compare(float(f"{5 * times[0] * on:.6g}")))
+    if len(times) > 1:
+        number_field(ui, "other_contact_time", second, times[1], partial(change, "other_contact_time"), "time")
+
+
+def _draw_plot(
+    ui: Ui, area: FRect, models: list[Inside], title: str, quantity: str, curves: list[Curve], last: bool
+) -> None:
+    painter, end = ui.painter, max(float(model.times[-1]) for model in models)
+    values = np.concatenate([getattr(model, field) for model in models for field, _name, _color in curves])
+    time_title = words.heading(_("Time from the first touch"), "time") * last
+    plot = Plot(painter, area, (0, 1.04 * end), round_range(values, 0), time_title, words.heading(title, quantity))
+    for number, model in reversed(list(enumerate(models))):
+        for field, _name, color in curves:
+            ys, ink = getattr(model, field), mix(color, painter.theme.surface, 0.45 * number)
+            if field == "forces":
+                painter.polygon(plot.place([0, *model.times, model.times[-1]], [0, *ys, 0]), ink, 0.2)
+            plot.line(np.r_[model.times, 1.04 * end], np.r_[ys, ys[-1]], ink, 2.6)
+    x = area.right
+    for _field, name, color in curves[::-1] * (len(curves) > 1):
+        x = (
+            painter.text(
+                name, (x, area.y + 0.75 * painter.chart_size), painter.chart_size + 1, color, "right", True, 100
+            ).x
+            - 12
+        )
+    times = np.unique(np.concatenate([model.times for model in models]))
+    if (index := plot.pointed(ui, Control(f"inside.{quantity}", plot.area), times)) is not None:
+        read = [
+            (float(np.interp(times[index], m.times, getattr(m, field))), name, color)
+            for m in models
+            for field, name, color in curves
+        ]
+        texts = [
+            (y, f"{name}: {words.with_unit(numbers.short(y, scale=abs(values).max()), quantity)}", color)
+            for y, name, color in read
+        ]
+        plot.show_values(times[index], "t = " + words.with_unit(numbers.short(times[index]), "time"), texts)
+
+
+def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
+    lab, painter, theme, rows = shell.lab, ui.painter, ui.painter.theme, Rows(rect, rect.y)
+    models = [inside(hit, time) for time in _contact_times(shell, hit)]
+    if not (ui.exporting or shell.presenting):
+        _draw_fields(ui, shell, [float(model.times[-1]) for model in models], rows)
+    bodies = [
+        (f"v{k}", lab.name(s), theme.legible(color_of(lab, s))) for k, s in ((1, hit.first), (2, hit.second)) if s
+    ]
+    plots: list[tuple[str, str, list[Curve]]] = [
+        (_("Force"), "force", [("forces", _("Force"), theme.impulse)]),
+        (_("Velocity") if len(hit.v1) == 1 else _("Velocity along the force"), "speed", bodies),
+        (_("Energy"), "energy", [("stored", _("stored"), theme.accent), ("lost", _("lost"), theme.danger)]),
+    ]
+    facts = [
+        (words.heading(_("Contact time"), "time"), [model.times[-1] for model in models]),
+        (words.heading(_("Greatest force"), "force"), [model.peak_force for model in models]),
+        (words.heading(_("Mean force"), "force"), [model.mean_force for model in models]),
+    ]
+    text = _("A model: a spring that gives e = {e} and never pulls.").format(e=numbers.short(hit.e))
+    size = painter.chart_size + 1
+    painter.text(text, rows.take(size).midleft, size, theme.muted, room=rect.width)
+    height = max((rect.bottom - rows.y - 1.5 * size - 10 - len(facts) * (size + 5) * ui.exporting) / 3, _LEAST_PLOT)
+    area = words.with_unit(numbers.short(models[0].impulse), "impulse")
+    painter.text(
+        _("area = impulse = {value}").format(value=area),
+        (rect.right, rows.y + 0.6 * size),
+        size,
+        theme.impulse,
+        "right",
+        True,
+        0.68 * rect.width,
+    )
+    for index, plot in enumerate(plots):
+        _draw_plot(ui, rows.take(height + 1.5 * size * (index == 2)).inflate(-4, 4), models, *plot, last=index == 2)
+    for title, values in facts:
+        row = rows.take(size)
+        painter.text(title, row.midleft, size, theme.muted, room=row.width - 7 * size * len(values))
+        for place, value in enumerate(values[::-1]):
+            painter.text(
+                numbers.short(value), (row.right - 7 * size * place, row.centery), size, align="right", bold=True
+            )
+    return rows.y

@@ -1,0 +1,109 @@
+"""The stage in the window, with the controls that sit on its edges and the grips that lie on it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pygame import FRect
+
+from app.drawing.painter import PRESENTED
+from app.panels.parts import action_button
+from app.stage.captions import FOOT
+from app.stage.gestures import Gestures
+from app.state.documents import Lesson
+from app.text import words
+from app.widgets.buttons import HEIGHT, button, button_width, segments
+from app.widgets.control import Control
+from app.widgets.inputs import text_field
+from app.widgets.ui import Ui
+from app.window.actions import ACTIONS
+from app.window.shell import Shell
+from physics.support.messages import _
+
+_LESSON_CONTROLS = 130.0
+_GRIP = 24.0  # its width to the pointer
+
+
+def _foot_controls(ui: Ui, shell: Shell) -> list[tuple[float, Callable[[FRect], None]]]:
+    """Each one's width, and how to draw it."""
+    lab, player, camera, found = shell.lab, shell.lab.player, shell.stage.camera, []
+
+    def add_segments(name: str, choices: dict[object, str], chosen: object, choose: Callable[..., object]) -> None:
+        width = sum(button_width(ui, text) - 6 for text in choices.values())
+        found.append((width, lambda rect: segments(ui, name, rect, choices, chosen, choose)))
+
+    def add_button(name: str, label: str, click: Callable[[], object]) -> None:
+        found.append((button_width(ui, label), lambda rect: button(ui, name, rect, click, label, style="primary")))
+
+    if camera.deep:
+        sides: dict[object, str] = {"slant": _("3D"), "top": _("Top"), "front": _("Front"), "side": _("Side")}
+        add_segments("look", sides, camera.side, camera.look_from)
+    if player.examined and not lab.guessing:
+        add_segments(
+            "side",
+            {side: words.side_of_hit(side) for side in (False, True)},
+            player.after,
+            partial(setattr, player, "after"),
+        )
+    elif any(burst.time is None for burst in lab.moment.bursts.values()) and (fire := ACTIONS["fire"].bound(shell)):
+        add_button("fire", _("Fire now"), fire)
+    elif shell.stage.has_strays and not player.playing and (bring_back := ACTIONS["bring_back"].bound(shell)):
+        add_button("strays", _("Bring spheres back"), bring_back)
+    return found
+
+
+def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
+    document = shell.lab.document
+    lesson = document.content if isinstance(document.content, Lesson) else None
+    ui.add(
+        Control(
+            "stage", stage, press=gestures.press, drag=gestures.drag, release=gestures.release, wheel=gestures.wheel
+        )
+    )
+    gestures.point_at(ui.pointer.at if ui.is_hot("stage") else None)
+    controls, had_strays, spare = _foot_controls(ui, shell), shell.stage.has_strays, _LESSON_CONTROLS * bool(lesson)
+    size = PRESENTED if shell.presenting else 17
+    shell.stage.draw(ui.painter, stage, size, spare, controls=sum(width + 8 for width, _draw in controls))
+    ui.unsettled |= shell.stage.has_strays != had_strays
+    if shell.lab.editable:
+        _draw_caption_field(ui, shell, FRect(stage.x + 10, stage.y + 9, stage.width - 20 - spare, 32))
+    _draw_grips(ui, shell, gestures)
+    x = stage.x + 14
+    for width, draw in controls:
+        draw(FRect(x, stage.bottom - FOOT + 4, width, FOOT - 8))
+        x += width + 8
+    if shell.touched:  # many boards sense only one finger
+        for place, (name, icon) in enumerate((("fit", "fit"), ("zoom_out", "minus"), ("zoom_in", "plus"))):
+            rect = FRect(stage.right - 54, shell.stage.camera.viewport.bottom - 46 - 48 * place, 42, 42)
+            action_button(ui, shell, name, rect, icon, style="quiet", prefix="stage.")
+    if lesson:
+        left = stage.right - _LESSON_CONTROLS - 6
+        action_button(ui, shell, "previous_step", FRect(left, stage.y + 9, HEIGHT, HEIGHT), "left", style="quiet")
+        ui.painter.text(
+            f"{document.step + 1} / {len(lesson.steps)}", (left + 62, stage.y + 26), align="center", bold=True, room=56
+        )
+        action_button(ui, shell, "next_step", FRect(left + 90, stage.y + 9, HEIGHT, HEIGHT), "right", style="primary")
+
+
+def _draw_caption_field(ui: Ui, shell: Shell, rect: FRect) -> None:
+    """It is unseen until it is clicked, or reached with Tab."""
+    editing = bool(ui.editor and ui.editor.name == "caption")
+    with ui.painter.clipped(rect if editing else FRect(0, 0, 0, 0)):
+        control = text_field(ui, "caption", rect, " ".join(shell.lab.caption.split()), shell.lab.set_caption)
+    control.reach, control.tooltip = rect, _("Click to write your own caption") * (not editing and not shell.presenting)
+
+
+def _draw_grips(ui: Ui, shell: Shell, gestures: Gestures) -> None:
+    painter, camera = ui.painter, shell.stage.camera
+    with painter.clipped(camera.viewport):
+        for grip in shell.stage.grips():
+            if not abs(place := camera.project(grip.point)[0, :2]).sum() < 1e6:
+                continue
+            control = Control(
+                f"grip.{grip.name}",
+                FRect(place[0], place[1], 0, 0).inflate(_GRIP, _GRIP),
+                key=partial(gestures.nudge, grip),
+            )
+            control.press, control.drag, control.release = partial(gestures.take, grip), gestures.drag, gestures.release
+            radius = 8.5 if ui.is_hot(ui.add(control).name) else 7.0
+            painter.discs(place, radius, painter.theme.surface, alpha=0.7)
+            painter.discs(place, radius, painter.theme.accent, rim=2.2)

@@ -1,0 +1,79 @@
+"""Below the bodies: making two of them meet, and the walls, gravity and sticking."""
+
+from functools import partial
+
+from app.drawing.painter import BODY, SMALL
+from app.panels.fields import label, vector_fields
+from app.state import operations, problems
+from app.widgets.buttons import button, button_width, checkbox, fold
+from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
+from app.widgets.rows import FILL, Rows, across
+from app.widgets.ui import Ui
+from app.window.shell import Shell
+from physics import edits
+from physics.support.messages import _
+
+_SWITCH = 126.0  # its width
+
+
+def draw_meeting_row(ui: Ui, shell: Shell, rows: Rows) -> None:
+    lab, title = shell.lab, _("Make them meet")
+    count = lab.moment.dimensions - 1
+
+    def meet(offset: list[float]) -> None:
+        problems.make_them_meet(lab, tuple(offset))
+        shell.offset[:count] = offset
+
+    action, caption, fields = across(
+        rows.take(FIELD_HEIGHT + 2), button_width(ui, title), FILL, (0, 96, 152)[count], gap=6
+    )
+    tooltip = _("Place the two so that their velocities bring them together")
+    button(ui, "meet", action, partial(meet, shell.offset[:count]), title, tooltip=tooltip)
+    if count:
+        ui.painter.text(_("offset"), caption.midright, SMALL + 0.5, ui.painter.theme.muted, "right", room=caption.width)
+    for axis, cell in enumerate(across(fields.inflate(0, -2), *[FILL] * count) if count else []):
+
+        def change(value: float, axis: int = axis) -> None:
+            meet([value if index == axis else old for index, old in enumerate(shell.offset[:count])])
+
+        number_field(ui, f"offset.{axis + 1}", cell, shell.offset[axis], change, "length")
+    rows.y += 10
+
+
+def draw_world_rows(ui: Ui, shell: Shell, rows: Rows) -> None:
+    lab, world = shell.lab, shell.lab.world
+
+    def set_wall_e(value: float, gesture: object = None) -> None:
+        lab.edit(edits.SetWallRestitution(value), gesture=gesture)
+
+    ui.painter.rule(rows.column.x, rows.y - 4, rows.column.width)
+    rows.y += 4
+    row, title = rows.take(FIELD_HEIGHT), _("World")
+    if not fold(ui, "world", row, title, shell.unfolded, bold=True):
+        summary = across(row, ui.painter.width(title, BODY, True) + 22, FILL)[1]
+        label(ui, _("walls · gravity · sticking"), summary)
+        return
+    switch, fields = across(rows.take(FIELD_HEIGHT), _SWITCH, FILL)
+    checkbox(ui, "walls", switch, _("Walls"), world.box is not None, partial(operations.set_walls, lab))
+    if world.box:
+        vector_fields(ui, "box", fields, world.box, lambda size: lab.edit(edits.SetBox(size)), "length")
+        caption, track, field = across(rows.take(FIELD_HEIGHT, indent=26), _SWITCH - 30, FILL, 66)
+        label(ui, _("e of the walls"), caption.inflate(4, 0).move(2, 0))
+        slider(ui, "wall_e.slider", track, world.wall_restitution, Scale(0, 1), set_wall_e)
+        number_field(ui, "wall_e", field, world.wall_restitution, set_wall_e)
+    switch, fields = across(rows.take(FIELD_HEIGHT), _SWITCH, FILL)
+    checkbox(ui, "gravity", switch, _("Gravity"), world.gravity is not None, partial(operations.set_gravity, lab))
+    if world.gravity:
+        vector_fields(ui, "gravity", fields, world.gravity, lambda g: lab.edit(edits.SetGravity(g)), "acceleration")
+    sticks = _("Spheres stick together")
+    checkbox(ui, "stick", rows.take(FIELD_HEIGHT), sticks, world.stick, lambda on: lab.edit(edits.SetStick(on)))
+    follows = partial(setattr, lab.view, "radius_follows_mass")
+    checkbox(
+        ui,
+        "radius_follows_mass",
+        rows.take(FIELD_HEIGHT),
+        _("Radius follows mass"),
+        lab.view.radius_follows_mass,
+        follows,
+    )
+    rows.y += 6

@@ -1,0 +1,143 @@
+"""The before-and-after table, under the stage."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pygame import FRect
+
+from app.drawing.painter import BODY, Painter
+from app.stage.sketch import color_of
+from app.state.comparison import Comparison, Side
+from app.state.lab import Lab
+from app.text import numbers, words, working
+from physics.observables import kinetic_energies, momenta
+from physics.support.messages import _, pgettext
+
+_GAP, _PAD = 14.0, 14.0
+_LEAST_SIZE = 0.8  # of the wanted size, under which before and after go on lines of their own
+_LONGEST_NAME = 16  # letters
+
+
+@dataclass(frozen=True)
+class _Row:
+    cells: list[str]
+    color: int | None = None
+    is_total: bool = False
+
+
+def _columns(lab: Lab, table: Comparison, side: Side | None) -> list[list[str]]:
+    """Velocity, momentum and energy: a cell for each body, one for turning if any body turns, and the total."""
+    turns = bool(table.before.turning or (table.after and table.after.turning))
+    if side is None:
+        guesses = lab.experiments.guesses if lab.view.predict else {}
+        typed = [
+            words.speed_and_angle(guesses[sphere] - lab.frame.velocity, units=False) + " ?"
+            if sphere in guesses
+            else "?"
+            for sphere in table.spheres
+        ]
+        return [
+            [*typed, *[""] * (turns + 1)],
+            [*["?"] * len(typed), *[""] * turns, "?"],
+            ["?"] * (len(typed) + turns + 1),
+        ]
+    velocities = lab.scales.cleaned(side.velocities, table.masses)
+    parts, energies = momenta(table.masses, velocities), kinetic_energies(table.masses, velocities).tolist()
+    energies += [side.turning] * turns
+    shown_parts = [numbers.vector(part, scale=abs(part).max()) for part in parts]
+    shown_energies = [numbers.short(energy) for energy in energies]
+    momentum = numbers.total_of(shown_parts, numbers.vector(parts.sum(axis=0), scale=10 * abs(parts).sum()))
+    return [
+        [*(words.speed_and_angle(v, False, abs(v).max()) for v in velocities), *[""] * (turns + 1)],
+        [*shown_parts, *[""] * turns, momentum],
+        [*shown_energies, numbers.total_of(shown_energies, numbers.short(sum(energies)))],
+    ]
+
+
+def _remark(lab: Lab, table: Comparison) -> str:
+    if not table.hits:
+        return _("There has been no hit yet.")
+    hit, *more = table.hits
+    time = words.with_unit(numbers.short(hit.time), "time")
+    facts = working.summary(hit)[:2]
+    if more:
+        lost = sum(each.energy_lost for each in table.hits)
+        facts = [(_("Energy lost"), words.with_unit(numbers.short(lost, 4, lab.scales.energy), "energy"))]
+    return "     ".join([f"t = {time}", *(f"{name}: {numbers.grouped(value)}" for name, value in facts)])
+
+
+class Board:
+    """Laid out for a width, so that the stage knows how much room to leave."""
+
+    def __init__(self, painter: Painter, lab: Lab, table: Comparison | None, width: float, size: float = BODY) -> None:
+        self.painter, self.size, self.width = painter, size, width
+        self.header: list[tuple[str, str]] = []
+        self.rows: list[_Row] = []
+        self.remark = _("With so many bodies, pick a hit to see its table.") if table is None else _remark(lab, table)
+        if table:
+            self._fill(lab, table, stacked=False)
+            if self._needed() * _LEAST_SIZE > width - 2 * _PAD:
+                self._fill(lab, table, stacked=True)
+            self.size *= min(1.0, (width - 2 * _PAD) / self._needed())
+
+    def _fill(self, lab: Lab, table: Comparison, stacked: bool) -> None:
+        before, after = _columns(lab, table, table.before), _columns(lab, table, table.after)
+        names = [
+            name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+            for name in map(lab.name, table.spheres)
+        ]
+        names += [_("turning")] * (len(before[0]) - len(names) - 1) + [_("total")]
+        masses = [numbers.short(mass) for mass in table.masses]
+        whole = numbers.total_of(masses, numbers.short(table.masses.sum()))
+        masses += [""] * (len(names) - len(masses) - 1) + [whole]
+        quantities = [("v", "speed"), ("p", "momentum"), (pgettext("kinetic energy", "E"), "energy")]
+        self.header, self.rows = [("", ""), (_("mass"), words.unit("mass"))], []
+        if stacked:
+            self.header += [("", ""), *((letter, words.unit(quantity)) for letter, quantity in quantities)]
+        else:
+            self.header += [
+                (words.at_side(letter, side), words.unit(q)) for letter, q in quantities for side in (False, True)
+            ]
+        for index, (name, mass) in enumerate(zip(names, masses, strict=True)):
+            color = (
+                self.painter.theme.legible(color_of(lab, table.spheres[index])) if index < len(table.spheres) else None
+            )
+            old, new = ([column[index] for column in side] for side in (before, after))
+            lines = [[name, mass, _("before"), *old], ["", "", _("after"), *new]]
+            lines = lines if stacked else [[name, mass, *np.column_stack([old, new]).ravel().tolist()]]
+            self.rows += [
+                _Row([line[0], *map(numbers.grouped, line[1:])], color, index == len(names) - 1) for line in lines
+            ]
+
+    def _widths(self) -> list[float]:
+        columns = zip(*(row.cells for row in self.rows), *zip(*self.header, strict=True), strict=True)
+        return [max(self.painter.width(text, self.size, True) for text in column) for column in columns]
+
+    def _needed(self) -> float:
+        return 1.03 * sum(self._widths()) + _GAP * (len(self.header) - 1)
+
+    @property
+    def height(self) -> float:
+        return self.size * (2.6 * bool(self.rows) + 1.55 * len(self.rows) + 1.5) + 14
+
+    def draw(self, left: float, top: float) -> None:
+        painter, size, theme = self.painter, self.size, self.painter.theme
+        painter.box(FRect(left, top, self.width, self.height), theme.surface, 10)
+        y = top + 7
+        if self.rows:
+            widths = self._widths()
+            gap = (self.width - 2 * _PAD - sum(widths)) / (len(widths) - 1)
+            rights = (left + _PAD + np.cumsum(widths) + gap * np.arange(len(widths))).tolist()
+            for right, (title, unit) in zip(rights, self.header, strict=True):
+                painter.text(title, (right, y + 0.7 * size), size, align="right", bold=True)
+                painter.text(unit, (right, y + 1.85 * size), 0.9 * size, theme.muted, "right")
+            y += 2.6 * size
+            for row in self.rows:
+                if row.cells[0] and (row.is_total or row is self.rows[0]):
+                    painter.rule(left + _PAD, y, self.width - 2 * _PAD)
+                painter.text(row.cells[0], (left + _PAD, y + 0.8 * size), size, row.color, bold=True)
+                for right, text in zip(rights[1:], row.cells[1:], strict=True):
+                    color = theme.guess if text.endswith(" ?") else theme.muted if text == "?" else row.color
+                    painter.text(text, (right, y + 0.8 * size), size, color, "right", row.is_total)
+                y += 1.55 * size
+        painter.text(self.remark, (left + _PAD, y + 0.75 * size), 0.93 * size, theme.muted, room=self.width - 2 * _PAD)

@@ -1,0 +1,59 @@
+"""Bodies that have a look: seen from the side on a 1D track, and from above in 2D."""
+
+import numpy as np
+from pygame import FRect
+
+from app.drawing import looks, theme
+from app.drawing.painter import Point
+from app.stage.sketch import Sketch
+from physics.directions import to_angles
+
+
+def _heading(sketch: Sketch, row: int) -> float:
+    """Degrees. A body goes on facing the way that it started, or at rest faces the others."""
+    start = sketch.lab.world.start
+    way = start.velocities[row]
+    return to_angles(
+        way if way.any() or sketch.moment.dimensions > 1 else start.positions.mean(axis=0) - start.positions[row]
+    )[1]
+
+
+def outline_of(sketch: Sketch, row: int, place: Point | None = None) -> FRect:
+    """On the screen, of a sphere or its picture, where it is or at another place."""
+    x, y = sketch.centres[row, :2] if place is None else sketch.camera.project(place)[0, :2]
+    radius = sketch.radii[row]
+    rect = FRect(x - radius, 0, 2 * radius, 2 * radius)
+    if sketch.moment.dimensions == 1:
+        rect.height = looks.height_of(sketch.look_of(row)) * radius
+    rect.y = y - sketch.track[0] * sketch.camera.scale - rect.height if sketch.stands(row) else y - rect.height / 2
+    return rect
+
+
+def draw_picture(sketch: Sketch, row: int, place: Point | None = None, alpha: float = 1.0) -> None:
+    painter, look, color = sketch.painter, sketch.look_of(row), int(sketch.colors[row])
+    rect, radius = outline_of(sketch, row, place), round(sketch.radii[row] * painter.scale)
+    if not (abs(rect.x) + abs(rect.y) < 1e6 and rect.colliderect(painter.clip)):
+        return
+    if sketch.moment.dimensions == 1:
+        painter.picture(looks.from_the_side(look, radius, color, abs(_heading(sketch, row)) > 90), rect.center, alpha)
+        return
+    painter.discs(rect.center, rect.width / 2, theme.mix(sketch.theme.floor, color, 0.14), alpha=alpha)
+    painter.discs(rect.center, rect.width / 2, theme.mix(sketch.theme.floor, color, 0.55), rim=1.2, alpha=alpha)
+    painter.picture(looks.from_above(look, radius, color, round(_heading(sketch, row))), rect.center, alpha)
+
+
+def draw_pictures(sketch: Sketch) -> None:
+    for row in sorted(sketch.pictured, key=lambda row: -sketch.radii[row]):
+        draw_picture(sketch, row)
+
+
+def draw_phantom(sketch: Sketch, sphere: int, place: Point, radius: float) -> None:
+    """Where a body will be."""
+    if (row := sketch.moment.row(sphere)) in sketch.pictured and row is not None:
+        draw_picture(sketch, row, place, 0.25)
+        return
+    sketch.rings(place, radius, sketch.ink_of(sphere), rim=1.5, alpha=0.6)
+    if sketch.camera.deep:
+        turns = np.linspace(0, 2 * np.pi, 33)
+        rim = np.add(place, radius * np.column_stack([np.cos(turns), 0 * turns, np.sin(turns)]))
+        sketch.path(sketch.on_the_floor(rim), sketch.shadow, 1.2, shadowed=False)

@@ -1,0 +1,97 @@
+"""The bodies before and after a hit, for the table that a class copies from the board."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.state.lab import Lab
+from physics import Collision
+from physics.observables import Moment
+from physics.support.arrays import Array
+from physics.timeline.history import just_after
+
+MOST_ROWS = 6
+_SEARCHED = 5000  # latest contacts
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    velocities: Array  # of each body's centre of mass, in the frame of reference
+    turning: float  # J
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    spheres: list[int]
+    masses: Array
+    before: Side
+    after: Side | None = None  # None until there has been a hit
+    hits: tuple[Collision, ...] = ()  # those of its instant
+
+
+def _serial(lab: Lab) -> int | None:
+    """The hit on the card, or else the latest between bodies since the set-up. One body alone hits only walls."""
+    player, log = lab.player, lab.source.log
+    if lab.guessing:
+        return None
+    if player.picked is not None and (hit := lab.source.hit(player.picked)) and hit.kind != "lasting":
+        return player.picked
+    if not lab.editable or len(lab.world) > MOST_ROWS:
+        return None
+    first = max(log.serial_at(max(lab.world.start_time, lab.source.earliest)), player.shown_serial - _SEARCHED)
+    serials = log.select(first, player.shown_serial, hits_only=True)
+    serials = serials[log.are_pairs(serials)] if len(lab.world) > 1 else serials
+    return int(serials[-1]) if len(serials) else None
+
+
+def _side(moment: Moment, drift: Array) -> Side:
+    return Side(moment.of_bodies(moment.spheres.velocities) - drift, moment.turning_energy)
+
+
+def _of_everyone(lab: Lab, serial: int) -> Comparison | None:
+    """All hits of one instant count as one, as in a cradle."""
+    log, time = lab.source.log, float(lab.source.log.time_of(serial))
+    start, end = log.serial_at(2 * time - just_after(time)), log.serial_at(just_after(time))
+    past = lab.live.looking_back(float(log.time_of(start)))
+    before = past.world.moment()
+    past.seek(just_after(time))
+    after, drift = past.world.moment(), before.frame(lab.view.frame).velocity
+    if not (np.array_equal(before.ids, after.ids) and np.array_equal(before.spheres.masses, after.spheres.masses)):
+        return None
+    fallen = after.gravity * (after.time - before.time)  # in the last digits of the clock
+    hits = tuple(log[each] for each in log.select(start, min(end, start + 100), hits_only=True).tolist())
+    return Comparison(
+        before.ids.tolist(), before.spheres.masses, _side(before, drift), _side(after, drift + fallen), hits
+    )
+
+
+def _of_the_two(lab: Lab, serial: int) -> Comparison:
+    """From its record, which for another engine holds what that engine made of it."""
+    hit = lab.source.hit(serial) if lab.editable else lab.source.contacts_up_to(serial)[1][0]
+    assert hit
+    spheres, drift = [each for each in (hit.first, hit.second) if each], lab.frame.velocity
+    before = Side(np.array([hit.v1, hit.v2][: len(spheres)]) - drift, hit.turning)
+    after = Side(np.array([hit.v1_after, hit.v2_after][: len(spheres)]) - drift, hit.turning_after)
+    return Comparison(spheres, np.array([hit.m1, hit.m2][: len(spheres)]), before, after, (hit,))
+
+
+class Comparer:
+    """It keeps the last comparison, since making one repeats a piece of the run."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, Comparison] | None = None
+
+    def __call__(self, lab: Lab) -> Comparison | None:
+        moment, serial = lab.moment, _serial(lab)
+        few = 0 < len(moment.ids) <= MOST_ROWS
+        if serial is None:
+            return (
+                Comparison(moment.ids.tolist(), moment.spheres.masses, _side(moment, lab.frame.velocity))
+                if few
+                else None
+            )
+        key = (lab.source, serial, lab.source.hit(serial), lab.view.frame)
+        if self._kept is None or self._kept[0] != key:
+            everyone = _of_everyone(lab, serial) if few and lab.editable else None
+            self._kept = key, everyone or _of_the_two(lab, serial)
+        return self._kept[1]

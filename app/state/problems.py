@@ -1,0 +1,94 @@
+"""Setting up a textbook's problem: making two bodies meet, a spring between them, and a height to fall from."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from app.state import operations
+from app.state.lab import Lab, Label
+from app.state.saving import set_up_of
+from app.state.view import SPEEDS
+from app.text.words import LOOKS
+from physics import Burst, InputError, edits
+from physics.scenes.meeting import made_to_meet
+from physics.support import validation
+from physics.support.messages import _
+from physics.timeline.peaks import heights
+
+_WATCHED = (0.6, 2.5)  # s on the screen before the hit, for which 1× will do
+_HEADROOM = 1.15
+
+
+def pair_of(lab: Lab) -> list[int]:
+    """The selected spheres, made up to two by the first of other bodies."""
+    moment, pair = lab.moment, lab.selection.spheres or lab.moment.ids[:1].tolist()
+    if len(pair) == 1:
+        others = np.delete(moment.ids, moment.spheres.body_of(lab.world.index_of(pair[0])))
+        pair = pair + (others if len(others) else moment.ids[moment.ids != pair[0]])[:1].tolist()
+    return sorted(pair)
+
+
+def make_them_meet(lab: Lab, offset: tuple[float, ...]) -> None:
+    if len(pair := pair_of(lab)) < 2:
+        raise InputError(_("Add a second sphere first."))
+    set_up, guesses = set_up_of(lab, from_start=True), dict(lab.experiments.guesses)
+    scene, time = made_to_meet(set_up.scene, np.searchsorted(set_up.ids, pair).tolist(), offset)
+    lab.replace_scene(replace(set_up, scene=scene), view=replace(lab.view, speed=1.0))
+    lab.experiments.guesses.update(guesses)
+    lab.selection.choose(*pair * (len(lab.world) > 2))
+    if not _WATCHED[0] <= (shown := time / lab.scales.time_unit) <= _WATCHED[1]:
+        lab.view.speed = min(SPEEDS, key=lambda speed: abs(math.log(shown / speed / 1.2)))
+
+
+def add_spring(lab: Lab) -> None:
+    """Between the selected spheres or the first two, which are added if need be."""
+    while len(lab.world) < 2:
+        operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
+        lab.selection.choose()
+    first, second = pair_of(lab)
+    reduced = 1 / (1 / lab.world.masses[[lab.world.index_of(first), lab.world.index_of(second)]]).sum()
+    energy = float(f"{reduced * (lab.scales.length / lab.player.time_unit / 2) ** 2 / 2:.1g}")
+    lab.edit(edits.AddPart(Burst((first, second), energy, float(f"{lab.world.time + lab.player.time_unit:.3g}"))))
+    lab.selection.choose_part(max(lab.world.parts))
+    lab.view.show_tab("spheres")
+
+
+def next_burst(lab: Lab) -> int | None:
+    """The one that the key fires: the selected one, or else the first that waits for the key, or else any."""
+    bursts = lab.player.moment.bursts
+    return min(bursts, key=lambda n: (n != lab.selection.part, bursts[n].time is not None), default=None)
+
+
+def fire(lab: Lab) -> None:
+    lab.player.leave_hit()
+    if (number := next_burst(lab)) is not None:
+        lab.edit(edits.Fire(number))
+        lab.player.play(True)
+
+
+def set_height(lab: Lab, sphere: int, height: float) -> None:
+    """Lift a sphere straight up. A box that is too low grows, and everything keeps its height."""
+    moment, row = lab.player.moment, lab.world.index_of(sphere)
+    up, spheres, box = -moment.gravity / np.linalg.norm(moment.gravity), moment.spheres, lab.world.box
+    height = validation.not_negative(height, _("height")) if box else height
+    place = spheres.positions[row] + up * (height - heights(moment, spheres.positions[row], spheres.radii[row]))
+    if box and abs(up).max() == 1 and validation.outside(place[None], spheres.radii[[row]], box).any():
+        axis, sides, set_up = int(abs(up).argmax()), list(box), set_up_of(lab)
+        sides[axis] = float(f"{_HEADROOM * (height + 2 * spheres.radii[row]):.2g}")
+        positions = spheres.positions.copy()
+        positions[spheres.body_of(row)] += place - positions[row]
+        lowered = set_up.scene.spheres.moved(positions - up * (sides[axis] - box[axis]) / 2)
+        lab.replace_scene(replace(set_up, scene=replace(set_up.scene, spheres=lowered, box=tuple(sides))))
+    else:
+        lab.edit(edits.SetPosition(sphere, place.tolist()))
+    lab.view.heights = True
+
+
+def set_look(lab: Lab, sphere: int, look: str) -> None:
+    """A body that has no name of its own is called what it looks like, unless another already is."""
+    old = lab.moment.spheres.value("looks", lab.world.index_of(sphere))
+    name, changes = "" if look == "ball" else _(LOOKS[look]), list[Label]([edits.SetLook(sphere, look)])
+    if lab.names.get(sphere, "") in ("", _(LOOKS[old])):
+        changes.append(edits.SetName(sphere, name * (name not in lab.names.values() or old == look)))
+    lab.relabel(*changes)

@@ -1,0 +1,77 @@
+"""Placing two bodies so that their velocities bring them together."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from physics.engine.editor import check_layout
+from physics.observables import in_flight
+from physics.scenes.scene import Scene
+from physics.support import validation
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _, figure
+
+_RUN_UP = 2.0  # contact distances that they close, at the least
+_LONGEST_RUN = 12.0  # contact distances that the faster one travels, at the most
+_ATTEMPTS = 12
+
+
+def _normal(along: Array, offset: tuple[float, ...], reach: float) -> Array:
+    """At contact. The offset's first part is to the left of the approach, seen from +z, and its second toward +z."""
+    if (aside := math.hypot(*offset)) >= reach:
+        message = _("They would miss: the offset must be under the sum of their radii, {reach} m.")
+        raise InputError(message.format(reach=figure(reach)))
+    ahead = np.pad(along, (0, 3 - len(along)))
+    left = np.cross([0, 0, 1], ahead) if ahead[:2].any() else np.array([0.0, 1.0, 0.0])
+    left = left / math.hypot(*left)
+    across = np.array([left, np.cross(ahead, left)])[: len(offset)]
+    return np.asarray((math.sqrt(reach**2 - aside**2) * ahead + np.dot(offset, across))[: len(along)] / reach)
+
+
+def _round_up(time: float) -> float:
+    power = 10.0 ** math.floor(math.log10(time))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= time * (1 - 1e-9))
+
+
+def made_to_meet(scene: Scene, rows: list[int], offset: tuple[float, ...] = ()) -> tuple[Scene, float]:
+    """The scene with two of its spheres moved, and the time (s) at which they hit.
+
+    They keep their starting velocities. With no offset (m) the hit is central.
+    """
+    spheres, size = scene.spheres, scene.dimensions
+    bodies, gravity = [spheres.body_of(row) for row in rows], np.array(scene.gravity or [0.0] * size)
+    if rows[1] in bodies[0]:
+        raise InputError(_("They are parts of one glued body."))
+    velocities, reach = spheres.velocities[rows], float(spheres.radii[rows].sum())
+    if not (closing := math.dist(*velocities)):
+        raise InputError(_("They have the same velocity, so they cannot meet. Give one another velocity first."))
+    contact = np.outer([-1, 1], _normal((velocities[0] - velocities[1]) / closing, offset[: size - 1], reach))
+    contact *= spheres.radii[rows, None]
+    fastest = float(np.linalg.norm(velocities, axis=1).max())
+    time, problem = _round_up(reach * min(_RUN_UP / closing, _LONGEST_RUN / fastest)), None
+    for _attempt in range(_ATTEMPTS):
+        starts = contact - in_flight(0 * contact, velocities, gravity, time)[0]
+        passed = np.vstack([starts, contact])
+        starts -= (passed.min(axis=0) + passed.max(axis=0)) / 2  # so that it all happens in the middle
+        positions = spheres.positions.copy()
+        for body, row, start in zip(bodies, rows, starts, strict=True):
+            positions[body] = positions[body] - positions[row] + start
+        placed = replace(scene, spheres=spheres.moved(positions))
+        try:
+            check_layout(placed.spheres, scene.box)
+            if _meets_first(placed, rows, time):
+                return placed, time
+        except InputError as error:
+            problem = error
+        time /= 2
+    raise validation.about(_("There is no room for them to meet"), str(problem or _("something else is in the way")))
+
+
+def _meets_first(scene: Scene, rows: list[int], time: float) -> bool:
+    """Whether the two hit each other before either hits anything else."""
+    world, pair = scene.world(), {row + 1 for row in rows}
+    contacts = world.record()
+    world.advance(time * (1 + 1e-6), budget=0.3)
+    first = next((hit for hit in contacts if {hit.first, hit.second} & pair), None)
+    return first is not None and {first.first, first.second} == pair
