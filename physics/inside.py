@@ -26,7 +26,6 @@ class Inside:
     stored: Array  # J that the contact will give back
     lost: Array  # J
     impulse: float  # N·s
-    squeeze: float  # m; the deepest
 
     @property
     def peak_force(self) -> float:
@@ -64,5 +63,4 @@ def inside(hit: Collision, contact_time: float) -> Inside:
         energy * e**2 * share**2,
         energy * (1 - e**2) * np.r_[rise**2, np.ones(len(fall))],
         stopping * (1 + e),
-        closing * loading / (math.pi / 2),
     )

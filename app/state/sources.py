@@ -80,7 +80,7 @@ class Live(History):
     @property
     def stamp(self) -> object:
         """Differs whenever the present moment does."""
-        return self.world.time, self.world.events, self.last_edit
+        return self.world.time, self.world.events, self.last_edit, len(self._edits)
 
     def hit(self, serial: int) -> Collision | None:
         return self.log[serial]

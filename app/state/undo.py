@@ -97,6 +97,11 @@ class Undo:
 
     def rebind(self, old: Document, new: Document) -> None:
         """After a save: undoing edits must not undo which file is open, or what it holds."""
+        caption = None if self._lab.own_caption is None else old.caption_for(self._lab.moment)  # the file's is now ours
+
+        def rebound(each: Memento) -> Memento:
+            return replace(each, document=new, own_caption=caption if each.own_caption is None else each.own_caption)
+
         for stack in (self.past, self.future):
-            stack[:] = [replace(each, document=new) if each.document is old else each for each in stack]
+            stack[:] = [rebound(each) if each.document is old else each for each in stack]
         self._gesture = None

@@ -132,3 +132,23 @@ def test_ctrl_c_stops_and_leaves_the_old_file(tmp_path, arguments):
         finally:
             process.kill()
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_solve_takes_units_angles_and_sticking(carom):
+    status, out, _err = carom("solve --m1 1200 --m2 3t --v1 72km/h@0 --v2 10@90 --stick")
+    assert status == 0 and out.count("9.147 at 51.34°") == 2
+    bullet = json.loads(carom("solve --m1 10g --m2 2 --v1 400 --v2 0 --stick --json")[1])
+    assert (bullet["v2_after"][0], bullet["energy_lost"]) == pytest.approx((1.990, 796.0), rel=1e-4)
+    out = carom("solve --m1 4u --m2 197u --v1 1.5x10^7 --v2 0")[1]
+    assert "−1.440 × 10⁷ m/s" in out and "n̂" not in out and "x₁" not in out
+    assert json.loads(carom("solve --m1 1 --m2 1 --v1 -36,72km/h --v2 0 --stick --json")[1])["v1"] == [-10, 20]
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [("--m1 1m --v1 1", "“m” is a unit for a length"), ("--m1 1 --v1 1@30", "give --x1 and --x2"),
+     ("--m1 1 --v1 1 --stick -e 0.5", "leave out -e")],
+)  # fmt: skip
+def test_solve_says_what_is_wrong(carom, options, says):
+    status, _out, err = carom("solve --m2 1 --v2 0 " + options)
+    assert status == 2 and says in err

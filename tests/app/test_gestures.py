@@ -162,8 +162,9 @@ def test_a_teacher_adds_500_spheres_at_e_0_under_gravity(open_window):
     window = open_window()
     window.type("e", "0")
     window.click("gravity")
+    window.click("add", "add.crowd")
     window.type("crowd.count", "500")
-    window.click("crowd.add")
+    window.click("dialog.ok")
     window.play(1.5)
     assert len(window.lab.world) == 502 and worst_overlap(window.lab.world) < 1e-8
     assert np.median(window.lab.world.positions[:, 1]) < -1

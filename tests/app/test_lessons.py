@@ -39,8 +39,8 @@ def test_where_energy_goes(open_window):
 
 def test_truck_and_car(open_window):
     for lab in walk(open_window("impulse")):
-        assert lab.experiments.first_hit.impulse == pytest.approx(2.727, abs=5e-4)
-        assert_allclose(lab.world.velocities.ravel() - [1, -1], [-0.273, 2.727], atol=5e-4)
+        assert lab.experiments.first_hit.impulse == pytest.approx(38571, abs=0.5)
+        assert_allclose(lab.world.velocities.ravel() - [10, -20], [-12.86, 32.14], atol=5e-3)
 
 
 def test_the_glancing_hit(open_window):

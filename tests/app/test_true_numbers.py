@@ -7,6 +7,7 @@ import pytest
 
 from app.cli.main import main
 from app.stage.handles import handles
+from physics.support.units import amount
 
 
 def following(texts, title):
@@ -53,15 +54,15 @@ def test_a_typed_alpha_particle_needs_no_key(open_window):
     window = open_window("head-on")
     window.type("mass.1", "6.64e-27")
     window.type("velocity.1.x", "1.5e7")
-    assert {"9.960e−20 kg·m/s", "7.470e−13 J"} <= set(window.texts())
+    assert {"9.960 × 10⁻²⁰ kg·m/s", "7.470 × 10⁻¹³ J"} <= set(window.texts())
     window.key(pygame.K_n)
-    assert float(window.reads("velocity.2.x").replace("−", "-")) == pytest.approx(1.992e-19, rel=1e-4)
+    assert amount(window.reads("velocity.2.x")) == pytest.approx(1.992e-19, rel=1e-4, abs=0)
     assert window.lab.player.time_unit == pytest.approx(1e-7)
 
 
 def test_a_recoil_is_not_taken_for_rounding(capsys):
     main(["solve", "--m1", "1", "--m2", "6e24", "--x1", "0", "--x2", "1", "--v1", "10", "--v2", "0"])
-    assert capsys.readouterr().out.count("3.333e−24") >= 3
+    assert capsys.readouterr().out.count("3.333 × 10⁻²⁴") >= 3
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,12 @@ def card():
     return window
 
 
+def table():
+    window = Driver("truck-and-car")
+    window.click("next_hit", "tab.collision", "card.inside", "compare")
+    return window
+
+
 def card_3d():
     window = Driver("glancing-3d")
     window.click("next_hit", "tab.collision", "card.face", "step.3")
@@ -66,7 +72,7 @@ def fault():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SDL_VIDEODRIVER": "dummy", "CAROM_HOME": home, "LANGUAGE": "en"}
-        for scene in (card, card_3d, predict, maxwell, broadphase, fault):
+        for scene in (card, table, card_3d, predict, maxwell, broadphase, fault):
             driver = scene()
             driver.screenshot(FOLDER / f"{scene.__name__.replace('_', '-')}.png")
             driver.close()

@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 
-from physics import InputError, World, edits
+from physics import Burst, InputError, World, edits
 from physics.spheres import Spheres
 from tests.support.worlds import worst_overlap
 
@@ -75,6 +75,8 @@ def random_edit(world, generator):
         edits.Hold(sphere, somewhere),
         edits.Hold(sphere, somewhere),
         edits.Release(),
+        edits.SetOwnRestitution(sphere, generator.choice([None, any_e(generator)])),
+        edits.AddPart(Burst((sphere, int(generator.choice(world.ids))), generator.uniform(0, 9), world.time + 0.1)),
         edits.Unglue(sphere) if world.bodies else edits.SetStick(generator.random() < 0.3),
     ]
     return choices[generator.integers(len(choices))]
@@ -95,7 +97,7 @@ def torture(seed, steps=10):
             assert world.advance(duration / LOOKS, BUDGET), f"stalled at {world.time}"
             after, most_kinetic = world.ledger(), max(most_kinetic, world.kinetic_energy)
             scale = max(scale, energy_scale(world), abs(after.causes["edits"].energy))
-            rise = after.now.energy - after.start.energy - after.causes["edits"].energy
+            rise = after.now.energy - after.start.energy - after.causes["edits"].energy - after.causes["bursts"].energy
             assert rise <= 1e-4 * most_kinetic + 1e-9 * scale, f"energy rose by {rise / most_kinetic} of the kinetic"
         assert np.isfinite(world.positions).all() and np.isfinite(world.velocities).all()
         assert worst_overlap(world) < OVERLAP, f"overlap of {worst_overlap(world)}"
