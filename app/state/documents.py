@@ -184,12 +184,14 @@ def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
     table, steps = Table(content, ("format", "title", "note", "step")), []
     if not 1 <= len(table.entries("step")) <= _MOST_STEPS:
         raise InputError(_("step: a lesson has from 1 to {limit} steps").format(limit=_MOST_STEPS))
+    # A lesson's captions quote its scenes' numbers, so one of format 1 gets the scenes as they were then.
+    known = built_in("scenes") | (built_in("format-1") if table.whole("format", 1) == 1 else {})
     scenes: dict[Path, Scene] = {}
     for number, entry in enumerate(table.entries("step"), 1):
         with naming(_("step {number}").format(number=number)):
             step = Table(entry, ("scene", "caption", "restitution", "view"))
             step.need("scene")
-            name, known = step.text("scene"), built_in("scenes")
+            name = step.text("scene")
             path = folder / name if "." in name or "/" in name else find(name, known)
             if path not in scenes:
                 scene_table = read_toml(path, most_spheres)

@@ -131,11 +131,13 @@ def test_a_name_holds_for_the_whole_run_and_stays_text_in_exports(open_window):
     assert window.lab.source.latest > 1.9 and not window.lab.source.ghost
     window.click("tab.collision")
     assert "Hit: =cmd|{x} and truck" in window.texts()
+    window.click("restart")
+    window.play(2)
     for kind, column in (("collisions", "first_name"), ("trajectory", "label"), ("trials", "name1")):
         window.click("export", f"export.{kind}")
         window.type("files.name", os.path.abspath(kind))
         with open(kind + ".csv", encoding="utf-8-sig") as file:
-            assert next(csv.DictReader(file))[column] == "'=cmd|{x}"
+            assert [*csv.DictReader(file)][-1 if kind == "trials" else 0][column] == "'=cmd|{x}"
     assert open_document("trajectory.csv").content.report.verdict == "sound"
     window.lab.player.go_to(0)
     window.click("tab.spheres")

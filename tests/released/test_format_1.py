@@ -43,3 +43,9 @@ def test_settings_and_a_recovery_copy():
     window.click("dialog.restore")
     assert window.lab.world.masses.tolist() == [1, 7] and window.lab.unsaved
     window.close()
+
+
+@pytest.mark.parametrize(("head", "masses"), [("", [10, 1]), ("format = 1", [10, 1]), ("format = 2", [3000, 1200])])
+def test_a_lesson_keeps_the_numbers_of_the_scenes_that_it_was_written_for(tmp_path, head, masses):
+    (path := tmp_path / "lesson.toml").write_text(head + '\n[[step]]\nscene = "truck-and-car"')
+    assert open_document(path).scene.spheres.masses.tolist() == masses

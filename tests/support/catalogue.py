@@ -19,7 +19,7 @@ def template():
         for _, _, message, _, context in extract_from_dir(ROOT / package, keywords=DEFAULT_KEYWORDS):
             if message:
                 catalogue.add(message, context=context)
-    for path in sorted(ROOT.glob("assets/*/[0-9]*.toml")):
+    for path in sorted([*ROOT.glob("assets/scenes/*.toml"), *ROOT.glob("assets/lessons/*.toml")]):
         content = tomllib.loads(path.read_text("utf-8"))
         for text in (content["title"], content["note"], *(s["caption"] for s in content.get("step", []))):
             catalogue.add(text)
