@@ -1,7 +1,7 @@
 """Exact collisions of smooth hard spheres in one, two and three dimensions. See docs/python.md."""
 
 from physics import edits
-from physics.parts import Burst
+from physics.parts import Barrier, Burst, Peg, Piston, String
 from physics.recordings.checking.audit import audit
 from physics.records import Collision, Hit, collide, stick_together
 from physics.scenes.scene import Scene
@@ -12,6 +12,6 @@ from physics.timeline.history import History
 from physics.world import World
 
 __all__ = [
-    "Burst", "Collision", "History", "Hit", "InputError", "Scene", "Spheres", "World", "audit",
-    "collide", "edits", "load_scene", "save_scene", "stick_together",
+    "Barrier", "Burst", "Collision", "History", "Hit", "InputError", "Peg", "Piston", "Scene", "Spheres", "String",
+    "World", "audit", "collide", "edits", "load_scene", "save_scene", "stick_together",
 ]  # fmt: skip

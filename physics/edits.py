@@ -75,13 +75,17 @@ class SetLook:
 
 @dataclass(frozen=True)
 class AddPart:
+    """Refused if a sphere is in its way, unless it may move such spheres aside."""
+
     part: Part
+    make_room: bool = False
 
 
 @dataclass(frozen=True)
 class SetPart:
     number: int  # its key in `World.parts`
     part: Part
+    make_room: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from physics.engine.ledger import potential_per_mass
-from physics.parts import Burst, Part
+from physics.parts import Burst, Part, Piston, of_kind
 from physics.records import Collision
 from physics.rigid import about_axes, padded
 from physics.spheres import Spheres
+from physics.support import validation
 from physics.support.arrays import Array
 
 
@@ -54,6 +55,7 @@ class Moment:
     lost: float  # J taken so far by hits and lasting contact
     hits: tuple[int, int]  # so far: of spheres, and of walls
     parts: dict[int, Part] = field(default_factory=dict)  # without the bursts that have fired
+    wall_impulse: float = 0.0  # N·s; of all hits so far on the box's walls and the piston
 
     @property
     def dimensions(self) -> int:
@@ -81,6 +83,15 @@ class Moment:
     def kinetic_energy(self) -> float:
         masses, velocities = self.spheres.masses, self.spheres.velocities
         return float(sum(np.einsum("i,i", masses * part, part) for part in velocities.T)) / 2 + self.spheres.own_spin[0]
+
+    @property
+    def chamber(self) -> Array | None:
+        """The corners of the part of the box that the piston leaves."""
+        if self.corners is None or not (pistons := of_kind(Piston, self.parts.values())):
+            return self.corners
+        corners = self.corners.copy()
+        corners[1, 0] = pistons[0].position
+        return corners
 
     @property
     def bursts(self) -> dict[int, Burst]:
@@ -202,9 +213,13 @@ class Moment:
         if self.corners is not None:
             return self.corners
         positions, radii = self.spheres.positions, self.spheres.radii[:, None]
-        if not len(positions):
+        extents = [point for part in self.parts.values() for point in part.extent(self.dimensions)]
+        if not len(positions) and not extents:
             return np.outer([-2.0, 2.0], np.ones(self.dimensions))
-        low, high = (positions - radii).min(axis=0), (positions + radii).max(axis=0)
+        points = np.vstack([positions - radii, positions + radii, *extents])
+        low, high = points.min(axis=0), points.max(axis=0)
+        if extents:
+            return np.stack([low, high]) + np.array([[-0.15], [0.15]]) * max((high - low).max(), validation.SMALLEST)
         share, least = (0.25, 4) if self.dimensions == 1 else (0.45, 6)  # a track's bodies should be large
         margin = max(share * (high - low).max(), least * radii.min())
         return np.stack([low - margin, high + margin])

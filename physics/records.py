@@ -62,7 +62,7 @@ class Collision(Hit):
     kind: Kind
     first: int  # a sphere's id
     second: int | None  # a sphere's id, or None for a wall
-    wall: str | None  # one of WALLS
+    wall: str | None  # such as "floor", "peg 3", "barrier 1", "piston" or "string"
     r1: float
     r2: float
     shared: int  # contacts solved together with this one, itself included
@@ -81,6 +81,11 @@ class Collision(Hit):
         sideways = self.kind == "stuck" and not self.turning_after
         parts = self.m1 * np.subtract(self.v1, self.v1_after) if sideways else np.multiply(self.normal, self.impulse)
         return tuple(parts.tolist())
+
+    @property
+    def work(self) -> float:
+        """What a moving wall does on the sphere (J)."""
+        return 0.0 - self.impulse * self.v2n if self.wall else 0.0
 
     @property
     def has_glue(self) -> bool:

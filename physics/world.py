@@ -5,6 +5,7 @@ import time as clock
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,14 @@ from physics.engine.apparatus import Apparatus, checked_parts, numbered
 from physics.engine.editor import Editor, Hand, Notes, check_layout
 from physics.engine.ledger import Books, Ledger
 from physics.engine.simulation import FOREVER, Frozen, Simulation
+from physics.kernel.state import BY_PISTON
 from physics.observables import Moment
 from physics.parts import Part
 from physics.records import Collision
 from physics.rigid import moving_rigidly
+from physics.scenes.obstacles import check_apparatus
 from physics.scenes.placement import Room
-from physics.scenes.pushing import fitted_into
+from physics.scenes.pushing import cleared_of, fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -101,7 +104,8 @@ class World:
         simulation.configure(settings)
         ids = np.arange(1, len(spheres) + 1) if ids is None else ids
         apparatus = Apparatus.of(checked_parts(numbered(parts), ids, dimensions))
-        simulation.populate(spheres := moving_rigidly(spheres), ids)
+        check_apparatus(spheres, ids, settings.box, apparatus.parts)
+        simulation.populate(spheres := moving_rigidly(spheres), ids, list(apparatus.parts.values()))
         simulation.predict()
         self._adopt(simulation, Notes(ids, int(ids.max(initial=0)) + 1, spheres, Books.open(simulation), apparatus))
 
@@ -152,12 +156,12 @@ class World:
     @property
     def parts(self) -> dict[int, Part]:
         """The apparatus, each by a number that never changes. Bursts that have fired are still here."""
-        return dict(self._editor.notes.apparatus.parts)
+        return dict(self._editor.apparatus.parts)
 
     @property
     def parts_from_now(self) -> dict[int, Part]:
         """The same for a scene that starts at this moment."""
-        return self._editor.notes.apparatus.seen_from(self.time)
+        return self._editor.apparatus.seen_from(self.time)
 
     @property
     def masses(self) -> Array:
@@ -266,14 +270,14 @@ class World:
     @property
     def energy_lost(self) -> float:
         """What hits and lasting contact have taken so far (J)."""
-        return 0.0 - float(self._common.books.energy.sum())
+        return 0.0 - float(self._common.books.energy[:BY_PISTON].sum())
 
     def moment(self) -> Moment:
         """The present as plain data, with its totals and frames of reference."""
         corners = np.outer([-0.5, 0.5], self.box) if self.box else None
         gravity, hits = np.array(self.gravity or [0.0] * self.dimensions), (self.sphere_hits, self.wall_hits)
-        parts = self._editor.notes.apparatus.unspent
-        return Moment(self.time, self.ids, self.spheres, corners, gravity, self.energy_lost, hits, parts)
+        parts, pushed = self._editor.apparatus.unspent, float(self._common.books.wall_impulse)
+        return Moment(self.time, self.ids, self.spheres, corners, gravity, self.energy_lost, hits, parts, pushed)
 
     def ledger(self) -> Ledger:
         return self._editor.notes.books.read(self.simulation)
@@ -312,15 +316,13 @@ class World:
         deadline = math.inf if budget is None else clock.perf_counter() + budget
         until = time if events is None else math.nextafter(time, math.inf)
         last_event = FOREVER if events is None else events
-        while (due := min(self._next_burst[0], self.hand.next_tick if self.hand else math.inf)) < until:
+        while (due := self._next_scheduled()[0]) < until:
             if not self.simulation.run(due, last_event, deadline):
                 break
             if self.events >= last_event:
                 break
-            if self.hand and due < self._next_burst[0]:
-                self._editor.steer(self.hand)
-            else:
-                self._editor.fire(self._next_burst[1])
+            if (scheduled := self._next_scheduled())[0] <= due:  # the piston may have stopped early
+                scheduled[1]()
             if clock.perf_counter() >= deadline and self.events < last_event:
                 return False
         else:
@@ -330,6 +332,14 @@ class World:
             return False
         self._common.now = time
         return True
+
+    def _next_scheduled(self) -> tuple[float, Callable[[], None]]:
+        """The next event that the kernel does not handle: a burst, the piston's stop, or a tick of the hand."""
+        editor, (burst_time, burst) = self._editor, self._next_burst
+        events: list[tuple[float, Callable[[], None]]] = [(burst_time, partial(editor.fire, burst))]
+        events.append((max(self.simulation.piston_arrives, self.time), editor.stop_piston))
+        events += [(self.hand.next_tick, partial(editor.steer, self.hand))] if self.hand else []
+        return min(events, key=lambda event: event[0])
 
     def listen(self, listener: Callable[[Array], None] | None) -> None:
         """Pass each batch of new contacts, as records with ids, to a listener that copies them."""
@@ -360,8 +370,9 @@ class World:
 
     def restarted(self) -> "World":
         """A new world from the starting positions and velocities, with all else as it is now."""
-        start = fitted_into(self.start, self.box)
-        world = World(**vars(start), **self.settings, ids=self.ids, parts=self._editor.notes.apparatus.start)
+        parts = self._editor.notes.apparatus.start
+        start = cleared_of(parts, fitted_into(self.start, self.box), self.ids, self.box)
+        world = World(**vars(start), **self.settings, ids=self.ids, parts=parts)
         world._editor.notes = replace(world._editor.notes, next_id=self._editor.notes.next_id)
         return world
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from physics.parts import MOST_PARTS, Burst, Part, part_names
+from physics.parts import MOST_PARTS, Burst, Part, Piston, part_names
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.files import naming
@@ -67,12 +67,42 @@ class Apparatus:
         return min(due, default=(math.inf, 0))
 
     def with_part(self, number: int, part: Part, start_time: float) -> "Apparatus":
-        """A restart finds it too, unless it was spent before the set-up."""
-        at_start = {number: part.later_by(max(start_time, 0.0))}
-        start = self.start | (at_start if number in self.start or number not in self.parts else {})
+        """A restart finds it too, with what was changed in it, unless it was spent before the set-up."""
+        start, old, new = dict(self.start), self.parts.get(number), part.later_by(max(start_time, 0.0))
+        if type(old) is not type(part):
+            start[number] = new
+        elif number in start:
+            changes = {key: getattr(new, key) for key, value in vars(part).items() if value != getattr(old, key)}
+            start[number] = type(part)(**vars(start[number]) | changes)
+        piston = start.get(number)
+        if (
+            isinstance(piston, Piston)
+            and piston.stop is not None
+            and (piston.stop - piston.position) * piston.velocity < 0
+        ):
+            start[number] = replace(piston, stop=None)
         return replace(
             self, parts=self.parts | {number: part}, start=start, next_number=max(self.next_number, number + 1)
         )
+
+    def with_piston_at(self, motion: tuple[float, float] | None) -> "Apparatus":
+        """The kernel moves the piston, and may stop it."""
+        if motion is None:
+            return self
+        number, piston = next((n, part) for n, part in self.parts.items() if isinstance(part, Piston))
+        return replace(self, parts=self.parts | {number: replace(piston, position=motion[0], velocity=motion[1])})
+
+    def within(self, box: tuple[float, ...] | None) -> "Apparatus":
+        """With the piston inside a box of another size."""
+
+        def fitted(part: Part) -> Part:
+            if not (box and isinstance(part, Piston)):
+                return part
+            position, stop = np.clip([part.position, part.stop or 0], -box[0] / 2, box[0] / 2).tolist()
+            return replace(part, position=position, stop=None if part.stop is None else stop)
+
+        parts, start = ({number: fitted(part) for number, part in each.items()} for each in (self.parts, self.start))
+        return replace(self, parts=parts, start=start)
 
     def without(self, numbers: Iterable[int]) -> "Apparatus":
         gone = set(numbers)

@@ -16,8 +16,9 @@ from physics.engine.simulation import Simulation, find_overlaps
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.parts import Burst, Part
 from physics.rigid import moving_rigidly, pieces, regrouped
+from physics.scenes.obstacles import check_apparatus, check_piston
 from physics.scenes.placement import Room
-from physics.scenes.pushing import fitted_into
+from physics.scenes.pushing import cleared_of, fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -99,7 +100,17 @@ class Editor:
         radii = self.notes.start.radii
         if without is not None:
             positions, radii = np.delete(positions, without, axis=0), np.delete(radii, without)
-        return Room(positions, radii, self.simulation.settings.box)
+        return Room.among(positions, radii, self.simulation.settings.box, self.apparatus.parts.values())
+
+    @property
+    def apparatus(self) -> Apparatus:
+        """As it is at this moment."""
+        return self.notes.apparatus.with_piston_at(self.simulation.piston_motion())
+
+    def _check_apparatus(self, spheres: Spheres, ids: Array | None = None) -> None:
+        check_apparatus(
+            spheres, self.notes.ids if ids is None else ids, self.simulation.settings.box, self.apparatus.parts
+        )
 
     def apply(self, edit: edits.Edit) -> None:
         match edit:
@@ -122,14 +133,15 @@ class Editor:
                 self.notes = replace(self.notes, hand=None)
             case edits.MarkStart(spheres, ids, parts):
                 self._mark_start(spheres, ids, parts)
-            case edits.AddPart(part):
-                self._fit(self.notes.apparatus.next_number, part)
-            case edits.SetPart(number, part):
+            case edits.AddPart(part, make_room):
+                self._fit(self.notes.apparatus.next_number, part, make_room)
+            case edits.SetPart(number, part, make_room):
                 self.notes.apparatus.part(number)
-                self._fit(number, part)
+                self._fit(number, part, make_room)
             case edits.RemovePart(number):
                 self.notes.apparatus.part(number)
-                self.notes = replace(self.notes, apparatus=self.notes.apparatus.without([number]))
+                with self._rebuilding(self.spheres()):
+                    self.notes = replace(self.notes, apparatus=self.notes.apparatus.without([number]))
             case edits.Fire(number):
                 self._light(number)
             case _:
@@ -138,7 +150,7 @@ class Editor:
                     if isinstance(edit, edits.SetOwnRestitution | edits.SetName | edits.SetLook):
                         start = self.notes.start.with_value(_COLUMNS[type(edit)], index, edit.value)
                         self.notes = replace(self.notes, start=start)
-                        self.simulation.take_traits(start)
+                        self.simulation.take_traits(start, self.notes.ids, list(self.notes.apparatus.parts.values()))
                     elif self.simulation.is_glued(index) and not isinstance(edit, edits.Remove | edits.Hold):
                         self._edit_body(index, edit)
                     else:
@@ -206,6 +218,7 @@ class Editor:
                 place = validation.vector(position, "position", self.dimensions)
                 spheres.positions[rows] = spheres.positions[rows] - spheres.positions[index] + place
                 check_layout(spheres, self.simulation.settings.box, self._name)
+                self._check_apparatus(spheres)
             case edits.SetRadius():
                 raise InputError(_("a glued sphere cannot change its size; unglue it first"))
             case edits.Unglue():
@@ -213,10 +226,24 @@ class Editor:
         with self._rebuilding(spheres := moving_rigidly(spheres)):
             self.notes = replace(self.notes, start=spheres if self.common.now == self.notes.start_time else start)
 
-    def _fit(self, number: int, part: Part) -> None:
-        apparatus = self.notes.apparatus
-        part = checked_parts(apparatus.parts | {number: part}, self.notes.ids, self.dimensions, number)[number]
-        self.notes = replace(self.notes, apparatus=apparatus.with_part(number, part, self.notes.start_time))
+    def _fit(self, number: int, part: Part, make_room: bool) -> None:
+        apparatus, ids, box, spheres = self.apparatus, self.notes.ids, self.simulation.settings.box, self.spheres()
+        part = checked_parts(apparatus.parts | {number: part}, ids, self.dimensions, number)[number]
+        apparatus = apparatus.with_part(number, part, self.notes.start_time)
+        check_piston(apparatus.parts, box)
+        if make_room:
+            spheres = cleared_of(apparatus.parts, spheres, ids, box)
+        check_apparatus(spheres, ids, box, apparatus.parts)
+        if make_room:
+            check_layout(spheres, box, self._name)
+        with self._rebuilding(spheres):
+            start = spheres if self.common.now == self.notes.start_time else self.notes.start
+            self.notes = replace(self.notes, apparatus=apparatus, start=start)
+
+    def stop_piston(self) -> None:
+        """It has reached its stop. This counts as an event."""
+        with self._rebuilding(self.spheres()):
+            self.common.counts.events += 1
 
     def _light(self, number: int) -> None:
         apparatus = self.notes.apparatus
@@ -226,7 +253,7 @@ class Editor:
 
     def fire(self, number: int) -> None:
         """A burst's time has come. This counts as an event."""
-        apparatus = self.notes.apparatus
+        apparatus = self.apparatus
         assert isinstance(part := apparatus.parts[number], Burst)
         first, second = sorted(part.spheres)
         spheres, record = burst(self.spheres(), self.index_of(first), self.index_of(second), part.energy)
@@ -257,10 +284,13 @@ class Editor:
     def _check_free(self, index: int, place: Array) -> None:
         room, radius = self.room(), self.notes.start.radii[index]
         validation.placed(place[None], np.array([radius]), room.box, lambda _index: "")
+        if self.notes.apparatus.parts:
+            spheres = self.spheres()
+            self._check_apparatus(spheres.moved(_with(spheres.positions, index, place)))
         clearances = room.clearances(place)
         blur = ACCEPTED_OVERLAP * (room.radii + radius) + ROUND_OFF * abs(place).max()
         for other in np.flatnonzero(clearances < radius - blur):
-            if other != index:
+            if other != index and other < len(self.notes.ids):
                 distance = math.dist(place, room.positions[other])
                 name = validation.sphere_name(self.notes.ids[other] - 1)
                 raise validation.overlap("", name, distance, room.radii[other] + radius)
@@ -270,6 +300,12 @@ class Editor:
         place, radius = self.simulation.motion(index, index + 1)[0, 0, : self.dimensions], wanted
         if wanted > body["radius"]:
             place, radius = self.room(without=index).grow(place, float(body["radius"]), wanted)
+            spheres = self.spheres()
+            self._check_apparatus(
+                replace(
+                    spheres, positions=_with(spheres.positions, index, place), radii=_with(spheres.radii, index, radius)
+                )
+            )
         validation.placed(place[None], np.array([radius]), None, lambda _index: "")
         with self._changing(index):
             body["position"][: self.dimensions], body["radius"] = place, radius
@@ -277,7 +313,7 @@ class Editor:
         return place, radius
 
     def _mark_start(self, given: Spheres | None, ids: Array | None, parts: Mapping[int, Part] | None) -> None:
-        start, time, apparatus = self.spheres(), float(self.common.now), self.notes.apparatus
+        start, time, apparatus = self.spheres(), float(self.common.now), self.apparatus
         at_start = apparatus.seen_from(time)
         if parts is not None:
             at_start = {number: part for number, part in parts.items() if number in apparatus.parts}
@@ -293,7 +329,12 @@ class Editor:
 
     def _set_box(self, settings: Settings) -> None:
         before = self.spheres()
-        spheres = fitted_into(before, settings.box)
+        apparatus = self.apparatus.within(settings.box)
+        check_piston(apparatus.parts, settings.box)
+        spheres = cleared_of(apparatus.parts, fitted_into(before, settings.box), self.notes.ids, settings.box)
+        if apparatus.parts:
+            check_layout(spheres, settings.box, self._name)
+            check_apparatus(spheres, self.notes.ids, settings.box, apparatus.parts)
         shifts = spheres.positions - before.positions
         if any(
             np.ptp(shifts[rows], axis=0).max() > ACCEPTED_OVERLAP * before.radii[rows].min() for rows in before.bodies
@@ -301,6 +342,7 @@ class Editor:
             raise InputError(_("a glued body has no room in that box; unglue it first"))
         with self._rebuilding(spheres):
             self.simulation.configure(settings)
+            self.notes = replace(self.notes, apparatus=apparatus)
         if self.common.now == self.notes.start_time:
             self.notes = replace(self.notes, start=spheres)
 
@@ -318,6 +360,7 @@ class Editor:
         added = moving_rigidly(added)
         everyone = self.spheres() + added
         check_layout(everyone, self.simulation.settings.box, name)
+        self._check_apparatus(everyone, ids)
         with self._rebuilding(everyone):
             next_id = notes.next_id + len(added)
             self.notes = replace(self.notes, ids=ids, next_id=next_id, start=notes.start + added)
@@ -346,8 +389,8 @@ class Editor:
     def _rebuilding(self, spheres: Spheres, cause: str = "edits") -> Iterator[None]:
         self._book_gravity()
         self.simulation.catch_up()
-        before = measure(self.simulation)
+        before, self.notes = measure(self.simulation), replace(self.notes, apparatus=self.apparatus)
         yield
-        self.simulation.populate(spheres, self.notes.ids)
+        self.simulation.populate(spheres, self.notes.ids, list(self.notes.apparatus.parts.values()))
         self.simulation.predict()
         self._book(measure(self.simulation) - before, cause)

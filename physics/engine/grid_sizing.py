@@ -62,7 +62,9 @@ def build_grid(positions: Array, radii: Array, box: tuple[float, ...] | None, ce
         wrap = np.zeros(3, np.int64)
         wrap[: len(bits)] = 2**bits - 1
         step = max(0, shift - _STEPS_PER_CELL_LOG2)
-        levels[index] = (wrap, entries, shift, step, radii[own].max())
+        for field, value in {"wrap": wrap, "start": entries, "shift": shift, "step": step}.items():
+            levels[field][index] = value
+        levels["radius"][index] = radii[own].max()
         entries += 2 ** int(bits.sum())
     return empty_grid(levels, entries, len(radii)), level_of
 
@@ -71,4 +73,10 @@ def empty_grid(levels: Array, entries: int, count: int) -> Grid:
     heads = np.full(entries, -1, np.int32)
     watches = np.zeros(min(count // _SPHERES_PER_WATCH, _MOST_WATCHES) * (len(levels) > 1), WATCH)
     watches["sphere"] = NOBODY
-    return Grid(levels, heads, np.full(count, -1, np.int32), watches, np.zeros(2 * count + 2, np.int32))
+    return Grid(
+        levels, heads, np.full(count, -1, np.int32), watches, np.zeros(0, np.int32), np.zeros(2 * count + 2, np.int32)
+    )
+
+
+def with_obstacles(grid: Grid, obstacles: Array, fixed: int) -> Grid:
+    return grid._replace(obstacles=obstacles, nearby=np.zeros(len(grid.nearby) + fixed, np.int32))

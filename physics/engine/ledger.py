@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from physics.engine.simulation import Simulation
-from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_SOLVER, BY_SPHERES, BY_WALLS
+from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_PISTON, BY_SOLVER, BY_SPHERES, BY_WALLS
 from physics.kernel.ties import SOLID
 from physics.records import Collision
 from physics.rigid import about_axes, padded
 from physics.support.arrays import Array
 
-CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact", "solver", "bursts")
+CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact", "solver", "bursts", "piston")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,11 @@ class Ledger:
             momentum, angular = amount.momentum - taken, np.subtract(amount.angular_momentum, twist)
             return Amount(amount.energy - contact.energy_lost, tuple(momentum.tolist()), tuple(angular.tolist()))
 
-        return replace(self, causes=self.causes | {cause: changed(self.causes[cause])}, now=changed(self.now))
+        def worked(amount: Amount) -> Amount:
+            return replace(amount, energy=amount.energy + contact.work)
+
+        causes = self.causes | {cause: changed(self.causes[cause]), "piston": worked(self.causes["piston"])}
+        return replace(self, causes=causes, now=worked(changed(self.now)))
 
 
 def potential_per_mass(positions: Array, gravity: Array, corners: Array | None) -> Array:
@@ -106,6 +110,7 @@ class Books:
             booked[BY_LASTING],
             booked[BY_SOLVER],
             self.bursts,
+            booked[BY_PISTON],
         )
 
         def amount(row: Array) -> Amount:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -10,10 +10,12 @@ import numpy as np
 
 from physics.engine import grid_sizing, tables
 from physics.engine.fixtures import fixtures_of
+from physics.engine.obstacle_maps import map_obstacles, places_of
 from physics.kernel import loop, probes, state
 from physics.kernel.glue import access
 from physics.kernel.state import GLUED, UNPREDICTED, Engine, Queue
 from physics.kernel.ties import Glue, Ties
+from physics.parts import Part, String, of_kind
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support.arrays import Array
@@ -34,6 +36,7 @@ class Frozen:
     """Everything that decides a simulation's future."""
 
     settings: Settings
+    obstacles: Array
     ties: tuple[Array, ...]  # empty if there are none
     common: Array
     bodies: Array
@@ -120,9 +123,9 @@ class Simulation:
         books: state.Books = common[0].books
         return books
 
-    def populate(self, given: Spheres, ids: Array) -> None:
-        """Replace all spheres. They are filed in the grid, but nothing is predicted yet."""
-        fixtures, labels = fixtures_of(self.settings)
+    def populate(self, given: Spheres, ids: Array, parts: Sequence[Part] = ()) -> None:
+        """Replace all spheres and fixed things. They are filed in the grid, but nothing is predicted yet."""
+        fixtures, labels = fixtures_of(self.settings, parts, float(self.common.now))
         bodies = _aligned_bodies(len(given) + len(fixtures))
         spheres, fixed = bodies[: len(given)], bodies[len(given) :]
         spheres["position"][:, : self.dimensions] = given.positions
@@ -136,8 +139,16 @@ class Simulation:
         self.common.count, self.common.accelerating = len(given), self.common.settings.falling
         self.common.has_glue, self.ties = False, None
         self.engine = self.engine._replace(bodies=bodies, fixtures=fixtures)
-        self.take_traits(given)
+        fixed["velocity"][:, 0], self.common.squeezes = fixtures["speed"], 0
+        self.common.walls = (fixtures["shape"] == state.PLANE).sum()
+        self.common.has_obstacles = len(fixtures) > self.common.walls
+        self.common.settings.clear_box = self.common.settings.half_box
+        for piston in fixtures[fixed["kind"] == state.PISTON]:
+            self.common.settings.clear_box[0] = min(piston["offset"], piston["limit"])
+        self.take_traits(given, ids, parts)
         self.lay_out()
+        if self.common.has_obstacles:
+            self._take_ties(tables.new_ties(len(given), 0))
         if given.spins is not None and (groups := given.bodies):
             self.common.has_glue = True
             self._take_ties(tables.new_ties(len(given), len(groups)))
@@ -147,18 +158,47 @@ class Simulation:
                 self.glue.rigids["angular_velocity"][row] = given.spins[rows[0]]
             spheres["velocity"][:, : self.dimensions] = given.velocities  # the same but for rounding
 
-    def take_traits(self, given: Spheres) -> None:
-        traits = np.zeros(0 if given.restitutions is None else len(given), state.TRAIT)
-        if given.restitutions is not None:
-            traits["restitution"] = np.nan_to_num(given.restitutions, nan=math.inf)
+    def take_traits(self, given: Spheres, ids: Array, parts: Sequence[Part]) -> None:
+        tethered = np.searchsorted(ids, [string.sphere for string in of_kind(String, parts)])
+        traits = np.zeros(0 if given.restitutions is None and not len(tethered) else len(given), state.TRAIT)
+        if len(traits):
+            traits["restitution"], traits["string"] = (
+                np.nan_to_num(given.column("restitutions"), nan=math.inf),
+                state.NOBODY,
+            )
+            traits["string"][tethered] = len(self.engine.bodies) - len(tethered) + np.arange(len(tethered))
         self.engine = self.engine._replace(traits=traits)
+
+    @property
+    def _piston(self) -> Array | None:
+        has_one = self.common.walls and self.engine.bodies[self.common.count + 1].kind == state.PISTON
+        return self.engine.fixtures[1] if has_one else None
+
+    def piston_motion(self) -> tuple[float, float] | None:
+        """Its position and velocity now."""
+        if (piston := self._piston) is None:
+            return None
+        position = piston["offset"] + piston["speed"] * (self.common.now - piston["since"])
+        ended = self.common.now >= self.piston_arrives
+        return float(piston["limit"] if ended else position), 0.0 if ended else float(piston["speed"])
+
+    @property
+    def piston_arrives(self) -> float:
+        """When (s) it reaches its stop; infinite if it is not moving."""
+        if (piston := self._piston) is None or not piston["speed"]:
+            return math.inf
+        return float(piston["since"] + (piston["limit"] - piston["offset"]) / piston["speed"])
 
     def lay_out(self, least_cell: float = 0.0) -> None:
         """Build a grid that suits the spheres as they lie now."""
         positions, radii = self.motion()[0, :, : self.dimensions], self.spheres["radius"].copy()
-        cell = max(least_cell, grid_sizing.choose_cell(positions, radii, self.settings.box))
+        fixtures, crowd = self.engine.fixtures, (positions, radii)
+        if len(radii) and len(obstacles := places_of(fixtures)[:, : self.dimensions]):  # they crowd the cells too
+            crowd = np.vstack([positions, obstacles]), np.r_[radii, np.full(len(obstacles), np.median(radii))]
+        cell = max(least_cell, grid_sizing.choose_cell(*crowd, self.settings.box))
         grid, self.spheres["level"] = grid_sizing.build_grid(positions, radii, self.settings.box, cell)
-        queue = _queue(np.full(len(radii), math.inf))
+        obstacles = map_obstacles(grid.levels, fixtures, len(radii), cell, self.dimensions)
+        grid, queue = grid_sizing.with_obstacles(grid, obstacles, len(fixtures)), _queue(np.full(len(radii), math.inf))
         self.common.cells.base_cell, self.common.cells.top_speed_squared = cell, 0.0
         self.common.cells.next_review = self.common.counts.events + 100 * len(radii) + 20_000
         self.common.cells.hits_at_review = self.common.counts.sphere_hits
@@ -205,7 +245,8 @@ class Simulation:
         """Make the grid hold a sphere whose radius has changed."""
         body = self.spheres[index]
         level = self.engine.grid.levels[body["level"]]
-        if grid_sizing.FIT * body["radius"] > self.common.cells.base_cell * 2.0 ** level["shift"]:
+        too_large = grid_sizing.FIT * body["radius"] > self.common.cells.base_cell * 2.0 ** level["shift"]
+        if too_large or self.common.has_obstacles:
             self.lay_out()
         else:
             level["radius"] = max(level["radius"], body["radius"])
@@ -238,7 +279,8 @@ class Simulation:
         self.common.counts.events += 1
         idle = self.common.counts.sphere_hits == self.common.cells.hits_at_review
         coasting = idle and len(self.spheres) <= 4 * grid_sizing.FEW and self.settings.box is None
-        self.lay_out(64 * self.common.cells.base_cell if coasting else 0.0)
+        farthest = abs(self.motion()[0]).max() if coasting else 0.0  # a pendulum ticks for ever, and goes nowhere
+        self.lay_out(64 * min(self.common.cells.base_cell, farthest))
 
     def _drain(self) -> None:
         if logged := int(self.common.logged):
@@ -259,7 +301,7 @@ class Simulation:
     def freeze(self) -> Frozen:
         common, bodies, traits, fixtures, queue, grid, _ = self.engine
         arrays = map(tables.copied, (common, bodies, traits, fixtures, queue.times, *grid[:4]))
-        return Frozen(self.settings, tables.lasting_part(self.ties) if self.ties else (), *arrays)
+        return Frozen(self.settings, grid.obstacles, tables.lasting_part(self.ties) if self.ties else (), *arrays)
 
     def thaw(self, frozen: Frozen) -> None:
         recording = self.common.recording
@@ -269,8 +311,13 @@ class Simulation:
         bodies.view(np.uint8)[:] = frozen.bodies.view(np.uint8)
         grid = grid_sizing.empty_grid(tables.copied(frozen.levels), len(frozen.heads), len(frozen.links))
         grid.heads[:], grid.links[:], grid.watches[:] = frozen.heads, frozen.links, frozen.watches
+        grid = grid_sizing.with_obstacles(grid, frozen.obstacles, len(frozen.fixtures))
         self.engine = self.engine._replace(
-            bodies=bodies, traits=frozen.traits, fixtures=frozen.fixtures, queue=_queue(frozen.times.copy()), grid=grid
+            bodies=bodies,
+            traits=frozen.traits,
+            fixtures=tables.copied(frozen.fixtures),
+            queue=_queue(frozen.times.copy()),
+            grid=grid,
         )
         room, self.ties = len(self.ties.contacts) if self.ties else tables.LEAST_ROOM, None
         if frozen.ties:

@@ -1,13 +1,21 @@
-"""The shapes of fixed things. A new kind needs its branch in these functions, and nowhere else in the kernel."""
+"""The shapes of fixed things. A new shape needs its branch here, and its bound in broadphase/stepping.py."""
 
-from physics.kernel.state import WALL, Body, Common, Engine, Fixture, Vector
-from physics.kernel.vectors import dot, load
-from physics.support.compiling import inline
+import math
+
+from physics.kernel.state import BALL, PISTON, PLANE, POST, STRIP, TETHER, WALL, Body, Common, Engine, Fixture, Vector
+from physics.kernel.vectors import dot, length, load, minus, times
+from physics.support.compiling import inline, kernel
 
 
 @inline
 def is_fixed(body: Body) -> bool:
     return body.kind >= WALL
+
+
+@inline
+def is_still_wall(body: Body) -> bool:
+    """A lone sphere slides along such a thing exactly. On any other it needs ticks."""
+    return bool(body.kind == WALL or (body.kind == PISTON and body.velocity[0] == 0.0))
 
 
 @inline
@@ -17,16 +25,61 @@ def fixture_of(engine: Engine, partner: int) -> Fixture:
 
 
 @inline
-def gap_and_normal(fixture: Fixture, position: Vector, radius: float) -> tuple[float, Vector]:
-    """How far (m) a sphere's surface is from a fixed thing, and the unit vector towards it."""
+def is_round(fixture: Fixture) -> bool:
+    return fixture.shape == BALL or fixture.shape == POST or fixture.shape == TETHER
+
+
+@inline
+def across(fixture: Fixture, vector: Vector) -> Vector:
+    """Without the part along a post."""
+    return vector[0], vector[1], 0.0 if fixture.shape == POST else vector[2]
+
+
+@kernel
+def _gap_to_obstacle(fixture: Fixture, position: Vector, radius: float) -> tuple[float, Vector]:
+    offset = across(fixture, minus(load(fixture.centre), position))
+    if fixture.shape == STRIP:
+        height = dot(offset, load(fixture.normal))
+        return abs(height) - radius, times(load(fixture.normal), math.copysign(1.0, height))
+    distance = length(offset)
+    if fixture.shape == TETHER:
+        return fixture.size - distance, times(offset, -1.0 / distance)
+    return distance - fixture.size - radius, times(offset, 1.0 / distance)
+
+
+@inline
+def gap_and_normal(fixture: Fixture, position: Vector, radius: float, time: float) -> tuple[float, Vector]:
+    """How far (m) a sphere can go before a fixed thing stops it, and the unit vector that way.
+
+    A strip counts as its whole plane; `beyond_ends` tells whether the sphere is beside it.
+    """
+    if fixture.shape != PLANE:
+        return _gap_to_obstacle(fixture, position, radius)
     normal = load(fixture.normal)
-    return fixture.offset - radius - dot(position, normal), normal
+    return fixture.offset + fixture.speed * (time - fixture.since) - radius - dot(position, normal), normal
+
+
+@inline
+def beyond_ends(fixture: Fixture, position: Vector) -> tuple[float, Vector]:
+    """How far (m) a point is past the nearer end of a strip, and the unit vector back along it."""
+    lengthwise = (fixture.normal[1], -fixture.normal[0], 0.0)
+    place = dot(minus(load(fixture.centre), position), lengthwise)
+    beyond = abs(place) - fixture.size if fixture.shape == STRIP else -math.inf
+    return beyond, times(lengthwise, math.copysign(1.0, place))
+
+
+@inline
+def bend_of(fixture: Fixture, radius: float) -> float:
+    """The radius (m) of the curve that a touching sphere's centre follows. It is negative inside a tether."""
+    if not is_round(fixture):
+        return math.inf
+    return -fixture.size if fixture.shape == TETHER else fixture.size + radius
 
 
 @inline
 def may_be_near(common: Common, position: Vector, distance: float) -> bool:
-    """A quick test that is true for every place within a distance (m) of a fixed thing."""
-    half = common.settings.half_box
+    """A quick test that is true for every place within a distance (m) of where a wall ever is."""
+    half = common.settings.clear_box
     return bool(
         (abs(position[0]) >= half[0] - distance)
         | (abs(position[1]) >= half[1] - distance)

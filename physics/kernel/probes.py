@@ -1,6 +1,6 @@
 """Questions that Python asks the engine. None of them changes anything."""
 
-from physics.kernel.broadphase.grid import cells_in_reach, find_all_nearby, search_span
+from physics.kernel.broadphase.grid import cells_in_reach, find_all_nearby, find_obstacles, search_span
 from physics.kernel.broadphase.predict import careful_wait
 from physics.kernel.motion import book_flight, motion_now
 from physics.kernel.state import NO_FACE, SPHERE, Engine
@@ -20,7 +20,7 @@ def search(engine: Engine, sphere: int, corners: Array) -> int:
         cells = cells_in_reach(common, body, level)
         low, high = search_span(body, level.step, level, cells, axis, NO_FACE)
         corners[0, axis], corners[1, axis] = low * width, (high + 1) * width
-    return find_all_nearby(engine, body)
+    return find_obstacles(engine, sphere, find_all_nearby(engine, body))
 
 
 @entry

@@ -23,13 +23,16 @@ MOST_WATCHED = 2048
 UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be predicted again
 
 # Kinds of body: a lone sphere, a sphere of a glued body, and then the fixed things, whose shapes are in a table
-SPHERE, GLUED, WALL = range(3)
+SPHERE, GLUED, WALL, PISTON, PEG, BARRIER, STRING = range(7)
+
+# Shapes of fixed things. A barrier is a strip, with a post at each end; both run through all z.
+PLANE, BALL, POST, STRIP, TETHER = range(5)
 
 # Kinds of record
 HIT, SIMULTANEOUS, STUCK, LASTING, BURST = range(5)
 
 # Rows of the ledger that the kernels book to
-BY_SPHERES, BY_WALLS, BY_LASTING, BY_SOLVER, BY_GRAVITY = range(BOOKED_ROWS := 5)
+BY_SPHERES, BY_WALLS, BY_LASTING, BY_SOLVER, BY_GRAVITY, BY_PISTON = range(BOOKED_ROWS := 6)
 
 # What is left to do for an event that concerns more than a lone pair
 NOTHING, ROUND, PRESS, TICK = range(4)
@@ -68,13 +71,20 @@ class Trait:
     """What few spheres have of their own. A world in which none has any holds no such rows."""
 
     restitution: Real  # infinite if it has none
+    string: Long  # a row of the bodies, or NOBODY
 
 
 class Fixture:
     """The shape of a fixed thing. Its body's row comes after the spheres', in the same order."""
 
-    normal: Reals3  # a wall's, pointing out of the box
-    offset: Real  # m from the origin along the normal
+    shape: Long
+    centre: Reals3  # m; of anything but a plane
+    size: Real  # m; a ball's radius, a tether's length, or half of a strip's
+    normal: Reals3  # a plane's, pointing out of the box, or a strip's
+    offset: Real  # m; a plane's, from the origin along the normal, at the time `since`
+    speed: Real  # m/s; the piston's, along the normal
+    since: Real  # s
+    limit: Real  # m; the offset at which the piston stops
 
 
 class Level:
@@ -85,6 +95,10 @@ class Level:
     shift: Long  # a cell is 2**shift base cells wide
     step: Long  # its spheres report every 2**step base cells that they move
     radius: Real  # m; the largest
+    map_start: Long  # its map of the obstacles: the first entry in `Grid.obstacles`,
+    map_shift: Long  # the steps to a cell, as a power of two,
+    map_origin: Longs3  # the lowest cell,
+    map_shape: Longs3  # and the cells along each axis
 
 
 class Watch:
@@ -120,6 +134,7 @@ class Settings:
     wall_restitution: Real
     gravity: Reals3  # m/s²
     half_box: Reals3  # m; infinite in open space
+    clear_box: Reals3  # m; half of a box that no wall ever enters
     stick: Flag
     falling: Flag  # there is gravity
 
@@ -158,6 +173,7 @@ class Books:
     energy: Annotated[Array, ("f8", BOOKED_ROWS)]  # J
     momentum: Annotated[Array, ("f8", (BOOKED_ROWS, 3))]  # kg·m/s
     angular_momentum: Annotated[Array, ("f8", (BOOKED_ROWS, 3))]  # kg·m²/s, about the origin
+    wall_impulse: Real  # N·s; of all hits on the box's walls and the piston
 
 
 class Common:
@@ -165,10 +181,13 @@ class Common:
 
     now: Real  # s
     count: Long  # of spheres
+    walls: Long  # the first fixed things, which are planes; the others are obstacles and strings
+    squeezes: Long  # hits on the piston in a row by spheres that have next to no room
     logged: Long  # records waiting in the log
     recording: Flag
     accelerating: Flag  # gravity or a heap's loads may bend a path
     has_glue: Flag
+    has_obstacles: Flag  # or strings
     settings: Settings
     cells: Cells
     counts: Counts
@@ -246,7 +265,8 @@ class Grid(NamedTuple):
     heads: Array  # first sphere of each cell, or -1
     links: Array  # next sphere in the same cell, or -1
     watches: Array  # none unless a crowd has spheres of unlike sizes
-    nearby: Array  # scratch: the spheres that a search found, with room for two searches
+    obstacles: Array  # for each cell of the maps, where its list starts; then the lists, as rows of the bodies
+    nearby: Array  # scratch: the bodies that a search found, with room for two searches and for all fixed things
 
 
 class Queue(NamedTuple):

@@ -54,6 +54,7 @@ class Rest:
     patience: Int  # disturbances that may still wait for the next tick
     spheres: Int  # of the leader: the heap's size
     shaken: Flag  # of the leader: the heap has been hit since its last tick
+    power: Real  # W that the piston has put in through it since the last tick
     stalls: Int  # ticks in a row that a contact cut short at once
     next: Int  # the next sphere in the ring of its heap, or NOBODY
     bonds: Int
@@ -81,7 +82,7 @@ class Member:
     leader: Int  # the slot that stands for all that hit together with it, once followed to its end
     earliest: Int  # the first contact that it is in
     role: Byte
-    loaded: Flag  # it pushes on another sphere
+    loaded: Flag  # it pushes on something that is no still wall
     carried: Flag  # a force holds it up
     heaped: Byte  # ticks for which it stays in the heap
     taken: Flag  # the round or the tick changes it, as it does not a passer-by
@@ -113,7 +114,8 @@ class Contact:
     course: Reals3  # m/s; the same after the blows
     pull: Reals3  # m/s²; the same for their accelerations
     gap: Real  # m
-    distance: Real  # m between the centres; infinite for a flat wall
+    distance: Real  # m between the centres; infinite for a flat thing, and negative for a string
+    wall_speed: Real  # m/s; the piston's, along the normal
     radius: Real  # m; the smaller radius
     blur: Real  # m of the gap that rounding may have spoilt
     calm: Real  # m/s; a closing speed under this is rounding
@@ -130,6 +132,8 @@ class Contact:
     start: Int  # of its row in the direct solver's matrix
     group: Int  # the leader of the spheres that hit together, or NOBODY if it takes no part
     wedged: Flag
+    on_part: Flag  # the second is fixed, but no still wall
+    on_post: Flag
 
 
 class Row:
@@ -166,6 +170,7 @@ class Heap:
     stir: Real  # radii a second; the rms speed of the contacts' spheres past each other
     tick: Real  # s
     lost: Real  # J that the blows take
+    work: Real  # J that the piston gives in the blows
     gain: Real  # J; the most that the blows and loads add before the next tick
     sweeps: Long  # of the harder solve
     stalls: Long

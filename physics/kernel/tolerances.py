@@ -60,6 +60,12 @@ CREDIT = 0.1  # share of the energy lost in a heap that its skin and its errors 
 QUIET_TICKS = 20  # ticks for which a heap must keep its shape
 STILL = 1e-7  # radii that a sphere may shift in that time, on top of the skin
 
+# The piston
+SQUEEZED = 3e-2  # radii; a sphere that has closed by less since its last hit has next to no room
+SQUEEZED_SPEED = 10.0  # times the piston's speed, above which such a sphere is being crushed rather than pushed along
+MOST_SQUEEZES = 12  # such hits in a row at which the piston stops
+MOST_LEVERAGE = 50.0  # times its own speed at which it may squirt a sphere out of a heap
+
 # Glued bodies
 GLUE_GAP = 1e-3  # share of the contact distance that given spheres may be apart, and still be glued
 MOST_TURN = 0.1  # radians for which one series of a body's turning is used

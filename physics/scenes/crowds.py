@@ -20,6 +20,7 @@ def scatter(room: Room, count: int, radius: float, generator: np.random.Generato
     low, high = region or _whole(room, count, radius)
     if room.box:
         low, high = (np.maximum(low, np.divide(room.box, -2)), np.minimum(high, np.divide(room.box, 2)))
+    high = np.r_[min(high[0], room.right), high[1:]]
     extent, diameter = high - low, 2 * radius
     if count == 0:
         return np.zeros((0, dimensions))
@@ -79,8 +80,8 @@ def _choose(sites: Array, count: int, generator: np.random.Generator) -> Array:
 
 
 def _blocked(room: Room, sites: Array, radius: float, low: Array, pitch: Array, shape: Array) -> Array:
-    """Which lattice sites an existing sphere is too near."""
-    blocked = np.zeros(len(sites), bool)
+    """Which lattice sites a sphere or the apparatus is too near."""
+    blocked = room.barred(sites, radius)
     reach = room.radii + radius
     corners = np.clip((room.positions - reach[:, None] - low) // pitch, 0, shape - 1).astype(int)
     size_class = np.ceil(np.log2(reach / radius) * 2)

@@ -1,14 +1,18 @@
 """Finding room for one sphere among the others."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
+from physics.parts import Barrier, Part, Peg, Piston, of_kind
+from physics.scenes.obstacles import clashes, nearest_on
 from physics.support.arrays import Array
 
 _ROUNDING = 1e-12  # share of a contact distance that still counts as clear
+_BARRIER_ATTEMPTS = 8
 _NEAREST = 300  # spheres that a search looks among
 
 
@@ -23,11 +27,37 @@ def _trial_offsets(dimensions: int) -> Array:
 
 @dataclass(frozen=True)
 class Room:
-    """The obstacles: other spheres and the box."""
+    """The obstacles: other spheres, the box and the apparatus. Pegs count among the spheres."""
 
     positions: Array
     radii: Array
     box: tuple[float, ...] | None
+    barriers: tuple[Barrier, ...] = ()
+    right: float = math.inf  # m; the piston's x
+
+    @classmethod
+    def among(cls, positions: Array, radii: Array, box: tuple[float, ...] | None, parts: Iterable[Part]) -> "Room":
+        pegs, right = of_kind(Peg, parts), min((piston.position for piston in of_kind(Piston, parts)), default=math.inf)
+        if pegs:
+            positions, radii = (
+                np.vstack([positions, [peg.position for peg in pegs]]),
+                np.r_[radii, [p.radius for p in pegs]],
+            )
+        return cls(positions, radii, box, tuple(of_kind(Barrier, parts)), right)
+
+    def barred(self, points: Array, radius: float) -> Array:
+        """Which of some places for a sphere a barrier or the piston is too near."""
+        barred = points[:, 0] + radius * (1 - _ROUNDING) > self.right
+        for _number, rows in clashes(points, np.full(len(points), radius), dict(enumerate(self.barriers))):
+            barred[rows] = True
+        return np.asarray(barred)
+
+    def _seen_from(self, point: Array) -> "Room":
+        """With each barrier as a sphere of no size, where it is nearest to a point."""
+        nearest = [nearest_on(barrier, point) for barrier in self.barriers]
+        return Room(
+            np.vstack([self.positions, *nearest]), np.r_[self.radii, [0.0] * len(nearest)], self.box, (), self.right
+        )
 
     def _limit(self, radius: float) -> Array:
         half = np.divide(self.box, 2) if self.box else np.full(self.positions.shape[1], math.inf)
@@ -35,7 +65,9 @@ class Room:
 
     def inside(self, point: Array, radius: float) -> Array:
         limit = np.maximum(self._limit(radius), 0)
-        return np.asarray(np.clip(point, -limit, limit))
+        inside = np.clip(point, -limit, limit)
+        inside[..., 0] = np.minimum(inside[..., 0], self.right - radius)
+        return np.asarray(inside)
 
     def clearances(self, point: Array) -> Array:
         """Distance from a point to each sphere's surface."""
@@ -43,7 +75,7 @@ class Room:
         return np.asarray(np.sqrt(np.einsum("ij,ij->i", offsets, offsets)) - self.radii)
 
     def _among(self, chosen: Array) -> "Room":
-        return Room(self.positions[chosen], self.radii[chosen], self.box)
+        return replace(self, positions=self.positions[chosen], radii=self.radii[chosen])
 
     def _push_out(self, point: Array, radius: float) -> Array | None:
         """Step out of the deepest overlap, over and over."""
@@ -62,7 +94,18 @@ class Room:
 
     def nearest_free(self, point: Array, radius: float) -> Array | None:
         """The nearest place that the search finds for a sphere, or None."""
-        if (self._limit(radius) < -_ROUNDING * radius).any():
+        if not self.barriers:
+            return self._nearest_clear_of_spheres(point, radius)
+        room = self._seen_from(point)
+        for _attempt in range(_BARRIER_ATTEMPTS):
+            found = room._nearest_clear_of_spheres(point, radius)
+            if found is None or not self.barred(found[None], radius)[0]:
+                return found
+            room = replace(room, barriers=self.barriers)._seen_from(found)
+        return None
+
+    def _nearest_clear_of_spheres(self, point: Array, radius: float) -> Array | None:
+        if (self._limit(radius) < -_ROUNDING * radius).any() or self.right + self._limit(radius)[0] < radius:
             return None
         point = self.inside(point, radius)
         clearances = self.clearances(point)
@@ -98,9 +141,9 @@ class Room:
         place, too_large = point, min(wanted, float(self._limit(0).min()) * (1 + 1e-3))
         while too_large > radius * (1 + 1e-3):
             trial = math.sqrt(radius * too_large)
-            fits = (self._limit(trial) >= 0).all()
-            found = near._push_out(place, trial) if fits else None
-            if found is not None and (self.clearances(found) >= trial * (1 - 1e-9)).all():
+            fits = (self._limit(trial) >= 0).all() and self.right + self._limit(trial)[0] >= trial
+            found = near._seen_from(place)._push_out(place, trial) if fits else None
+            if found is not None and (self._seen_from(found).clearances(found) >= trial * (1 - 1e-9)).all():
                 place, radius = found, trial
             else:
                 too_large = trial
@@ -110,7 +153,7 @@ class Room:
         """On a line it cannot get past its neighbours."""
         places, half = self.positions[:, 0], self._limit(0)[0]
         low = (places + self.radii)[places < point[0]].max(initial=-half)
-        high = (places - self.radii)[places > point[0]].min(initial=half)
+        high = (places - self.radii)[places > point[0]].min(initial=min(half, self.right))
         radius = min(wanted, float(high - low) / 2)
         return np.clip(point, low + radius, high - radius), radius
 
@@ -139,4 +182,7 @@ class Room:
             depth = max(move @ normal, 0)
             sideways = (move - depth * normal) / (1 + depth / (near.radii[first] + radius))
             move = self.inside(point + sideways, radius) - point
+        if self.barred(point[None], radius)[0]:  # a hand can lift it over a barrier, but not leave it there
+            free = self.nearest_free(point, radius)
+            return start if free is None else free
         return np.asarray(point)

@@ -1,14 +1,18 @@
 """Making room: walls and spheres push each other along, no farther than they must."""
 
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
 
 from physics.engine.simulation import find_overlaps, overlapping_pairs
 from physics.kernel.tolerances import SINK
+from physics.parts import Part
 from physics.rigid import regrouped
 from physics.scenes.crowds import scatter_by_size
+from physics.scenes.obstacles import clashes, overstretched
+from physics.scenes.placement import Room
 from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
@@ -161,3 +165,26 @@ def fitted_into(spheres: Spheres, box: tuple[float, ...] | None) -> Spheres:
     if shifted and len(overlapping_pairs(freed, spheres.radii * (1 - SINK))):  # it only crept towards being clear
         freed = untangle(spheres.positions, spheres.radii, box)
     return regrouped(spheres.moved(freed))
+
+
+def cleared_of(parts: Mapping[int, Part], spheres: Spheres, ids: Array, box: tuple[float, ...] | None) -> Spheres:
+    """With each lone sphere that the apparatus leaves no room for moved to the nearest free place, if there is one."""
+    if not parts:
+        return spheres
+    positions = spheres.positions.copy()
+    moving = {row for _number, rows in clashes(positions, spheres.radii, parts) for row in rows.tolist()}
+    for _number, string, row in overstretched(spheres, ids, parts):
+        offset = positions[row] - string.anchor
+        positions[spheres.body_of(row)] += offset * (string.length / math.hypot(*offset) - 1)
+        moving.add(row)
+    placed = np.ones(len(spheres), bool)
+    placed[list(moving)] = False
+    for row in sorted(moving, key=lambda row: positions[row, 0]):
+        room = Room.among(positions[placed], spheres.radii[placed], box, parts.values())
+        if (
+            len(spheres.body_of(row)) == 1
+            and (free := room.nearest_free(positions[row], spheres.radii[row])) is not None
+        ):
+            positions[row] = free
+        placed[row] = True
+    return spheres.moved(positions)

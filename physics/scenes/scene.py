@@ -7,7 +7,7 @@ import numpy as np
 
 from physics.parts import Burst, Part
 from physics.records import Collision
-from physics.scenes.pushing import fitted_into
+from physics.scenes.pushing import cleared_of, fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -77,13 +77,15 @@ class Scene(Settings):
             side = min(self.box) if self.dimensions > 1 else float(f"{0.6 * self.box[0]:.2g}")
             side = max(side, 4 * spheres.radii.max(initial=0))
             box = (*self.box[:kept], *[side] * (dimensions - kept))
+        kept_parts = (part.in_dimensions(dimensions) for part in self.parts)
+        parts, ids = dict(enumerate(filter(None, kept_parts))), np.arange(1, len(spheres) + 1)
         while True:
             try:
                 flat = replace(spheres, positions=fitted(spheres.positions), velocities=fitted(spheres.velocities))
-                spheres = fitted_into(flat, box)
+                spheres = cleared_of(parts, fitted_into(flat, box), ids, box)
             except InputError:
                 if box is None:
                     raise
                 box = tuple(float(f"{_BOX_GROWTH * side:.3g}") for side in box)
             else:
-                return replace(self, spheres=spheres, box=box, gravity=gravity)
+                return replace(self, spheres=spheres, box=box, gravity=gravity, parts=tuple(parts.values()))

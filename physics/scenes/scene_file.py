@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,12 @@ import tomli_w
 from physics.directions import from_angles
 from physics.engine.apparatus import checked_parts, numbered
 from physics.engine.editor import check_glue, check_layout
+from physics.parts import Part
 from physics.rigid import moving_rigidly
 from physics.scenes import crowds
 from physics.scenes.glue_tables import glue_entries, read_glue
-from physics.scenes.part_tables import PART_KEYS, part_entries, read_parts
+from physics.scenes.obstacles import check_apparatus
+from physics.scenes.part_tables import PART_KEYS, part_entries, read_parts, read_string, string_entries
 from physics.scenes.placement import Room
 from physics.scenes.scene import Scene
 from physics.scenes.toml_table import FORMAT, Table, read_toml
@@ -30,7 +32,7 @@ from physics.support.messages import InputError, _
 
 SCENE_KEYS = ("format", "title", "note", "dimensions", *SETTING_NAMES, "view", "sphere", "fill", "glue", *PART_KEYS)
 _OWN_KEYS = {"name": "names", "look": "looks", "restitution": "restitutions"}  # and their columns
-_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color", *_OWN_KEYS)
+_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color", "string", *_OWN_KEYS)
 _FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color", "restitution")
 _SETTING_KINDS = {"box": "length", "gravity": "acceleration"}
 
@@ -83,21 +85,25 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
         with naming(f"fill {number}"):
             fills.append(Table(entry, _FILL_KEYS))
             total = validation.count(total + fills[-1].whole("count", None), most_spheres)
-    spheres = _read_spheres(table.entries("sphere"), dimensions)
+    spheres, strings = _read_spheres(table.entries("sphere"), dimensions)
     check_layout(spheres, settings.box)
+    ids = np.arange(1, total + 1)
+    parts = checked_parts(numbered(strings + read_parts(table, settings.box)), ids, dimensions)
+    check_apparatus(spheres, ids, settings.box, parts)
     for number, fill in enumerate(fills, 1):
         with naming(f"fill {number}"):
-            spheres += _read_fill(fill, Room(spheres.positions, spheres.radii, settings.box), number)
+            spheres += _read_fill(
+                fill, Room.among(spheres.positions, spheres.radii, settings.box, parts.values()), number
+            )
     if glued := table.entries("glue"):
         spheres = read_glue(glued, spheres)
         check_glue(spheres)
         spheres = moving_rigidly(spheres)
-    parts = checked_parts(numbered(read_parts(table)), np.arange(1, total + 1), dimensions)
     return Scene(spheres, table.text("title"), table.text("note"), view, tuple(parts.values()), **settings.settings)
 
 
-def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
-    rows = []
+def _read_spheres(entries: list[Any], dimensions: int) -> tuple[Spheres, list[Part]]:
+    rows, strings = [], list[Part]()
     for index, entry in enumerate(entries):
         with naming(validation.sphere_name(index)):
             table = Table(entry, _SPHERE_KEYS)
@@ -109,10 +115,12 @@ def _read_spheres(entries: list[Any], dimensions: int) -> Spheres:
                 _read_color(table),
                 table.get("name"), table.get("look"), _read_own_restitution(table),
             ))  # fmt: skip
+            if "string" in table:
+                strings.append(read_string(table.get("string"), index + 1, rows[-1][0]))
     positions, velocities, masses, radii, colors, *own = zip(*rows, strict=True) if rows else [()] * 8
     used = zip(_OWN_KEYS.values(), own, strict=True)
     columns: dict[str, Any] = {name: values for name, values in used if values.count(None) < len(values)}
-    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions=dimensions, **columns)
+    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions=dimensions, **columns), strings
 
 
 def _read_own_restitution(table: Table) -> float | None:
@@ -166,28 +174,37 @@ def _read_color(table: Table) -> int:
     raise InputError(message.format(names=", ".join(COLORS)))
 
 
-def sphere_entries(spheres: Spheres) -> Iterator[dict[str, Any]]:
+def sphere_entries(spheres: Spheres, parts: Iterable[Part] = ()) -> Iterator[dict[str, Any]]:
     """Each sphere as the keys and values of its [[sphere]]."""
     columns = (
         column.tolist()
         for column in (spheres.positions, spheres.velocities, spheres.masses, spheres.radii, spheres.colors)
     )
+    strings = string_entries(parts)
     own = {key: column for key, column in _OWN_KEYS.items() if getattr(spheres, column) is not None}
     for row, (position, velocity, mass, radius, color) in enumerate(zip(*columns, strict=True)):
         entry = {"mass": mass, "radius": radius, "position": position, "velocity": velocity}
         for key, column in reversed(own.items()):
             if (value := spheres.value(column, row)) == value != BLANKS[column]:
                 entry = {key: value} | entry if isinstance(value, str) else entry | {key: float(value)}
+        if row in strings:
+            entry["string"] = strings[row]
         yield entry if color == NO_COLOR else entry | {"color": f"#{color:06x}"}
+
+
+def _value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {each!r}" for key, each in value.items()) + " }"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+
+
+def table_header(name: str) -> str:
+    return f"[{name}]\n" if name.lower() == "piston" else f"[[{name}]]\n"
 
 
 def table_text(entry: dict[str, Any], name: str = "sphere") -> str:
     """Written directly: tomli-w would spread each vector over several lines."""
-    lines = (
-        f"{key} = {json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)}\n"
-        for key, value in entry.items()
-    )
-    return f"[[{name}]]\n" + "".join(lines)
+    return table_header(name) + "".join(f"{key} = {_value_text(value)}\n" for key, value in entry.items())
 
 
 def settings_entry(scene: Scene) -> dict[str, Any]:
@@ -202,7 +219,8 @@ def check_saveable(scene: Scene) -> None:
     """Hold a scene to the rules for reading one, so that whatever is saved opens again."""
     settings = parse_scene({key: value for key, value in settings_entry(scene).items() if value is not None})
     check_layout(Spheres.checked(**vars(scene.spheres), dimensions=scene.dimensions), settings.box)
-    checked_parts(numbered(scene.parts), np.arange(1, len(scene.spheres) + 1), scene.dimensions)
+    ids = np.arange(1, len(scene.spheres) + 1)
+    check_apparatus(scene.spheres, ids, settings.box, checked_parts(numbered(scene.parts), ids, scene.dimensions))
 
 
 def earliest_format(scene: Scene) -> int:
@@ -221,7 +239,7 @@ def scene_text(scene: Scene) -> str:
             head += f"{key} = {value}\n" if isinstance(value, list) else tomli_w.dumps({key: value})
     view = [tomli_w.dumps({"view": scene.view})] if scene.view else []
     parts = [part.checked(scene.dimensions) for part in scene.parts]
-    tables = {"sphere": sphere_entries(scene.spheres), "glue": glue_entries(scene.spheres)}
+    tables = {"sphere": sphere_entries(scene.spheres, parts), "glue": glue_entries(scene.spheres)}
     tables |= {kind: part_entries(parts, kind) for kind in PART_KEYS}
     return "\n".join([head, *view, *(table_text(entry, name) for name, each in tables.items() for entry in each)])
 

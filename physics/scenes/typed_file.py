@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from physics.scenes.glue_tables import glue_entries
-from physics.scenes.part_tables import PART_KEYS, part_entries
+from physics.scenes.part_tables import PART_KEYS, part_entries, string_entries
 from physics.scenes.scene import Scene
 from physics.scenes.scene_file import (
     check_saveable,
@@ -20,6 +20,7 @@ from physics.scenes.scene_file import (
     parse_scene,
     settings_entry,
     sphere_entries,
+    table_header,
     table_text,
 )
 from physics.scenes.toml_table import FORMAT, parse_toml
@@ -72,7 +73,11 @@ def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool =
     order = np.concatenate([staying, np.setdiff1d(ids, np.r_[staying, kept_crowd]), kept_crowd])
     scene = scene.reordered(np.searchsorted(ids, order))
     spheres = scene.spheres
-    if len(crowd) and not write_fills_out and not _same(spheres[len(order) - len(kept_crowd) :], old.spheres[listed:]):
+    first_kept = len(order) - len(kept_crowd)
+    as_filled = (
+        _same(spheres[first_kept:], old.spheres[listed:]) and max(string_entries(scene.parts), default=-1) < first_kept
+    )
+    if len(crowd) and not write_fills_out and not as_filled:
         raise FillChanged(int(np.isin(crowd, ids).sum()), None)
 
     file = _File(typed.text)
@@ -88,8 +93,10 @@ def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool =
         )
         file.change_glue(glue, typed.ids, order)
     file.change_view(old.view, renumbered_view(scene.view, order))
-    before = dict(zip(typed.ids[:listed].tolist(), sphere_entries(old.spheres[:listed]), strict=True))
-    after = dict(zip(order.tolist(), sphere_entries(spheres[: len(order) - len(kept_crowd)]), strict=False))
+    before = dict(zip(typed.ids[:listed].tolist(), sphere_entries(old.spheres[:listed], old.parts), strict=True))
+    after = dict(
+        zip(order.tolist(), sphere_entries(spheres[: len(order) - len(kept_crowd)], scene.parts), strict=False)
+    )
     if write_fills_out or (old.dimensions != scene.dimensions and not len(crowd)):
         file.retire_fills()
     file.change_spheres(before, after)
@@ -131,6 +138,8 @@ def _change(table: Any, old: Entry, new: Entry) -> None:
     """Set the keys of a tomlkit table whose values differ. Of a vector, set only the parts that differ."""
     for key in old | new:
         before, after, spelt = old.get(key), new.get(key), _spelling(table, key)
+        if key == "string" and after and spelt in table and _spelling(table[spelt], "length") not in table[spelt]:
+            table[spelt]["length"] = after["length"]  # left out, it would follow the sphere
         if before == after:
             continue
         if after is None:
@@ -141,8 +150,10 @@ def _change(table: Any, old: Entry, new: Entry) -> None:
         elif isinstance(table.get(spelt), list) and isinstance(before, list) and len(before) == len(after):
             for axis in np.flatnonzero(np.not_equal(before, after)).tolist():
                 table[spelt][axis] = after[axis]
+        elif isinstance(after, dict) and isinstance(table.get(spelt), dict):
+            _change(table[spelt], before or {}, after)
         else:
-            table[spelt] = after
+            table[spelt] = _inline_table(after) if isinstance(after, dict) else after
 
 
 def _tomlkit() -> Any:
@@ -156,6 +167,10 @@ def _changed_body(body: str, old: Entry, new: Entry) -> str:
         return body
     values = body.rstrip("\n")  # a new key goes above the empty lines that end a section
     table = _tomlkit().parse(values + "\n" if values else "")
+    below = table.get(_spelling(table, "sphere"), {})  # tables such as [sphere.string] become values
+    for key in list(below):
+        del below[key]
+        old = {name: value for name, value in old.items() if name != key.lower()}
     _change(table, old, new)
     return str(table.as_string()) + body[len(values) + bool(values) :]
 
@@ -255,7 +270,7 @@ class _File:
             self._top.body, old = inline[0].as_string(), []
         own = self._named(kind)
         end = self._sections.index(own[-1]) + 1 if own else len(self._sections)
-        header = f"[[{_HEADER.findall(own[0].header)[0][0] if own else kind}]]\n"  # spelt as the others are
+        header = table_header(_HEADER.findall(own[0].header)[0][0] if own else kind)  # spelt as the others are
         matcher = difflib.SequenceMatcher(None, list(map(repr, old)), list(map(repr, new)), autojunk=False)
         for _change_kind, start, stop, new_start, new_stop in reversed(matcher.get_opcodes()):
             for section, before, after in zip(own[start:stop], old[start:stop], new[new_start:new_stop], strict=False):
@@ -335,7 +350,7 @@ def _body_of(entry: Entry) -> str:
 
 def _inline_table(entry: Entry) -> Any:
     table = _tomlkit().inline_table()
-    table.update(entry)
+    table.update({key: _inline_table(value) if isinstance(value, dict) else value for key, value in entry.items()})
     return table
 
 

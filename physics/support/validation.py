@@ -39,6 +39,7 @@ def _named(field: str) -> str:
         "gravity": pgettext("field", "gravity"),
         "speed": pgettext("field", "speed"),
         "energy": pgettext("field", "energy"),
+        "length": pgettext("field", "length"),
         "time": pgettext("field", "time"),
     }.get(field, field)
 

@@ -31,6 +31,7 @@ class Neighbourhood:
     low: Array  # m; corners of the cells that the sphere searches on its own level
     high: Array
     candidates: Array  # rows of the spheres that it is tested against
+    obstacles: tuple[str, ...]  # the same, by the names that records give
     event_time: float  # s
     event_place: Array  # m; where the sphere will then be
     event: Literal["sphere", "wall", "crossing", "stale", "search", "none"]
@@ -77,12 +78,13 @@ def neighbourhood(world: World, sphere: int) -> Neighbourhood:
     corners = np.zeros((2, 3))
     found = engine.grid.nearby[: probes.search(engine, index, corners)]
     low, high = corners[:, : world.dimensions]
-    body, candidates = engine.bodies[index], np.sort(found[found != index])
+    body, candidates = engine.bodies[index], np.sort(found[(found != index) & (found < len(world))])
+    fixed = dict.fromkeys(fixture_name(each.kind, each.id) or "" for each in engine.bodies[found[found >= len(world)]])
     partner = int(body["partner"])
     time = float(min(body["crossing_time"], body["hit_time"]))
     wait, (position, velocity) = min(time - world.time, 1e30), world.simulation.motion(index, index + 1)[:, 0]
     then = position + (velocity + body["acceleration"] * wait / 2) * wait
-    place = (low, high, candidates, time, then[: world.dimensions])
+    place = (low, high, candidates, tuple(fixed), time, then[: world.dimensions])
     if body["crossing_time"] < body["hit_time"]:
         return Neighbourhood(*place, "crossing", None)
     if partner == NOBODY or body["hit_time"] == math.inf:

@@ -26,7 +26,7 @@ def squeezed(ratio):
         return [[float(light)], [float(heavy)]]
 
 
-@pytest.mark.parametrize("case", TOGETHER + APPARATUS[:5], ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", TOGETHER + APPARATUS, ids=lambda case: case["name"])
 def test_the_given_cases(case):
     world, expected = parse_scene(case["scene"]).world(), dict(case["expect"])
     assert world.advance(case["until"], STALL)

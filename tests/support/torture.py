@@ -5,14 +5,16 @@ Run it long with: python -m tests.support.torture 0 5000
 
 import sys
 import time
+from contextlib import suppress
 
 import numpy as np
 
-from physics import Burst, InputError, World, edits
+from physics import Barrier, Burst, InputError, Peg, Piston, String, World, edits
 from physics.spheres import Spheres
 from tests.support.worlds import worst_overlap
 
 OVERLAP = 1e-8  # of the contact distance
+GIVERS = ("edits", "bursts", "piston")  # of energy
 LOOKS = 4  # at the energy, between two edits
 BUDGET = 20  # s of computing for one step; far beyond this the clock has stalled
 
@@ -54,6 +56,26 @@ def random_world(generator):
     )
 
 
+def random_part(world, generator):
+    here, there = generator.uniform(-1.5, 1.5, (2, world.dimensions)).tolist()
+    barriers = [part for part in world.parts.values() if part.kind == "barrier"]
+    half, row = world.box[0] / 2 if world.box else 1, generator.integers(len(world))
+    slack = generator.choice([1, 1, 1.2])
+    return [
+        Peg(here, 0.3 / 30 ** generator.random()),
+        Barrier(barriers[-1].end if barriers and generator.random() < 0.5 else here[:2], there[:2]),
+        Barrier(here[:2], [there[0], here[-1]]),
+        Piston(half, -generator.choice([0.3, 2, 10]), generator.choice([None, 0.0])),
+        String(int(world.ids[row]), here, slack * np.linalg.norm(world.positions[row] - here)),
+    ][generator.integers(5)]
+
+
+def furnish(world, generator):
+    for _ in range(generator.integers(1, 12)):
+        with suppress(InputError):
+            world.apply(edits.AddPart(random_part(world, generator), make_room=generator.random() < 0.5))
+
+
 def random_edit(world, generator):
     dimensions = world.dimensions
     somewhere = generator.uniform(-2.5, 2.5, dimensions)
@@ -79,6 +101,9 @@ def random_edit(world, generator):
         edits.AddPart(Burst((sphere, int(generator.choice(world.ids))), generator.uniform(0, 9), world.time + 0.1)),
         edits.Unglue(sphere) if world.bodies else edits.SetStick(generator.random() < 0.3),
     ]
+    if world.parts:
+        number, part = int(generator.choice(list(world.parts))), random_part(world, generator)
+        choices += [edits.RemovePart(number), edits.AddPart(part, True), edits.SetPart(number, part, True)]
     return choices[generator.integers(len(choices))]
 
 
@@ -87,9 +112,11 @@ def energy_scale(world):
     return world.kinetic_energy + pull * world.masses @ (np.linalg.norm(world.positions, axis=1) + 1)
 
 
-def torture(seed, steps=10):
+def torture(seed, steps=10, apparatus=False):
     generator = np.random.default_rng(seed)
     world = random_world(generator)
+    if apparatus:
+        furnish(world, generator)
     scale, most_kinetic = energy_scale(world), world.kinetic_energy
     for _ in range(steps):
         before, duration = world.ledger(), generator.uniform(0, 0.4)
@@ -97,7 +124,7 @@ def torture(seed, steps=10):
             assert world.advance(duration / LOOKS, BUDGET), f"stalled at {world.time}"
             after, most_kinetic = world.ledger(), max(most_kinetic, world.kinetic_energy)
             scale = max(scale, energy_scale(world), abs(after.causes["edits"].energy))
-            rise = after.now.energy - after.start.energy - after.causes["edits"].energy - after.causes["bursts"].energy
+            rise = after.now.energy - after.start.energy - sum(after.causes[cause].energy for cause in GIVERS)
             assert rise <= 1e-4 * most_kinetic + 1e-9 * scale, f"energy rose by {rise / most_kinetic} of the kinetic"
         assert np.isfinite(world.positions).all() and np.isfinite(world.velocities).all()
         assert worst_overlap(world) < OVERLAP, f"overlap of {worst_overlap(world)}"
@@ -116,7 +143,7 @@ if __name__ == "__main__":
     for seed in range(int(sys.argv[1]), int(sys.argv[2])):
         start = time.perf_counter()
         try:
-            world = torture(seed)
+            world = torture(seed, apparatus=seed % 2)
         except AssertionError as failure:
             print(f"seed {seed}: {failure}", flush=True)
         else:

@@ -46,12 +46,29 @@ def pile(count, dimensions=2, e=0.5, seed=0, packing=None):
     }
 
 
+def _overlap_with(part, world):
+    positions, radii = world.positions, world.radii
+    if part.kind == "string":
+        row = world.index_of(part.sphere)
+        return (math.dist(positions[row], part.anchor) - part.length) / radii[row]
+    if part.kind == "peg":
+        gaps = np.linalg.norm(positions - part.position, axis=1) - part.radius
+    elif part.kind == "barrier":
+        places, (start, end) = positions[:, :2] @ [1, 1j], (complex(*point) for point in (part.start, part.end))
+        gaps = abs(places - start - np.clip(((places - start) / (end - start)).real, 0, 1) * (end - start))
+    else:
+        gaps = part.position - positions[:, 0] if part.kind == "piston" else math.inf
+    return (1 - gaps / radii).max(initial=-math.inf)
+
+
 def worst_overlap(world):
-    """The deepest overlap, with a sphere or a wall, as a share of the contact distance."""
+    """The deepest overlap, with a sphere, a wall or a part, as a share of the contact distance."""
     positions, radii = world.positions, world.radii
     worst = -math.inf
     if world.box and len(radii):
         worst = ((abs(positions) + radii[:, None] - np.divide(world.box, 2)) / radii[:, None]).max()
+    for part in getattr(world, "parts", {}).values():
+        worst = max(worst, _overlap_with(part, world))
     order = np.argsort(positions[:, 0])
     positions, radii = positions[order], radii[order]
     for shift in range(1, len(radii)):

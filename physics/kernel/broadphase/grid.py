@@ -5,7 +5,7 @@ import math
 from numpy import uint64 as unsigned  # an unsigned index needs no test for wrapping around
 
 from physics.kernel.broadphase.contact_times import time_to_plane
-from physics.kernel.state import NO_FACE, Body, Common, Engine, Grid, Level, Vector
+from physics.kernel.state import NO_FACE, NOBODY, Body, Common, Engine, Grid, Level, Vector
 from physics.kernel.tolerances import CELL_MARGIN
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel, prefetch
@@ -125,3 +125,21 @@ def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: 
 @kernel
 def find_all_nearby(engine: Engine, body: Body) -> int:
     return find_nearby(engine.common[0], engine.grid, engine.bodies, body, NO_FACE, 0, 0)
+
+
+@kernel
+def find_obstacles(engine: Engine, sphere: int, first: int) -> int:
+    """List from `first` in `grid.nearby` the obstacles that a sphere can touch before it crosses, and its string."""
+    body, grid, count, place = engine.bodies[sphere], engine.grid, first, 0
+    if len(grid.obstacles):
+        level = grid.levels[body.level]
+        for axis in range(3):  # the outermost cells stand for all that is beyond them
+            cell = (body.cell[axis] >> level.map_shift) - level.map_origin[axis]
+            place = place * level.map_shape[axis] + min(max(cell, 0), level.map_shape[axis] - 1)
+        for index in range(grid.obstacles[level.map_start + place], grid.obstacles[level.map_start + place + 1]):
+            grid.nearby[count] = grid.obstacles[index]
+            count += 1
+    if len(engine.traits) and engine.traits[sphere].string != NOBODY:
+        grid.nearby[count] = engine.traits[sphere].string
+        count += 1
+    return count

@@ -6,6 +6,7 @@ from numpy import uint64 as unsigned
 
 from physics.kernel.broadphase.contact_times import time_to_plane, time_to_sink, time_to_sphere, time_to_sphere_curved
 from physics.kernel.broadphase.grid import find_nearby, predict_crossing, step_width
+from physics.kernel.broadphase.obstacles import predict_obstacles
 from physics.kernel.broadphase.queue import schedule
 from physics.kernel.broadphase.stepping import stays_clear, stepped_wait
 from physics.kernel.broadphase.watching import find_watched, keeps_watch, look_again_in_time, note_speed
@@ -48,11 +49,11 @@ def pressing(relative_pull: Vector, normal: Vector) -> float:
 
 
 @kernel
-def _fixed_wait(engine: Engine, body: Body, partner: int) -> float:
+def _wall_wait(engine: Engine, body: Body, partner: int) -> float:
     common = engine.common[0]
     position, velocity, pull = motion_now(common, body)
-    gap, normal = gap_and_normal(fixture_of(engine, partner), position, body.radius)
-    closing = dot(velocity, normal)
+    gap, normal = gap_and_normal(fixture_of(engine, partner), position, body.radius, common.now)
+    closing = dot(velocity, normal) - fixture_of(engine, partner).speed
     touching = gap <= touch_gap(common, position, velocity, ZERO, body.radius)
     if touching and abs(closing) <= calm_speed(body, engine.bodies[partner], velocity, ZERO):
         return time_to_sink(closing, dot(pull, normal), body.radius)
@@ -97,7 +98,7 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
 
 @inline
 def crowding(engine: Engine, sphere: int, partner: int, start: int, end: int) -> int:
-    """How hemmed in a sphere is, but for its partner, by the listed spheres and the fixed things.
+    """How hemmed in a sphere is, but for its partner, by the listed spheres and the walls.
 
     A touch counts as CROWDED. A gap that is only snug counts as one, since a wedge needs two.
     """
@@ -114,8 +115,8 @@ def crowding(engine: Engine, sphere: int, partner: int, start: int, end: int) ->
             gap = length(offset) - reach - touch_gap(common, position, velocity, other_velocity, reach)
             count += CROWDED if gap <= 0.0 else gap <= WEDGED * min(body.radius, other.radius)
     if may_be_near(common, position, body.radius * (1.0 + ALMOST_TOUCHING)):
-        for fixed in range(common.count, len(bodies)):
-            gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius)[0]
+        for fixed in range(common.count, common.count + common.walls):
+            gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius, common.now)[0]
             if fixed != partner and gap < ALMOST_TOUCHING * body.radius:
                 gap -= touch_gap(common, position, velocity, ZERO, body.radius)
                 count += (gap <= WEDGED * body.radius) * (CROWDED if gap <= 0.0 or partner >= common.count else 1)
@@ -163,9 +164,10 @@ def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, 
     width = step_width(common, engine.grid.levels, body)
     within = CELL_REACH * width  # what is farther cannot be met before a crossing, which looks again
     if may_be_near(common, position, body.radius + within):
-        for fixed in range(common.count, len(bodies)):
-            if gap_and_normal(fixture_of(engine, fixed), position, body.radius)[0] <= within:
-                wait = _fixed_wait(engine, body, fixed)
+        for fixed in range(common.count, common.count + common.walls):
+            wall = fixture_of(engine, fixed)
+            if wall.speed < 0.0 or gap_and_normal(wall, position, body.radius, common.now)[0] <= within:
+                wait = _wall_wait(engine, body, fixed)
                 if ties is not None and _is_tied(body):
                     horizon = body.until - common.now
                     wait = stepped_wait(common, ties.glue, bodies, engine.fixtures, sphere, fixed, horizon)
@@ -181,6 +183,8 @@ def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, 
     if keeps_watch(engine, body):
         look_again_in_time(engine, sphere)
     predict_crossing(common, body, width, position, velocity, pull)
+    if ties is not None and common.has_obstacles:
+        predict_obstacles(engine, ties.glue, sphere)
     schedule(engine.queue, sphere, min(body.hit_time, body.crossing_time, body.until))
 
 

@@ -1,4 +1,4 @@
-"""Contact times for spheres in heaps and in glued bodies, whose paths have no closed solution.
+"""Contact times that have no closed solution: in heaps, with glued bodies, and with obstacles and strings.
 
 Each step lasts as long as a lower bound on the gap stays positive, so none passes the contact.
 The bound is exact to second order, so the steps close in on the contact as Newton's method does.
@@ -7,13 +7,13 @@ The bound is exact to second order, so the steps close in on the contact as Newt
 import math
 
 from physics.kernel.broadphase.contact_times import time_to_plane
-from physics.kernel.fixtures import gap_and_normal, is_fixed
+from physics.kernel.fixtures import across, bend_of, beyond_ends, gap_and_normal, is_fixed, is_round
 from physics.kernel.glue.bodies import jerk_of, true_motion
 from physics.kernel.motion import calm_speed, touch_gap
-from physics.kernel.state import Body, Common, Vector
+from physics.kernel.state import STRING, Body, Common, Vector
 from physics.kernel.ties import Glue
-from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH
-from physics.kernel.vectors import dot, length, minus
+from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH, WEDGED
+from physics.kernel.vectors import ZERO, dot, length, load, minus
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -42,6 +42,32 @@ def _safe_step(gap: float, speed: float, press: float, jerk: float, window: floa
     return min(step, window), step <= window
 
 
+@inline
+def _between_spheres(
+    offset: Vector, drift: Vector, pull: Vector, reach: float, jerk: float, window: float
+) -> tuple[float, float, float, float]:
+    """The terms for `_safe_step`. Measured as (distance² − reach²) / 2 reach, the gap of two parabolas is a quartic."""
+    gap = 0.5 * (dot(offset, offset) - reach * reach) / reach
+    speed, press = -dot(offset, drift) / reach, -(dot(drift, drift) + dot(offset, pull)) / reach
+    bound = max(-0.5 * dot(drift, pull) / reach, 0.0)
+    if jerk > 0.0:
+        bound += jerk * (1.0 + 0.5 * jerk * window**3 / reach)
+    return gap, speed, press, bound
+
+
+@inline
+def _within_tether(
+    offset: Vector, drift: Vector, pull: Vector, reach: float, jerk: float, window: float
+) -> tuple[float, float, float, float]:
+    """The same quartic with the other sign, so that its highest terms now count against the gap."""
+    gap, speed, press, _ = _between_spheres(offset, drift, pull, reach, 0.0, window)
+    bound = 0.5 * max(dot(drift, pull), 0.0)
+    if jerk > 0.0 or dot(pull, pull) > 0.0:
+        farthest = length(offset) + (length(drift) + 0.5 * (length(pull) + jerk * window) * window) * window
+        bound += 0.125 * dot(pull, pull) * window + jerk * farthest
+    return -gap, -speed, -press, bound / reach
+
+
 @kernel
 def stepped_wait(
     common: Common, glue: Glue, bodies: Array, fixtures: Array, sphere: int, partner: int, horizon: float
@@ -49,35 +75,44 @@ def stepped_wait(
     """The wait for a contact within a time (s), or infinity. It falls short if the search is not finished."""
     body: Body = bodies[sphere]
     other: Body = bodies[partner]
-    fixed, size = is_fixed(other), min(body.radius, other.radius)
+    fixed, size, tethered = is_fixed(other), min(body.radius, other.radius), other.kind == STRING
     jerk = (jerk_of(glue, body, sphere) + jerk_of(glue, other, partner)) / 6.0
-    reach, wait = body.radius + (0.0 if fixed else other.radius), 0.0
+    reach, wait, curved = body.radius + (0.0 if fixed else other.radius), 0.0, not fixed
+    if fixed and is_round(fixtures[partner - common.count]):
+        reach, curved = abs(bend_of(fixtures[partner - common.count], body.radius)), True
     for attempt in range(_MOST_STEPS):
         x1, v1, a1 = true_motion(common, glue, body, sphere, wait)
         x2, v2, a2 = true_motion(common, glue, other, partner, wait)
         offset, drift, pull, window = minus(x2, x1), minus(v2, v1), minus(a2, a1), horizon - wait
+        beyond, back = -math.inf, ZERO
         if fixed:
-            gap, normal = gap_and_normal(fixtures[partner - common.count], x1, reach)
-            speed, press, bound = -dot(drift, normal), -dot(pull, normal), jerk
+            fixture = fixtures[partner - common.count]
+            offset = across(fixture, minus(load(fixture.centre), x1))
+            drift, pull = across(fixture, drift), across(fixture, pull)
+            beyond, back = beyond_ends(fixture, x1)
+        if tethered:
+            window = min(window, math.sqrt(reach / length(pull)))
+            gap, speed, press, bound = _within_tether(offset, drift, pull, reach, jerk, window)
+        elif curved:
+            gap, speed, press, bound = _between_spheres(offset, drift, pull, reach, jerk, window)
         else:
-            # Measured as (distance² − reach²) / 2 reach, the gap between two parabolas is a quartic.
-            gap = 0.5 * (dot(offset, offset) - reach * reach) / reach
-            speed, press = -dot(offset, drift) / reach, -(dot(drift, drift) + dot(offset, pull)) / reach
-            bound = max(-0.5 * dot(drift, pull) / reach, 0.0)
-            if jerk > 0.0:
-                bound += jerk * (1.0 + 0.5 * jerk * window**3 / reach)
-        if attempt == 0:
-            blur, calm = touch_gap(common, x1, v1, v2, size), calm_speed(body, other, v1, v2)
-            heaped = body.heaped > 0 and (fixed or other.heaped > 0)
+            gap, normal = gap_and_normal(fixtures[partner - common.count], x1, reach, common.now + wait)
+            speed, press, bound = -dot(drift, normal), -dot(pull, normal), jerk
+        blur = touch_gap(common, x1, v1, v2, size) if attempt == 0 or beyond > 0.0 else 0.0
+        if attempt == 0 and (beyond <= blur or gap > -WEDGED * size):
+            calm, heaped = calm_speed(body, other, v1, v2), body.heaped > 0 and (fixed or other.heaped > 0)
             touching = gap <= blur and abs(speed) <= calm
-            if touching and not heaped and press > PRESSED * (length(a1) + length(a2)):
+            if touching and not heaped and beyond <= blur and press > PRESSED * (length(a1) + length(a2)):
                 return 0.0
             if touching or (heaped and (speed - calm) * horizon <= max(gap, 0.0) + SINK * size):
                 # A heap's solution is only good to rounding, so the guard stands a little way in.
                 slack = max((SINK - TOUCH) * size + blur, blur - 0.99 * TOUCH * size - gap)
-                reach, gap = reach - slack, gap + slack
+                reach, gap = reach + (slack if tethered else -slack), gap + slack
         step, closes = _safe_step(gap, speed, press, bound, window)
-        if not closes and step >= window or step == math.inf:
+        if beyond > blur:  # it must both reach the strip's plane and come alongside
+            alongside = _safe_step(beyond, -dot(drift, back), -dot(pull, back), jerk, window)[0]
+            step, closes = max(alongside, step if gap > 0.0 else 0.0), False
+        if not closes and step >= horizon - wait or step == math.inf:
             return math.inf
         wait += step
         if closes and (step <= SETTLED_STEP * wait or (speed > 0.0 and gap < SETTLED_GAP * reach)):

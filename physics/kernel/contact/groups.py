@@ -2,14 +2,14 @@
 
 import math
 
-from physics.kernel.broadphase.grid import find_all_nearby
+from physics.kernel.broadphase.grid import find_all_nearby, find_obstacles
 from physics.kernel.broadphase.predict import pressing
-from physics.kernel.fixtures import fixture_of, gap_and_normal, is_fixed
+from physics.kernel.fixtures import bend_of, beyond_ends, fixture_of, gap_and_normal, is_fixed, is_still_wall
 from physics.kernel.glue.bodies import are_one, catch_up_body, rigid_of, true_motion
 from physics.kernel.glue.turning import scaled_spin
 from physics.kernel.hits.deciding import cannot_hop, give, is_absorbed, restitution_of, sticks_to
 from physics.kernel.motion import calm_speed, motion_now, touch_gap
-from physics.kernel.state import GLUED, NOBODY, Body, Common, Engine, Vector
+from physics.kernel.state import GLUED, NOBODY, POST, Body, Common, Engine, Vector
 from physics.kernel.ties import CENTRE, LONE, PART, SPIN, Contact, Glue, Member, Rest, Ties
 from physics.kernel.tolerances import MOST_STALLS, REACH, STRAIN_LIMIT, WEDGED
 from physics.kernel.vectors import ZERO, cross, dot, length, load, minus, store, times
@@ -75,7 +75,7 @@ def arm_of(glue: Glue, sphere: int, spin: int) -> Vector:
 def aim(members: Array, contact: Contact) -> None:
     """Find a contact's mass and closing speed from its normal, its levers and the members' `velocity`."""
     first, second = members[contact.first], members[contact.second]
-    closing = dot(minus(load(first.velocity), load(second.velocity)), load(contact.normal))
+    closing = dot(minus(load(first.velocity), load(second.velocity)), load(contact.normal)) - contact.wall_speed
     lightness = first.inverse_mass + second.inverse_mass
     if contact.first_spin | contact.second_spin:
         one, other = load(contact.first_lever), load(contact.second_lever)
@@ -145,8 +145,10 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
             slots = free
         x1, v1, a1 = motion_now(common, body)
         found = find_all_nearby(engine, body)
+        if common.has_obstacles:
+            found = find_obstacles(engine, sphere, found)
         common.counts.work += found + 8
-        for index in range(-len(engine.fixtures), found):
+        for index in range(-common.walls, found):
             partner = engine.grid.nearby[index] if index >= 0 else common.count - 1 - index
             other = bodies[partner]
             if 0 < other.slot <= slot:
@@ -158,11 +160,15 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
                 x2, v2, a2 = true_motion(common, glue, other, partner, 0.0)
             size, reach, distance = min(body.radius, other.radius), body.radius, math.inf
             if is_fixed(other):
-                gap, normal = gap_and_normal(fixture_of(engine, partner), x1, reach)
+                fixture = fixture_of(engine, partner)
+                gap, normal = gap_and_normal(fixture, x1, reach, common.now)
+                distance, met = bend_of(fixture, reach), min(seed, pressed) == sphere and max(seed, pressed) == partner
+                if not met and beyond_ends(fixture, x1)[0] > touch_gap(common, x1, v1, v2, reach):
+                    continue
             else:
                 reach, distance = reach + other.radius, length(minus(x2, x1))
                 gap, normal = distance - reach, times(minus(x2, x1), 1.0 / distance)
-            if gap > REACH * size:
+            if not gap <= REACH * size:
                 continue
             if count + 1 == len(ties.contacts):  # the last is kept free, for swapping
                 return slots, NO_ROOM
@@ -178,6 +184,9 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
                 dot(minus(v1, v2), normal),
             )
             contact.blur, contact.calm = touch_gap(common, x1, v1, v2, reach), calm_speed(body, other, v1, v2)
+            contact.wall_speed = dot(v2, normal) if is_fixed(other) else 0.0
+            contact.on_part = is_fixed(other) and not is_still_wall(other)
+            contact.on_post = contact.on_part and fixture_of(engine, partner).shape == POST
             contact.e = restitution_of(engine, sphere, partner)
             if lasting:
                 waits = rest.stalls == 0 and _can_wait(

@@ -7,14 +7,16 @@ every pair, so a poor solution costs time, never an overlap.
 import math
 
 from physics.kernel.broadphase.queue import invalidate
-from physics.kernel.contact.groups import NO_ROOM, collect, dismiss
+from physics.kernel.contact.groups import NO_ROOM, collect, dismiss, face
 from physics.kernel.contact.loads import find_loads, free_pull
 from physics.kernel.contact.sleep import is_balanced, move_as_one
+from physics.kernel.contact.wedges import mark_wedges, wedges_the_piston
 from physics.kernel.glue.bodies import launch, rigid_of
 from physics.kernel.glue.turning import momentum_of
 from physics.kernel.motion import book, book_twist, catch_up, next_instant
-from physics.kernel.state import BY_LASTING, BY_SOLVER, NOBODY, Body, Common, Engine
-from physics.kernel.ties import CENTRE, LONE, MOST_BONDS, PART, Heap, Member, Rest, Ties
+from physics.kernel.piston import halt
+from physics.kernel.state import BY_LASTING, BY_PISTON, BY_SOLVER, NOBODY, Body, Common, Engine
+from physics.kernel.ties import CENTRE, LONE, MOST_BONDS, PART, Glue, Heap, Member, Rest, Ties
 from physics.kernel.tolerances import (
     CALM,
     CREDIT,
@@ -23,6 +25,7 @@ from physics.kernel.tolerances import (
     LEAST_SKIN,
     MOST_EFFORT,
     MOST_HURRY,
+    MOST_LEVERAGE,
     MOST_STALLS,
     MOST_SWEEPS,
     REACH,
@@ -83,7 +86,9 @@ def _note_loads(rests: Array, members: Array, contacts: Array) -> None:
     for index in range(len(contacts)):
         contact = contacts[index]
         for slot in (contact.first, contact.second):
-            members[slot].loaded |= contact.second > 0 and (contact.force > 0.0 or contact.blow > 0.0)
+            members[slot].loaded |= (contact.second > 0 or contact.on_part) and (
+                contact.force > 0.0 or contact.blow > 0.0
+            )
             members[slot].carried |= contact.force > 0.0 or members[slot].loaded
         rest = rests[min(contact.sphere, contact.partner)]
         if contact.force > 0.0 and rest.bonds < MOST_BONDS:
@@ -122,7 +127,8 @@ def _send_off(common: Common, body: Body, member: Member, heaped: bool) -> float
 @kernel
 def _commit(engine: Engine, ties: Ties, members: Array, asleep: bool) -> None:
     common, bodies, heap = engine.common[0], engine.bodies, ties.heap[0]
-    due, gained = max(common.now + heap.tick, next_instant(common.now)), 0.0
+    due, gained = max(common.now + heap.tick, next_instant(common.now)), -heap.work
+    common.books.energy[BY_PISTON] += heap.work
     mass, size, leader, last = 0.0, 0, NOBODY, NOBODY
     for slot in range(1, len(members)):
         member = members[slot]
@@ -193,6 +199,49 @@ def _adjust_skin(heap: Heap, work: float, haste: float) -> None:
 
 
 @kernel
+def _jams_the_piston(glue: Glue, heap: Heap, members: Array, contacts: Array, solved: bool) -> bool:
+    """Whether a heap that the piston advances on cannot give way, or only by squirting a sphere out."""
+    advance, before, after = 0.0, 0.0, 0.0
+    for index in range(len(contacts)):
+        advance = max(advance, -contacts[index].wall_speed)
+    if advance == 0.0:
+        return False
+    for slot in range(1, len(members)):
+        if members[slot].role == LONE or members[slot].role == CENTRE:
+            before, after = (
+                max(before, length(load(members[slot].before))),
+                max(after, length(load(members[slot].after))),
+            )
+    if not solved or after > max(MOST_LEVERAGE * advance, 1.5 * before) or heap.stalls >= MOST_STALLS // 2:
+        return True
+    if heap.stalls > 1:
+        face(glue, members, contacts)
+        mark_wedges(glue, members, contacts)
+    return wedges_the_piston(contacts)
+
+
+@kernel
+def _tick_again(engine: Engine, members: Array) -> None:
+    for slot in range(1, len(members)):
+        if engine.bodies[members[slot].sphere].heaped:
+            engine.bodies[members[slot].sphere].until = engine.common[0].now
+            invalidate(engine.queue, engine.bodies, members[slot].sphere)
+
+
+@kernel
+def _book_pistons_loads(common: Common, rests: Array, members: Array, contacts: Array, asleep: bool) -> None:
+    """All work of the loads is booked as the solver's error. The piston's share is moved once a tick has ended."""
+    for slot in range(1, len(members)):
+        rest = rests[members[slot].sphere]
+        if rest.power != 0.0:
+            common.books.energy[BY_PISTON] += rest.power * (common.now - rest.ticked)
+            common.books.energy[BY_SOLVER] -= rest.power * (common.now - rest.ticked)
+            rest.power = 0.0
+    for index in range(0 if asleep else len(contacts)):
+        rests[contacts[index].sphere].power -= contacts[index].force * contacts[index].wall_speed
+
+
+@kernel
 def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     """Run a tick of the heap around a sphere. False, with nothing changed, if the workspace is too small."""
     common, bodies, heap = engine.common[0], engine.bodies, ties.heap[0]
@@ -208,17 +257,22 @@ def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     _review_last_tick(common, heap, rest, ties.rests[rest.leader])
     work = common.counts.work
     solved = find_loads(common, ties.glue, ties.packed, heap, members, contacts, smallest) and heap.stalls < MOST_STALLS
+    if _jams_the_piston(ties.glue, heap, members, contacts, solved):
+        halt(engine)
+        _tick_again(engine, members)
+        return True
     _note_loads(ties.rests, members, contacts)
     cut_short = max(common.now - rest.ticked, heap.pace / MOST_HURRY) if common.settings.falling else math.inf
     _adjust_skin(heap, common.counts.work - work + _WORK_PER_SLOT * slots, heap.pace / min(heap.tick, cut_short))
     asleep = solved and is_balanced(common, bodies, ties.rests, heap, members, contacts, smallest)
     if not solved:
-        heap.tick, heap.stalls, heap.lost, heap.gain = heap.pace, MOST_STALLS // 2, 0.0, 0.0
+        heap.tick, heap.stalls, heap.lost, heap.gain, heap.work = heap.pace, MOST_STALLS // 2, 0.0, 0.0, 0.0
         common.counts.failed_ticks += 1
         for slot in range(1, slots):
             members[slot].loaded = members[slot].carried = True
     if asleep or not solved:
-        move_as_one(common, members, contacts, heap.skin if solved else REACH)
+        move_as_one(common, members, contacts, heap.skin if solved else REACH, not solved)
+    _book_pistons_loads(common, ties.rests, members, contacts, asleep or not solved)
     _choose_who_stays(common.now, ties.rests, heap, members)
     _commit(engine, ties, members, asleep)
     common.counts.ticks += 1

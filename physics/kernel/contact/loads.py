@@ -58,7 +58,8 @@ def _find_pace(common: Common, heap: Heap, members: Array, contacts: Array, smal
     for index in range(len(contacts)):
         contact = contacts[index]
         turning = length(minus(load(contact.velocity), load(members[contact.first].before)))
-        speed = (length(load(contact.drift)) if contact.second else abs(contact.closing) + turning) / contact.radius
+        slides = contact.second > 0 or contact.on_part
+        speed = (length(load(contact.drift)) if slides else abs(contact.closing) + turning) / contact.radius
         squares, fastest = squares + speed * speed, max(fastest, speed)
     heap.stir = math.sqrt(squares / max(len(contacts), 1))
     typical = max(heap.stir, _FASTEST_COUNTS * fastest)
@@ -106,13 +107,13 @@ def _smooth_tick(glue: Glue, heap: Heap, contacts: Array) -> float:
             room = max(contact.gap + 0.5 * SINK * contact.radius, 0.05 * SINK * contact.radius)
             if contact.gap > -0.5 * SINK * contact.radius:  # deeper down, the skin has not been keeping up
                 room += min(SKIN_RATE * heap.skin * contact.radius, heap.credit / loads if loads else 0.0)
-            pull, jerk, bend = length(load(contact.pull)), 0.0, contact.distance
+            pull, jerk, bend = length(load(contact.pull)), 0.0, abs(contact.distance)
             for side in range(2):
                 sphere = contact.partner if side else contact.sphere
                 if contact.second_spin if side else contact.first_spin:
                     arm = length(load(glue.links[sphere].arm))
                     jerk, bend = jerk + rigid_of(glue, sphere).jerk * arm, min(bend, max(arm, contact.radius))
-            dip = (0.5 * length(load(contact.drift)) * pull / contact.distance + jerk / 6.0) * 0.2 / room
+            dip = (0.5 * length(load(contact.drift)) * pull / abs(contact.distance) + jerk / 6.0) * 0.2 / room
             bulge = pull * pull / (8.0 * bend * room)
             third, fourth = max(third, dip), max(fourth, bulge)
             all_third, all_fourth = all_third + dip, all_fourth + bulge
@@ -171,11 +172,9 @@ def _follow(glue: Glue, members: Array, contact: Contact, tick: float) -> None:
         drift, pull = plus(drift, minus(v2, v1)), plus(pull, minus(a2, a1))
     store(contact.course, drift)
     store(contact.pull, pull)
-    if contact.second:
-        store(
-            contact.normal,
-            unit(along(load(contact.line), along(drift, pull, 0.5 * tick), 0.5 * tick / contact.distance)),
-        )
+    if contact.distance != math.inf:
+        x, y, z = along(load(contact.line), along(drift, pull, 0.5 * tick), 0.5 * tick / contact.distance)
+        store(contact.normal, unit((x, y, 0.0 if contact.on_post else z)))
     if contact.first_spin | contact.second_spin:
         set_levers(glue, contact, first_arm, second_arm)
 
@@ -199,9 +198,11 @@ def _find_blows(
     for index in range(len(contacts)):
         contacts[index].impulse = 0.0
     _solve(common, packed, heap, members, contacts, thorough)
+    heap.work = 0.0
     for index in range(len(contacts)):
         contacts[index].blow = contacts[index].impulse
-    heap.lost = 0.0
+        heap.work -= contacts[index].blow * contacts[index].wall_speed
+    heap.lost = heap.work
     for slot in range(1, len(members)):
         member = members[slot]
         before, change = load(member.before), load(member.change)
@@ -236,9 +237,9 @@ def _find_forces(
         contact = contacts[index]
         contact.force = contact.impulse / half
         # A load that brings a parting contact back does work on the way out.
-        hops += (
-            0.5 * contact.impulse * max(dot(load(contact.course), load(contact.line)) + min(contact.allowed, 0.0), 0.0)
-        )
+        parting = dot(load(contact.course), load(contact.line)) + contact.wall_speed
+        hops += 0.5 * contact.impulse * max(parting + min(contact.allowed, 0.0), 0.0)
+        work += 2.0 * contact.impulse * contact.wall_speed  # the piston's work is no error
     heap.gain += max(work, 0.0) + hops
 
 
@@ -257,6 +258,7 @@ def find_loads(
     for index in range(len(contacts)):
         largest = max(largest, SINK * contacts[index].radius + contacts[index].blur)
         loads += contacts[index].force
+        turns |= contacts[index].distance < 0.0
     rounding = max(weight * math.sqrt(len(contacts)), loads) * largest + CALM * kinetic
     natural = _find_pace(common, heap, members, contacts, smallest)
     heap.pace = min(max(heap.pace, natural / MOST_HURRY), natural)
@@ -268,7 +270,7 @@ def find_loads(
         _set_limits(common, heap, contacts, lifting)
         _find_blows(common, glue, packed, heap, members, contacts, thorough)
         heap.gain = max(-heap.lost, 0.0)
-        if common.settings.falling or turns:  # otherwise sliding only ever parts two spheres
+        if common.settings.falling or turns:  # otherwise sliding only ever parts two bodies
             _find_forces(common, glue, packed, heap, members, contacts, thorough)
             if thorough:  # for `_smooth_tick`
                 for index in range(len(contacts)):

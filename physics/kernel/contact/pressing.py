@@ -7,6 +7,7 @@ from physics.kernel.contact.loads import pace_of
 from physics.kernel.fixtures import fixture_of, gap_and_normal, is_fixed
 from physics.kernel.hits.recording import describe_bodies, new_entry
 from physics.kernel.motion import book, carried
+from physics.kernel.piston import book_work
 from physics.kernel.state import BY_LASTING, BY_SOLVER, GLUED, LASTING, Body, Common, Engine, Vector
 from physics.kernel.ties import Rest, Ties
 from physics.kernel.tolerances import CREDIT, HEAPED_TICKS, NUDGE_BOUNCE, SKIN_RATE, STALLED
@@ -44,6 +45,7 @@ def _nudge(common: Common, host: Rest, first: Body, second: Body, normal: Vector
     store(second.velocity, along(v2, normal, impulse / second.mass))
     book(common, BY_LASTING, -lost, load(first.position), times(normal, -impulse * is_fixed(second)))
     common.books.energy[BY_SOLVER] += added
+    book_work(common, impulse, dot(v2, normal) * is_fixed(second))
     return impulse
 
 
@@ -53,7 +55,7 @@ def press(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     common, rests, first, second = engine.common[0], ties.rests, engine.bodies[sphere], engine.bodies[partner]
     fixed, v1, v2 = is_fixed(second), load(first.velocity), load(second.velocity)
     if fixed:
-        normal = gap_and_normal(fixture_of(engine, partner), load(first.position), first.radius)[1]
+        normal = gap_and_normal(fixture_of(engine, partner), load(first.position), first.radius, common.now)[1]
     else:
         normal = unit(minus(load(second.position), load(first.position)))
     begins = not (first.heaped and (fixed or second.heaped))

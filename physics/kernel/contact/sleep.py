@@ -24,6 +24,17 @@ def _mean_skin(heap: Heap, contacts: Array) -> float:
 
 
 @kernel
+def _is_pinned(members: Array, contacts: Array, within: float) -> bool:
+    """Whether it leans on a part, or is within so many radii of one. Unlike a wall, that leaves it no way to slide."""
+    pinned = False
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        near = contact.force > 0.0 or contact.gap <= within * contact.radius
+        pinned |= contact.on_part and members[contact.first].carried and near
+    return pinned
+
+
+@kernel
 def is_balanced(
     common: Common, bodies: Array, rests: Array, heap: Heap, members: Array, contacts: Array, smallest: float
 ) -> bool:
@@ -41,6 +52,8 @@ def is_balanced(
             kept &= body.heaped > 0 and rest.anchored == (since if mass else rest.anchored)
             mass, since = mass + body.mass, rest.anchored
     shift, velocity = times(shift, 1.0 / mass), times(velocity, 1.0 / mass)
+    if _is_pinned(members, contacts, -math.inf):
+        shift = velocity = ZERO
     for index in range(len(contacts)):  # it may slide along a wall, but not leave it
         if contacts[index].second == 0 and contacts[index].force > 0.0:
             normal = load(contacts[index].line)
@@ -66,7 +79,7 @@ def is_balanced(
 
 
 @kernel
-def move_as_one(common: Common, members: Array, contacts: Array, within: float) -> None:
+def move_as_one(common: Common, members: Array, contacts: Array, within: float, failed: bool) -> None:
     """Give the carried members the velocity of their centre of mass, but none into a wall `within` so many radii."""
     mass, momentum, pull = 0.0, ZERO, load(common.settings.gravity)
     for slot in range(1, len(members)):
@@ -75,10 +88,12 @@ def move_as_one(common: Common, members: Array, contacts: Array, within: float) 
             mass += 1.0 / member.inverse_mass
             momentum = along(momentum, load(member.before), 1.0 / member.inverse_mass)
     velocity = times(momentum, 1.0 / mass)
+    if _is_pinned(members, contacts, within if failed else -math.inf):
+        velocity = pull = ZERO
     for index in range(len(contacts)):
         contact = contacts[index]
         near = contact.force > 0.0 or contact.gap <= contact.blur + within * contact.radius
-        if contact.second == 0 and members[contact.first].carried and near:
+        if contact.second == 0 and not contact.on_part and members[contact.first].carried and near:
             normal = load(contact.line)
             leans = contact.force > 0.0 or dot(pull, normal) > 0.0 or dot(velocity, normal) > 0.0
             velocity = along(velocity, normal, -dot(velocity, normal) * leans)

@@ -11,7 +11,7 @@ from physics.support.compiling import inline, kernel
 
 @inline
 def _is_enclosed(contacts: Array) -> bool:
-    """Lone spheres can always part unless walls face each other across them."""
+    """Lone spheres can always part unless fixed things face each other across them."""
     for index in range(len(contacts)):
         contact = contacts[index]
         if contact.first_spin | contact.second_spin:
@@ -53,3 +53,12 @@ def mark_wedges(glue: Glue, members: Array, contacts: Array) -> int:
         contact.wedged = WEDGE_SOFTNESS * contact.impulse > WEDGE_SHORTFALL * contact.mass
     face(glue, members, contacts)
     return steps * len(contacts)
+
+
+@kernel
+def wedges_the_piston(contacts: Array) -> bool:
+    """After `mark_wedges`: whether the piston advances on a wedge."""
+    found = False
+    for index in range(len(contacts)):
+        found |= contacts[index].wedged and contacts[index].wall_speed < 0.0
+    return found

@@ -1,7 +1,7 @@
 """What a meeting of two bodies is: a hit, or the start of lasting contact. Nothing here changes anything."""
 
 from physics.kernel.fixtures import is_fixed
-from physics.kernel.state import Body, Common, Engine
+from physics.kernel.state import STRING, Body, Common, Engine
 from physics.kernel.ties import Rest
 from physics.kernel.tolerances import ABSORBED, FULL_GIVE, LEAST_GIVE, LEAST_HOP, SKIN, STRAIN_LIMIT, TIGHT
 from physics.support.compiling import inline
@@ -16,7 +16,7 @@ def sticks_to(common: Common, partner: Body) -> bool:
 def restitution_of(engine: Engine, sphere: int, partner: int) -> float:
     """A sphere's own e replaces the scene's. Of two, the smaller holds."""
     settings, fixed = engine.common[0].settings, is_fixed(engine.bodies[partner])
-    if settings.stick and not fixed:
+    if (settings.stick and not fixed) or engine.bodies[partner].kind == STRING:
         return 0.0
     if len(engine.traits):
         own = min(engine.traits[sphere].restitution, engine.traits[sphere if fixed else partner].restitution)

@@ -1,15 +1,30 @@
 """Two bodies meet. First it is decided what that is, then they respond, and then it is recorded."""
 
+from physics.kernel.broadphase.obstacles import touches_obstacle
 from physics.kernel.broadphase.predict import CROWDED, crowding, predict_among, pressing, shortlist
 from physics.kernel.broadphase.queue import invalidate
-from physics.kernel.fixtures import fixture_of, gap_and_normal, is_fixed
+from physics.kernel.fixtures import beyond_ends, fixture_of, gap_and_normal, is_fixed, is_still_wall
 from physics.kernel.glue.bodies import catch_up_body, rigid_of
 from physics.kernel.hits.deciding import added_strain, cannot_hop, is_absorbed, is_spent, restitution_of, sticks_to
 from physics.kernel.hits.recording import count_hit, describe_bodies, new_entry
 from physics.kernel.hits.responding import rest_on_wall, shake, speeds_of, turn
 from physics.kernel.law import rebound
 from physics.kernel.motion import calm_speed, catch_up, motion_now, touch_gap
-from physics.kernel.state import GLUED, HIT, LASTING, NO_FACE, NOBODY, NOTHING, PRESS, ROUND, SPHERE, Engine, Vector
+from physics.kernel.piston import halt, is_crushing
+from physics.kernel.state import (
+    GLUED,
+    HIT,
+    LASTING,
+    NO_FACE,
+    NOBODY,
+    NOTHING,
+    PISTON,
+    PRESS,
+    ROUND,
+    SPHERE,
+    Engine,
+    Vector,
+)
 from physics.kernel.ties import Ties
 from physics.kernel.tolerances import CLEARLY_PARTING, WEDGED
 from physics.kernel.vectors import ZERO, along, dot, length, load, minus, times, unit
@@ -28,6 +43,7 @@ def _press(engine: Engine, sphere: int, partner: int, normal: Vector, closing: f
     common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
     _predict_afresh(engine, sphere, partner)
     tied = first.heaped or second.heaped or first.kind == GLUED or second.kind == GLUED
+    tied = tied or (is_fixed(second) and not is_still_wall(second))
     if closing <= 0.0 and not (pressed or tied):
         return NOTHING  # a graze that rounding turned into a miss
     if sticks_to(common, second):
@@ -62,7 +78,7 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     x1, v1, pull1 = motion_now(common, first)
     x2, v2, pull2 = motion_now(common, second)
     if fixed:
-        gap, normal = gap_and_normal(fixture_of(engine, partner), x1, first.radius)
+        gap, normal = gap_and_normal(fixture_of(engine, partner), x1, first.radius, common.now)
     else:
         gap, normal = length(minus(x2, x1)) - first.radius - second.radius, unit(minus(x2, x1))
     v1n, v2n = dot(v1, normal), dot(v2, normal)
@@ -70,12 +86,18 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     strain = added_strain(common, first, second, closing, e)
     press = pressing(minus(pull2, pull1), normal) if common.accelerating else 0.0
     lasting = closing <= calm or is_spent(first, second, strain) or cannot_hop(closing, press, size)
-    if ties is not None and (first.heaped or second.heaped or common.has_glue):
+    if ties is not None and (first.heaped or second.heaped or common.has_glue or second.kind > PISTON):
+        if fixed:
+            gap = max(gap, 0.5 * beyond_ends(fixture_of(engine, partner), x1)[0])
         if gap > WEDGED * size + touch_gap(common, x1, v1, v2, size):
             _predict_afresh(engine, sphere, partner)  # the search for the contact is not finished
             return NOTHING
         if first.heaped or second.heaped:
             lasting |= is_absorbed(closing, e, ties.rests[sphere if first.heaped else partner], size)
+    if fixed and v2n < 0.0 and is_crushing(common, first, closing, v2n):
+        halt(engine)
+        _predict_afresh(engine, sphere, partner)
+        return NOTHING
     if lasting:
         return _press(engine, sphere, partner, normal, closing, press > 0.0)
 
@@ -88,6 +110,9 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     hemmed = crowding(engine, sphere, partner, 0, middle) + (
         0 if fixed else crowding(engine, partner, sphere, middle, end)
     )
+    if ties is not None and common.has_obstacles:
+        touches = touches_obstacle(engine, sphere, partner) or (not fixed and touches_obstacle(engine, partner, sphere))
+        hemmed += CROWDED * touches
     if hemmed >= CROWDED or sticks_to(common, second) or first.kind == GLUED or second.kind == GLUED:
         _predict_afresh(engine, sphere, partner)
         return ROUND

@@ -2,7 +2,8 @@
 
 from physics.kernel.fixtures import is_fixed
 from physics.kernel.motion import book
-from physics.kernel.state import BY_SPHERES, BY_WALLS, Body, Common, Engine, Entry, Vector
+from physics.kernel.piston import book_work
+from physics.kernel.state import BY_SPHERES, BY_WALLS, PISTON, Body, Common, Engine, Entry, Vector
 from physics.kernel.vectors import ZERO, along, dot, load, store, times
 from physics.support.compiling import inline, kernel
 
@@ -12,6 +13,9 @@ def count_hit(common: Common, first: Body, second: Body, normal: Vector, impulse
     if is_fixed(second):
         common.counts.wall_hits += 1
         book(common, BY_WALLS, -lost, load(first.position), times(normal, -impulse))
+        if second.kind <= PISTON:
+            common.books.wall_impulse += impulse
+            book_work(common, impulse, second.velocity[0])
     else:
         common.counts.sphere_hits += 1
         common.books.energy[BY_SPHERES] -= lost

@@ -10,16 +10,17 @@ import math
 from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.contact.groups import NO_ROOM, collect, dismiss, face
 from physics.kernel.contact.solver import refresh, respond, solve
-from physics.kernel.contact.wedges import mark_wedges
+from physics.kernel.contact.wedges import mark_wedges, wedges_the_piston
 from physics.kernel.fixtures import is_fixed
 from physics.kernel.glue.bodies import are_one, launch, rigid_of
 from physics.kernel.glue.joining import effective_mass, free_rows, join
 from physics.kernel.glue.turning import momentum_of
-from physics.kernel.hits.deciding import added_strain
+from physics.kernel.hits.deciding import added_strain, is_absorbed
 from physics.kernel.hits.recording import count_hit, describe_bodies, describe_side, new_entry
 from physics.kernel.hits.responding import note_hit, shake, turn
 from physics.kernel.motion import book, catch_up
-from physics.kernel.state import BY_LASTING, HIT, LASTING, NOBODY, SIMULTANEOUS, Common, Engine, Entry
+from physics.kernel.piston import book_work, halt
+from physics.kernel.state import BY_LASTING, HIT, LASTING, NOBODY, SIMULTANEOUS, STRING, Common, Engine, Entry
 from physics.kernel.ties import Contact, Glue, Ties
 from physics.kernel.tolerances import ROUND_ERROR
 from physics.kernel.vectors import ZERO, length, load, plus, store, times
@@ -148,12 +149,13 @@ def _resolve(engine: Engine, ties: Ties, contacts: Array, rebounds: bool) -> Non
         else:
             common.counts.lasting_contacts += 1
             book(common, BY_LASTING, -lost, load(first.position), times(normal, -contact.impulse * is_fixed(second)))
+            book_work(common, contact.impulse, contact.wall_speed)
         if common.recording:
             kind = LASTING if not rebounds else SIMULTANEOUS if shared > 1 else HIT
             entry = new_entry(engine, kind, contact.e * rebounds, contact.impulse, lost)
             v1 = load(contact.velocity)
-            v2 = ZERO if contact.second == 0 else plus(v1, load(contact.drift))
-            v2 = v2 if contact.second_spin else load(members[contact.second].before)
+            v2 = load(members[contact.second].before) if contact.second else load(second.velocity)
+            v2 = plus(v1, load(contact.drift)) if contact.second_spin else v2
             describe_bodies(entry, first, second, normal, v1, v2)
             describe_glued(entry, ties.glue, members, contact)
             entry.shared = shared
@@ -186,6 +188,9 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
         return True
     face(ties.glue, members, contacts)
     common.counts.work += mark_wedges(ties.glue, members[:slots], contacts)
+    if wedges_the_piston(contacts):
+        halt(engine)
+        return True
     forbidden = False
     for index in range(count):
         forbidden |= contacts[index].wedged and contacts[index].closing > contacts[index].calm
@@ -193,6 +198,8 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
         contact = contacts[index]
         met = min(contact.sphere, contact.partner) == sphere and max(contact.sphere, contact.partner) == partner
         hits = (contact.closing > contact.calm and contact.gap <= contact.blur) or (met and contact.closing > 0.0)
+        if engine.bodies[contact.partner].kind == STRING and engine.bodies[contact.sphere].heaped and not met:
+            hits = hits and not is_absorbed(contact.closing, 0.0, ties.rests[contact.sphere], contact.radius)
         contact.group = 0 if contact.wedged or (hits and not forbidden) else NOBODY
     count = _bring_forward(contacts, spare, 0)
     for slot in range(slots):

@@ -1,0 +1,75 @@
+"""For each level of the grid, a map from its cells to the obstacles that a sphere in them could touch."""
+
+import numpy as np
+
+from physics.kernel.state import BALL, POST, STRIP
+from physics.kernel.tolerances import CELL_MARGIN, REACH
+from physics.support.arrays import Array
+
+_CELLS_PER_OBSTACLE, _LEAST_CELLS = 64, 4096
+
+
+def places_of(fixtures: Array) -> Array:
+    """The centres of the obstacles."""
+    return fixtures["centre"][np.isin(fixtures["shape"], (BALL, POST, STRIP))]
+
+
+def _boxes(fixtures: Array, longest: float) -> tuple[Array, Array, Array]:
+    """Indexes of obstacles, and the corners of boxes that cover them. A strip takes one for each short piece."""
+    shapes, sizes = fixtures["shape"], fixtures["size"]
+    pieces = np.where(shapes == STRIP, np.ceil(2 * sizes / longest), np.isin(shapes, (BALL, POST))).astype(np.int64)
+    owners, piece = _spread(pieces)
+    chosen, share = fixtures[owners], (2 * piece + 1) / pieces[owners] - 1
+    lengthwise = chosen["normal"][:, [1, 0, 2]] * [1, -1, 0] * chosen["size"][:, None]
+    halves = np.where(
+        (chosen["shape"] == BALL)[:, None], chosen["size"][:, None], abs(lengthwise) / pieces[owners, None]
+    )
+    centres = chosen["centre"] + lengthwise * share[:, None]
+    return owners, centres - halves, centres + halves
+
+
+def _spread(counts: Array) -> tuple[Array, Array]:
+    """Each index as often as its count says, and beside it the numbers from 0 up to that count."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+
+
+def _map_level(level: Array, fixtures: Array, base_cell: float, dimensions: int) -> tuple[Array, Array]:
+    """Set the level's fields for its map. Return the number of obstacles in each cell, and all their indexes."""
+    reach, used = (1 + 2 * REACH) * level["radius"] + 8 * CELL_MARGIN * base_cell, np.arange(3) < dimensions
+    _owners, lows, highs = _boxes(fixtures, 1e100)
+    low, high = (lows.min(axis=0) - reach) * used, (highs.max(axis=0) + reach) * used
+    width, shift = base_cell * 2.0 ** level["step"], 0
+    most = _LEAST_CELLS + _CELLS_PER_OBSTACLE * len(fixtures)
+    while ((high - low) / width + 2 * used + ~used).prod() > most or abs(np.r_[low, high]).max() > 2.0**50 * width:
+        width, shift = 2 * width, shift + 1
+    origin, shape = (
+        (low // width - used).astype(np.int64),
+        (high // width - low // width + 1 + 2 * used).astype(np.int64),
+    )
+    level["map_shift"], level["map_origin"], level["map_shape"] = min(shift, 62), origin, shape
+    owners, lows, highs = _boxes(fixtures, 2 * width)
+    first, last = (
+        np.clip((corners * used) // width - origin, 0, shape - 1).astype(np.int64)
+        for corners in (lows - reach, highs + reach)
+    )
+    upright = fixtures["shape"][owners] != BALL  # it runs through all z
+    first[upright, 2], last[upright, 2] = 0, shape[2] - 1
+    sizes = last - first + 1
+    box, place = _spread(sizes.prod(axis=1))
+    cells = np.zeros(len(box), np.int64)
+    for axis in range(3):
+        place, step = np.divmod(place, sizes[box, axis])
+        cells = cells * shape[axis] + first[box, axis] + step
+    cells, listed = np.divmod(np.unique(cells * len(fixtures) + owners[box]), len(fixtures))
+    return np.bincount(cells, minlength=shape.prod()), listed
+
+
+def map_obstacles(levels: Array, fixtures: Array, first_row: int, base_cell: float, dimensions: int) -> Array:
+    """The kernel's `Grid.obstacles`. `first_row` is the first fixed thing's among the bodies."""
+    if not (len(levels) and len(places_of(fixtures))):
+        return np.zeros(0, np.int32)
+    counts, lists = zip(*(_map_level(level, fixtures, base_cell, dimensions) for level in levels), strict=True)
+    levels["map_start"] = np.cumsum([0, *map(len, counts)])[:-1]
+    starts = np.cumsum(np.concatenate([[0], *counts]))
+    return np.concatenate([starts + len(starts), np.concatenate(lists) + first_row]).astype(np.int32)

@@ -1,0 +1,53 @@
+"""A sphere among pegs and barriers, or on a string. Only the loop that has ties knows these."""
+
+import math
+
+from physics.kernel.broadphase.grid import find_obstacles
+from physics.kernel.broadphase.stepping import stays_clear, stepped_wait
+from physics.kernel.fixtures import across, beyond_ends, fixture_of, gap_and_normal
+from physics.kernel.motion import motion_now, touch_gap
+from physics.kernel.state import BALL, GLUED, POST, STRING, Engine
+from physics.kernel.ties import Glue
+from physics.kernel.tolerances import ALMOST_TOUCHING, WEDGED
+from physics.kernel.vectors import ZERO, load, minus
+from physics.support.compiling import inline, kernel
+
+
+@inline
+def _scratch(engine: Engine) -> int:
+    """The place in `grid.nearby` beyond two lists of spheres."""
+    return int(2 * engine.common[0].count + 2)
+
+
+@kernel
+def predict_obstacles(engine: Engine, glue: Glue, sphere: int) -> None:
+    """Replace a sphere's predicted contact if an obstacle comes before its next event."""
+    common, body = engine.common[0], engine.bodies[sphere]
+    position, velocity, pull = motion_now(common, body)
+    for index in range(_scratch(engine), find_obstacles(engine, sphere, _scratch(engine))):
+        partner = engine.grid.nearby[index]
+        fixture, horizon = fixture_of(engine, partner), min(body.hit_time, body.crossing_time, body.until) - common.now
+        if (fixture.shape == BALL or fixture.shape == POST) and body.kind != GLUED:
+            offset = across(fixture, minus(position, load(fixture.centre)))
+            reach = (fixture.size + body.radius) * (1.0 + ALMOST_TOUCHING)
+            if stays_clear(offset, across(fixture, velocity), across(fixture, pull), reach, horizon):
+                continue
+        wait = stepped_wait(common, glue, engine.bodies, engine.fixtures, sphere, partner, horizon)
+        if wait < math.inf and common.now + wait < body.hit_time:
+            body.hit_time, body.partner, body.partner_version = common.now + wait, partner, 0
+
+
+@kernel
+def touches_obstacle(engine: Engine, sphere: int, partner: int) -> bool:
+    """But for its partner. Its string does not count: that snaps taut afterwards, if it must."""
+    common, body = engine.common[0], engine.bodies[sphere]
+    position, velocity, _ = motion_now(common, body)
+    for index in range(_scratch(engine), find_obstacles(engine, sphere, _scratch(engine))):
+        fixed = engine.grid.nearby[index]
+        if fixed != partner and engine.bodies[fixed].kind != STRING:
+            gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius, common.now)[0]
+            if gap < ALMOST_TOUCHING * body.radius:
+                blur = touch_gap(common, position, velocity, ZERO, body.radius)
+                if gap <= WEDGED * body.radius + blur and beyond_ends(fixture_of(engine, fixed), position)[0] <= blur:
+                    return True
+    return False
