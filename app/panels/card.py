@@ -21,6 +21,7 @@ from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import Collision
+from physics.engine.fixtures import WALLS
 from physics.inside import can_be_stretched
 from physics.recordings.checking.report import Finding
 from physics.support.messages import _
@@ -198,7 +199,9 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
     if camera.deep:
         buttons.append(("card.face", _("Face its plane"), partial(show, True)))
     alone = (
-        hit.kind in ("hit", "stuck") and hit.approaching and (hit.second or shell.lab.source.box)
+        hit.kind in ("hit", "stuck")
+        and hit.approaching
+        and (hit.second or (hit.wall in WALLS and shell.lab.source.box))
     ) or hit.kind == "burst"
     alone = alone and hit.size1 == hit.size2 == 1
     if alone:  # the other kinds need their neighbours, so they are saved with the whole moment

@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
-from app.panels.graphs import against_time, snapshots, sweep, trials
+from app.panels.graphs import against_time, gas, snapshots, sweep, trials
 from app.panels.parts import note
 from app.state.lab import Lab
 from app.widgets.buttons import HEIGHT, dropdown
@@ -21,6 +21,8 @@ _GRAPHS = {
     "momenta": (N_("Momentum against time"), against_time.draw_graph),
     "kinetic": (N_("Kinetic energy against time"), against_time.draw_graph),
     "speeds": (N_("Speeds and Maxwell’s curve"), snapshots.draw_speeds),
+    "pressure": (N_("Pressure, volume and temperature"), gas.draw_pressure),
+    "sides": (N_("Spheres right of the middle"), gas.draw_sides),
     "trials": (N_("Table of trials"), trials.draw_trials),
     "sweep": (N_("Sweep: simulation and theory"), sweep.draw_sweep),
 }

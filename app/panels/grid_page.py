@@ -91,7 +91,7 @@ def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:
         "search": _("searches its cells again"),
         "none": _("none"),
     }[near.event]
-    rows = [(_("Candidates"), str(len(near.candidates))), (_("Next event"), event)]
+    rows = [(_("Candidates"), str(len(near.candidates) + len(near.obstacles))), (_("Next event"), event)]
     return rows if near.event == "none" else [*rows, (_("Its time"), _time(near.event_time))]
 
 
@@ -109,5 +109,5 @@ def verdict_text(verdict: inspection.Verdict, name: Callable[[int], str] = str) 
         "parting": _("Not on these courses: they are parting."),
         "abreast": _("Not on these courses: they have the same velocity."),
         "glued": _("They are parts of one glued body."),
-        "turning": _("One is in a turning body, and the next hit is not between these two."),
+        "turning": _("One is not in free flight, and the next hit is not between these two."),
     }[verdict.outcome]

@@ -22,7 +22,7 @@ from physics.support import validation
 from physics.support.messages import _
 
 _USUAL_SQUEEZE = 0.3  # radii
-_LEAST_PLOT = 96.0
+_LEAST_PLOT = 88.0
 Curve = tuple[str, str, int]  # its field, its name and its colour
 
 
@@ -53,21 +53,21 @@ def _draw_plot(
     painter, end = ui.painter, max(float(model.times[-1]) for model in models)
     values = np.concatenate([getattr(model, field) for model in models for field, _name, _color in curves])
     time_title = words.heading(_("Time from the first touch"), "time") * last
-    plot = Plot(painter, area, (0, 1.04 * end), round_range(values, 0), time_title, words.heading(title, quantity))
+    plot = Plot(painter, area, (0, 1.04 * end), round_range(values, 0), time_title, "")
     for number, model in reversed(list(enumerate(models))):
         for field, _name, color in curves:
             ys, ink = getattr(model, field), mix(color, painter.theme.surface, 0.45 * number)
             if field == "forces":
                 painter.polygon(plot.place([0, *model.times, model.times[-1]], [0, *ys, 0]), ink, 0.2)
             plot.line(np.r_[model.times, 1.04 * end], np.r_[ys, ys[-1]], ink, 2.6)
-    x = area.right
-    for _field, name, color in curves[::-1] * (len(curves) > 1):
-        x = (
-            painter.text(
-                name, (x, area.y + 0.75 * painter.chart_size), painter.chart_size + 1, color, "right", True, 100
-            ).x
-            - 12
-        )
+    size, right, y = painter.chart_size + 1, area.right, area.y + 0.75 * painter.chart_size
+    labels = [(name, color) for _field, name, color in curves if len(curves) > 1]
+    if quantity == "force":
+        impulse = words.with_unit(numbers.grouped(numbers.short(models[0].impulse)), "impulse")
+        labels = [(_("area = {impulse}").format(impulse=impulse), curves[0][2])]
+    for text, color in labels[::-1]:
+        right = painter.text(text, (right, y), size, color, "right", True, 0.66 * area.width / len(labels)).x - 10
+    painter.text(words.heading(title, quantity), (area.x, y), size, bold=True, room=right - area.x)
     times = np.unique(np.concatenate([model.times for model in models]))
     if (index := plot.pointed(ui, Control(f"inside.{quantity}", plot.area), times)) is not None:
         read = [
@@ -92,30 +92,19 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
     ]
     plots: list[tuple[str, str, list[Curve]]] = [
         (_("Force"), "force", [("forces", _("Force"), theme.impulse)]),
-        (_("Velocity") if len(hit.v1) == 1 else _("Velocity along the force"), "speed", bodies),
+        ("v" if len(hit.v1) == 1 else _("v along F"), "speed", bodies),
         (_("Energy"), "energy", [("stored", _("stored"), theme.accent), ("lost", _("lost"), theme.danger)]),
     ]
     facts = [
-        (words.heading(_("Contact time"), "time"), [model.times[-1] for model in models]),
         (words.heading(_("Greatest force"), "force"), [model.peak_force for model in models]),
         (words.heading(_("Mean force"), "force"), [model.mean_force for model in models]),
     ]
+    if ui.exporting or shell.presenting:
+        facts.insert(0, (words.heading(_("Contact time"), "time"), [float(model.times[-1]) for model in models]))
     text = _("A model: a spring that gives e = {e} and never pulls.").format(e=numbers.short(hit.e))
     size = painter.chart_size + 1
-    painter.text(text, rows.take(size).midleft, size, theme.muted, room=rect.width)
-    height = max((rect.bottom - rows.y - 1.5 * size - 10 - len(facts) * (size + 5) * ui.exporting) / 3, _LEAST_PLOT)
-    area = words.with_unit(numbers.short(models[0].impulse), "impulse")
-    painter.text(
-        _("area = impulse = {value}").format(value=area),
-        (rect.right, rows.y + 0.6 * size),
-        size,
-        theme.impulse,
-        "right",
-        True,
-        0.68 * rect.width,
-    )
-    for index, plot in enumerate(plots):
-        _draw_plot(ui, rows.take(height + 1.5 * size * (index == 2)).inflate(-4, 4), models, *plot, last=index == 2)
+    rows.y = painter.paragraph(text, rect.x, rows.y, rect.width, min(size, 14), theme.muted) + 2
+    height = max((rect.bottom - rows.y - 1.5 * size - 10 - len(facts) * (size + 5)) / 3 - 5, _LEAST_PLOT)
     for title, values in facts:
         row = rows.take(size)
         painter.text(title, row.midleft, size, theme.muted, room=row.width - 7 * size * len(values))
@@ -123,4 +112,6 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
             painter.text(
                 numbers.short(value), (row.right - 7 * size * place, row.centery), size, align="right", bold=True
             )
-    return rows.y
+    for index, plot in enumerate(plots):
+        _draw_plot(ui, rows.take(height + 1.5 * size * (index == 2)).inflate(-4, 4), models, *plot, last=index == 2)
+    return rows.y - 8

@@ -137,7 +137,7 @@ def _totals(lab: Lab) -> tuple[str, str]:
         numbers.total_of(parts, text, lab.player.falling) if len(parts) > 1 else text
         for parts, text in zip((shown_momenta, energies), texts, strict=True)
     )
-    return words.with_unit(first, "momentum"), words.with_unit(second, "energy")
+    return words.with_unit(numbers.grouped(first), "momentum"), words.with_unit(numbers.grouped(second), "energy")
 
 
 def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:

@@ -61,11 +61,9 @@ def draw_slide(shell: Shell, content: str, with_stage: bool) -> Painter:
     painter.box(area, painter.theme.surface)
     if content == "stage" or with_stage:
         stage = FRect(0, 0, area.width * {"card": 0.42, "graph": 0.55}.get(content, 1), area.height)
-        lab.view = view if content == "stage" else replace(view, table=content == "table")
+        lab.view = replace(view, table=content == "table")
         try:
-            twin = shell.stage.looking_at(lab)
-            twin.narrow = shell.stage.narrow
-            draw_with_clock(twin, painter, stage)
+            draw_with_clock(shell.stage.looking_at(lab), painter, stage)
         finally:
             lab.view = view
         area = FRect(stage.right, 0, area.width - stage.width, area.height)

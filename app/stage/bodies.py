@@ -8,6 +8,8 @@ from app.drawing.painter import Point
 from app.stage.sketch import Sketch
 from physics.directions import to_angles
 
+_SEARCHED = 50  # of a sphere's first contacts
+
 
 def _heading(sketch: Sketch, row: int) -> float:
     """Degrees. A body goes on facing the way that it started, or at rest faces the others."""
@@ -16,6 +18,26 @@ def _heading(sketch: Sketch, row: int) -> float:
     return to_angles(
         way if way.any() or sketch.moment.dimensions > 1 else start.positions.mean(axis=0) - start.positions[row]
     )[1]
+
+
+def _turned(sketch: Sketch, row: int) -> float:
+    """Degrees through which its glued body has turned since it was glued."""
+    lab, places, sphere = sketch.lab, sketch.spheres.positions, int(sketch.moment.ids[row])
+    if len(body := sketch.spheres.body_of(row)) == 1:
+        return 0.0
+    if len(mates := np.intersect1d(lab.world.start.body_of(row), body)) > 1:
+        mate = mates[mates != row][0]
+        return (
+            to_angles(places[mate] - places[row])[1]
+            - to_angles(np.diff(lab.world.start.positions[[row, mate]], axis=0)[0])[1]
+        )
+    log = lab.source.log
+    for serial in log.select(log.start, lab.player.shown_serial, sphere)[:_SEARCHED].tolist():
+        hit = log[serial]
+        one, other = sketch.moment.row(hit.first), sketch.moment.row(hit.second)
+        if hit.kind == "stuck" and one in body and other in body:
+            return to_angles(places[other] - places[one])[1] - to_angles(hit.normal)[1]
+    return 0.0
 
 
 def outline_of(sketch: Sketch, row: int, place: Point | None = None) -> FRect:
@@ -39,7 +61,9 @@ def draw_picture(sketch: Sketch, row: int, place: Point | None = None, alpha: fl
         return
     painter.discs(rect.center, rect.width / 2, theme.mix(sketch.theme.floor, color, 0.14), alpha=alpha)
     painter.discs(rect.center, rect.width / 2, theme.mix(sketch.theme.floor, color, 0.55), rim=1.2, alpha=alpha)
-    painter.picture(looks.from_above(look, radius, color, round(_heading(sketch, row))), rect.center, alpha)
+    painter.picture(
+        looks.from_above(look, radius, color, round(_heading(sketch, row) + _turned(sketch, row))), rect.center, alpha
+    )
 
 
 def draw_pictures(sketch: Sketch) -> None:

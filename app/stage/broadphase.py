@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.stage.apparatus import highlight
 from app.stage.camera import padded
 from app.stage.sketch import Sketch
 from physics.support.arrays import Array
@@ -74,6 +75,12 @@ def draw_neighbourhood(sketch: Sketch) -> None:
     sketch.cuboids(*_flat(sketch, near.low, near.high), color, 2.2)
     places, radii = sketch.spheres.positions, sketch.spheres.radii
     sketch.rings(places[near.candidates], radii[near.candidates], color, rim=2, extra=4)
+    for name in near.obstacles:
+        kind, _space, number = name.partition(" ")
+        for part in [each for each in sketch.moment.parts.values() if each.kind == kind and number][
+            int(number or 1) - 1 :
+        ][:1]:
+            highlight(sketch, part, color)
     sketch.legend[_("neighbourhood and candidates")] = ("frame", color)
     wait = near.event_time - sketch.moment.time
     if near.event != "none" and not lab.guessing and wait < 1e30:

@@ -37,6 +37,7 @@ class Camera:
         self.deep = bounds.shape[1] == 3
         self.yaw, self.pitch = map(math.radians, VIEWS["slant" if self.deep else "front"])
         self.viewport = FRect(0, 0, 1, 1)
+        self.lanes = 0.0  # layout units kept free above and below
         self.origin = np.zeros(3)  # of the frame of reference, which the camera rides
         self.fit(bounds)
 
@@ -61,7 +62,10 @@ class Camera:
     @property
     def scale(self) -> float:
         """Layout units to a metre, at the centre."""
-        room = max(self.viewport.width / 2 - _MARGIN, 1), max(self.viewport.height / 2 - _MARGIN, 1)
+        room = (
+            max(self.viewport.width / 2 - _MARGIN, 1),
+            max(self.viewport.height / 2 - _MARGIN - self.lanes, self.viewport.height / 8),
+        )
         return float(self.zoom * min(room[0] / self._seen[0], room[1] / self._seen[1]))
 
     @property

@@ -63,9 +63,10 @@ def _standing_notices(lab: Lab) -> list[str]:
     notices = []
     if lab.view.frame != "lab":
         notices.append(frame_name(lab, lab.view.frame))
-    if lab.player.time_unit != 1:
+    if lab.scales.time_unit != 1:
         real = words.with_unit(numbers.short(lab.player.time_unit), "time")
-        notices.append(_("At 1×, one second shows {time}").format(time=real))
+        slowed = lab.player.time_unit != 1
+        notices.append(_("At 1×, one second shows {time}").format(time=real) if slowed else _("1× is real time now"))
     return notices
 
 

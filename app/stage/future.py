@@ -10,7 +10,7 @@ from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from physics.support import validation
 from physics.support.messages import _
-from physics.timeline.inspection import Forecast, forecast, will_they_meet
+from physics.timeline.inspection import Forecast, forecast, near_miss
 
 _MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
 _MOST_TARGETS = 8
@@ -53,7 +53,7 @@ def _draw_miss(sketch: Sketch, sphere: int) -> None:
     """By how much a sphere that is being aimed misses the one that it passes nearest."""
     lab = sketch.lab
     others = [other for other in lab.selection.followed if other != sphere] * (len(sketch.spheres) <= _MOST_TARGETS)
-    misses = [(verdict, other) for other in others if (verdict := will_they_meet(lab.world, sphere, other)).nearest]
+    misses = [(verdict, other) for other in others if (verdict := near_miss(lab.world, sphere, other))]
     if not misses or sketch.moment.dimensions == 1:
         return
     verdict, other = min(misses, key=lambda each: each[0].miss)

@@ -144,7 +144,8 @@ class _Drawing:
         camera = self.sketch.camera
         if self.sketch.moment.dimensions == 1:  # above the names, and below the ruler
             edge, clear = (self.sketch.track[1], 48) if side > 0 else (self.sketch.track[0], RULER + 16)
-            return np.array([0, edge + side * (clear + 26 * lane) / camera.scale, 0])
+            bound = camera.visible()[int(side > 0), 1] - side * (12 + 26 * (1 - lane)) / camera.scale
+            return np.array([0, (min if side > 0 else max)(edge + side * (clear + 26 * lane) / camera.scale, bound), 0])
         aside = np.cross(camera.axes[2], self.normal)
         aside *= np.sign(aside @ camera.axes[1] or 1)
         return np.asarray(

@@ -8,14 +8,15 @@ import numpy as np
 import pygame
 
 from app.drawing.painter import Point
-from app.stage.apparatus import distance_to_segment, part_at
+from app.stage.apparatus import outline
 from app.stage.camera import UP, padded
 from app.stage.grips import Grip
 from app.stage.handles import Handle, handles, metres_per_speed
+from app.stage.reshaping import distance_to_segment, part_at, whole_grip
 from app.stage.scenery import level_corners
 from app.stage.sketch import Sketch, grid_step
 from app.stage.stage import Stage
-from app.state import operations
+from app.state import furnishing, operations
 from app.text import numbers
 from app.widgets.control import Key, Pointer, Wheel
 from physics import edits
@@ -114,15 +115,16 @@ class Gestures:
     def press(self, pointer: Pointer) -> None:
         lab = self.lab
         self._begin(pointer)
-        part = part_at(lab, self.stage.camera, pointer.at, _GRAB - 3)
+        part = part_at(lab, self.stage.camera, self.stage.room, pointer.at, _GRAB - 3)
         handle, sphere, mark = (self._handle_at(pointer.at), self.sphere_at(pointer.at), self._mark_at(pointer.at))
         if pointer.button != pygame.BUTTON_LEFT:
             self._drag = self._pan
         elif handle:
             self._drift, self.stage.pointed = lab.frame.velocity.copy(), handle.sphere
             self._drag = lambda moved: self._aim(handle, moved)
-        elif part is not None:
-            self._drag = None
+        elif part is not None and (sphere is None or part in lab.moment.bursts):
+            centre = outline(lab.moment.parts[part], lab.moment, self.stage.room)[0]
+            self._drag = partial(self._pull, whole_grip(lab, part, centre))
             lab.selection.choose_part(part)
             lab.view.show_tab("spheres")
         elif sphere is not None:
@@ -235,7 +237,7 @@ class Gestures:
             response = _HAND_RESPONSE * lab.view.speed * lab.player.time_unit
             lab.edit(edits.Hold(sphere, target.tolist(), response), gesture=self._pressed)
         else:
-            operations.slide(lab, sphere, target, self._pressed)
+            furnishing.swing(lab, sphere, target, self._pressed)
 
     def _aim(self, handle: Handle, pointer: Pointer) -> None:
         lab, camera, dimensions = self.lab, self.stage.camera, self.lab.moment.dimensions

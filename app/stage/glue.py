@@ -25,9 +25,9 @@ class Coat:
             self._known = key, pairs[spheres.glue[pairs[:, 0]] == spheres.glue[pairs[:, 1]]]
         (one, other), centres, radii = self._known[1].T, sketch.centres[:, :2], sketch.radii
         rim = np.clip(0.14 * radii, 1.0, 4.0)
-        rows = np.array([row for row in rows.tolist() if not sketch.stands(row)], int) if sketch.pictured else rows
+        rows = np.setdiff1d(rows, sketch.pictured).astype(int) if sketch.pictured else rows
         sketch.painter.discs(centres[rows], radii[rows] + rim[rows], sketch.theme.wall)
-        neck = _COUPLING if sketch.pictured and sketch.moment.dimensions == 1 else _NECK
+        neck = _COUPLING if sketch.pictured else _NECK
         sketch.painter.strokes(
             centres[one], centres[other], sketch.theme.wall, neck * np.minimum(radii[one], radii[other])
         )

@@ -10,8 +10,9 @@ from app.stage.grips import Grip
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.text import numbers, words
+from physics.parts import String, of_kind
 from physics.support.arrays import Array
-from physics.timeline.peaks import heights, peaks
+from physics.timeline.peaks import heights, peaks, swing_peaks
 
 _MOST_MEASURED, _MOST_PEAKS = 8, 6  # spheres, and peaks of each
 # Where each first lies, in shares of the view from its middle
@@ -49,6 +50,8 @@ class Instruments:
 
     def __call__(self, sketch: Sketch) -> None:
         for name, points in self._shown(sketch.lab, sketch.camera).items():
+            for place in sketch.camera.project(points):
+                sketch.keep_clear(place, 10)
             (_draw_ruler if name == "ruler" else _draw_protractor)(sketch, points)
 
 
@@ -90,14 +93,23 @@ def draw_heights(sketch: Sketch) -> None:
     if not (sketch.view.heights and moment.gravity.any()):
         return
     down, log = padded(moment.gravity)[0] / np.linalg.norm(moment.gravity), lab.source.log
+    tethered = [moment.row(string.sphere) for string in of_kind(String, moment.parts.values())]
     for row in sketch.rows_for(_MOST_MEASURED).tolist():
+        if row != (body := spheres.body_of(row))[spheres.masses[body].argmax()]:
+            continue
         sphere, radius = int(moment.ids[row]), spheres.radii[row] * (moment.corners is not None)
         color, height = sketch.ink_of(sphere), float(heights(moment, spheres.positions[row], spheres.radii[row]))
         if lab.editable and sketch.view.frame == "lab":
             serials = log.select(log.serial_at(lab.world.start_time), lab.source.serial, sphere)[: 4 * _MOST_PEAKS]
             ended = len(serials) == 4 * _MOST_PEAKS
             found = peaks(moment, sphere, [log[serial] for serial in serials.tolist()], lab.source.edited_between)
-            for peak in found[: -1 if ended else None][:_MOST_PEAKS]:
+            found = found[: -1 if ended else None][:_MOST_PEAKS]
+            if set(tethered) & set(body.tolist()):
+                samples = lab.player.trace.excerpt(
+                    lab.world.start_time, moment.time, [sphere], "lab", moment.dimensions
+                )
+                found = swing_peaks(moment, samples.times, samples.spheres.get(sphere), spheres.radii[row])[:1]
+            for peak in found:
                 sketch.rings(peak.position, spheres.radii[row], color, rim=1.2, alpha=0.5)
                 _draw_level(sketch, padded(peak.position)[0] + down * radius, numbers.short(peak.height), color, 34)
         lowest = padded(spheres.positions[row])[0] + down * radius

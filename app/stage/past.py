@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from app.drawing import theme
+from app.stage.bodies import draw_picture
 from app.stage.camera import padded
 from app.stage.handles import metres_per_speed
 from app.stage.sketch import Sketch, arrow_length, color_of
@@ -96,6 +97,8 @@ def draw_impulses(sketch: Sketch) -> None:
         point = padded(contact_point(hit) + _as_seen_now(sketch, hit.time))[0]
         if sketch.moment.dimensions == 1:  # a lane below the track, where no sphere passes
             point[1] = sketch.track[0] - (RULER + 18 + 54 * bool(sketch.examined) + 30 * index) / sketch.camera.scale
+            if point[1] < sketch.camera.visible()[0, 1] + 10 / sketch.camera.scale:
+                break
         length = padded(hit.whole_impulse)[0] / usual * arrow_length(sketch.lab, sketch.camera)
         start, *tips = sketch.camera.project([point, point - length, point + length])
         for sphere, tip in zip((hit.first, hit.second), tips, strict=True):
@@ -135,9 +138,18 @@ def draw_angle(sketch: Sketch) -> None:
         )
 
 
-def _draw_phantoms(sketch: Sketch, places: Array, radii: Array, velocities: Array, colors: object) -> None:
-    sketch.rings(places, radii, colors, rim=0, alpha=0.16)
-    sketch.rings(places, radii, colors, rim=2, alpha=0.8)
+def _draw_phantoms(
+    sketch: Sketch, spheres: list[int | None], places: Array, radii: Array, velocities: Array, colors: object
+) -> None:
+    rows = [sketch.moment.row(sphere) for sphere in spheres] if sketch.pictured else []
+    balls = np.ones(len(places), bool)
+    for index, row in enumerate(rows):
+        if row is not None and row in sketch.pictured:
+            draw_picture(sketch, row, places[index], 0.35)
+            balls[index] = False
+    inks = np.broadcast_to(np.asarray(colors), len(places))[balls]
+    sketch.rings(places[balls], radii[balls], inks, rim=0, alpha=0.16)
+    sketch.rings(places[balls], radii[balls], inks, rim=2, alpha=0.8)
     if sketch.view.velocity_arrows and len(places) <= MOST_FOLLOWED:
         lengths = (velocities - sketch.frame.velocity) * metres_per_speed(sketch.lab, sketch.camera)
         sketch.painter.arrows(*sketch.from_surface(places, radii, lengths), colors, 2, dash=8, alpha=0.8)
@@ -150,14 +162,16 @@ def _draw_outcome(sketch: Sketch, hit: Collision, velocities: list[Array], color
     places, later = in_flight(starts, np.array(velocities), sketch.moment.gravity, elapsed)
     if not sketch.moment.gravity.any():
         sketch.lines(starts + _as_seen_now(sketch, hit.time), places, colors, 1.5, dash=8)
-    _draw_phantoms(sketch, places, np.array([hit.r1, hit.r2][:count]), later, colors)
+    _draw_phantoms(sketch, [hit.first, hit.second][:count], places, np.array([hit.r1, hit.r2][:count]), later, colors)
 
 
 def draw_ghosts(sketch: Sketch) -> None:
     lab, now = sketch.lab, sketch.moment.time
     if (ghost := lab.player.ghost) and not lab.guessing:
         colors = theme.sphere_colors(ghost.ids, ghost.spheres.colors)
-        _draw_phantoms(sketch, ghost.spheres.positions, ghost.spheres.radii, ghost.spheres.velocities, colors)
+        _draw_phantoms(
+            sketch, ghost.ids.tolist(), ghost.spheres.positions, ghost.spheres.radii, ghost.spheres.velocities, colors
+        )
         sketch.legend[_("earlier run")] = ("ring", sketch.theme.muted)
     picked = lab.player.picked
     if picked is not None and lab.source.finding(picked) and (hit := lab.source.hit(picked)) and now > hit.time:

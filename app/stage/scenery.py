@@ -3,10 +3,12 @@
 import numpy as np
 
 from app.drawing import theme
+from app.stage.apparatus import peg_color
 from app.stage.bodies import draw_pictures, outline_of
 from app.stage.sketch import Sketch, grid_step, short_name
 from app.stage.track import draw_track
 from app.text import numbers, words
+from physics.parts import Peg, of_kind
 from physics.support.arrays import Array
 from physics.support.messages import _
 
@@ -84,22 +86,29 @@ def _draw_shadows(sketch: Sketch, low: Array, high: Array) -> None:
 
 def draw_spheres(sketch: Sketch) -> None:
     painter, camera, spheres = sketch.painter, sketch.camera, sketch.spheres
+    positions, radii, centres = spheres.positions, spheres.radii, sketch.centres
     colors = sketch.colors
     if sketch.theme.is_dark and len(spheres) > _MOST_NUMBERED:  # small spheres need more contrast
         colors = colors + ((~colors >> 2) & 0x3F3F3F)
     if sketch.view.speed_colors:
         top_speed = words.with_unit(numbers.short(sketch.top_speed, 2), "speed")
         sketch.legend[_("speed, 0 to {top}").format(top=top_speed)] = ("ramp", 0)
-    discs = np.empty((len(spheres), 5))
-    discs[:, 0], discs[:, 1], discs[:, 2] = sketch.centres[:, 0], sketch.centres[:, 1], sketch.radii
+    if camera.deep and (pegs := of_kind(Peg, sketch.moment.parts.values())):  # they hide spheres, and are hidden
+        positions, radii = (
+            np.vstack([positions, [peg.position for peg in pegs]]),
+            np.r_[radii, [peg.radius for peg in pegs]],
+        )
+        centres, colors = camera.project(positions), np.r_[colors, [peg_color(sketch)] * len(pegs)]
+    discs = np.empty((len(radii), 5))
+    discs[:, 0], discs[:, 1], discs[:, 2] = centres[:, 0], centres[:, 1], radii * camera.scale * centres[:, 2]
     discs[:, :3] *= painter.scale
     if camera.deep:
-        nearness = discs[:, 3] = sketch.centres[:, 2]
-        discs[:, 4] = nearness * (1 + nearness * spheres.radii / camera.distance)
+        nearness = discs[:, 3] = centres[:, 2]
+        discs[:, 4] = nearness * (1 + nearness * radii / camera.distance)
         # For spheres that do not overlap, the length of the tangent from the eye orders them
         # rightly.
-        rays = spheres.positions - camera.eye
-        order = np.argsort(spheres.radii**2 - np.einsum("ij,ij->i", rays, rays))
+        rays = positions - camera.eye
+        order = np.argsort(radii**2 - np.einsum("ij,ij->i", rays, rays))
         discs, colors = discs.take(order, axis=0), colors.take(order)
     if sketch.pictured:
         draw_pictures(sketch)
@@ -160,7 +169,9 @@ def draw_numbers(sketch: Sketch) -> None:
         if row in sketch.pictured or named:
             rect = outline_of(sketch, row)
             sketch.keep_clear_of(rect.inflate(-4, -4))
-            sketch.label(name, (rect.centerx, max(rect.top, -1e5)), 0, sketch.ink_of(sphere), always=True)
+            below = examined and sketch.centres[sketch.examined_rows, 1].min() < centre[1] - 1  # away from the other
+            edge = min(max(rect.bottom if below else rect.top, -1e5), 1e5)
+            sketch.label(name, (rect.centerx, edge), 0, sketch.ink_of(sphere), (below - 0.5) * np.pi, always=True)
         elif radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
             backing = min(0.62 * size + 3 * (len(name) - 1), radius)
             if examined or _is_crossed(sketch, centre, 0.9 * backing):

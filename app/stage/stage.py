@@ -8,7 +8,7 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing.painter import BODY, Painter
-from app.stage import apparatus, arrows, broadphase, captions, geometry, measures, past, scenery
+from app.stage import apparatus, arrows, broadphase, captions, geometry, measures, past, reshaping, scenery
 from app.stage.board import Board
 from app.stage.camera import Camera
 from app.stage.future import Preview
@@ -22,6 +22,7 @@ from app.state.scales import Scales
 from physics.support.arrays import Array
 
 Overlay = Callable[[Sketch], None]
+_LANES = 84.0  # layout units above and below a track, for names, the ruler and arrows
 _MOST_TABLE = 0.55  # share of the stage's height
 
 
@@ -30,6 +31,7 @@ class Stage:
         self.lab = lab
         self.marks: list[tuple[int, Array]] = []
         self.has_strays = self.narrow = False
+        self.room = np.zeros((2, 3))  # its corners, as last drawn
         self.pointed: int | None = None  # the sphere under the pointer
         self.instruments, self.compare = measures.Instruments(), Comparer()
         self.gesture_overlay: Overlay | None = None
@@ -40,8 +42,8 @@ class Stage:
     def _bounds(self) -> Array:
         bounds = self.lab.source.bounds()
         bounds = (self.lab.moment.bounds() if bounds is None else bounds) - self.lab.frame.origin
-        if bounds.shape[1] == 1:  # room for the tallest picture, and for the lanes of arrows
-            bounds = np.column_stack([bounds, np.array([-2.6, 2.6]) * self.lab.moment.spheres.radii.max(initial=0)])
+        if bounds.shape[1] == 1:  # room for the tallest picture
+            bounds = np.column_stack([bounds, np.array([-1.5, 1.5]) * self.lab.moment.spheres.radii.max(initial=0)])
         return bounds
 
     @property
@@ -90,7 +92,7 @@ class Stage:
         )
 
     def grips(self) -> list[Grip]:
-        return self.instruments.grips(self.lab, self.camera) + apparatus.part_grips(self.lab)
+        return self.instruments.grips(self.lab, self.camera) + reshaping.part_grips(self.lab, self.room)
 
     def draw(
         self, painter: Painter, area: FRect, caption_size: float = 17, spare: float = 0, controls: float | None = None
@@ -110,6 +112,7 @@ class Stage:
                 if (share := board.height / (_MOST_TABLE * (bottom - area.y - top))) > 1:
                     board.size /= share
                 board.draw(area.x + 18, bottom := bottom - board.height)
+            camera.lanes = _LANES * bool(caption_size and self.lab.moment.dimensions == 1)
             camera.viewport = FRect(area.x, area.y + top, area.width, max(bottom - area.y - top, 1))
             with painter.clipped(camera.viewport):
                 for overlay in self._overlays(camera.deep):
@@ -121,10 +124,16 @@ class Stage:
                 painter.nearness[top_row : top_row + height, left : left + width] = 0
             if caption_size:
                 captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot), controls or 0)
-        self.marks, self.has_strays = sketch.marks, bool(sketch.strays)
+        self.marks, self.has_strays, self.room = sketch.marks, bool(sketch.strays), sketch.room
 
     def _overlays(self, deep: bool) -> list[Overlay]:
-        beneath: list[Overlay] = [broadphase.draw_cells, past.draw_trails, self._preview, past.draw_angle]
+        beneath: list[Overlay] = [
+            broadphase.draw_cells,
+            apparatus.draw_fixed_parts,
+            past.draw_trails,
+            self._preview,
+            past.draw_angle,
+        ]
         # In 3D the spheres come first, so that their depth can hide what is behind them.
         middle: list[Overlay] = (
             [self._coat, scenery.draw_spheres, *beneath] if deep else [*beneath, self._coat, scenery.draw_spheres]
@@ -139,6 +148,7 @@ class Stage:
             past.draw_ghosts,
             broadphase.draw_neighbourhood,
             scenery.draw_selection,
+            apparatus.draw_selected_part,
             past.draw_impulses,
             arrows.draw_arrows,
             geometry.draw_hit,

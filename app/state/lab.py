@@ -24,10 +24,8 @@ from physics.support.messages import InputError, _
 
 Label = edits.SetName | edits.SetLook
 _MOVES = edits.SetPosition | edits.SetVelocity
-_RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox
-_RESCALES = (
-    _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Add | edits.Remove | edits.AddPart | edits.SetPart
-)
+_RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox | edits.Add | edits.AddPart | edits.SetPart
+_RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Remove
 
 
 class Lab:
@@ -227,6 +225,7 @@ class Lab:
 
     def tick(self, seconds: float, budget: float) -> None:
         self._follow()
+        self.player.time_unit = self.scales.time_unit_at(self.player.moment)
         self.player.tick(seconds, self.view.speed, budget)
         if self.editable:
             self.experiments.watch(self.live, self.document)

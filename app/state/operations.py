@@ -188,7 +188,10 @@ def set_dimensions(lab: Lab, dimensions: int) -> None:
     if known and np.array_equal(known.original.ids, present.ids) and _same_layout(known.result, present.scene):
         first = known.original.scene
         spheres = present.scene.spheres.moving_as(first.spheres)
-        original = replace(present, scene=replace(present.scene, spheres=spheres, box=first.box, gravity=first.gravity))
+        original = replace(
+            present,
+            scene=replace(present.scene, spheres=spheres, box=first.box, gravity=first.gravity, parts=first.parts),
+        )
         revision = known.original_revision if lab.revision is known.result_revision else object()
     scene = original.scene.in_dimensions(dimensions)
     lab.replace_scene(replace(original, scene=scene))
@@ -200,7 +203,7 @@ def set_dimensions(lab: Lab, dimensions: int) -> None:
 def _same_layout(one: Scene, other: Scene) -> bool:
     columns = ("positions", "velocities", "radii")
     same = all(np.array_equal(getattr(one.spheres, name), getattr(other.spheres, name)) for name in columns)
-    return same and (one.box, one.gravity) == (other.box, other.gravity)
+    return same and (one.box, one.gravity, one.parts) == (other.box, other.gravity, other.parts)
 
 
 def set_predicting(lab: Lab, wanted: bool) -> None:

@@ -163,7 +163,8 @@ class Player:
         if len(known := log.select(start, log.end, self.sphere, hits_only=True)):
             self.pick(int(known[0]))
         elif self.source.end == math.inf:
-            self.go_to(self.source.latest + _HUNT * self.time_unit)
+            bursts = [burst.time or 0.0 for burst in self.moment.bursts.values()]
+            self.go_to(max([self.source.latest, *bursts]) + _HUNT * self.time_unit)
             self._hunting_from = (start, self.source.time)
         else:
             self.found_nothing = True

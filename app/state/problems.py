@@ -8,6 +8,7 @@ import numpy as np
 from app.state import operations
 from app.state.lab import Lab, Label
 from app.state.saving import set_up_of
+from app.state.scales import Scales
 from app.state.view import SPEEDS
 from app.text.words import LOOKS
 from physics import Burst, InputError, edits
@@ -37,19 +38,24 @@ def make_them_meet(lab: Lab, offset: tuple[float, ...]) -> None:
     lab.replace_scene(replace(set_up, scene=scene), view=replace(lab.view, speed=1.0))
     lab.experiments.guesses.update(guesses)
     lab.selection.choose(*pair * (len(lab.world) > 2))
-    if not _WATCHED[0] <= (shown := time / lab.scales.time_unit) <= _WATCHED[1]:
-        lab.view.speed = min(SPEEDS, key=lambda speed: abs(math.log(shown / speed / 1.2)))
+
+    def shown(speed: float) -> float:
+        return time / speed / Scales.of(lab.moment, speed).time_unit
+
+    if not _WATCHED[0] <= shown(1.0) <= _WATCHED[1]:
+        lab.view.speed = min(SPEEDS, key=lambda speed: abs(math.log(shown(speed) / 1.2)))
+        lab.reframe(replace(lab.framing, scales=Scales.of(lab.moment, lab.view.speed)))
 
 
 def add_spring(lab: Lab) -> None:
-    """Between the selected spheres or the first two, which are added if need be."""
+    """Between the selected spheres or the first two, which are added if need be. It fires as soon as time runs."""
     while len(lab.world) < 2:
         operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
         lab.selection.choose()
     first, second = pair_of(lab)
     reduced = 1 / (1 / lab.world.masses[[lab.world.index_of(first), lab.world.index_of(second)]]).sum()
     energy = float(f"{reduced * (lab.scales.length / lab.player.time_unit / 2) ** 2 / 2:.1g}")
-    lab.edit(edits.AddPart(Burst((first, second), energy, float(f"{lab.world.time + lab.player.time_unit:.3g}"))))
+    lab.edit(edits.AddPart(Burst((first, second), energy, lab.world.time)))
     lab.selection.choose_part(max(lab.world.parts))
     lab.view.show_tab("spheres")
 

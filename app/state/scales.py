@@ -7,10 +7,18 @@ import numpy as np
 
 from app.text import numbers
 from physics.observables import Moment
+from physics.parts import Piston, of_kind
 from physics.support.arrays import Array
 
 _WATCHABLE = (0.3, 120.0)  # s on the screen in which the fastest sphere crosses the scene
+_STILL_WATCHABLE = (1.0, 20.0)  # the same, within which an edit leaves the slow motion as it is
+_FEW, _MUCH_SLOWER = 8, 30.0
 _KEPT = (0.25, 2.0)  # a size that changes by a factor within these keeps its scale, so that the change can be seen
+
+
+def _time_unit(crossing: float, playing_speed: float = 1.0) -> float:
+    watchable = any(_WATCHABLE[0] <= time <= _WATCHABLE[1] for time in (crossing, crossing / playing_speed))
+    return 1.0 if watchable else 10.0 ** round(math.log10(crossing / 4))
 
 
 @dataclass(frozen=True)
@@ -28,16 +36,24 @@ class Scales:
         spheres = moment.spheres
         length = float(np.ptp(moment.bounds(), axis=0).max())
         speeds = np.sqrt((spheres.velocities**2).sum(axis=1)) + moment.recoils
+        speeds += 2 * sum(abs(piston.velocity) for piston in of_kind(Piston, moment.parts.values())) * (speeds == 0)
         falling = math.sqrt(math.hypot(*moment.gravity) * length)
         speed = max(float(speeds.max(initial=0)), falling) or length / 4
         lightest, heaviest = (float(spheres.masses.min()), float(spheres.masses.max())) if len(spheres) else (1.0, 1.0)
         momentum = max(float((spheres.masses * speeds).max(initial=0)), heaviest * falling) or heaviest * speed
         energy = max(moment.kinetic_energy + moment.stored_energy, heaviest * falling**2 / 2) or momentum * speed / 2
         masses = (10.0 ** round(math.log10(lightest / 10)), 10.0 ** round(math.log10(heaviest * 10)))
-        crossing = length / speed
-        watchable = any(_WATCHABLE[0] <= time <= _WATCHABLE[1] for time in (crossing, crossing / playing_speed))
-        time_unit = 1.0 if watchable else 10.0 ** round(math.log10(crossing / 4))
+        time_unit = _time_unit(length / speed, playing_speed)
         return cls(length, speed, momentum, momentum * math.sqrt(len(spheres) or 1), energy, masses, time_unit)
+
+    def time_unit_at(self, moment: Moment) -> float:
+        """Once a bullet has stopped in its block, the rest need not be slowed as much as the bullet was."""
+        if self.time_unit >= 1 or len(moment.ids) > _FEW:
+            return self.time_unit
+        speeds = np.linalg.norm(moment.spheres.velocities, axis=1) + moment.recoils
+        speed = max(float(speeds.max(initial=0)), math.sqrt(math.hypot(*moment.gravity) * self.length))
+        slowed = 0 < speed < self.speed / _MUCH_SLOWER
+        return min(max(_time_unit(self.length / speed), self.time_unit), 1.0) if slowed else self.time_unit
 
     def following(self, new: "Scales", typed: bool) -> "Scales":
         """These scales after an edit. A slider that is being dragged changes only the momentum and the energy."""
@@ -47,7 +63,8 @@ class Scales:
             name: getattr(new, name) for name in names if not _KEPT[0] <= getattr(new, name) / kept[name] <= _KEPT[1]
         }
         if typed:
-            changed["time_unit"] = new.time_unit
+            if not _STILL_WATCHABLE[0] <= new.length / new.speed / self.time_unit <= _STILL_WATCHABLE[1]:
+                changed["time_unit"] = new.time_unit
             if max(abs(math.log10(ours / theirs)) for ours, theirs in zip(self.masses, new.masses, strict=True)) > 0.5:
                 changed["masses"] = new.masses
         return replace(self, **changed)
@@ -83,6 +100,8 @@ class Framing:
         scales, bounds = self.scales.following(Scales.of(moment, playing_speed), typed), moment.bounds()
         if moment.corners is None:
             reach = moment.spheres.positions + np.multiply.outer([-1, 1], moment.spheres.radii)[..., None]
+            extents = [point for part in moment.parts.values() for point in part.extent(moment.dimensions)]
+            reach = np.vstack([*reach, *extents])
             outgrown = ((reach < self.bounds[0]) | (reach > self.bounds[1])).any()
         else:
             outgrown = not np.array_equal(bounds, self.bounds)

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.gas import GasRun, volume_and_walls
 from physics.observables import Moment, Series, total_energies_seen_from
 from physics.support.arrays import Array
 
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
 _MOST_SAMPLES = 6000
 _STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8")])
-_SAMPLE = np.dtype([("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)])
+_SAMPLE = np.dtype(
+    [("time", "f8"), ("kinetic", "f8"), ("gas", "f8", 4), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,7 @@ class Trace:
         self._samples[self._count : self._count + 1].view("f8")[:] = np.nan
         sample, size = self._samples[self._count], moment.dimensions
         sample["time"], sample["kinetic"] = moment.time, moment.kinetic_energy
+        sample["gas"] = len(moment.ids), *volume_and_walls(moment), moment.wall_impulse
         centre, followed = sample["centre"], sample["spheres"]
         centre["position"][:size], centre["velocity"][:size] = (moment.centre.origin, moment.centre.velocity)
         centre["mass"] = moment.mass
@@ -66,6 +70,11 @@ class Trace:
             followed["velocity"][slots, :size] = moment.spheres.velocities[rows]
             followed["mass"][slots] = moment.spheres.masses[rows]
         self._count += 1
+
+    def gas(self, dimensions: int) -> GasRun:
+        rows = self._samples[: self._count]
+        counts, volumes, walls, impulses = rows["gas"].T
+        return GasRun(dimensions, rows["time"], counts, rows["kinetic"], volumes, walls, impulses)
 
     def excerpt(self, start: float, end: float, spheres: list[int], frame: str | int, dimensions: int) -> Excerpt:
         times = self._samples["time"][: self._count]

@@ -7,16 +7,18 @@ from app.text import numbers
 from physics import Collision, Hit
 from physics.directions import to_angles
 from physics.engine.ledger import Amount, Ledger
+from physics.parts import part_name
 from physics.support.messages import N_, _, pgettext
 
 _WALLS = {
     "left": N_("left wall"), "right": N_("right wall"), "floor": N_("floor"),
     "ceiling": N_("ceiling"), "back": N_("back wall"), "front": N_("front wall"),
+    "string": N_("its string"),
 }  # fmt: skip
 _CAUSES = {
     "sphere_hits": N_("Sphere hits"), "walls": N_("Walls"), "gravity": N_("Gravity"),
     "edits": N_("Your edits"), "lasting_contact": N_("Lasting contact"), "solver": N_("Solver’s error"),
-    "bursts": N_("Bursts"),
+    "bursts": N_("Bursts"), "piston": N_("Piston’s work"),
 }  # fmt: skip
 LOOKS = {
     "ball": N_("ball"), "puck": N_("puck"), "cart": N_("cart"), "car": N_("car"), "truck": N_("truck"),
@@ -60,7 +62,9 @@ def speed_and_angle(velocity: Iterable[float], units: bool = True, scale: float 
 
 
 def wall(name: str) -> str:
-    return _(_WALLS[name])
+    """Any fixed thing, from its name in a record."""
+    kind, _space, number = name.partition(" ")
+    return _(_WALLS[name]) if name in _WALLS else part_name(kind, int(number or 0))
 
 
 def parties(hit: Collision, name: Callable[[int], str] = str) -> str:
@@ -83,8 +87,12 @@ def heading(title: str, quantity: str) -> str:
 
 
 def _shown_causes(ledger: Ledger) -> dict[str, Amount]:
-    """The solver and the bursts have rows only once they have acted."""
-    return {cause: each for cause, each in ledger.causes.items() if cause not in ("solver", "bursts") or each.energy}
+    """The solver and the apparatus have rows only once they have acted."""
+    return {
+        cause: each
+        for cause, each in ledger.causes.items()
+        if cause not in ("solver", "bursts", "piston") or each.energy
+    }
 
 
 def angular_rows(ledger: Ledger, digits: int, scale: float) -> list[tuple[str, str]]:

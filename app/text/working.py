@@ -128,6 +128,8 @@ def _given(write: _Writer, name: Callable[[int], str], placed: bool) -> Step:
         tuple(write.given(letter + owner, quantities[letter]) for owner in ("1" if record and record.wall else "12"))
         for letter in ("mv" if not placed else "mrxv" if record else "mxv")
     ]
+    if record and record.wall and any(record.v2):
+        given[-1] += (write.given("v2", "speed"),)
     if record and record.kind == "burst":
         given[0] += (write.given("E", "energy"),)
     elif not record or record.kind not in ("stuck", "lasting"):
@@ -149,11 +151,16 @@ def _given(write: _Writer, name: Callable[[int], str], placed: bool) -> Step:
     return Step(_("Given"), " ".join(remarks + [whole] * glued), tuple(given))
 
 
-def _normal(write: _Writer, kind: str, wall: bool) -> Step:
+def _normal(write: _Writer, kind: str, wall: str) -> Step:
     if write.on_a_line:
         return Step(_("Direction"), _("A velocity to the right is positive, and one to the left is negative."), ())
     if wall:
-        return Step(_("Normal"), _("It points into the wall. The tangential part never changes."), (write.stated("n"),))
+        remark = _("It points into the wall. The tangential part never changes.")
+        if wall.startswith(("peg", "barrier")):
+            remark = _("It points to the place of contact. The tangential part never changes.")
+        elif wall == "string":
+            remark = _("It points along the string, away from the anchor. The tangential part never changes.")
+        return Step(_("Normal"), remark, (write.stated("n"),))
     remark = "" if kind == "stuck" else _("The tangential parts never change.")
     return Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
 
@@ -188,11 +195,11 @@ def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> li
     """
     write = _Writer(hit)
     record = hit if isinstance(hit, Collision) else None
-    kind, wall = (record.kind, bool(record.wall)) if record else ("hit", False)
+    kind, wall = (record.kind, record.wall or "") if record else ("hit", "")
     turns = bool(record and (record.turning or (kind != "stuck" and record.turning_after)))
     opening = [_given(write, name, placed)]
     if placed or kind != "stuck":
-        opening += [_normal(write, kind, wall), _approach(write, kind, wall, turns)]
+        opening += [_normal(write, kind, wall), _approach(write, kind, bool(wall), turns)]
     if kind == "lasting":
         remark = _(
             "This is not a hit. The bodies press on each other, or have all but stopped rebounding, "
@@ -209,7 +216,7 @@ def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> li
     elif turns and kind != "stuck":
         closing = _turning(write, "1" if wall else "12")
     else:
-        closing = _stuck(write) if kind == "stuck" else _wall(write) if wall else _ordinary(write)
+        closing = _stuck(write) if kind == "stuck" else _wall(write, wall) if wall else _ordinary(write)
     titles = (
         _("Effective mass") if turns and kind in ("hit", "burst") else _("Momentum"),
         _("Energy") if kind == "burst" else _("Restitution"),
@@ -261,12 +268,16 @@ def _ordinary(write: _Writer) -> _Closing:
     ]  # fmt: skip
 
 
-def _wall(write: _Writer) -> _Closing:
-    remark = _("The wall’s mass is infinite: it takes up momentum without moving.")
+def _wall(write: _Writer, name: str) -> _Closing:
+    remark, moves = _("The wall’s mass is infinite: it takes up momentum without moving."), any(write.hit.v2)
+    if moves:
+        remark = _("The piston’s mass is infinite: it takes up momentum and keeps its velocity.")
+    elif name.startswith(("peg", "barrier", "string")):
+        remark = _("It is fixed, so its mass is infinite: it takes up momentum without moving.")
     return [
         (remark, (write.stated("v2n'", "speed"),)),
-        ("", write.equation("v2n' − v1n' = e*(v1n − v2n)")),
-        ("", (write.solved("v1n'", "−e*v1n", "speed"),)),
+        (_("A string snaps taut with e = 0.") * (name == "string"), write.equation("v2n' − v1n' = e*(v1n − v2n)")),
+        ("", (write.solved("v1n'", "v2n − e*(v1n − v2n)" if moves else "−e*v1n", "speed"),)),
         ("", (_velocity(write, "1"),)),
     ]
 
@@ -294,7 +305,7 @@ def _resistance() -> str:
 
 
 def _turning(write: _Writer, owners: str) -> _Closing:
-    impulse = "(1 + e)*(v1n − v2n)*[M1*M2 | M1 + M2]" if len(owners) == 2 else "(1 + e)*M1*v1n"
+    impulse = "(1 + e)*(v1n − v2n)*[M1*M2 | M1 + M2]" if len(owners) == 2 else "(1 + e)*M1*(v1n − v2n)"
     return [
         (_resistance(), tuple(write.stated(f"M{k}", "mass") for k in owners)),
         ("", write.equation("v2n' − v1n' = e*(v1n − v2n)")),
@@ -400,7 +411,9 @@ def summary(hit: Hit) -> list[tuple[str, str]]:
             words.with_unit(numbers.short(-hit.energy_lost if burst else hit.energy_lost, 4, scale), "energy"),
         ),
     ]
-    if hit.parting_angle is not None and not stuck and len(hit.v1) > 1:
+    if isinstance(hit, Collision) and hit.work:
+        facts.append((_("Piston’s work"), words.with_unit(numbers.short(hit.work), "energy")))
+    if hit.parting_angle is not None and not (stuck or getattr(hit, "wall", None)) and len(hit.v1) > 1:
         facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
     return facts
 

@@ -96,7 +96,8 @@ def number_field(
     unit = "" if bare else words.unit(quantity)
     room = rect.width - 2 * _PAD - _PREFIX * bool(prefix) - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
     if not shown:
-        for digits in (9, 7, 6, 5, numbers.DIGITS):
+        typed = float(f"{value:.9g}") == value  # such a number is shown whole, and a result more briefly
+        for digits in (9, 7, 6, 5, numbers.DIGITS) if typed else (5, numbers.DIGITS):
             shown = numbers.short(value, digits, scale)
             if ui.painter.width(shown, _SIZE) <= room:
                 break

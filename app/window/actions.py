@@ -12,13 +12,15 @@ from app.dialogs import opening, saving
 from app.dialogs.crowd import draw_crowd_dialog
 from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
-from app.state import operations, problems
+from app.state import furnishing, operations, problems
 from app.state.documents import Lesson
 from app.state.settings import TEXT_SIZES
 from app.text import working
 from app.widgets.control import Key
 from app.window.shell import Shell
+from physics.parts import Piston, of_kind
 from physics.scenes.scene_file import built_in
+from physics.support.arrays import Array
 from physics.support.messages import N_, _
 
 _KEY_NAMES = {
@@ -56,9 +58,16 @@ def _is_live(shell: Shell) -> bool:
     return shell.lab.editable
 
 
+def _seen(shell: Shell) -> Array:
+    return shell.stage.camera.visible()[:, : shell.lab.moment.dimensions]
+
+
 def _add_sphere(shell: Shell) -> None:
-    lab = shell.lab
-    operations.add_sphere(lab, shell.stage.camera.visible().mean(axis=0)[: lab.moment.dimensions])
+    """On a track they line up from left to right, as they are numbered."""
+    spheres, place = shell.lab.moment.spheres, _seen(shell).mean(axis=0)
+    if len(place) == 1 and len(spheres):
+        place = (spheres.positions[:, 0] + 4 * spheres.radii).max(keepdims=True)
+    operations.add_sphere(shell.lab, place)
 
 
 def _select_next(step: int, shell: Shell) -> None:
@@ -215,6 +224,20 @@ ACTIONS = {
     "add.sphere": Action(N_("Sphere"), _add_sphere, _keys(pygame.K_a), _is_live, row=N_("Add a sphere")),
     "add.crowd": Action(N_("Crowd…"), lambda s: setattr(s, "dialog", partial(draw_crowd_dialog, s)), (), _is_live),
     "add.spring": Action(N_("Spring or charge"), lambda s: problems.add_spring(s.lab), (), _is_live),
+    "add.string": Action(N_("String"), lambda s: furnishing.add_string(s.lab), (), _is_live),
+    "add.peg": Action(N_("Peg"), lambda s: furnishing.add_peg(s.lab, _seen(s)), (), _is_live),
+    "add.barrier": Action(
+        N_("Barrier or ramp"),
+        lambda s: furnishing.add_barrier(s.lab, _seen(s)),
+        (),
+        lambda s: _is_live(s) and s.lab.moment.dimensions > 1,
+    ),
+    "add.piston": Action(
+        N_("Piston"),
+        lambda s: furnishing.add_piston(s.lab),
+        (),
+        lambda s: _is_live(s) and not of_kind(Piston, s.lab.moment.parts.values()),
+    ),
     "meet": Action(
         N_("Make them meet"), lambda s: problems.make_them_meet(s.lab, tuple(s.offset)), _keys(pygame.K_m), _is_live
     ),

@@ -8,6 +8,7 @@ import numpy as np
 from physics.kernel.state import BURST, ENTRY
 from physics.rigid import RigidBody, joints, moving_rigidly, padded
 from physics.spheres import Spheres
+from physics.support import validation
 from physics.support.arrays import Array
 
 
@@ -62,3 +63,20 @@ def burst(spheres: Spheres, one: int, other: int, energy: float) -> tuple[Sphere
     entry["turning"] += spin_energy
     entry["kind"], entry["shared"], entry["impulse"], entry["energy_lost"] = BURST, 1, impulse, -energy
     return replace(pieces, velocities=velocities, spins=spins), record
+
+
+def kick_of(spheres: Spheres, one: int, other: int, energy: float) -> float:
+    """By how much (m/s) a burst now would change the velocity of the second sphere's body."""
+    entry = burst(spheres, one, other, energy)[1][0]
+    return float(entry["impulse"] / entry["m2"])
+
+
+def energy_for(spheres: Spheres, one: int, other: int, kick: float) -> float:
+    """The reverse: the energy (J) of the burst that would do so."""
+    entry, kick = burst(spheres, one, other, 0.0)[1][0], validation.positive(kick, "speed")
+    lightness, parting = 1 / entry["effective_m1"] + 1 / entry["effective_m2"], entry["v2n"] - entry["v1n"]
+
+    def work(impulse: float) -> float:
+        return float(impulse * parting + impulse**2 * lightness / 2)
+
+    return float(f"{work(kick * entry['m2']) - work(entry['impulse']):.12g}")

@@ -43,18 +43,18 @@ def _point(parts: Iterable[float]) -> tuple[float, ...]:
 
 def _obstacles(parts: Sequence[Part]) -> Iterator[Row]:
     for number, peg in enumerate(of_kind(Peg, parts), 1):
-        yield state.PEG, number, {"shape": state.BALL, "centre": _point(peg.position), "size": peg.radius}
+        yield state.PEG, number, {"form": state.BALL, "centre": _point(peg.position), "extent": peg.radius}
     posts = set()  # two barriers share the post at their joint
     for number, barrier in enumerate(of_kind(Barrier, parts), 1):
         (x, y), length = np.subtract(barrier.end, barrier.start), math.dist(barrier.start, barrier.end)
         strip = {"centre": _point(np.add(barrier.start, barrier.end) / 2), "normal": (-y / length, x / length, 0.0)}
-        yield state.BARRIER, number, strip | {"shape": state.STRIP, "size": length / 2}
+        yield state.BARRIER, number, strip | {"form": state.STRIP, "extent": length / 2}
         for end in (barrier.start, barrier.end):
             if end not in posts:
                 posts.add(end)
-                yield state.BARRIER, number, {"shape": state.POST, "centre": _point(end)}
+                yield state.BARRIER, number, {"form": state.POST, "centre": _point(end)}
     for string in of_kind(String, parts):
-        yield state.STRING, 0, {"shape": state.TETHER, "centre": _point(string.anchor), "size": string.length}
+        yield state.STRING, 0, {"form": state.TETHER, "centre": _point(string.anchor), "extent": string.length}
 
 
 def fixtures_of(settings: Settings, parts: Sequence[Part], now: float) -> tuple[Array, list[tuple[int, int]]]:

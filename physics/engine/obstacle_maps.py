@@ -11,18 +11,18 @@ _CELLS_PER_OBSTACLE, _LEAST_CELLS = 64, 4096
 
 def places_of(fixtures: Array) -> Array:
     """The centres of the obstacles."""
-    return fixtures["centre"][np.isin(fixtures["shape"], (BALL, POST, STRIP))]
+    return fixtures["centre"][np.isin(fixtures["form"], (BALL, POST, STRIP))]
 
 
 def _boxes(fixtures: Array, longest: float) -> tuple[Array, Array, Array]:
     """Indexes of obstacles, and the corners of boxes that cover them. A strip takes one for each short piece."""
-    shapes, sizes = fixtures["shape"], fixtures["size"]
+    shapes, sizes = fixtures["form"], fixtures["extent"]
     pieces = np.where(shapes == STRIP, np.ceil(2 * sizes / longest), np.isin(shapes, (BALL, POST))).astype(np.int64)
     owners, piece = _spread(pieces)
     chosen, share = fixtures[owners], (2 * piece + 1) / pieces[owners] - 1
-    lengthwise = chosen["normal"][:, [1, 0, 2]] * [1, -1, 0] * chosen["size"][:, None]
+    lengthwise = chosen["normal"][:, [1, 0, 2]] * [1, -1, 0] * chosen["extent"][:, None]
     halves = np.where(
-        (chosen["shape"] == BALL)[:, None], chosen["size"][:, None], abs(lengthwise) / pieces[owners, None]
+        (chosen["form"] == BALL)[:, None], chosen["extent"][:, None], abs(lengthwise) / pieces[owners, None]
     )
     centres = chosen["centre"] + lengthwise * share[:, None]
     return owners, centres - halves, centres + halves
@@ -53,7 +53,7 @@ def _map_level(level: Array, fixtures: Array, base_cell: float, dimensions: int)
         np.clip((corners * used) // width - origin, 0, shape - 1).astype(np.int64)
         for corners in (lows - reach, highs + reach)
     )
-    upright = fixtures["shape"][owners] != BALL  # it runs through all z
+    upright = fixtures["form"][owners] != BALL  # it runs through all z
     first[upright, 2], last[upright, 2] = 0, shape[2] - 1
     sizes = last - first + 1
     box, place = _spread(sizes.prod(axis=1))

@@ -121,10 +121,19 @@ class Simulation:
         if self.common.has_glue:
             access.book_bodies(common, self.glue)
         books: state.Books = common[0].books
+        self._book_pistons_loads(books)
         return books
+
+    def _book_pistons_loads(self, books: state.Books) -> None:
+        """The kernel moves that work out of the solver's row only when a tick has ended."""
+        if self.ties is not None and self._piston is not None:
+            rests = self.ties.rests[self.ties.rests["power"] != 0]
+            work = rests["power"] @ (self.common.now - rests["ticked"])
+            books.energy[[state.BY_PISTON, state.BY_SOLVER]] += work, -work
 
     def populate(self, given: Spheres, ids: Array, parts: Sequence[Part] = ()) -> None:
         """Replace all spheres and fixed things. They are filed in the grid, but nothing is predicted yet."""
+        self._book_pistons_loads(self.common.books)
         fixtures, labels = fixtures_of(self.settings, parts, float(self.common.now))
         bodies = _aligned_bodies(len(given) + len(fixtures))
         spheres, fixed = bodies[: len(given)], bodies[len(given) :]
@@ -140,7 +149,7 @@ class Simulation:
         self.common.has_glue, self.ties = False, None
         self.engine = self.engine._replace(bodies=bodies, fixtures=fixtures)
         fixed["velocity"][:, 0], self.common.squeezes = fixtures["speed"], 0
-        self.common.walls = (fixtures["shape"] == state.PLANE).sum()
+        self.common.walls = (fixtures["form"] == state.PLANE).sum()
         self.common.has_obstacles = len(fixtures) > self.common.walls
         self.common.settings.clear_box = self.common.settings.half_box
         for piston in fixtures[fixed["kind"] == state.PISTON]:

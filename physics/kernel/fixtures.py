@@ -26,25 +26,25 @@ def fixture_of(engine: Engine, partner: int) -> Fixture:
 
 @inline
 def is_round(fixture: Fixture) -> bool:
-    return fixture.shape == BALL or fixture.shape == POST or fixture.shape == TETHER
+    return fixture.form == BALL or fixture.form == POST or fixture.form == TETHER
 
 
 @inline
 def across(fixture: Fixture, vector: Vector) -> Vector:
     """Without the part along a post."""
-    return vector[0], vector[1], 0.0 if fixture.shape == POST else vector[2]
+    return vector[0], vector[1], 0.0 if fixture.form == POST else vector[2]
 
 
 @kernel
 def _gap_to_obstacle(fixture: Fixture, position: Vector, radius: float) -> tuple[float, Vector]:
     offset = across(fixture, minus(load(fixture.centre), position))
-    if fixture.shape == STRIP:
+    if fixture.form == STRIP:
         height = dot(offset, load(fixture.normal))
         return abs(height) - radius, times(load(fixture.normal), math.copysign(1.0, height))
     distance = length(offset)
-    if fixture.shape == TETHER:
-        return fixture.size - distance, times(offset, -1.0 / distance)
-    return distance - fixture.size - radius, times(offset, 1.0 / distance)
+    if fixture.form == TETHER:
+        return fixture.extent - distance, times(offset, -1.0 / distance)
+    return distance - fixture.extent - radius, times(offset, 1.0 / distance)
 
 
 @inline
@@ -53,7 +53,7 @@ def gap_and_normal(fixture: Fixture, position: Vector, radius: float, time: floa
 
     A strip counts as its whole plane; `beyond_ends` tells whether the sphere is beside it.
     """
-    if fixture.shape != PLANE:
+    if fixture.form != PLANE:
         return _gap_to_obstacle(fixture, position, radius)
     normal = load(fixture.normal)
     return fixture.offset + fixture.speed * (time - fixture.since) - radius - dot(position, normal), normal
@@ -64,7 +64,7 @@ def beyond_ends(fixture: Fixture, position: Vector) -> tuple[float, Vector]:
     """How far (m) a point is past the nearer end of a strip, and the unit vector back along it."""
     lengthwise = (fixture.normal[1], -fixture.normal[0], 0.0)
     place = dot(minus(load(fixture.centre), position), lengthwise)
-    beyond = abs(place) - fixture.size if fixture.shape == STRIP else -math.inf
+    beyond = abs(place) - fixture.extent if fixture.form == STRIP else -math.inf
     return beyond, times(lengthwise, math.copysign(1.0, place))
 
 
@@ -73,7 +73,7 @@ def bend_of(fixture: Fixture, radius: float) -> float:
     """The radius (m) of the curve that a touching sphere's centre follows. It is negative inside a tether."""
     if not is_round(fixture):
         return math.inf
-    return -fixture.size if fixture.shape == TETHER else fixture.size + radius
+    return -fixture.extent if fixture.form == TETHER else fixture.extent + radius
 
 
 @inline

@@ -77,9 +77,9 @@ class Trait:
 class Fixture:
     """The shape of a fixed thing. Its body's row comes after the spheres', in the same order."""
 
-    shape: Long
+    form: Long
     centre: Reals3  # m; of anything but a plane
-    size: Real  # m; a ball's radius, a tether's length, or half of a strip's
+    extent: Real  # m; a ball's radius, a tether's length, or half of a strip's
     normal: Reals3  # a plane's, pointing out of the box, or a strip's
     offset: Real  # m; a plane's, from the origin along the normal, at the time `since`
     speed: Real  # m/s; the piston's, along the normal

@@ -64,7 +64,8 @@ STILL = 1e-7  # radii that a sphere may shift in that time, on top of the skin
 SQUEEZED = 3e-2  # radii; a sphere that has closed by less since its last hit has next to no room
 SQUEEZED_SPEED = 10.0  # times the piston's speed, above which such a sphere is being crushed rather than pushed along
 MOST_SQUEEZES = 12  # such hits in a row at which the piston stops
-MOST_LEVERAGE = 50.0  # times its own speed at which it may squirt a sphere out of a heap
+MOST_LEVERAGE = 20.0  # times by which its push may exceed all the momentum that it gives a group of spheres
+LEAST_PUSH = 1e-2  # share of the momentum of a sphere at the piston's speed, under which a push is no test of that
 
 # Glued bodies
 GLUE_GAP = 1e-3  # share of the contact distance that given spheres may be apart, and still be glued

@@ -1,14 +1,13 @@
 """Placing two bodies so that their velocities bring them together."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from physics.engine.editor import check_layout
 from physics.observables import in_flight
 from physics.scenes.scene import Scene
-from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _, figure
 
@@ -49,23 +48,22 @@ def made_to_meet(scene: Scene, rows: list[int], offset: tuple[float, ...] = ()) 
     contact = np.outer([-1, 1], _normal((velocities[0] - velocities[1]) / closing, offset[: size - 1], reach))
     contact *= spheres.radii[rows, None]
     fastest = float(np.linalg.norm(velocities, axis=1).max())
-    time, problem = _round_up(reach * min(_RUN_UP / closing, _LONGEST_RUN / fastest)), None
+    time = _round_up(reach * min(_RUN_UP / closing, _LONGEST_RUN / fastest))
+    slower = int(np.linalg.norm(velocities, axis=1).argmin())
     for _attempt in range(_ATTEMPTS):
         starts = contact - in_flight(0 * contact, velocities, gravity, time)[0]
         passed = np.vstack([starts, contact])
-        starts -= (passed.min(axis=0) + passed.max(axis=0)) / 2  # so that it all happens in the middle
-        positions = spheres.positions.copy()
-        for body, row, start in zip(bodies, rows, starts, strict=True):
-            positions[body] = positions[body] - positions[row] + start
-        placed = replace(scene, spheres=spheres.moved(positions))
-        try:
-            check_layout(placed.spheres, scene.box)
-            if _meets_first(placed, rows, time):
-                return placed, time
-        except InputError as error:
-            problem = error
+        centred = starts - (passed.min(axis=0) + passed.max(axis=0)) / 2
+        kept = starts - starts[slower] + spheres.positions[rows[slower]]  # among other things, the target stays
+        for places in (kept, centred) if len(spheres) > 2 or scene.parts else (centred,):
+            positions = spheres.positions.copy()
+            for body, row, place in zip(bodies, rows, places, strict=True):
+                positions[body] = positions[body] - positions[row] + place
+            with suppress(InputError):
+                if _meets_first(placed := replace(scene, spheres=spheres.moved(positions)), rows, time):
+                    return placed, time
         time /= 2
-    raise validation.about(_("There is no room for them to meet"), str(problem or _("something else is in the way")))
+    raise InputError(_("There is no room for them to meet: a wall or another body is in the way."))
 
 
 def _meets_first(scene: Scene, rows: list[int], time: float) -> bool:

@@ -7,11 +7,13 @@ from functools import cache
 
 import numpy as np
 
+from physics.kernel.tolerances import ACCEPTED_OVERLAP
 from physics.parts import Barrier, Part, Peg, Piston, of_kind
 from physics.scenes.obstacles import clashes, nearest_on
 from physics.support.arrays import Array
 
 _ROUNDING = 1e-12  # share of a contact distance that still counts as clear
+_AIR = 1e-3  # radii that a search leaves to a barrier, since it only sees a few of its points
 _BARRIER_ATTEMPTS = 8
 _NEAREST = 300  # spheres that a search looks among
 
@@ -48,15 +50,17 @@ class Room:
     def barred(self, points: Array, radius: float) -> Array:
         """Which of some places for a sphere a barrier or the piston is too near."""
         barred = points[:, 0] + radius * (1 - _ROUNDING) > self.right
-        for _number, rows in clashes(points, np.full(len(points), radius), dict(enumerate(self.barriers))):
+        for _number, rows in clashes(
+            points, np.full(len(points), radius * (1 + ACCEPTED_OVERLAP - _ROUNDING)), dict(enumerate(self.barriers))
+        ):
             barred[rows] = True
         return np.asarray(barred)
 
-    def _seen_from(self, point: Array) -> "Room":
-        """With each barrier as a sphere of no size, where it is nearest to a point."""
+    def _seen_from(self, point: Array, size: float = 0.0) -> "Room":
+        """With each barrier as a tiny sphere, where it is nearest to a point."""
         nearest = [nearest_on(barrier, point) for barrier in self.barriers]
         return Room(
-            np.vstack([self.positions, *nearest]), np.r_[self.radii, [0.0] * len(nearest)], self.box, (), self.right
+            np.vstack([self.positions, *nearest]), np.r_[self.radii, [size] * len(nearest)], self.box, (), self.right
         )
 
     def _limit(self, radius: float) -> Array:
@@ -96,12 +100,12 @@ class Room:
         """The nearest place that the search finds for a sphere, or None."""
         if not self.barriers:
             return self._nearest_clear_of_spheres(point, radius)
-        room = self._seen_from(point)
+        room = self._seen_from(point, _AIR * radius)
         for _attempt in range(_BARRIER_ATTEMPTS):
             found = room._nearest_clear_of_spheres(point, radius)
             if found is None or not self.barred(found[None], radius)[0]:
                 return found
-            room = replace(room, barriers=self.barriers)._seen_from(found)
+            room = replace(room, barriers=self.barriers)._seen_from(found, _AIR * radius)
         return None
 
     def _nearest_clear_of_spheres(self, point: Array, radius: float) -> Array | None:
@@ -142,7 +146,7 @@ class Room:
         while too_large > radius * (1 + 1e-3):
             trial = math.sqrt(radius * too_large)
             fits = (self._limit(trial) >= 0).all() and self.right + self._limit(trial)[0] >= trial
-            found = near._seen_from(place)._push_out(place, trial) if fits else None
+            found = near._seen_from(place, _AIR * trial)._push_out(place, trial) if fits else None
             if found is not None and (self._seen_from(found).clearances(found) >= trial * (1 - 1e-9)).all():
                 place, radius = found, trial
             else:

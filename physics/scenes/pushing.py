@@ -186,5 +186,7 @@ def cleared_of(parts: Mapping[int, Part], spheres: Spheres, ids: Array, box: tup
             and (free := room.nearest_free(positions[row], spheres.radii[row])) is not None
         ):
             positions[row] = free
+        elif len(spheres.body_of(row)) == 1:
+            break  # not all can fit, which the caller's check will name
         placed[row] = True
     return spheres.moved(positions)

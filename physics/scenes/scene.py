@@ -1,12 +1,15 @@
 """A scene: spheres and settings, ready to become a world."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from physics.parts import Burst, Part
+from physics.engine.editor import check_layout
+from physics.parts import Barrier, Burst, Part, Peg, Piston, String
 from physics.records import Collision
+from physics.scenes.obstacles import check_apparatus
 from physics.scenes.pushing import cleared_of, fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
@@ -77,15 +80,31 @@ class Scene(Settings):
             side = min(self.box) if self.dimensions > 1 else float(f"{0.6 * self.box[0]:.2g}")
             side = max(side, 4 * spheres.radii.max(initial=0))
             box = (*self.box[:kept], *[side] * (dimensions - kept))
-        kept_parts = (part.in_dimensions(dimensions) for part in self.parts)
-        parts, ids = dict(enumerate(filter(None, kept_parts))), np.arange(1, len(spheres) + 1)
+        flat = replace(spheres, positions=fitted(spheres.positions), velocities=fitted(spheres.velocities))
+        parts = list(filter(None, (part.in_dimensions(dimensions) for part in self.parts)))
         while True:
             try:
-                flat = replace(spheres, positions=fitted(spheres.positions), velocities=fitted(spheres.velocities))
-                spheres = cleared_of(parts, fitted_into(flat, box), ids, box)
+                spheres = fitted_into(flat, box)
+                break
             except InputError:
                 if box is None:
                     raise
                 box = tuple(float(f"{_BOX_GROWTH * side:.3g}") for side in box)
-            else:
-                return replace(self, spheres=spheres, box=box, gravity=gravity, parts=tuple(parts.values()))
+        moved = replace(self, spheres=spheres, box=box, gravity=gravity, parts=())
+        grown = box[0] / self.box[0] if box and self.box else 1.0
+        parts = [
+            Piston(p.position * grown, p.velocity, p.stop and p.stop * grown) if isinstance(p, Piston) else p
+            for p in parts
+        ]
+        # Where the spheres now have no room beside some kinds of part, those are left out.
+        for left_out in ((), (Peg, Barrier), (Peg, Barrier, String, Piston)):
+            with suppress(InputError):
+                return moved._furnished([part for part in parts if not isinstance(part, left_out)])
+        return moved
+
+    def _furnished(self, parts: list[Part]) -> "Scene":
+        ids, numbered = np.arange(1, len(self.spheres) + 1), dict(enumerate(parts))
+        spheres = cleared_of(numbered, self.spheres, ids, self.box)
+        check_layout(spheres, self.box)
+        check_apparatus(spheres, ids, self.box, numbered)
+        return replace(self, spheres=spheres, parts=tuple(parts))

@@ -167,7 +167,7 @@ def _changed_body(body: str, old: Entry, new: Entry) -> str:
         return body
     values = body.rstrip("\n")  # a new key goes above the empty lines that end a section
     table = _tomlkit().parse(values + "\n" if values else "")
-    below = table.get(_spelling(table, "sphere"), {})  # tables such as [sphere.string] become values
+    below = table.get(_spelling(table, "sphere"), {}) if "mass" in old else {}  # such as [sphere.string]: now a value
     for key in list(below):
         del below[key]
         old = {name: value for name, value in old.items() if name != key.lower()}

@@ -12,6 +12,7 @@ from physics.engine.fixtures import fixture_name
 from physics.kernel import probes
 from physics.kernel.state import LASTING, NOBODY
 from physics.observables import in_flight
+from physics.parts import String
 from physics.records import Collision
 from physics.support import validation
 from physics.support.arrays import Array
@@ -97,6 +98,21 @@ def neighbourhood(world: World, sphere: int) -> Neighbourhood:
     return Neighbourhood(*place, "sphere" if fresh else "stale", int(world.ids[partner]))
 
 
+def _is_steered(world: World, rows: list[int]) -> bool:
+    """Whether a turning body, a heap or a string takes one of some spheres off its parabola."""
+    tethered = {sphere for part in world.parts.values() if isinstance(part, String) for sphere in part.involved}
+    return bool((world.simulation.spheres["until"][rows] < math.inf).any() or tethered & set(world.ids[rows].tolist()))
+
+
+def near_miss(world: World, one: int, other: int) -> Verdict | None:
+    """If two spheres that fly alike are going to pass each other."""
+    rows = [world.index_of(one), world.index_of(other)]
+    unlike = np.ptp(world.accelerations[rows], axis=0).any()
+    if unlike or _is_steered(world, rows) or probes.pair_wait(world.simulation.engine, *rows) < math.inf:
+        return None
+    return verdict if (verdict := will_they_meet(world, one, other)).nearest else None
+
+
 def will_they_meet(world: World, one: int, other: int) -> Verdict:
     rows = [world.index_of(one), world.index_of(other)]
     everyone = world.spheres
@@ -104,7 +120,7 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
     if rows[1] in bodies[0]:
         return Verdict("glued")
     involved = world.ids[np.concatenate(bodies)]
-    if everyone.spins is not None and everyone.spins[rows].any():  # only running it tells where these spheres go
+    if _is_steered(world, rows):  # only running it tells where these spheres go
         first = _first_contact(world, involved, validation.LARGEST)
         return (
             Verdict("contact", first.time)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.engine.ledger import potential_per_mass
-from physics.observables import Moment, in_flight
+from physics.observables import Moment, Series, in_flight
 from physics.records import Collision
 from physics.support.arrays import Array
 from physics.timeline.history import just_after
+
+_STIRRING = 1e-3  # share of the greatest vertical speed under which a top is only rounding
 
 
 def heights(moment: Moment, positions: Array, radii: Array) -> Array:
@@ -40,5 +42,19 @@ def peaks(moment: Moment, sphere: int, contacts: list[Collision], edited: Callab
         free = hit.kind != "lasting" and not hit.has_glue and not edited(just_after(hit.time), hit.time + rising)
         if free and 0 < rising <= end - hit.time:
             top = in_flight(np.array(start), np.array(velocity), gravity, rising)[0]
+            found.append(Peak(top, float(heights(moment, top, np.array(radius)))))
+    return found
+
+
+def swing_peaks(moment: Moment, times: Array, series: Series | None, radius: float) -> list[Peak]:
+    """The tops of a path that is no parabola, from samples. Between two, the velocity is taken to change steadily."""
+    if series is None:
+        return []
+    rising, found = -(series.velocities @ moment.gravity), []
+    for index in np.flatnonzero((rising[:-1] > 0) & (rising[1:] <= 0)).tolist():
+        share, velocities = rising[index] / (rising[index] - rising[index + 1]), series.velocities[index : index + 2]
+        way = (velocities[0] + share / 2 * (velocities[1] - velocities[0])) * share * (times[index + 1] - times[index])
+        top = series.positions[index] + way
+        if rising[: index + 1].max() > _STIRRING * np.abs(rising).max():
             found.append(Peak(top, float(heights(moment, top, np.array(radius)))))
     return found

@@ -190,8 +190,7 @@ def test_two_contact_times_give_one_impulse_and_two_forces(open_window):
     window.click("tab.collision", "card.inside", "compare")
     window.type("contact_time", "100 ms")
     window.type("other_contact_time", "0.5")
-    window.wheel(window.place("inside.force"), -9)
-    assert {"area = impulse = 38571 N·s", "385714", "77143"} <= set(window.texts())
+    assert {"area = 38 571 N·s", "385714", "77143"} <= set(window.texts())
 
 
 def test_aiming_in_3d_tells_the_miss_and_one_click_looks_from_the_top(open_window):
@@ -263,3 +262,28 @@ def test_the_quantities_differ_for_the_colour_blind(theme):
     ):
         seen = np.clip(linear @ np.transpose(eye), 0, 1) ** (1 / 2.2)
         assert np.linalg.norm(seen - np.roll(seen, 1, axis=0), axis=1).min() > 0.4
+
+
+@pytest.mark.parametrize("speeds", [("10", "-20"), ("3", "0"), ("90", "0"), ("400", "0"), ("0.01", "0")])
+def test_the_hit_is_as_easy_to_watch_after_a_restart(open_window, speeds):
+    window = blank(open_window, 1, "3 t", "1200")
+    for number, speed in enumerate(speeds, 1):
+        window.type(f"velocity.{number}.x", speed)
+    window.click("meet")
+    first = watch_the_hit(window)
+    window.click("restart")
+    assert 0.5 < first < 2.6 and watch_the_hit(window) == first
+
+
+def test_a_rifles_recoil_is_entered_by_the_bullets_speed(open_window):
+    window = blank(open_window, 1, "4", "10 g")
+    window.click("add", "add.spring")
+    window.type("part.kick", "600")
+    assert watch_the_hit(window) < 1 and window.reads("velocity.1.x") == "−1.5"
+
+
+def test_two_of_three_on_a_track_are_made_to_meet(open_window):
+    window = blank(open_window, 1, "1", "2", "3")
+    window.type("velocity.1.x", "6")
+    window.click("sphere.1", "meet")
+    assert 0.5 < watch_the_hit(window) < 2.6 and window.lab.source.log[0].second == 2

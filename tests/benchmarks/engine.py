@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from physics import History, World
+from physics import History, Peg, World, load_scene
 from tests.benchmarks.timing import FRAME, interleaved, row, seconds
 from tests.support.peer import pymunk_space
 from tests.support.worlds import gas, pile, rms_speed, worst_overlap
@@ -90,6 +90,20 @@ def uneven_scenes():
             most = 2 if dimensions == 2 or "cloud" in name else 2.5  # the standard 3D box is smaller than the giant
             result = f"{cost / plain:.2f}× the standard gas"
             yield row(f"{name}, {dimensions}D", result, f"≤ {most}×", cost / plain <= most)
+
+
+def apparatus():
+    crowd = gas(11_000)
+    pegs = [Peg(tuple(place), 0.5) for place in crowd["positions"][10_000:]]
+    among = crowd | {key: crowd[key][:10_000] for key in ("positions", "velocities")} | {"parts": pegs}
+    worlds = [warmed(gas(10_000)), warmed(among)]
+    plain, pegged = map(cost_per_hit, worlds, interleaved(*((frames(world), 120) for world in worlds)))
+    result = f"{pegged / plain:.2f}× the standard gas's"
+    yield row("Cost per hit, 1,000 pegs among 10,000, 2D", result, "≤ 1.5×", pegged / plain <= 1.5)
+    world = load_scene("galton").world()
+    spent = [seconds(frames(world), 60) * 60 for _ in range(20)]
+    result = f"20 s in {sum(spent):.1f} s, the hardest second in {max(spent):.2f} s"
+    yield row("The Galton board, 500 balls", result, "real time", max(spent) < 1)
 
 
 def piles():
@@ -176,4 +190,4 @@ def accuracy():
         yield row(f"Deepest overlap at 10 s, σ = {sigma}", result, "reported", None)
 
 
-BENCHMARKS = (against_pymunk, scaling, uneven_scenes, piles, collapses, sticky_gas, memory, accuracy)
+BENCHMARKS = (against_pymunk, scaling, uneven_scenes, apparatus, piles, collapses, sticky_gas, memory, accuracy)

@@ -10,6 +10,7 @@ import numba
 import numpy as np
 import pytest
 
+from physics.kernel import state, ties
 from physics.support import compiling
 
 ROOT = Path(__file__).parents[2]
@@ -75,3 +76,8 @@ print(world.positions.round(4).tolist(), world.lasting_contacts > 0)
         for flag in "01"
     )
     assert plain.stdout == compiled.stdout and plain.stdout.endswith("True\n"), plain.stderr
+
+
+def test_no_field_of_a_record_hides_behind_one_of_numpys_own_names():
+    records = [each for module in (state, ties) for each in vars(module).values() if isinstance(each, np.dtype)]
+    assert len(records) > 10 and not {name for each in records for name in each.names} & set(dir(np.record))

@@ -13,7 +13,7 @@ import pygame
 from app.dialogs.basics import Progress
 from app.dialogs.files import FileDialog
 from app.state.documents import all_built_in, open_document
-from app.window.actions import BY_KEY
+from app.window.actions import ACTIONS, BY_KEY
 from tests.support.driver import Driver
 from tests.support.mangling import JUNK
 from tests.support.worlds import worst_overlap
@@ -31,7 +31,8 @@ _KEYS = [
     ord("ы"),
 ]
 _MODIFIERS = [0, 0, 0, 0, pygame.KMOD_SHIFT, pygame.KMOD_CTRL, pygame.KMOD_ALT]
-_AVOIDED = ("files.up", "files.folder", "files.place", "gallery.crowd")
+_AVOIDED = ("files.up", "files.folder", "files.place", "gallery.crowd", "gallery.galton")
+_ADDITIONS = [f"add.{kind}" for kind in ("spring", "string", "peg", "barrier", "piston")]
 _SIZES = [(800, 560), (1024, 768), (1280, 720), (900, 1000), (1500, 570)]
 
 
@@ -40,7 +41,7 @@ class Monkey:
         self.random, self.folder, self.driver = random.Random(seed), Path(folder), Driver()
         (self.folder / "bad.toml").write_text("mass = [")
         (self.folder / "bad.csv").write_bytes(b"t,id\xff")
-        small = [path for name, path in all_built_in().items() if name != "crowd"]
+        small = [path for name, path in all_built_in().items() if name not in ("crowd", "galton")]
         copies = [shutil.copy(path, folder) for path in EDGE_SCENES]  # it will save over them
         self.files = [*small, *copies, *sorted(self.folder.iterdir()), self.folder, "nothing.toml"]
         self.visited, self.sent = set(), 0
@@ -96,6 +97,9 @@ class Monkey:
             driver.window.frame(events, 1 / 30)
             if isinstance(shell.dialog, Progress) and self.random.random() < 0.5:
                 shell.dialog.cancel()
+            if lab.editable and not shell.dialog and self.random.random() < 0.01:  # the menu alone is seldom hit
+                with driver.window._telling_errors():
+                    (ACTIONS[self.random.choice(_ADDITIONS)].bound(shell) or int)()
             if len(lab.moment.ids) > 3000:
                 lab.open(open_document("gas"))  # large crowds only slow the search
             self.visited.add((lab.moment.dimensions, lab.view.tab))

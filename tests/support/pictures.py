@@ -28,6 +28,13 @@ def table():
     return window
 
 
+def galton():
+    window = Driver("galton", (1000, 760), panel=False)
+    window.window.budget = 60
+    window.play(13)
+    return window
+
+
 def card_3d():
     window = Driver("glancing-3d")
     window.click("next_hit", "tab.collision", "card.face", "step.3")
@@ -72,7 +79,7 @@ def fault():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SDL_VIDEODRIVER": "dummy", "CAROM_HOME": home, "LANGUAGE": "en"}
-        for scene in (card, table, card_3d, predict, maxwell, broadphase, fault):
+        for scene in (card, table, galton, card_3d, predict, maxwell, broadphase, fault):
             driver = scene()
             driver.screenshot(FOLDER / f"{scene.__name__.replace('_', '-')}.png")
             driver.close()

@@ -123,7 +123,7 @@ def torture(seed, steps=10, apparatus=False):
         for _ in range(LOOKS):
             assert world.advance(duration / LOOKS, BUDGET), f"stalled at {world.time}"
             after, most_kinetic = world.ledger(), max(most_kinetic, world.kinetic_energy)
-            scale = max(scale, energy_scale(world), abs(after.causes["edits"].energy))
+            scale = max(scale, energy_scale(world), *(abs(after.causes[cause].energy) for cause in GIVERS))
             rise = after.now.energy - after.start.energy - sum(after.causes[cause].energy for cause in GIVERS)
             assert rise <= 1e-4 * most_kinetic + 1e-9 * scale, f"energy rose by {rise / most_kinetic} of the kinetic"
         assert np.isfinite(world.positions).all() and np.isfinite(world.velocities).all()

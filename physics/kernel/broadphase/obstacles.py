@@ -27,9 +27,9 @@ def predict_obstacles(engine: Engine, glue: Glue, sphere: int) -> None:
     for index in range(_scratch(engine), find_obstacles(engine, sphere, _scratch(engine))):
         partner = engine.grid.nearby[index]
         fixture, horizon = fixture_of(engine, partner), min(body.hit_time, body.crossing_time, body.until) - common.now
-        if (fixture.shape == BALL or fixture.shape == POST) and body.kind != GLUED:
+        if (fixture.form == BALL or fixture.form == POST) and body.kind != GLUED:
             offset = across(fixture, minus(position, load(fixture.centre)))
-            reach = (fixture.size + body.radius) * (1.0 + ALMOST_TOUCHING)
+            reach = (fixture.extent + body.radius) * (1.0 + ALMOST_TOUCHING)
             if stays_clear(offset, across(fixture, velocity), across(fixture, pull), reach, horizon):
                 continue
         wait = stepped_wait(common, glue, engine.bodies, engine.fixtures, sphere, partner, horizon)

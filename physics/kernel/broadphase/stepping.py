@@ -12,7 +12,7 @@ from physics.kernel.glue.bodies import jerk_of, true_motion
 from physics.kernel.motion import calm_speed, touch_gap
 from physics.kernel.state import STRING, Body, Common, Vector
 from physics.kernel.ties import Glue
-from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH, WEDGED
+from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH
 from physics.kernel.vectors import ZERO, dot, length, load, minus
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -99,14 +99,14 @@ def stepped_wait(
             gap, normal = gap_and_normal(fixtures[partner - common.count], x1, reach, common.now + wait)
             speed, press, bound = -dot(drift, normal), -dot(pull, normal), jerk
         blur = touch_gap(common, x1, v1, v2, size) if attempt == 0 or beyond > 0.0 else 0.0
-        if attempt == 0 and (beyond <= blur or gap > -WEDGED * size):
+        if attempt == 0:
             calm, heaped = calm_speed(body, other, v1, v2), body.heaped > 0 and (fixed or other.heaped > 0)
             touching = gap <= blur and abs(speed) <= calm
             if touching and not heaped and beyond <= blur and press > PRESSED * (length(a1) + length(a2)):
                 return 0.0
             if touching or (heaped and (speed - calm) * horizon <= max(gap, 0.0) + SINK * size):
                 # A heap's solution is only good to rounding, so the guard stands a little way in.
-                slack = max((SINK - TOUCH) * size + blur, blur - 0.99 * TOUCH * size - gap)
+                slack = max((SINK - TOUCH) * size + blur, blur - 0.99 * TOUCH * size - gap if beyond <= blur else 0.0)
                 reach, gap = reach + (slack if tethered else -slack), gap + slack
         step, closes = _safe_step(gap, speed, press, bound, window)
         if beyond > blur:  # it must both reach the strip's plane and come alongside

@@ -186,7 +186,7 @@ def collect(engine: Engine, ties: Ties, seed: int, pressed: int, lasting: bool) 
             contact.blur, contact.calm = touch_gap(common, x1, v1, v2, reach), calm_speed(body, other, v1, v2)
             contact.wall_speed = dot(v2, normal) if is_fixed(other) else 0.0
             contact.on_part = is_fixed(other) and not is_still_wall(other)
-            contact.on_post = contact.on_part and fixture_of(engine, partner).shape == POST
+            contact.on_post = contact.on_part and fixture_of(engine, partner).form == POST
             contact.e = restitution_of(engine, sphere, partner)
             if lasting:
                 waits = rest.stalls == 0 and _can_wait(

@@ -10,7 +10,7 @@ from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.contact.groups import NO_ROOM, collect, dismiss, face
 from physics.kernel.contact.loads import find_loads, free_pull
 from physics.kernel.contact.sleep import is_balanced, move_as_one
-from physics.kernel.contact.wedges import mark_wedges, wedges_the_piston
+from physics.kernel.contact.wedges import mark_wedges, momentum_in, wedges_the_piston
 from physics.kernel.glue.bodies import launch, rigid_of
 from physics.kernel.glue.turning import momentum_of
 from physics.kernel.motion import book, book_twist, catch_up, next_instant
@@ -22,6 +22,7 @@ from physics.kernel.tolerances import (
     CREDIT,
     EASY_SWEEPS,
     HEAPED_TICKS,
+    LEAST_PUSH,
     LEAST_SKIN,
     MOST_EFFORT,
     MOST_HURRY,
@@ -199,20 +200,25 @@ def _adjust_skin(heap: Heap, work: float, haste: float) -> None:
 
 
 @kernel
-def _jams_the_piston(glue: Glue, heap: Heap, members: Array, contacts: Array, solved: bool) -> bool:
+def _jams_the_piston(common: Common, glue: Glue, heap: Heap, members: Array, contacts: Array, solved: bool) -> bool:
     """Whether a heap that the piston advances on cannot give way, or only by squirting a sphere out."""
-    advance, before, after = 0.0, 0.0, 0.0
+    advance, blow, force, moved, pulled = 0.0, 0.0, 0.0, 0.0, 0.0
     for index in range(len(contacts)):
-        advance = max(advance, -contacts[index].wall_speed)
+        contact = contacts[index]
+        if contact.wall_speed < 0.0:
+            advance, blow, force = -contact.wall_speed, blow + contact.blow, force + contact.force
+            moved += LEAST_PUSH * contact.mass * advance
     if advance == 0.0:
         return False
     for slot in range(1, len(members)):
-        if members[slot].role == LONE or members[slot].role == CENTRE:
-            before, after = (
-                max(before, length(load(members[slot].before))),
-                max(after, length(load(members[slot].after))),
-            )
-    if not solved or after > max(MOST_LEVERAGE * advance, 1.5 * before) or heap.stalls >= MOST_STALLS // 2:
+        member = members[slot]
+        moved += momentum_in(members, slot, minus(load(member.after), load(member.before)))
+        pulled += momentum_in(members, slot, minus(load(member.pull), free_pull(common, glue, member)))
+    if (
+        not solved
+        or heap.stalls >= MOST_STALLS // 2
+        or blow + force * heap.tick > MOST_LEVERAGE * (moved + pulled * heap.tick)
+    ):
         return True
     if heap.stalls > 1:
         face(glue, members, contacts)
@@ -257,7 +263,7 @@ def settle(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     _review_last_tick(common, heap, rest, ties.rests[rest.leader])
     work = common.counts.work
     solved = find_loads(common, ties.glue, ties.packed, heap, members, contacts, smallest) and heap.stalls < MOST_STALLS
-    if _jams_the_piston(ties.glue, heap, members, contacts, solved):
+    if _jams_the_piston(common, ties.glue, heap, members, contacts, solved):
         halt(engine)
         _tick_again(engine, members)
         return True

@@ -1,10 +1,13 @@
 """Finding wedges: touching contacts that cannot all open, because impulses among them can balance."""
 
+import math
+
 from physics.kernel.contact.groups import aim, face
 from physics.kernel.contact.solver import solve
-from physics.kernel.ties import Glue
+from physics.kernel.state import Vector
+from physics.kernel.ties import PART, SPIN, Glue
 from physics.kernel.tolerances import WEDGE_SHORTFALL, WEDGE_SOFTNESS
-from physics.kernel.vectors import dot, load, store, times
+from physics.kernel.vectors import dot, length, load, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -62,3 +65,15 @@ def wedges_the_piston(contacts: Array) -> bool:
     for index in range(len(contacts)):
         found |= contacts[index].wedged and contacts[index].wall_speed < 0.0
     return found
+
+
+@kernel
+def momentum_in(members: Array, slot: int, change: Vector) -> float:
+    """The size of the impulse (N·s) that a member's change of velocity stands for. A push far above the sum of
+    these over a group is mostly held by the walls, as in a nutcracker."""
+    member = members[slot]
+    if member.role == PART:
+        return 0.0
+    return length(change) / (
+        math.sqrt(members[member.mover].inverse_mass) if member.role == SPIN else member.inverse_mass
+    )

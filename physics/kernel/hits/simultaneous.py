@@ -10,7 +10,7 @@ import math
 from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.contact.groups import NO_ROOM, collect, dismiss, face
 from physics.kernel.contact.solver import refresh, respond, solve
-from physics.kernel.contact.wedges import mark_wedges, wedges_the_piston
+from physics.kernel.contact.wedges import mark_wedges, momentum_in, wedges_the_piston
 from physics.kernel.fixtures import is_fixed
 from physics.kernel.glue.bodies import are_one, launch, rigid_of
 from physics.kernel.glue.joining import effective_mass, free_rows, join
@@ -22,7 +22,7 @@ from physics.kernel.motion import book, catch_up
 from physics.kernel.piston import book_work, halt
 from physics.kernel.state import BY_LASTING, HIT, LASTING, NOBODY, SIMULTANEOUS, STRING, Common, Engine, Entry
 from physics.kernel.ties import Contact, Glue, Ties
-from physics.kernel.tolerances import ROUND_ERROR
+from physics.kernel.tolerances import MOST_LEVERAGE, ROUND_ERROR
 from physics.kernel.vectors import ZERO, length, load, plus, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -119,10 +119,25 @@ def describe_glued(entry: Entry, glue: Glue, members: Array, contact: Contact) -
 
 
 @kernel
+def _cracks(members: Array, contacts: Array) -> bool:
+    """Whether the piston would work as a nutcracker in this round."""
+    pushed, moved = 0.0, 0.0
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        pushed += contact.impulse * (contact.wall_speed < 0.0)
+        for slot in (contact.first, contact.second, contact.first_spin, contact.second_spin):
+            moved += momentum_in(members, slot, load(members[slot].change)) if slot else 0.0
+    return pushed > MOST_LEVERAGE * moved
+
+
+@kernel
 def _resolve(engine: Engine, ties: Ties, contacts: Array, rebounds: bool) -> None:
     """Without `rebounds`, this only takes away the velocities that a wedge forbids."""
     common, bodies, members = engine.common[0], engine.bodies, ties.members
     _find_impulses(common, members, contacts, rebounds)
+    if _cracks(members, contacts):
+        halt(engine)
+        return
     shared, speeds = 0, 0.0
     for index in range(len(contacts)):
         contact = contacts[index]

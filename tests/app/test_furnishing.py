@@ -1,0 +1,111 @@
+"""Apparatus in the window, with real events."""
+
+import math
+import os
+
+import pygame
+import pytest
+
+from physics import Barrier, Peg, load_scene
+from tests.support.worlds import worst_overlap
+
+
+@pytest.mark.parametrize("running", [False, True])
+@pytest.mark.parametrize(
+    ("scene", "kind"),
+    [(scene, kind) for scene in ("head-on", "gas", "glancing-3d") for kind in ("peg", "barrier", "string", "piston")
+     if (scene, kind) != ("head-on", "barrier")],
+)  # fmt: skip
+def test_each_part_is_added_dragged_saved_removed_and_undone(open_window, scene, kind, running):
+    window = open_window(scene)
+    window.lab.player.play(running)
+    window.frames(3)
+    window.click("add", f"add.{kind}")
+    (added,) = window.lab.world.parts.values()
+    x, y = window.place("grip.part.1")
+    window.drag((x, y), (x - 40, y - 10))
+    window.lab.player.play(False)
+    (moved,) = window.lab.world.parts.values()
+    assert moved.kind == kind and moved != added and worst_overlap(window.lab.world) < 1e-8
+    window.click("save", *["files.start.False"] * running)
+    window.type("files.name", os.path.abspath("mine"))
+    assert load_scene("mine.toml").parts == (moved,)
+    window.key(pygame.K_DELETE)
+    assert not window.lab.world.parts
+    window.click("undo")
+    assert list(window.lab.world.parts.values()) == [moved]
+    window.click("undo", "undo")
+    assert not window.lab.world.parts
+
+
+def test_a_part_is_picked_up_anywhere_and_a_typed_overlap_is_named(open_window):
+    window = open_window()
+    window.click("add", "add.barrier")
+    for name, value in (("start.y", "-1"), ("end.y", "-1"), ("start.x", "-1"), ("end.x", "100 cm")):
+        window.type(f"part.{name}", value)
+    window.key(pygame.K_ESCAPE)
+    window.hold(pygame.KMOD_SHIFT)
+    window.drag(window.on_stage([0.4, -1]), window.on_stage([0.9, -1.25]))
+    assert window.lab.world.parts[1] == Barrier((-0.5, -1.25), (1.5, -1.25))
+    window.hold(0)
+    window.click("add", "add.peg")
+    window.type("part.radius", "2")
+    assert "peg 1: it overlaps sphere 1" in window.texts() or "peg 1: it overlaps sphere 2" in window.texts()
+
+
+@pytest.mark.parametrize("lifted", [2, 3])
+def test_dragging_a_hanging_ball_lifts_those_beyond_it(open_window, lifted):
+    window = open_window("cradle-on-strings")
+    x = 0.25 * (lifted - 3)
+    window.drag(window.on_stage([-1.1, -0.8]), window.on_stage([-0.5, -1.05]))
+    window.drag(window.on_stage([x, -1]), window.on_stage([x - 0.5, -0.85]), steps=20)
+    assert (window.lab.world.positions[:, 1] > -0.9).tolist() == [True] * lifted + [False] * (5 - lifted)
+    window.play(1)
+    assert (window.lab.world.positions[:, 1] > -0.9).tolist() == [False] * (5 - lifted) + [True] * lifted
+
+
+def test_the_ballistic_pendulum_can_be_watched_whole_and_shows_its_height(open_window):
+    window = open_window("ballistic-pendulum")
+    window.click("play")
+    window.frames(120)
+    assert not window.lab.source.log.select(0, 9, hits_only=True).size
+    window.frames(160)
+    window.click("play")
+    assert "0.2019 m" in window.texts() and pytest.approx((4 / 2.01) ** 2 / 19.62, rel=1e-3) == 0.2019
+
+
+@pytest.mark.parametrize(
+    ("part", "says"),
+    [("[[peg]]\nposition = [1, 0]\nradius = 0.1", "Hit: 1 and peg 1"),
+     ("[[barrier]]\nfrom = [1, -1]\nto = [1, 1]", "Hit: 1 and barrier 1"),
+     ("string = { anchor = [0, 0], length = 1 }", "A string snaps taut with e = 0."),
+     ("[piston]\nvelocity = -1", "Piston’s work")],
+)  # fmt: skip
+def test_hits_on_parts_have_a_coming_path_a_card_and_a_ledger(open_window, tmp_path, part, says):
+    sphere = "[[sphere]]\nmass = 1\nradius = 0.1\nposition = [0, 0]\nvelocity = [1, 0]"
+    (path := tmp_path / "one.toml").write_text(f"dimensions = 2\nbox = [4, 3]\n{sphere}\n{part}", "utf-8")
+    window = open_window(path, (1280, 1500))
+    assert window.shell.stage._preview._forecast(window.lab, window.lab.live).first_contacts[0].time < 1.01
+    window.key(pygame.K_n)
+    window.click("tab.collision")
+    assert says in window.texts()
+    window.click("card.close", "page.ledger")
+    if "piston" in part:  # 1 m/s comes back as 3 m/s
+        assert window.texts()[window.texts().index("Piston’s work") - 1] == "4"
+
+
+def test_the_pressure_graph_is_near_the_ideal_gas(open_window):
+    window = open_window("piston")
+    window.lab.player.go_to(25)
+    window.settle()
+    area = window.ui.find("plot.0").rect
+    window.move((area.x + 0.9 * area.width, area.centery))
+    measured, ideal = (float(text.split()[-2]) for text in window.texts() if text.endswith("N/m") and ":" in text)
+    assert ideal == pytest.approx(window.lab.world.kinetic_energy / 7.5, rel=1e-3) and 1 < measured / ideal < 1.2
+
+
+def test_the_broadphase_view_counts_the_pegs_that_a_sphere_is_tested_against(open_window):
+    window = open_window()
+    window.click("add", "add.peg", "sphere.1", "tab.collision", "page.grid")
+    assert window.lab.world.parts[1] == Peg((-0.6, 0), 0.1) and "peg 1" in window.texts()
+    assert math.isclose(window.lab.world.next_contact, 0.55)
