@@ -3,6 +3,7 @@
 from physics import edits
 from physics.parts import Barrier, Burst, Peg, Piston, String
 from physics.recordings.checking.audit import audit
+from physics.recordings.measuring.measurement import measure
 from physics.records import Collision, Hit, collide, stick_together
 from physics.scenes.scene import Scene
 from physics.scenes.scene_file import load_scene, save_scene
@@ -13,5 +14,5 @@ from physics.world import World
 
 __all__ = [
     "Barrier", "Burst", "Collision", "History", "Hit", "InputError", "Peg", "Piston", "Scene", "Spheres", "String",
-    "World", "audit", "collide", "edits", "load_scene", "save_scene", "stick_together",
+    "World", "audit", "collide", "edits", "load_scene", "measure", "save_scene", "stick_together",
 ]  # fmt: skip

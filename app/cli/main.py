@@ -18,6 +18,7 @@ from physics.support.units import amount
 from physics.support.validation import suggestion
 
 _COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
+_COMMANDS |= {"measure": "measure"}
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
@@ -106,12 +107,18 @@ def _recording_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _experiment_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(_("for an experiment")).add_argument
+    add("--masses", type=_vector("mass"), metavar="A,B", help=_("of the bodies, in the file’s order"))
+    add("--columns", metavar="t,x1,y1,x2,y2", help=_("what each column holds, if the file does not say"))
+
+
 def _window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="carom",
-        usage="carom [SCENE]\n       carom {list,run,solve,render,check} ...",
+        usage="carom [SCENE]\n       carom {list,run,solve,render,check,measure} ...",
         description=_("A collision lab. With no command, it opens the window."),
-        epilog="\n".join([_("commands (each has its own --help):"), *(f"  {n:8}{_summary(n)}" for n in _COMMANDS)]),
+        epilog="\n".join([_("commands (each has its own --help):"), *(f"  {n:11}{_summary(n)}" for n in _COMMANDS)]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
@@ -119,6 +126,7 @@ def _window_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help=_("print the version"))
     _recording_options(parser)
+    _experiment_options(parser)
     return parser
 
 
@@ -129,6 +137,7 @@ def _summary(command: str) -> str:
         "solve": _("work one hit in seven steps"),
         "render": _("make a picture or a clip"),
         "check": _("check another engine's recording"),
+        "measure": _("measure e from a real experiment"),
     }[command]
 
 
@@ -146,7 +155,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             help=_("simulated seconds"),
         )
     if command == "list":
-        add("--all", action="store_true", help=_("also the lessons and the example recording"))
+        add("--all", action="store_true", help=_("also the lessons and the example recordings"))
     elif command == "run":
         add("--collisions", metavar="F.csv", help=_("write every contact"))
         add("--trajectory", metavar="F.csv", help=_("write the states of all spheres"))
@@ -175,10 +184,13 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--show", default="", metavar="A,B", help=_("overlays to turn on, such as trails,labels"))
         add("--hide", default="", metavar="A,B", help=_("overlays to turn off"))
         add("--theme", choices=("light", "dark"), default="light")
+    elif command == "measure":
+        add("file", metavar="FILE", help=_("positions against time, as the instrument exported them"))
+        _experiment_options(parser)
     else:
         add("file", metavar="F.csv")
         _recording_options(parser)
-    if command in ("run", "solve", "check"):
+    if command in ("run", "solve", "check", "measure"):
         add("--json", action="store_true", help=_("print the result as JSON"))
     return parser
 

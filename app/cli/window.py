@@ -1,11 +1,12 @@
 """`carom [SCENE]`"""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from app.cli.output import recording_options
 from app.window.launch import launch
 
 
 def main(options: Namespace) -> int:
-    launch(options.scene, recording_options(options))
+    launch(options.scene, replace(recording_options(options), masses=options.masses, columns=options.columns))
     return 0

@@ -131,6 +131,16 @@ def trials(shell: Shell, then: Then = lambda: None) -> None:
     export(shell, _("Save the table of trials"), "-trials.csv", FileKind.TRIALS, at_once(write), then=then)
 
 
+def measured_hits(shell: Shell, then: Then = lambda: None) -> None:
+    experiments = shell.lab.experiments
+
+    def write(path: Path) -> None:
+        tables.export_measured(experiments.measured_hits, path, spreadsheet_style())
+        experiments.measured_as_saved = dict(experiments.measured)
+
+    export(shell, _("Save the table of measured hits"), "-hits.csv", FileKind.MEASURED, at_once(write), then=then)
+
+
 def sweep(shell: Shell, result: Sweep) -> None:
     write = partial(tables.export_sweep, result, shell.lab.view.sweep, style=spreadsheet_style())
     export(shell, _("Save a table"), "-sweep.csv", FileKind.SWEEP, at_once(write))

@@ -6,6 +6,7 @@ from pathlib import Path
 from pygame import FRect
 
 from app.dialogs.basics import Answer, Progress, Task, answers, ask, plate, waiting_for
+from app.dialogs.columns import ColumnsDialog
 from app.dialogs.files import FileDialog
 from app.dialogs.saving import unless_unsaved
 from app.state import recovery
@@ -16,7 +17,8 @@ from app.widgets.ui import Ui
 from app.window.background import in_background
 from app.window.shell import Shell
 from physics import InputError
-from physics.recordings.table import MissingSizes
+from physics.recordings.checking.reading import MissingSizes
+from physics.recordings.table_header import UnclearColumns
 from physics.support import validation
 from physics.support.files import clear_drafts
 from physics.support.messages import _
@@ -33,6 +35,8 @@ def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None 
             raise InputError(f"{name}: " + _("there is not enough memory to open it")) from None
         except MissingSizes:
             return partial(_ask_for_sizes, shell, name)
+        except UnclearColumns as unclear:
+            return partial(_ask_for_columns, shell, name, unclear.rows)
         return partial(unless_unsaved, shell, partial(shell.lab.open, document))
 
     dialog = Progress(shell, _("Opening…"), job(), _("Not opened"))
@@ -55,9 +59,21 @@ def _ask_for_sizes(shell: Shell, name: str | Path) -> None:
         for place, (field, label) in enumerate((("mass", _("Mass")), ("radius", _("Radius")))):
             x = ui.painter.text(label, (room.x + place * room.width / 2, y + 15)).right + 10
             number_field(ui, f"sizes.{field}", FRect(x, y, 110, 30), sizes[field], partial(set_size, field))
-        answers(ui, room, [("ok", _("Open"), go_on), ("cancel", _("Cancel"), shell.close_dialog)])
+        measure: Answer = (
+            "measure",
+            _("Measure it instead"),
+            partial(open_named, shell, name, RecordingOptions(measuring=True)),
+        )
+        answers(ui, room, [("ok", _("Open"), go_on), measure, ("cancel", _("Cancel"), shell.close_dialog)])
 
     shell.dialog = draw
+
+
+def _ask_for_columns(shell: Shell, name: str | Path, rows: list[list[str]]) -> None:
+    def go_on(columns: str) -> None:
+        open_named(shell, name, RecordingOptions(columns=columns))
+
+    shell.dialog = ColumnsDialog(Path(name).name, rows, go_on, shell.close_dialog)
 
 
 def choose_and_open(shell: Shell) -> None:

@@ -109,7 +109,7 @@ class _Saver:
 
 
 def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
-    """The table of trials outlasts a scene, so only closing asks about it."""
+    """The tables of trials and of measured hits outlast a scene, so only closing asks about them."""
     lab, document, lines = shell.lab, shell.lab.document, []
     steps = sorted([*document.changed_steps, *[document.step] * lab.unsaved])
     if steps and isinstance(document.content, Lesson):
@@ -128,6 +128,8 @@ def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
             len(lab.experiments.trials),
         )
         lines.append(line.format(count=len(lab.experiments.trials)))
+    if closing and lab.experiments.measured_unsaved:
+        lines.append(_("The table of measured hits"))
     if not lines:
         go_on()
         return
@@ -138,7 +140,9 @@ def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
         if lab.unsaved:
             save(shell, then=save_the_rest)
         elif closing and lab.experiments.unsaved:
-            exporting.trials(shell, then=go_on)
+            exporting.trials(shell, then=save_the_rest)
+        elif closing and lab.experiments.measured_unsaved:
+            exporting.measured_hits(shell, then=go_on)
         else:
             go_on()
 

@@ -12,6 +12,7 @@ import numpy as np
 from app.exports.region import TableStyle
 from app.state.experiments import Trial
 from physics import World
+from physics.recordings.measuring.measurement import MeasuredHit
 from physics.records import contact_rows
 from physics.scenes.sweep import COLUMNS, Sweep
 from physics.support.arrays import Array
@@ -115,6 +116,26 @@ def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:
             energies = [trial.energy(False), trial.energy(True)]
             names = [_as_text(name) for name in trial.names] * named
             write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies, *names]])
+
+
+def export_measured(hits: list[tuple[Path, MeasuredHit]], path: Path, style: TableStyle) -> None:
+    """Each value is followed by its standard error. What needs the masses is empty without them."""
+    rows = []
+    for source, hit in hits:
+        data, masses = hit.as_data(), (*(hit.fit.masses or ()), None, None)
+        row = {"file": _as_text(source.name), "run": hit.run}
+        row |= {key: _as_text(data[key] or "floor") for key in ("first", "second")} | {"m1": masses[0], "m2": masses[1]}
+        for key in (key for key in data if key + "_error" in data):
+            is_vector = key.startswith(("v", "momentum"))
+            for axis, name in enumerate(_parts([key], 3) if is_vector else [key]):
+                for ending in ("", "_error"):
+                    parts = data[key + ending] or [] if is_vector else [data[key + ending]]
+                    row[name + ending] = parts[axis] if axis < len(parts) else None
+        rows.append(row)
+    axes = "xyz"[max(len(hit["normal"].value) for _source, hit in hits) :]
+    header = [key for key in rows[0] if not key.removesuffix("_error").endswith(tuple("_" + axis for axis in axes))]
+    with table(path, FileKind.MEASURED, header, style) as write:
+        write([row[key] for key in header] for row in rows)
 
 
 def export_sweep(sweep: Sweep, variable: str, path: Path, style: TableStyle) -> None:

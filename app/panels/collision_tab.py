@@ -12,7 +12,7 @@ from app.panels.ledger_page import draw_ledger_page
 from app.panels.parts import badge, note
 from app.panels.report_page import draw_summary
 from app.panels.transport import pause_label
-from app.state.sources import Recorded
+from app.state.played_back import Recorded
 from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_row, checkbox, dropdown, segments
 from app.widgets.control import Control

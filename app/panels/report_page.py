@@ -9,7 +9,7 @@ from app.dialogs.check_options import CheckOptions
 from app.drawing.painter import BODY, SMALL
 from app.panels.parts import heading, note
 from app.state import operations
-from app.state.sources import Recorded
+from app.state.played_back import Recorded
 from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width
 from app.widgets.control import Control, Pointer

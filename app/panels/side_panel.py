@@ -11,12 +11,13 @@ from app.panels.card import draw_presented_card
 from app.panels.collision_tab import draw_collision_tab
 from app.panels.graphs.snapshots import MOST_BARS
 from app.panels.graphs_tab import draw_graphs_tab
+from app.panels.measured_panel import draw_measured_panel
 from app.panels.report_page import draw_verdict
 from app.panels.view_tab import draw_view_tab
 from app.stage.captions import frame_name
 from app.state import operations
 from app.state.lab import Lab
-from app.state.sources import Recorded
+from app.state.played_back import Filmed, Recorded
 from app.text import numbers, words
 from app.widgets.buttons import tabs
 from app.widgets.control import Control
@@ -35,6 +36,8 @@ _TABS = {"spheres": draw_bodies_tab, "collision": draw_collision_tab, "graphs": 
 
 def panel_width(shell: Shell) -> float:
     view = shell.lab.view
+    if isinstance(shell.lab.source, Filmed):
+        return 500
     return 480 if view.tab == "collision" and view.page == "hits" and shell.lab.player.picked is not None else 410
 
 
@@ -68,10 +71,16 @@ def _draw_page(ui: Ui, shell: Shell, panel: FRect, column: FRect, y: float) -> N
 
 
 def draw_page_alone(ui: Ui, shell: Shell, panel: FRect) -> None:
-    _draw_page(ui, shell, panel, _draw_back(ui, panel), panel.y)
+    if isinstance(shell.lab.source, Filmed):
+        draw_measured_panel(ui, shell, shell.lab.source, panel, _draw_back(ui, panel))
+    else:
+        _draw_page(ui, shell, panel, _draw_back(ui, panel), panel.y)
 
 
 def draw_side_panel(ui: Ui, shell: Shell, panel: FRect) -> None:
+    if isinstance(shell.lab.source, Filmed):
+        draw_page_alone(ui, shell, panel)
+        return
     lab, column = shell.lab, _draw_back(ui, panel)
     y = (
         draw_verdict(ui, shell, lab.source, column)

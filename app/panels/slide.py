@@ -8,9 +8,13 @@ from app.drawing.painter import PRESENTED, TITLE, Painter
 from app.drawing.theme import Theme
 from app.exports.pictures import draw_with_clock
 from app.panels.card import Block, card_blocks, card_title
+from app.panels.graphs.fits import draw_fits
 from app.panels.graphs_tab import draw_graphs_tab
 from app.panels.inside_page import draw_inside
+from app.panels.measured_panel import draw_measured_values
 from app.stage.board import Board
+from app.state.played_back import Filmed
+from app.text import measured
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import InputError
@@ -53,14 +57,27 @@ def _draw_card(ui: Ui, shell: Shell, area: FRect) -> None:
         block(ui, *place)
 
 
+def _draw_measured(ui: Ui, shell: Shell, source: Filmed, content: str, area: FRect) -> None:
+    if (serial := source.in_view(shell.lab.player.picked)) is None:
+        raise InputError(source.replay.measurement.remarks[source.replay.run])
+    hit = source.replay.hits[serial]
+    ui.painter.text("e = " + measured.estimate(hit["restitution"]), (area.x, area.y + 12), TITLE, bold=True)
+    if content == "graph":
+        draw_fits(ui, shell, source, serial, FRect(area.x, area.y + 34, area.width, area.height - 34))
+    else:
+        draw_measured_values(ui, shell, source, hit, area, area.y + 40)
+
+
 def draw_slide(shell: Shell, content: str, with_stage: bool) -> Painter:
     """`content` is "stage", "card", "table" or "graph"."""
     lab, view, painter = shell.lab, shell.lab.view, Painter(SIZE, _SCALE, Theme.named(shell.settings.theme))
     ui, area = Ui(painter, exporting=True), painter.area
     painter.chart_size = PRESENTED - 2
     painter.box(area, painter.theme.surface)
+    content = "card" if content == "table" and isinstance(lab.source, Filmed) else content
     if content == "stage" or with_stage:
-        stage = FRect(0, 0, area.width * {"card": 0.42, "graph": 0.55}.get(content, 1), area.height)
+        shares = {"card": 0.42, "graph": 0.55}
+        stage = FRect(0, 0, area.width * shares.get(content, 1), area.height)
         lab.view = replace(view, table=content == "table")
         try:
             draw_with_clock(shell.stage.looking_at(lab), painter, stage)
@@ -68,7 +85,9 @@ def draw_slide(shell: Shell, content: str, with_stage: bool) -> Painter:
             lab.view = view
         area = FRect(stage.right, 0, area.width - stage.width, area.height)
     area = area.inflate(-2 * _MARGIN, -2 * _MARGIN)
-    if content == "card":
+    if isinstance(lab.source, Filmed) and content != "stage":
+        _draw_measured(ui, shell, lab.source, content, area)
+    elif content == "card":
         _draw_card(ui, shell, area)
     elif content == "graph":
         draw_graphs_tab(ui, shell, FRect(area.x, area.y, area.width, area.height + 14), area.y)

@@ -45,6 +45,8 @@ def _exports(shell: Shell) -> list[Item]:
             partial(exporting.trials, shell) if shell.lab.experiments.trials else None,
             hint="CSV",
         ),
+        *[Item("export.measured", _("Measured hits…"), partial(exporting.measured_hits, shell), hint="CSV")]
+        * bool(shell.lab.experiments.measured_hits),
     ]
 
 

@@ -12,6 +12,7 @@ from app.drawing.painter import BODY, SMALL
 from app.drawing.theme import mix
 from app.panels.graphs_tab import graph_choices
 from app.panels.parts import action_button
+from app.state.played_back import Filmed
 from app.state.view import SPEEDS
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, Item, button_width, menu_button
@@ -53,6 +54,9 @@ def _presented_items(shell: Shell) -> list[Item]:
         shown = shell.graph_presented and view.tab == tab and all(getattr(view, key) == page[key] for key in page)
         return Item("show." + [*page.values()][-1], label, partial(show, tab, **page), shown)
 
+    if isinstance(lab.source, Filmed):
+        pages = [item(_("Measured hit"), "collision", page="hits"), item(_("All hits"), "graphs", graph="trials")]
+        return [*pages, Item("show.nothing", _("Only the stage"), partial(show, view.tab), hint="H")]
     return [
         Item("show.table", _(ACTIONS["table"].label), ACTIONS["table"].bound(shell), shell.stage.shows_table, "T"),
         item(_("The steps of the hit"), "collision", page="hits", card="steps"),

@@ -13,7 +13,7 @@ _SEARCHED = 50  # of a sphere's first contacts
 
 def _heading(sketch: Sketch, row: int) -> float:
     """Degrees. A body goes on facing the way that it started, or at rest faces the others."""
-    start = sketch.lab.world.start
+    start = sketch.lab.world.start if sketch.lab.editable else sketch.spheres
     way = start.velocities[row]
     return to_angles(
         way if way.any() or sketch.moment.dimensions > 1 else start.positions.mean(axis=0) - start.positions[row]

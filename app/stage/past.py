@@ -10,6 +10,7 @@ from app.stage.camera import padded
 from app.stage.handles import metres_per_speed
 from app.stage.sketch import Sketch, arrow_length, color_of
 from app.stage.track import RULER
+from app.state.played_back import Filmed
 from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from physics import Collision
@@ -186,3 +187,20 @@ def draw_ghosts(sketch: Sketch) -> None:
             sketch, hit, [guesses.get(sphere or 0, still) for sphere in (hit.first, hit.second)], sketch.theme.guess
         )
         sketch.legend[_("your guess")] = ("ring", sketch.theme.guess)
+
+
+def draw_ideal_hit(sketch: Sketch) -> None:
+    """Beside a measured one. A measured floor is drawn too, since it is no box's."""
+    source = sketch.lab.source
+    if not isinstance(source, Filmed) or (serial := source.in_view(sketch.lab.player.picked)) is None:
+        return
+    hit, gravity = source.ideal(serial), math.hypot(*sketch.moment.gravity)
+    if hit.second is None and sketch.moment.dimensions == 2:
+        along = np.array([hit.normal[1], -hit.normal[0]]) * 40 * hit.r1
+        sketch.lines([hit.x2 - along], [hit.x2 + along], sketch.theme.wall, 3)
+    elapsed = sketch.moment.time - hit.time
+    if elapsed > 0 and (hit.second or elapsed * gravity < -2 * hit.v1n_after):
+        spheres = [each for each in (hit.first, hit.second) if each]
+        velocities = [np.array(each) for each in (hit.v1_after, hit.v2_after)[: len(spheres)]]
+        _draw_outcome(sketch, hit, velocities, np.array([color_of(sketch.lab, sphere) for sphere in spheres]))
+        sketch.legend[_("ideal hit")] = ("ring", sketch.theme.muted)

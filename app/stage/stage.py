@@ -18,6 +18,7 @@ from app.stage.sketch import Sketch
 from app.state import operations
 from app.state.comparison import MOST_ROWS, Comparer
 from app.state.lab import Lab
+from app.state.played_back import Filmed
 from app.state.scales import Scales
 from physics.support.arrays import Array
 
@@ -85,6 +86,8 @@ class Stage:
     def shows_table(self) -> bool:
         """Unless it is switched on or off, it shows where a track has room for it."""
         moment, chosen = self.lab.moment, self.lab.view.table
+        if isinstance(self.lab.source, Filmed) and not self.lab.source.has_masses:
+            return False
         return (
             moment.dimensions == 1 and 0 < len(moment.ids) <= MOST_ROWS and not self.narrow
             if chosen is None
@@ -146,6 +149,7 @@ class Stage:
             apparatus.draw_bursts,
             past.draw_marks,
             past.draw_ghosts,
+            past.draw_ideal_hit,
             broadphase.draw_neighbourhood,
             scenery.draw_selection,
             apparatus.draw_selected_part,

@@ -1,7 +1,7 @@
 """Opening what a person names: a scene, a lesson or a recording, built in or from a file."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,11 @@ from physics import Scene
 from physics.observables import Moment
 from physics.recordings.checking.audit import audit_recording
 from physics.recordings.checking.expectations import Expectations
+from physics.recordings.checking.reading import MissingSizes, read_recording
 from physics.recordings.checking.report import Report
+from physics.recordings.measuring.measurement import Measurement, measure
 from physics.recordings.recording import Recording
-from physics.recordings.table import read_recording
+from physics.recordings.table_header import NoHeader, PositionsOnly
 from physics.scenes.scene_file import built_in, find, parse_scene
 from physics.scenes.toml_table import Table, parse_toml, read_text, read_toml
 from physics.scenes.typed_file import TypedScene
@@ -28,8 +30,16 @@ from physics.support.messages import N_, InputError, _, pgettext
 MOST_SPHERES_SHOWN = 200_000
 _MOST_STEPS = 200
 RECORDING_SUFFIXES = (".csv", ".tsv", ".txt")
-EXAMPLE_TITLE = N_("A faulty recording")
-EXAMPLE_NOTE = N_("Another engine’s states, checked against the law. One of its two hits is wrong.")
+_EXAMPLES = {  # the title and the note of each built-in recording
+    "swapped-masses": (
+        N_("A faulty recording"),
+        N_("Another engine’s states, checked against the law. One of its two hits is wrong."),
+    ),
+    "simulated-pucks": (
+        N_("Two pucks on film (simulated)"),
+        N_("A simulated film of pucks of 50 g and 80 g, with 1 mm of noise. Drop your own file here to measure it."),
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,9 @@ class RecordingOptions:
     known: Expectations = field(default_factory=Expectations)
     mass: float | None = None
     radius: float | None = None
+    masses: Sequence[float] | None = None
+    columns: str | None = None
+    measuring: bool = False  # even if the file could be checked
 
 
 @dataclass(frozen=True)
@@ -83,10 +96,10 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    content: Scene | Lesson | Checked
+    content: Scene | Lesson | Checked | Measurement
     path: Path
     is_built_in: bool = False
-    step: int = 0  # of a lesson
+    step: int = 0  # of a lesson, from 0; or a measured file's run, from 1
     revision: object = field(default_factory=object)  # the state of the lab that the file holds
     is_new: bool = False  # `path` is only a suggestion; nothing has been saved there
     ids: Array | None = None  # of the scene's spheres, if they do not simply count from 1
@@ -114,16 +127,16 @@ class Document:
 
     @property
     def title(self) -> str:
-        if isinstance(self.content, Checked):
-            return _(EXAMPLE_TITLE) if self.is_built_in else self.path.name
+        if isinstance(self.content, Checked | Measurement):
+            return _(describe(self.path)[0]) if self.is_built_in else self.path.name
         return self._shown(self.content.title) or self.path.stem
 
     def caption_for(self, moment: Moment) -> str:
         """A built-in scene's note no longer holds once it has other spheres or dimensions. A person's own stays."""
         if self.is_built_in and isinstance(self.content, Scene):
             return _(self.content.note) * (self.content.spheres.positions.shape == moment.spheres.positions.shape)
-        if isinstance(self.content, Checked):
-            return _(EXAMPLE_NOTE) if self.is_built_in else ""
+        if isinstance(self.content, Checked | Measurement):
+            return _(describe(self.path)[1]) if self.is_built_in else ""
         if isinstance(self.content, Lesson):
             return self._shown(self.content.steps[self.step].caption)
         return self._shown(self.content.note)
@@ -136,7 +149,7 @@ def all_built_in() -> dict[str, Path]:
 def describe(path: Path) -> tuple[str, str]:
     """A built-in file's title and note, without building its spheres."""
     if path.suffix == ".csv":
-        return EXAMPLE_TITLE, EXAMPLE_NOTE
+        return _EXAMPLES[path.stem.partition("-")[2]]
     content = read_toml(path)
     return content["title"], content["note"]
 
@@ -152,7 +165,7 @@ def open_document(
     is_built_in = path in known.values()
     suffix = path.suffix.lower()
     if suffix in RECORDING_SUFFIXES or (suffix != ".toml" and kind_of(path) not in (FileKind.SCENE, FileKind.LESSON)):
-        return Document(check_file(path, options or RecordingOptions(), progress), path, is_built_in)
+        return Document(_checked_or_measured(path, options or RecordingOptions(), progress), path, is_built_in)
     text = read_text(path)
     with naming(path):
         table = parse_toml(text, most_spheres)
@@ -161,6 +174,21 @@ def open_document(
         scene = _scene(table, most_spheres)
     typed = None if is_built_in else TypedScene(text, np.arange(1, len(scene.spheres) + 1))
     return Document(scene, path, is_built_in, typed=typed)
+
+
+def _checked_or_measured(
+    path: Path, options: RecordingOptions, progress: Callable[[float], None]
+) -> Checked | Measurement:
+    """An engine's states are checked, and an instrument's positions are measured."""
+    if not (options.measuring or options.masses or options.columns):
+        try:
+            return check_file(path, options, progress)
+        except (PositionsOnly, NoHeader):
+            pass
+        except MissingSizes as error:
+            if not error.from_instrument:
+                raise
+    return measure(path, options.masses, options.columns)
 
 
 def check_file(path: Path, options: RecordingOptions, progress: Callable[[float], None]) -> Checked:

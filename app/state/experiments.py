@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from app.state.sources import Live
 from app.state.trace import MOST_FOLLOWED
 from physics import Collision
 from physics.observables import kinetic_energies, momenta
+from physics.recordings.measuring.measurement import MeasuredHit, Measurement
 from physics.support.arrays import Array
 from physics.timeline.history import just_after
 
@@ -38,6 +40,8 @@ class Trial:
 class Experiments:
     trials: list[Trial] = field(default_factory=list)
     exported: list[Trial] = field(default_factory=list)  # the trials as they were last saved
+    measured: dict[Path, Measurement] = field(default_factory=dict)  # of each real experiment that was opened
+    measured_as_saved: dict[Path, Measurement] = field(default_factory=dict)
     guesses: dict[int, Array] = field(default_factory=dict)  # lab velocities after the hit, by id
     revealed: bool = False
     first_hit: Collision | None = None  # between spheres, since the set-up
@@ -47,6 +51,14 @@ class Experiments:
     @property
     def unsaved(self) -> bool:
         return bool(self.trials) and self.trials != self.exported
+
+    @property
+    def measured_hits(self) -> list[tuple[Path, MeasuredHit]]:
+        return [(path, hit) for path, measurement in self.measured.items() for hit in measurement.hits]
+
+    @property
+    def measured_unsaved(self) -> bool:
+        return any(each.hits and each is not self.measured_as_saved.get(path) for path, each in self.measured.items())
 
     def begin_run(self, serial: int = 0) -> None:
         self.first_hit, self._in_table, self._first_serial, self.revealed = None, None, serial, False

@@ -11,6 +11,7 @@ from typing import Any
 
 from app.state.documents import Document, Projection, SetUp
 from app.state.experiments import Experiments
+from app.state.played_back import Filmed
 from app.state.player import Player
 from app.state.scales import Framing, Scales
 from app.state.selection import Selection
@@ -19,6 +20,7 @@ from app.state.undo import Undo
 from app.state.view import View
 from physics import World, edits
 from physics.observables import Frame, Moment
+from physics.recordings.measuring.measurement import Measurement
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
@@ -89,6 +91,8 @@ class Lab:
 
     @property
     def caption(self) -> str:
+        if isinstance(self.source, Filmed) and self.source.replay.is_shifted:
+            return _("Each body was measured from its own zero. They are moved here so that they touch at the hit.")
         return self.document.caption_for(self.moment) if self.own_caption is None else self.own_caption
 
     def set_caption(self, text: str) -> None:
@@ -134,13 +138,23 @@ class Lab:
         self.projection: Projection | None = None
         self.revision = object() if changed else document.revision  # replaced by a new token at each change
         self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
+        if isinstance(source, Filmed):
+            self.view.table = False
         self.stage(source)
+
+    def note_measurement(self) -> None:
+        """Keep the table of all measured hits up with the one that is shown."""
+        if isinstance(measurement := self.document.content, Measurement):
+            self.experiments.measured[self.document.path] = measurement
+            if self.document.is_built_in:  # nobody's work
+                self.experiments.measured_as_saved[self.document.path] = measurement
 
     def stage(self, source: Source) -> None:
         """Start on something new, which the camera and the arrows must be fitted to."""
-        self.framing = Framing.of(source.moment(), self.view.speed)
+        self.framing = source.framing() if isinstance(source, Filmed) else Framing.of(source.moment(), self.view.speed)
         self.experiments.guesses.clear()
         self._begin(source, [])
+        self.note_measurement()
 
     def rerun(self, source: Source) -> None:
         """Start another run of the same scene."""

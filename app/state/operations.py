@@ -8,8 +8,8 @@ import numpy as np
 
 from app.state.documents import MOST_SPHERES_SHOWN, Document, Lesson, Projection, SetUp
 from app.state.lab import Lab
+from app.state.played_back import Recorded
 from app.state.saving import set_up_of, worth_keeping
-from app.state.sources import Recorded
 from app.text import numbers, words
 from physics import InputError, Scene, Spheres, edits
 from physics.scenes import crowds

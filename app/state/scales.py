@@ -95,6 +95,12 @@ class Framing:
     def of(cls, moment: Moment, playing_speed: float) -> "Framing":
         return cls(Scales.of(moment, playing_speed), moment.bounds())
 
+    @classmethod
+    def of_film(cls, moment: Moment, bounds: Array, duration: float) -> "Framing":
+        """A film plays in real time, unless it is over in a blink."""
+        length = float(np.ptp(bounds, axis=0).max())
+        return cls(replace(Scales.of(moment), length=length, time_unit=_time_unit(min(duration, 1.0) or 1.0)), bounds)
+
     def following(self, moment: Moment, playing_speed: float, typed: bool, resized: bool = False) -> "Framing":
         """After an edit. One that `resized` something also refits the view to spheres that have left it."""
         scales, bounds = self.scales.following(Scales.of(moment, playing_speed), typed), moment.bounds()

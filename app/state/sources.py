@@ -1,19 +1,19 @@
-"""Where moments come from: Carom's own engine, or another engine's recording."""
+"""Where moments come from: Carom's own engine, another engine's recording, or a real experiment."""
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from app.state.documents import Checked, Document
-from physics import Collision, History, InputError, Spheres, World, edits
+from app.state.played_back import Filmed, Recorded
+from physics import Collision, History, InputError, World, edits
 from physics.observables import Moment
 from physics.recordings.checking.report import Finding
-from physics.spheres import NO_COLOR
+from physics.recordings.measuring.measurement import Measurement
 from physics.support.arrays import Array
 from physics.timeline.history import Checkpoint, Script, just_after
-from physics.timeline.hit_log import HitLog
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class RunState:
 
 
 class Live(History):
-    """A run of Carom's own engine. `Recorded` answers the same questions, so few callers tell the two apart."""
+    """A run of Carom's own engine. The other sources answer the same questions, so few callers tell them apart."""
 
     end = math.inf
     faults = np.zeros(0, int)
@@ -146,120 +146,13 @@ class Live(History):
         return self.world.moment()
 
 
-class Recorded:
-    """Plays a checked recording. Its log lists the findings."""
-
-    ghost = box = None
-
-    def __init__(self, checked: Checked) -> None:
-        self.checked, self.findings = checked, checked.report.findings
-        recording = checked.recording
-        self.time = self.earliest = float(recording.times[0])
-        self.latest = self.end = float(recording.times[-1])
-        self._starts = np.searchsorted(recording.frame, np.arange(len(recording.times) + 1))
-        self._finite = recording.finite
-        self.faults = np.flatnonzero([bool(finding.faults) for finding in self.findings])  # their serials
-        times = np.clip([finding.time for finding in self.findings], self.earliest, self.end)
-        self.log = HitLog.listing(times, [finding.spheres for finding in self.findings])
-        self._lost = -np.cumsum(
-            [0, *((finding.energy_change or 0) * bool(finding.spheres) for finding in self.findings)]
-        )
-        self._pair_hits = np.cumsum(np.r_[0, [len(finding.spheres) > 1 for finding in self.findings]])
-
-    @property
-    def stamp(self) -> object:
-        return self.time
-
-    @property
-    def serial(self) -> int:
-        return self.log.serial_at(self.time)
-
-    def name(self, sphere: int) -> str:
-        return self.checked.report.name(sphere)
-
-    def id_of(self, name: str) -> int:
-        names = self.checked.report.names
-        return names.index(name) + 1 if name in names else 0
-
-    def repeated(self) -> "Recorded":
-        return Recorded(self.checked)
-
-    def state(self) -> "Recorded":
-        return self
-
-    def let_go(self) -> None:
-        """Nothing can be held in a recording."""
-
-    def edited_between(self, start: float, end: float) -> bool:
-        return False
-
-    def hit(self, serial: int) -> Collision | None:
-        return self.findings[serial].exact
-
-    def finding(self, serial: int) -> Finding | None:
-        return self.findings[serial]
-
-    def contacts_up_to(self, serial: int) -> tuple[list[Collision], list[Collision]]:
-        """A finding's hit, with the outcome that was recorded."""
-        finding = self.findings[serial]
-        if finding.exact is None:
-            return [], []
-        first, second = finding.recorded_after
-        return [], [replace(finding.exact, v1_after=first, v2_after=second, energy_lost=-(finding.energy_change or 0))]
-
-    def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
-        return self.moment().around(own, after)
-
-    def next_contact(self) -> float:
-        return math.inf
-
-    def seek(self, time: float, budget: float | None = None) -> bool:
-        self.time = min(max(time, self.earliest), self.end)
-        return True
-
-    def _rows(self, frame: int) -> Array:
-        rows = np.arange(self._starts[frame], self._starts[frame + 1])
-        return rows[self._finite[rows]]
-
-    def moment(self) -> Moment:
-        """Positions are drawn straight between samples. Velocities are those of the last sample."""
-        recording, times = self.checked.recording, self.checked.recording.times
-        frame = int(np.searchsorted(times, self.time, "right")) - 1
-        rows = self._rows(frame)
-        positions = recording.positions[rows]
-        if self.time > times[frame]:
-            later = self._rows(frame + 1)
-            _, here, there = np.intersect1d(recording.sphere[rows], recording.sphere[later], True, True)
-            share = (self.time - times[frame]) / (times[frame + 1] - times[frame])
-            positions[here] += share * (recording.positions[later[there]] - positions[here])
-        velocities = recording.velocities[rows] * self.checked.known.velocity_scale
-        columns = (velocities, recording.masses[rows], recording.radii[rows])
-        serial = self.serial
-        return Moment(
-            self.time,
-            recording.sphere[rows] + 1,
-            Spheres(positions, *columns, np.full(len(rows), NO_COLOR)),
-            self.checked.known.corners(recording.dimensions),
-            np.array(self.checked.report.gravity),
-            float(self._lost[serial]),
-            (int(self._pair_hits[serial]), int(serial - self._pair_hits[serial])),
-        )
-
-    def bounds(self) -> Array | None:
-        """Where the spheres stay for nearly all of the recording."""
-        recording = self.checked.recording
-        if self.checked.known.corners(recording.dimensions) is not None or not self._finite.any():
-            return None
-        positions = recording.positions[self._finite]
-        corners = np.quantile(positions[:: 1 + len(positions) // 20_000], [0.002, 0.998], axis=0)
-        return corners + np.array([[-2], [2]]) * recording.radii[self._finite].max()
-
-
-Source = Live | Recorded
+Source = Live | Recorded | Filmed
 
 
 def open_source(document: Document) -> Source:
     if isinstance(document.content, Checked):
         return Recorded(document.content)
+    if isinstance(document.content, Measurement):
+        return Filmed(document.content, document.step or next((hit.run for hit in document.content.hits), 1))
     assert document.scene
     return Live(document.scene.world(document.ids))

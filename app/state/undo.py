@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from app.state.documents import Document, Projection
+from app.state.played_back import Filmed, Recorded
 from app.state.scales import Framing
-from app.state.sources import Live, Recorded, RunState
+from app.state.sources import Live, RunState
 from app.state.view import View
 from physics import World
 from physics.support.files import MEGABYTE
@@ -29,7 +30,7 @@ class Memento:
     own_caption: str | None
     view: View
     framing: Framing
-    state: RunState | Recorded
+    state: RunState | Recorded | Filmed
 
     @property
     def nbytes(self) -> int:

@@ -69,6 +69,17 @@ def running(value: float, scale: float) -> str:
     return _localised(f"{round(value * _HALF_UP, places) + 0.0:.{places}f}")
 
 
+def with_error(value: float, error: float) -> str:
+    """Such as 0.803 ± 0.006. An error that starts with a 1 or a 2 has two digits. The value ends where it does."""
+    if not (0 < error < math.inf and math.isfinite(value)):
+        return short(value)
+    places = -math.floor(math.log10(error / 2.95))
+    power = math.floor(math.log10(max(abs(value), error))) if not -2 <= places <= 7 else 0
+    both = (f"{round(each / 10.0**power, places + power) + 0.0:.{max(places + power, 0)}f}" for each in (value, error))
+    text = "\xa0±\xa0".join(map(_as_typed, both))
+    return f"({text})" + _localised(f"1e{power}")[1:] if power else text
+
+
 def total_of(parts: Iterable[str], total: str, changing: bool = False) -> str:
     """A total, marked ≈ unless the parts as they are shown add up to it. All are numbers, or all vectors.
 

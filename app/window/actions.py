@@ -14,6 +14,7 @@ from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
 from app.state import furnishing, operations, problems
 from app.state.documents import Lesson
+from app.state.played_back import Filmed
 from app.state.settings import TEXT_SIZES
 from app.text import working
 from app.widgets.control import Key
@@ -101,6 +102,8 @@ def _in_lesson(shell: Shell) -> bool:
 def _light_step(direction: int, shell: Shell) -> None:
     """Walk down or up the card. Past either end, everything is lit again."""
     player = shell.lab.player
+    if isinstance(shell.lab.source, Filmed):
+        return
     if player.picked is not None and (hit := shell.lab.source.hit(player.picked)):
         places = [None, *range(len(working.steps(hit)))]
         here = places.index(player.lit_step) if player.lit_step in places else 0
@@ -218,7 +221,7 @@ ACTIONS = {
         N_("Previous step"),
         partial(_turn_lesson, -1),
         _keys(pygame.K_PAGEUP),
-        lambda s: s.lab.document.step > 0,
+        lambda s: _in_lesson(s) and s.lab.document.step > 0,
         row=_LESSON,
     ),
     "add.sphere": Action(N_("Sphere"), _add_sphere, _keys(pygame.K_a), _is_live, row=N_("Add a sphere")),

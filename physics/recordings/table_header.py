@@ -2,14 +2,18 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from physics.recordings.instruments import Column, named_columns, qualisys_columns
+from physics.support.files import naming
 from physics.support.messages import InputError, _
 
 _DELIMITERS = ",;\t"
 _ALIASES = {
     "time": "t", "sphere": "id", "ball": "id", "body": "id", "name": "id", "m": "mass",
     "r": "radius", "posx": "x", "posy": "y", "posz": "z", "velx": "vx", "vely": "vy", "velz": "vz",
+    "trial": "run", "object": "id", "время": "t",
 }  # fmt: skip
 _EXAMPLE = "t,id,x,y,vx,vy,mass,radius"
 _OTHER_FORMATS = {
@@ -17,9 +21,11 @@ _OTHER_FORMATS = {
     "XYZ": r"\A\s*\d+[ \t]*\r?\n.*\n[ \t]*\w+([ \t]+[-+.\deE]+){3}",
 }
 _COLUMNS = ("t", "id", "x", "y", "z", "vx", "vy", "vz", "mass", "radius")
+Spheres = dict[str, dict[str, int]]
 # Each unit's size, and the system that it belongs to: pixels cannot be turned into metres.
 _LENGTHS = {
     "m": (1.0, "m"), "cm": (1e-2, "m"), "mm": (1e-3, "m"), "km": (1e3, "m"), "м": (1.0, "m"),
+    "см": (1e-2, "m"), "мм": (1e-3, "m"), "in": (0.0254, "m"), "ft": (0.3048, "m"), "meters": (1.0, "m"),
     "px": (1.0, "px"), "pixel": (1.0, "px"), "pixels": (1.0, "px"),
 }  # fmt: skip
 _TIMES = {
@@ -29,14 +35,36 @@ _TIMES = {
 _MASSES = {"kg": (1.0, "kg"), "g": (1e-3, "kg"), "кг": (1.0, "kg")}
 
 
+class UnclearColumns(InputError):
+    """The file is usable once its columns are named."""
+
+    def __init__(self, message: str, rows: list[list[str]]) -> None:
+        super().__init__(message)
+        self.rows = rows  # its first few, to show
+
+
+class PositionsOnly(InputError):
+    """The file cannot be checked, but it can be measured."""
+
+
+class NoHeader(InputError):
+    """Nothing says what the columns of an engine's recording hold."""
+
+
 @dataclass(frozen=True)
 class Header:
     line: int  # the last one of the header, counted from 0
     delimiter: str
     cells: list[str]
-    # Each known column's place in a row, for each sphere of a wide table. Any other table has only the name "".
-    spheres: dict[str, dict[str, int]]
+    # For each run, each known column's place in a row for each sphere of a wide table. A long one has only the name "".
+    runs: dict[str, Spheres]
     factors: dict[int, float]  # to SI, by place
+    instrument: str = ""  # "qualisys", "other", or empty for plain names
+    time_step: float | None = None  # s between rows that have no time
+
+    @property
+    def spheres(self) -> Spheres:
+        return next(iter(self.runs.values()))
 
     @property
     def axes(self) -> list[str]:
@@ -84,24 +112,140 @@ def _refuse_other_formats(lines: list[str]) -> None:
             raise InputError(message.format(name=name, example=_EXAMPLE))
 
 
-def find_header(lines: list[str]) -> Header:
-    """The header is the first line, and its delimiter the one, that shows the most known names."""
+def _is_of_numbers(cells: list[str]) -> bool:
+    numbers = [bool(re.fullmatch(r"[-+−]?[.,]?\d[\d.,]*(e[-+−]?\d+)?", cell.strip(), re.I)) for cell in cells]
+    return sum(numbers) >= max(2, sum(map(bool, map(str.strip, cells))) - 1)
+
+
+def _first_values(lines: list[str]) -> tuple[int, str]:
+    """The first line of numbers, and its delimiter. A comma may be a decimal mark, so it comes last."""
+    for number, line in enumerate(lines):
+        for mark in ";\t ,":
+            if _is_of_numbers(_split(line.strip(" \r\n"), mark)) and not (mark == " " and ", " in line):
+                return number, mark
+    raise InputError(_("there are no rows of numbers in it"))
+
+
+def _unclear(lines: list[str], problem: str) -> UnclearColumns:
+    first, mark = _first_values(lines)
+    rows = [_split(line.strip(" \r\n"), mark) for line in lines[max(first - 1, 0) : first + 5] if line.strip()]
+    return UnclearColumns(problem + "; " + _("name them with --columns, such as t,x1,y1,x2,y2"), rows)
+
+
+def _as_named(lines: list[str], columns: str) -> Header:
+    """A name may have a unit, as in "x1 (cm)". Without one, that of the file's own header holds."""
+    first, mark = _first_values(lines)
+    cells, width = [cell.strip() for cell in columns.split(",")], len(_split(lines[first].strip(mark + " \r\n"), mark))
+    if len(cells) > max(len(_split(line, mark)) for line in lines[first:]):
+        raise InputError(
+            _("--columns names {count} columns, but the rows have {width}").format(count=len(cells), width=width)
+        )
+    for cell in cells:
+        if cell.strip("-") and not _known([cell, "t"]) - {"t"} and _column(_name_and_unit(cell)[0]) not in ("t", "run"):
+            raise InputError(
+                _("--columns: “{name}” is not a name such as t, x1, y2 or id; use - to skip a column").format(
+                    name=cell[:40]
+                )
+            )
+    own = _split(lines[first - 1], mark) if first else []
+    stated = [found[1].lower() if (found := re.search(r"[(\[](\w+)[)\]]", cell)) else "" for cell in own] + [""] * len(
+        cells
+    )
+    units = [_name_and_unit(cell)[1] or unit for cell, unit in zip(cells, stated, strict=False)]
+    spheres = _spheres(cells, False)
+    return Header(first - 1, mark, cells, {"": spheres}, _all_factors(cells, units, [spheres]), "other")
+
+
+def _of_instrument(lines: list[str]) -> Header | None:
+    for mark in "\t;,":  # a comma may be part of a name, as in "Position, Red"
+        rows = [_split(line, mark) for line in lines]
+        if found := qualisys_columns(rows):
+            line, columns, step = found
+            cells = [
+                f"{each.owner} {each.name}" if (each := columns.get(place)) else ""
+                for place in range(max(columns, default=0) + 1)
+            ]
+            return _from_columns(line, mark, cells, columns, "qualisys", step)
+        filled = [number for number, row in enumerate(rows) if "".join(row).strip()]
+        for previous, number in zip([None, *filled], filled, strict=False):
+            if _is_of_numbers(rows[number]):
+                break
+            if len(rows[number]) > 1 and (
+                named := named_columns(rows[number], [] if previous is None else rows[previous])
+            ):
+                return _from_columns(number, mark, rows[number], named, "other")
+    return None
+
+
+def _from_columns(
+    line: int, mark: str, cells: list[str], columns: dict[int, Column], instrument: str, step: float | None = None
+) -> Header:
+    """Each body takes the nearest column of times to its left, of its own run if that has one."""
+    runs: dict[str, Spheres] = {}
+    for place, column in columns.items():
+        if column.name != "t":
+            times = [(each.run == column.run, at < place, at) for at, each in columns.items() if each.name == "t"]
+            own = runs.setdefault(column.run, {}).setdefault(column.owner or "1", {"t": max(times)[2]} if times else {})
+            own[column.name] = place
+    placed = {run: {name: own for name, own in each.items() if own.keys() & set("xyz")} for run, each in runs.items()}
+    if not (runs := {run: each for run, each in placed.items() if each}):
+        raise no_positions()
+    units = [columns[place].unit if place in columns else "" for place in range(len(cells))]
+    return Header(line, mark, cells, runs, _all_factors(cells, units, runs.values()), instrument, step)
+
+
+def no_positions() -> InputError:
+    return InputError(_("this file has no positions; export the columns of position against time"))
+
+
+def _all_factors(cells: list[str], units: list[str], runs: Iterable[Spheres]) -> dict[int, float]:
+    own = (places for spheres in runs for places in spheres.values())
+    return {place: size for places in own for place, size in _factors(cells, units, places).items()}
+
+
+def find_header(lines: list[str], checking: bool = True, columns: str | None = None) -> Header:
+    """With plain names, the header is the first line, and its delimiter the one, that shows the most known ones.
+
+    Only `checking` needs velocities. `columns` names the columns, whatever the file calls them.
+    """
     _refuse_other_formats(lines)
+    if columns:
+        return _as_named(lines, columns)
     splits = [(number, mark, _split(line, mark)) for number, line in enumerate(lines) for mark in _DELIMITERS]
     line, delimiter, cells = max(splits, key=lambda split: len(_known(split[2])), default=(0, "", []))
+    if not {"mass", "radius"} & _known(cells) and (header := _of_instrument(lines)):
+        if checking and not (len(header.runs) == 1 and all(header.has("v" + axis) for axis in header.axes)):
+            raise _positions_only()
+        return header
+    if not checking and len(_known(cells)) < 2:
+        raise (
+            _unclear(lines, _("its columns cannot be told apart"))
+            if not _names_other_quantities(lines)
+            else no_positions()
+        )
     if len(_known(cells)) < 2:
         message = _("no header was found; one of the first rows must name the columns, like {example}")
-        raise InputError(message.format(example=_EXAMPLE))
+        raise NoHeader(message.format(example=_EXAMPLE))
     units, last = [_name_and_unit(cell)[1] for cell in cells], line
     below = next((number for number in range(line + 1, len(lines)) if lines[number].strip(delimiter + " \r\n")), None)
     if below is not None and (given := _row_of_units(_split(lines[below], delimiter))):
         units, last = [own or other for own, other in zip(units, given + [""] * len(units), strict=False)], below
-    try:
-        spheres = _spheres(cells)
-        factors = {place: size for each in spheres.values() for place, size in _factors(cells, units, each).items()}
-        return Header(last, delimiter, cells, spheres, factors)
-    except InputError as error:
-        raise InputError(_("row {row}: {problem}").format(row=line + 1, problem=error)) from None
+    with naming(_("row {row}").format(row=line + 1)):
+        spheres = _spheres(cells, checking)
+        return Header(last, delimiter, cells, {"": spheres}, _all_factors(cells, units, [spheres]))
+
+
+def _names_other_quantities(lines: list[str]) -> bool:
+    header = "".join(lines[: _first_values(lines)[0]])
+    return bool(re.search(r"veloc|speed|accel|force|скорост|ускорен|сила", header, re.I))
+
+
+def _positions_only() -> PositionsOnly:
+    return PositionsOnly(
+        _("this file has positions only, and checking a hit needs the velocities too; add vx, vy or vz")
+        + ". "
+        + _("For a real experiment, use carom measure.")
+    )
 
 
 def _row_of_units(cells: list[str]) -> list[str]:
@@ -111,7 +255,7 @@ def _row_of_units(cells: list[str]) -> list[str]:
     return units if some_known and not any(re.match(r"[+.,]?\d", unit) for unit in units if unit != "1") else []
 
 
-def _spheres(cells: list[str]) -> dict[str, dict[str, int]]:
+def _spheres(cells: list[str], checking: bool) -> Spheres:
     names = [_name_and_unit(cell)[0] for cell in cells]
     shared: dict[str, int] = {}
     own: dict[str, dict[str, int]] = {}
@@ -119,7 +263,7 @@ def _spheres(cells: list[str]) -> dict[str, dict[str, int]]:
         column, places = _column(name), shared
         if column not in _COLUMNS and "x" not in map(_column, names) and (found := _owner_and_column(cells[place])):
             column, places = found[1], own.setdefault(found[0], {})
-        elif column not in _COLUMNS or (column != name and column in names):
+        elif column not in (*_COLUMNS, "run") or (column != name and column in names):
             continue  # an extra column
         if column in places:
             message = _("the columns “{one}” and “{other}” both mean {column}; remove or rename one")
@@ -127,15 +271,20 @@ def _spheres(cells: list[str]) -> dict[str, dict[str, int]]:
         places[column] = place
     # Extra columns such as total_mass or force_x belong to no sphere.
     moving = {name: places for name, places in own.items() if "x" in places and "vx" in places}
-    own = moving or {name: places for name, places in own.items() if "x" in places}
+    placed = {name: places for name, places in own.items() if places.keys() & set("x" if checking else "xyz")}
+    own = (moving if checking else {}) or placed
     spheres = {name: {k: v for k, v in shared.items() if k != "id"} | places for name, places in own.items()} or {
         "": shared
     }
     columns = {column for places in spheres.values() for column in places}
-    if {"t", "x"} <= columns and not any(column.startswith("v") for column in columns):
-        raise InputError(
-            _("this file has positions only, and checking a hit needs the velocities too; add vx, vy or vz")
-        )
+    if not checking:
+        if not columns & set("xyz"):
+            raise no_positions()
+        if "t" not in columns:
+            raise InputError(_("the column {column} is missing").format(column="t"))
+        return {name: {key: at for key, at in own.items() if key[0] != "v"} for name, own in spheres.items()}
+    if "t" in columns and columns & set("xyz") and not any(column.startswith("v") for column in columns):
+        raise _positions_only()
     dimensions = max((rank for rank, a in enumerate("xyz", 1) if {a, "v" + a} & columns), default=1)
     for name, places in spheres.items():
         for column in ("t", *(prefix + axis for axis in "xyz"[:dimensions] for prefix in ("", "v"))):
@@ -161,9 +310,10 @@ def _factors(cells: list[str], all_units: list[str], places: dict[str, int]) -> 
         return factor
 
     # A column with no unit is taken to be in those of x and t.
-    length = size("x", units["x"], _LENGTHS) if units["x"] else 1.0
-    time = size("t", units["t"], _TIMES) if units["t"] else 1.0
-    factors = {"t": time}
+    axis = next(each for each in "xyz" if each in units)
+    length = size(axis, units[axis], _LENGTHS) if units[axis] else 1.0
+    time = size("t", units["t"], _TIMES) if units.get("t") else 1.0
+    factors = {"t": time} if "t" in units else {}
     for column, unit in units.items():
         if column == "mass":
             factors[column] = size(column, unit, _MASSES) if unit else 1.0
@@ -173,6 +323,6 @@ def _factors(cells: list[str], all_units: list[str], places: dict[str, int]) -> 
                 message = _("the column “{column}” needs a unit, because t is not in seconds")
                 raise InputError(message.format(column=cells[places[column]]))
             factors[column] = size(column, over, _LENGTHS) / size(column, under, _TIMES) if unit else length
-        elif column not in ("t", "id"):
+        elif column not in ("t", "id", "run"):
             factors[column] = size(column, unit, _LENGTHS) if unit else length
     return {places[column]: factor for column, factor in factors.items()}

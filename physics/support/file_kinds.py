@@ -21,6 +21,7 @@ class FileKind(Enum):
     SCENE = (N_("a scene"), (".toml",), rb"""^[ \t]*(\[+[ \t"']*(sphere|fill)[ \t"']*]|dimensions[ \t]*=)""")
     COLLISIONS = (N_("a table of collisions"), (".csv", ".tsv", ".txt"), rb"\At\Wkind\Wfirst\W")
     TRIALS = (N_("a table of trials"), (".csv",), rb"\Atrial\Wscene\W")
+    MEASURED = (N_("a table of measured hits"), (), rb"\Afile\Wrun\Wfirst\W")
     SWEEP = (N_("a sweep’s table"), (".csv",), rb"\A\w+\Wv1_after\Wv2_after\W")
     RECORDING = (N_("a recording"), (".csv", ".tsv", ".txt"), rb"\b(v|vel)[ _.-]?x\d*\b[^\r\n]*[,;\t]|[,;\t]vx\b")
 

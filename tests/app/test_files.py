@@ -12,7 +12,7 @@ from app.state.documents import open_document
 from app.state.resources import home
 from app.state.settings import Settings
 from physics import InputError, load_scene
-from physics.recordings.table import read_recording
+from physics.recordings.checking.reading import read_recording
 from physics.scenes.scene_file import built_in
 from tests.support.mangling import mangled
 

@@ -69,6 +69,14 @@ def broadphase():
     return window
 
 
+def measured():
+    window = Driver("simulated-pucks", (1280, 760))
+    for name, text in (("mass.1", "50 g"), ("mass.2", "80 g"), ("e", "1")):
+        window.type(name, text)
+    window.play(1.5)
+    return window
+
+
 def fault():
     window = Driver("swapped-masses")
     window.click("hit.1")
@@ -79,7 +87,7 @@ def fault():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SDL_VIDEODRIVER": "dummy", "CAROM_HOME": home, "LANGUAGE": "en"}
-        for scene in (card, table, galton, card_3d, predict, maxwell, broadphase, fault):
+        for scene in (card, table, galton, card_3d, predict, maxwell, broadphase, measured, fault):
             driver = scene()
             driver.screenshot(FOLDER / f"{scene.__name__.replace('_', '-')}.png")
             driver.close()

@@ -1,0 +1,125 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pygame
+import pytest
+
+from app.cli.main import main
+from app.panels.slide import draw_slide
+from app.text import numbers
+
+LAB = Path(__file__).parents[1] / "physics" / "lab"
+
+
+def shown_e(window):
+    (text,) = (text for text in window.texts() if text.startswith("e = "))
+    return [float(part) for part in text[4:].split("±")]
+
+
+def dropped(open_window, name):
+    window = open_window()
+    window.drop(LAB / name)
+    window.settle()
+    return window
+
+
+@pytest.mark.parametrize(
+    ("value", "error", "text"),
+    [
+        (0.80312, 0.0061, "0.803 ± 0.006"),
+        (0.80312, 0.0141, "0.803 ± 0.014"),
+        (-0.0002, 0.04, "0.00 ± 0.04"),
+        (1234.5, 47, "1230 ± 50"),
+        (3.21e-12, 5e-14, "(3.21 ± 0.05)\u202f×\u202f10⁻¹²"),
+    ],
+)
+def test_a_value_ends_where_its_error_does(value, error, text):
+    assert numbers.with_error(value, error).replace("\xa0", " ") == text
+
+
+def test_the_command(capsys):
+    assert main(["measure", str(LAB / "capstone-carts.txt"), "--masses", "250,500 g", "--json"]) == 0
+    (hit,) = json.loads(capsys.readouterr().out)["hits"]
+    assert (hit["run"], hit["first"], hit["second"]) == (1, "Red", "Blue")
+    assert hit["restitution"] == pytest.approx(0.6, abs=2 * hit["restitution_error"])
+    assert main(["measure", "simulated-pucks", "--masses", "0.05,0.2"]) == 0
+    assert "more than the uncertainty" in capsys.readouterr().out
+    assert main(["measure", str(LAB / "no-header-cm.csv")]) == 2
+    assert "--columns" in capsys.readouterr().err
+
+
+def test_dragging_the_range_changes_e_and_can_be_undone(open_window):
+    window = dropped(open_window, "tracker-two-pucks.txt")
+    e, error = shown_e(window)
+    assert e == pytest.approx(0.8, abs=2 * error)
+    start, inner = window.place("range.0"), window.place("range.1")
+    window.drag(start, (inner[0] + 40, start[1]), steps=30)  # too far: it stops at the fewest samples
+    assert shown_e(window)[1] > 3 * error
+    window.key(pygame.K_z, pygame.KMOD_CTRL)
+    assert shown_e(window) == [e, error]
+
+
+def test_the_ideal_hit_becomes_a_scene(open_window):
+    window = dropped(open_window, "capstone-carts.txt")
+    window.type("mass.1", "250 g")
+    window.type("mass.2", "0.5")
+    assert any(text.startswith("Momentum is kept") for text in window.texts())
+    window.type("e", "1")
+    window.play(1.2)
+    assert "ideal hit" in window.texts()
+    (u1,), (u2,) = window.lab.source.replay.hits[0]["before"].value
+    window.click("measured.scene", "next_hit")
+    window.settle()
+    hit = window.lab.player.examined
+    assert hit.v1_after + hit.v2_after == pytest.approx(((4 * u2 - u1) / 3, (2 * u1 + u2) / 3))
+    assert window.lab.names == {1: "Red", 2: "Blue"} and window.lab.unsaved
+
+
+def test_a_bounce_becomes_a_scene_with_the_same_gravity_and_speed(open_window):
+    window = dropped(open_window, "tracker-bouncing-ball.txt")
+    window.click("measured.scene", "next_hit")
+    window.settle()
+    hit = window.lab.player.examined
+    assert (hit.wall, hit.v1[1], hit.e) == ("floor", pytest.approx(-4.85, abs=0.02), pytest.approx(0.75, abs=0.003))
+    assert window.lab.world.gravity == pytest.approx((0, -9.81), abs=0.05)
+
+
+def test_unclear_columns_are_asked_for(open_window):
+    window = dropped(open_window, "no-header-cm.csv")
+    assert "-51.654" in window.texts()
+    window.click("columns.unit.cm", "dialog.ok")
+    window.settle()
+    assert shown_e(window)[0] == pytest.approx(0.9, abs=0.002)
+    assert window.lab.moment.spheres.positions[0, 0] == pytest.approx(-0.51654)
+
+
+def test_all_files_gather_in_one_table_and_closing_asks_for_it(open_window, tmp_path):
+    window = dropped(open_window, "tracker-bouncing-ball.txt")
+    window.drop(shutil.copy(LAB / "capstone-carts.txt", tmp_path / "=carts.txt"))
+    window.settle()
+    window.type("mass.1", "0.25")
+    window.type("mass.2", "0.5")
+    window.click("tab.graphs", "measured.tracker-bouncing-ball.1")
+    assert window.lab.player.picked == 1 and window.lab.document.path.stem == "tracker-bouncing-ball"
+    window.send(pygame.QUIT)
+    window.click("dialog.save")
+    window.type("files.name", "report")
+    assert window.shell.closing
+    rows = list(csv.DictReader(Path("report.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [round(float(row["restitution"]), 2) for row in rows] == [0.75, 0.75, 0.75, 0.6]
+    assert [rows[3][key] for key in ("file", "m2", "v1_y")] == ["'=carts.txt", "0.5", ""]
+    assert float(rows[3]["energy_change"]) < 0 and rows[0]["energy_change"] == "" and "v1_z" not in rows[0]
+
+
+@pytest.mark.parametrize("name", ["markers.tsv", "tracker-bouncing-ball.txt", "capstone-carts.txt"])
+def test_no_key_breaks_it_and_no_mass_is_made_up(open_window, name):
+    window = dropped(open_window, name)
+    for key in "ntjbtfr[]pam":
+        window.key(ord(key))
+        window.settle()
+        assert not any("kg" in text and any(map(str.isdigit, text)) for text in window.texts())
+    window.key(pygame.K_F5)
+    assert shown_e(window)
+    assert len({bytes(draw_slide(window.shell, each, True).surface.get_buffer()) for each in ("card", "graph")}) == 2

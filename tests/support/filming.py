@@ -1,0 +1,35 @@
+"""Simulated experiments, from the textbook's formulas alone. `python -m` writes the built-in example."""
+
+from pathlib import Path
+
+import numpy as np
+
+
+def two_bodies(seed, e=0.8, masses=(0.05, 0.08), rate=30, noise=1e-3, dimensions=2, slowing=0.0, drag=0.0, contact=0.0):
+    """Times, and positions by sample, body and axis. The hit comes near 0.8 s. Then its true values."""
+    generator = np.random.default_rng(seed)
+    when, times = generator.uniform(0.78, 0.84), np.arange(0, 1.7, 1 / rate)
+    normal = np.r_[1, generator.uniform(-0.6, 0.6, dimensions - 1)]
+    normal /= np.linalg.norm(normal)
+    before = generator.normal(0, 0.04, (2, dimensions)) + np.outer([0.62, -0.14], np.eye(dimensions)[0])
+    impulse = (1 + e) * (before[0] - before[1]) @ normal / (1 / masses[0] + 1 / masses[1])
+    after = before + np.outer([-1 / masses[0], 1 / masses[1]], impulse * normal)
+    since = (times - when)[:, None, None]
+    velocities = np.where(since < 0, before, after)
+    places = velocities * (-np.expm1(-drag * since) / drag if drag else since)
+    places -= slowing * since**2 / 2 * velocities / np.linalg.norm(velocities, axis=2, keepdims=True)
+    if contact:  # a steady force for this long rounds the corner
+        places += (after - before) * np.maximum(contact / 2 - abs(since), 0) ** 2 / (2 * contact)
+    places += np.outer([-0.035, 0.035], normal)
+    return times, places + generator.normal(0, noise, places.shape), {"time": when, "before": before, "after": after}
+
+
+def as_tracker_writes(times, places, title=""):
+    rows = [",".join(f"{value:.4f}" for value in (time, *row.ravel())) for time, row in zip(times, places, strict=True)]
+    return "\n".join([title, "#multi:", ",puck A,,puck B,,", "t,x,y,x,y,", *rows, ""])
+
+
+if __name__ == "__main__":
+    title = "# Simulated: pucks of 50 g and 80 g with e = 0.8 at 30 frames a second and with 1 mm of noise"
+    example = Path(__file__).parents[2] / "assets" / "recordings" / "2-simulated-pucks.csv"
+    example.write_text(as_tracker_writes(*two_bodies(1, slowing=0.02)[:2], title))
