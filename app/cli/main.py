@@ -18,7 +18,7 @@ from physics.support.units import amount
 from physics.support.validation import suggestion
 
 _COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
-_COMMANDS |= {"measure": "measure"}
+_COMMANDS |= {"measure": "measure", "worksheet": "worksheet"}
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
@@ -116,7 +116,7 @@ def _experiment_options(parser: argparse.ArgumentParser) -> None:
 def _window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="carom",
-        usage="carom [SCENE]\n       carom {list,run,solve,render,check,measure} ...",
+        usage="carom [SCENE]\n       carom {list,run,solve,render,check,measure,worksheet} ...",
         description=_("A collision lab. With no command, it opens the window."),
         epilog="\n".join([_("commands (each has its own --help):"), *(f"  {n:11}{_summary(n)}" for n in _COMMANDS)]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -135,8 +135,9 @@ def _summary(command: str) -> str:
         "list": _("list the built-in scenes"),
         "run": _("run a scene with no window"),
         "solve": _("work one hit in seven steps"),
-        "render": _("make a picture or a clip"),
+        "render": _("make a picture, a clip or a page for students"),
         "check": _("check another engine's recording"),
+        "worksheet": _("make a set of problems for a class, with its key"),
         "measure": _("measure e from a real experiment"),
     }[command]
 
@@ -178,12 +179,19 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("-e", "--restitution", dest="e", type=_amount(), help=_("restitution, from 0 to 1 (1)"))
         add("--stick", action="store_true", help=_("the two lock together"))
     elif command == "render":
-        add("-o", "--output", required=True, metavar="F.png|gif|mp4")
+        add("-o", "--output", required=True, metavar="F.png|gif|mp4|html")
         add("--size", type=_vector(), default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))
         add("--speed", type=_amount(), help=_("of a clip, from 0.01 to 10"))
         add("--show", default="", metavar="A,B", help=_("overlays to turn on, such as trails,labels"))
         add("--hide", default="", metavar="A,B", help=_("overlays to turn off"))
         add("--theme", choices=("light", "dark"), default="light")
+    elif command == "worksheet":
+        add("scene", metavar="SCENE", help=_("a built-in name or a file"))
+        add("--copies", type=int, required=True, metavar="N", help=_("sheets, each with its own numbers"))
+        add("--seed", type=int, default=1, metavar="S", help=_("the same one gives the same set (1)"))
+        add("--vary", metavar="A,B", help=_("of masses, velocities, aim and e (all but e)"))
+        add("--ask", metavar="A,B", help=_("of velocities, momentum, impulse, energy and angle (velocities,energy)"))
+        add("-o", "--output", required=True, metavar="FOLDER")
     elif command == "measure":
         add("file", metavar="FILE", help=_("positions against time, as the instrument exported them"))
         _experiment_options(parser)

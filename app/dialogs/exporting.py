@@ -29,7 +29,7 @@ _LEAST_RUN = 5.0  # time units offered for a scene that has not been run
 
 def export(
     shell: Shell, title: str, ending: str, kind: FileKind, job: Callable[[Path], Job],
-    options: Callable[[Ui, FRect], None] | None = None, then: Then = lambda: None,
+    options: Callable[[Ui, FRect], None] | None = None, then: Then = lambda: None, stem: str = "",
 ) -> None:  # fmt: skip
     def saved(path: Path) -> None:
         shell.tell(_("Saved {name}").format(name=path.name))
@@ -44,7 +44,7 @@ def export(
 
     shell.lab.player.play(False)
     suffix = "." + ending.rpartition(".")[2]
-    FileDialog(shell, title, (suffix,), accept, shell.lab.document.stem + ending, kind, options).open()
+    FileDialog(shell, title, (suffix,), accept, (stem or shell.lab.document.stem) + ending, kind, options).open()
 
 
 def at_once(write: Callable[[Path], object]) -> Callable[[Path], Job]:

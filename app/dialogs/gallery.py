@@ -1,85 +1,122 @@
-"""The built-in lessons and scenes, each with a picture and a line on what to notice."""
+"""One's own recent files, and the built-in lessons and scenes by topic, each with a picture."""
 
+import itertools
 import time
-from functools import cache, partial
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
-import pygame
 from pygame import FRect
 
+from app.dialogs import lesson_editor
 from app.dialogs.basics import plate
 from app.dialogs.opening import open_named
-from app.drawing.painter import BODY, SMALL, Painter
-from app.drawing.theme import Theme
-from app.stage.stage import Stage
-from app.state.documents import describe, open_document
-from app.state.lab import Lab
+from app.drawing.painter import BODY, SMALL
+from app.stage import thumbnails
+from app.state.documents import Document, describe, open_document
 from app.widgets.control import Control
 from app.widgets.ui import Ui
 from app.window.shell import Shell
+from physics import InputError
 from physics.scenes.scene_file import built_in
-from physics.support.messages import _
+from physics.support.messages import N_, _
 
-_LEAST_WIDTH, _PICTURE_HEIGHT, _GAP = 225.0, 116.0, 12.0
-_PICTURES_PER_FRAME = 0.03  # s spent on pictures not yet made
+_LEAST_WIDTH, _PICTURE_HEIGHT, _GAP = 190.0, 96.0, 10.0
+_MOST_BYTES, _MOST_SPHERES = 300_000, 3000  # of a person's file that is opened just for its picture
+# By the first digit of a scene's file
+_TOPICS = (
+    N_("Hits on a line"),
+    N_("Glancing hits"),
+    N_("Recoil and bursts"),
+    N_("Falling and swinging"),
+    N_("Gases and crowds"),
+)
 _described = cache(describe)
-_pictures: dict[str, tuple[object, pygame.Surface]] = {}
 
 
-def _picture(name: str, size: tuple[int, int], scale: float, theme: Theme) -> pygame.Surface:
-    lab = Lab(open_document(name))
-    lab.view.grid, lab.view.predict = False, False
-    lab.view.preview = lab.moment.dimensions > 1
-    painter = Painter(size, 0.5 * scale, theme)
-    Stage(lab).draw(painter, painter.area, caption_size=0)
-    return painter.surface
+@dataclass(frozen=True)
+class _Card:
+    name: str
+    title: str
+    note: str
+    click: Callable[[], object]
+    key: Hashable  # of its picture
+    load: Callable[[], Document | None]
 
 
-def _scene_card(ui: Ui, name: str, rect: FRect, deadline: float) -> None:
-    painter = ui.painter
-    frame = FRect(rect.x + 6, rect.y + 6, rect.width - 12, _PICTURE_HEIGHT)
-    place = painter.to_pixels(frame)
-    key = (round(frame.width * painter.scale), painter.theme)
-    if _pictures.get(name, (None,))[0] != key:
-        ui.unsettled = True
-        if time.perf_counter() > deadline:
-            painter.box(frame, painter.theme.backdrop)
-            return
-        _pictures[name] = (key, _picture(name, place.size, painter.scale, painter.theme))
-    painter.surface.blit(_pictures[name][1], place)
+def _built_in_cards(shell: Shell, paths: dict[str, Path], numbered: bool = False) -> list[_Card]:
+    cards = []
+    for number, (name, path) in enumerate(paths.items(), 1):
+        title, note = map(_, _described(path))
+        click = partial(open_named, shell, path)
+        cards.append(_Card(name, f"{number}. " * numbered + title, note, click, path, partial(open_document, path)))
+    return cards
 
 
-def _section(ui: Ui, shell: Shell, title: str, paths: dict[str, Path], area: FRect, y: float, pictured: bool) -> float:
+@lru_cache(32)
+def _glimpse(path: Path, size: int, changed: float) -> Document | None:
+    with suppress(InputError):
+        return open_document(path, most_spheres=_MOST_SPHERES) if size < _MOST_BYTES else None
+    return None
+
+
+def _own_cards(shell: Shell) -> list[_Card]:
+    cards, draft = [], shell.lab.draft
+    if draft.unsaved:
+        scene, click = draft.lesson.steps[0].scene, partial(lesson_editor.show, shell)
+        note = _("The lesson that you are writing. It is not saved yet.")
+        cards.append(_Card("draft", draft.title, note, click, scene, partial(thumbnails.of_scene, scene)))
+    for number, path in enumerate(map(Path, shell.settings.recent)):
+        with suppress(OSError, ValueError):  # it has been moved, or its stick is not plugged in
+            load = partial(_glimpse, path, path.stat().st_size, path.stat().st_mtime)
+            title = document.title if (document := load()) else path.stem
+            place = f"{path.parent.name}/{path.name}"[-60:]
+            cards.append(_Card(f"recent.{number}", title, place, partial(open_named, shell, path), load.args, load))
+    return cards
+
+
+def _section(ui: Ui, shell: Shell, title: str, cards: list[_Card], area: FRect, y: float, deadline: float) -> float:
     painter, theme = ui.painter, ui.painter.theme
-    columns = max(1, int((area.width - 14 + _GAP) // (_LEAST_WIDTH + _GAP))) if pictured else 3
+    columns = max(1, int((area.width - 14 + _GAP) // (_LEAST_WIDTH + _GAP)))
     width = (area.width - 14 + _GAP) / columns - _GAP
-    lines = max(len(painter.lines(_(_described(path)[1]), width - 24, SMALL)) for path in paths.values())
-    top, deadline = (_PICTURE_HEIGHT + 4 if pictured else 0, time.perf_counter() + _PICTURES_PER_FRAME)
-    height = top + 44 + lines * 17.6
     painter.text(title, (area.x, y + 12), BODY, theme.muted, bold=True)
-    for index, (name, path) in enumerate(paths.items()):
-        rect = FRect(
-            area.x + index % columns * (width + _GAP), y + 30 + index // columns * (height + _GAP), width, height
-        )
-        control = ui.add(Control(f"gallery.{name}", rect, click=partial(open_named, shell, path)))
-        if control.reach:
-            lit = ui.is_hot(control.name)
-            if path == shell.lab.document.path:
+    y += 30
+    for first in range(0, len(cards), columns):
+        row = cards[first : first + columns]
+        titles = max(len(painter.lines(card.title, width - 20, BODY - 1, True)[:2]) for card in row)
+        notes = max(len(painter.lines(card.note, width - 20, SMALL)) for card in row)
+        for place, card in enumerate(row):
+            rect = FRect(area.x + place * (width + _GAP), y, width, _PICTURE_HEIGHT + 24 + 19 * titles + 17.6 * notes)
+            control = ui.add(Control(f"gallery.{card.name}", rect, click=card.click))
+            if not control.reach:
+                continue
+            if card.key == shell.lab.document.path:
                 painter.box(rect, theme.accent_soft, 10)
+            lit = ui.is_hot(control.name)
             painter.box(rect, theme.accent if lit else theme.line, 10, outline=2 if lit else 1)
-            if pictured:
-                _scene_card(ui, str(path), rect, deadline)
-            heading, note = map(_, _described(path))
-            heading = heading if pictured else f"{index + 1}. {heading}"
-            painter.text(heading, (rect.x + 12, rect.y + top + 20), bold=True, room=width - 24)
-            painter.paragraph(note, rect.x + 12, rect.y + top + 34, width - 24, SMALL, theme.muted)
-    return rect.bottom + 16
+            thumbnails.draw_thumbnail(
+                ui, FRect(rect.x + 6, y + 6, width - 12, _PICTURE_HEIGHT), card.key, card.load, deadline
+            )
+            heading = "\n".join(painter.lines(card.title, width - 20, BODY - 1, True)[:2])
+            below = painter.paragraph(heading, rect.x + 10, y + _PICTURE_HEIGHT + 12, width - 20, BODY - 1, bold=True)
+            painter.paragraph(card.note, rect.x + 10, below + 2, width - 20, SMALL, theme.muted)
+        y = rect.bottom + _GAP
+    return y + 6
 
 
 def draw_gallery(shell: Shell, ui: Ui) -> None:
-    room = plate(ui, _("Lessons and scenes"), 1060, 2000, shell.close_dialog)
+    room, deadline = (
+        plate(ui, _("Lessons and scenes"), 1060, 2000, shell.close_dialog),
+        time.perf_counter() + thumbnails.PER_FRAME,
+    )
+    sections = {_("Yours"): _own_cards(shell), _("Lessons"): _built_in_cards(shell, built_in("lessons"), numbered=True)}
+    for digit, scenes in itertools.groupby(built_in("scenes").items(), lambda each: each[1].name[0]):
+        sections[_(_TOPICS[int(digit)])] = _built_in_cards(shell, dict(scenes))
+    sections[_("Recordings")] = _built_in_cards(shell, built_in("recordings"))
     with ui.scrolling("gallery", room) as scroll:
-        y = _section(ui, shell, _("Lessons"), built_in("lessons"), room, scroll.top, pictured=False)
-        scroll.bottom = _section(
-            ui, shell, _("Scenes"), built_in("scenes") | built_in("recordings"), room, y, pictured=True
-        )
+        scroll.bottom = scroll.top
+        for title, cards in sections.items():
+            if cards:
+                scroll.bottom = _section(ui, shell, title, cards, room, scroll.bottom, deadline)

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from pygame import FRect
 
+from app.dialogs import lesson_editor
 from app.dialogs.basics import Answer, Progress, Task, answers, ask, plate, waiting_for
 from app.dialogs.columns import ColumnsDialog
 from app.dialogs.files import FileDialog
 from app.dialogs.saving import unless_unsaved
 from app.state import recovery
 from app.state.documents import RECORDING_SUFFIXES, RecordingOptions, open_document
+from app.state.draft import Draft
 from app.state.resources import home
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
@@ -95,14 +97,18 @@ def offer_recovery(shell: Shell) -> None:
 def _offer(shell: Shell, copy: Path, work: recovery.Work) -> None:
     def restore() -> None:
         work.restore(shell.lab)
-        if not work.scenes:
+        if work.draft:
+            lesson_editor.show(shell)
+        elif not work.scenes:
             shell.lab.view.tab, shell.lab.view.graph = "graphs", "trials"
         shell.recovery.keep(shell.lab, at_once=True)
         if shell.recovery.wait():
             recovery.forget(copy)
 
     question = _("Carom closed before “{title}” was saved. Bring it back?")
-    question = question.format(title=work.title if work.scenes else _("Table of trials"))
+    question = question.format(
+        title=Draft(work.draft).title if work.draft else work.title if work.scenes else _("Table of trials")
+    )
     choices: list[Answer] = [
         ("restore", _("Restore"), restore),
         ("discard", _("Discard"), partial(recovery.forget, copy)),

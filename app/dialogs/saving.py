@@ -1,6 +1,9 @@
-"""Saving a scene, and asking before anything unsaved would be dropped."""
+"""Saving a scene or a lesson, and asking before anything unsaved would be dropped."""
 
 import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,13 +14,17 @@ from app.dialogs import exporting
 from app.dialogs.basics import Answer, Progress, Task, Then, ask, waiting_for
 from app.dialogs.files import FileDialog
 from app.state import operations, saving
-from app.state.documents import Lesson, open_document
+from app.state.documents import Document, open_document
+from app.state.draft import Draft
+from app.state.lessons import Lesson, lesson_text, save_lesson
 from app.text import numbers
 from app.widgets.buttons import segments
 from app.widgets.ui import Ui
 from app.window.background import in_background
 from app.window.shell import Shell
+from physics import InputError
 from physics.scenes.scene_file import write_scene_text
+from physics.scenes.toml_table import read_text
 from physics.scenes.typed_file import FillChanged, TypedScene
 from physics.support.file_kinds import FileKind
 from physics.support.messages import _, ngettext
@@ -39,6 +46,83 @@ def save(shell: Shell, choosing: bool = False, then: Then = lambda: None) -> Non
         saver.draw_options if has_run else None, own,
     )  # fmt: skip
     dialog.open(None if document.is_built_in or document.is_new else document.path.parent)
+
+
+def save_what_is_open(shell: Shell, then: Then = lambda: None) -> None:
+    """A person's own lesson is saved whole. A built-in lesson's step is saved as a scene."""
+    lab, document = shell.lab, shell.lab.document
+    if document.is_built_in or not isinstance(document.content, Lesson):
+        save(shell, then=then)
+        return
+    lesson, is_the_draft = saving.lesson_of(lab), document.content is lab.draft.lesson
+
+    def saved(path: Path) -> None:
+        current = Document(lesson, path, step=document.step, revision=lab.revision)
+        lab.undo.rebind(lab.document, current)
+        lab.document = current
+        if is_the_draft:
+            lab.draft.change(lesson)
+            lab.draft.path, lab.draft.saved = path, lesson
+        then()
+
+    _save_lesson(shell, Draft(lesson, None if document.is_new else document.path, document.content), saved)
+
+
+def suggested_path(draft: Draft) -> Path:
+    return Path((re.sub(r"[^\w -]", "", draft.title).strip()[:60] or "lesson") + ".toml")
+
+
+def save_draft(shell: Shell, then: Then = lambda: None) -> None:
+    lab, draft, lesson = shell.lab, shell.lab.draft, shell.lab.draft.lesson
+
+    def saved(path: Path) -> None:
+        if lab.document.path == (draft.path or suggested_path(draft)) and not (
+            lab.unsaved or lab.document.changed_steps
+        ):
+            lab.open(Document(lesson, path, step=draft.chosen))
+        draft.path, draft.saved = path, lesson
+        then()
+
+    _save_lesson(shell, draft, saved, choosing=True)
+
+
+def _save_lesson(shell: Shell, draft: Draft, then: Callable[[Path], object], choosing: bool = False) -> None:
+    """Only a file that is still just as Carom wrote it is replaced with no question."""
+    own = None
+    with suppress(InputError):
+        own = draft.path if draft.path and draft.saved and read_text(draft.path) == lesson_text(draft.saved) else None
+
+    def saved(path: Path) -> None:
+        shell.settings.remember(path)
+        shell.tell(_("Saved {name}").format(name=path.name))
+        then(path)
+
+    def job(path: Path) -> Task:
+        yield from waiting_for(in_background(lambda: save_lesson(draft.lesson, path)))
+        return partial(saved, path)
+
+    def accept(path: Path) -> None:
+        Progress(shell, _("Saving…"), job(path), _("Not saved")).start()
+
+    shell.lab.player.play(False)
+    if own and not choosing:
+        accept(own)
+    else:
+        name = (draft.path or suggested_path(draft)).name
+        FileDialog(shell, _("Save the lesson"), (".toml",), accept, name, FileKind.LESSON, own=own).open(
+            draft.path and draft.path.parent
+        )
+
+
+def unless_draft_unsaved(shell: Shell, go_on: Then) -> None:
+    if shell.lab.draft.unsaved:
+        _ask_to_save(shell, [_draft_line(shell)], partial(save_draft, shell, go_on), go_on)
+    else:
+        go_on()
+
+
+def _draft_line(shell: Shell) -> str:
+    return _("The lesson that you are writing, “{title}”").format(title=shell.lab.draft.title)
 
 
 @dataclass
@@ -109,7 +193,7 @@ class _Saver:
 
 
 def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
-    """The tables of trials and of measured hits outlast a scene, so only closing asks about them."""
+    """The draft lesson and the tables of trials and measured hits outlast a scene, so only closing asks about them."""
     lab, document, lines = shell.lab, shell.lab.document, []
     steps = sorted([*document.changed_steps, *[document.step] * lab.unsaved])
     if steps and isinstance(document.content, Lesson):
@@ -130,15 +214,19 @@ def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
         lines.append(line.format(count=len(lab.experiments.trials)))
     if closing and lab.experiments.measured_unsaved:
         lines.append(_("The table of measured hits"))
+    if closing and lab.draft.unsaved:
+        lines.append(_draft_line(shell))
     if not lines:
         go_on()
         return
 
     def save_the_rest() -> None:
-        if not lab.unsaved and lab.document.changed_steps:
+        if not lab.unsaved and lab.document.changed_steps and lab.document.is_built_in:
             operations.turn_lesson(lab, min(lab.document.changed_steps) - lab.document.step)
-        if lab.unsaved:
-            save(shell, then=save_the_rest)
+        if lab.unsaved or lab.document.changed_steps:
+            save_what_is_open(shell, then=save_the_rest)
+        elif closing and lab.draft.unsaved:
+            save_draft(shell, then=save_the_rest)
         elif closing and lab.experiments.unsaved:
             exporting.trials(shell, then=save_the_rest)
         elif closing and lab.experiments.measured_unsaved:
@@ -146,9 +234,13 @@ def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
         else:
             go_on()
 
-    lab.player.play(False)
+    _ask_to_save(shell, lines, save_the_rest, go_on)
+
+
+def _ask_to_save(shell: Shell, lines: list[str], save_first: Then, go_on: Then) -> None:
+    shell.lab.player.play(False)
     ask(shell, _("Save first?"), "\n".join([_("Not saved yet:"), *(f"•  {line}" for line in lines)]), [
-        ("save", _("Save"), save_the_rest),
+        ("save", _("Save"), save_first),
         ("discard", _("Don’t save"), go_on),
         ("cancel", _("Cancel"), None),
     ])  # fmt: skip

@@ -52,6 +52,7 @@ _ICONS: dict[str, tuple[list[list[Point]], list[list[Point]]]] = {
         [],
     ),
     "up": ([_path(12, 19, 12, 5), _path(6.5, 10.5, 12, 5, 17.5, 10.5)], []),
+    "downward": ([_path(12, 5, 12, 19), _path(6.5, 13.5, 12, 19, 17.5, 13.5)], []),
     "fit": (
         [
             _path(4, 9, 4, 4, 9, 4),

@@ -138,12 +138,37 @@ def height_of(look: str) -> float:
     return _SIDES[look][0] if look in _SIDES else 2.0
 
 
+def _paints(color: int) -> dict[str, int]:
+    paints = {"body": color, "dark": mix(color, 0x000000, 0.35), "light": mix(color, 0xFFFFFF, 0.35)}
+    return paints | {"tyre": mix(_TYRE, color, 0.12), "hub": _HUB, "glass": _GLASS, "skin": _SKIN}
+
+
+def as_paths(look: str, color: int, from_the_side: bool) -> list[tuple[str, str, float]]:
+    """For a page, with y upward: each shape's colour, its SVG path, and its stroke's width or 0 to fill it."""
+    paths = []
+    for paint, form, values in _SIDES[look][1] if from_the_side else _TOPS[look]:
+        path, width = "M" + " ".join(f"{each:.3g}" for each in values[form == "limb" :]), values[0] * (form == "limb")
+        if form == "box":
+            left, low, right, high, bend = values
+            turn, wide, tall = f"a{bend:.3g} {bend:.3g} 0 0 1", right - left - 2 * bend, high - low - 2 * bend
+            sides = [
+                (f"h{wide:.3f}", 1, 1),
+                (f"v{tall:.3f}", -1, 1),
+                (f"h{-wide:.3f}", -1, -1),
+                (f"v{-tall:.3f}", 1, -1),
+            ]
+            path = f"M{left + bend:.3f} {low:.3f}" + "".join(
+                f"{s}{turn} {x * bend:.3g} {y * bend:.3g}" for s, x, y in sides
+            )
+        paths.append((f"#{_paints(color)[paint]:06x}", path, width))
+    return paths
+
+
 def _paint(shapes: list[Shape], low: float, high: float, radius: int, color: int) -> pygame.Surface:
     unit = radius * _OVERSAMPLING
     surface = pygame.Surface((2 * unit, max(round((high - low) * radius), 1) * _OVERSAMPLING), pygame.SRCALPHA)
     surface.fill((*rgb(color), 0))  # scaling mixes in the colour of clear pixels
-    paints = {"body": color, "dark": mix(color, 0x000000, 0.35), "light": mix(color, 0xFFFFFF, 0.35)}
-    paints |= {"tyre": mix(_TYRE, color, 0.12), "hub": _HUB, "glass": _GLASS, "skin": _SKIN}
+    paints = _paints(color)
     for paint, form, values in shapes:
         ink, places = rgb(paints[paint]), values[1:] if form == "limb" else values[:4] if form == "box" else values
         points = [pygame.Vector2(x + 1, high - y) * unit for x, y in zip(places[::2], places[1::2], strict=True)]

@@ -30,7 +30,7 @@ def export_picture(stage: Stage, path: Path, until: float, size: Sequence[float]
     """A picture of the time `until`, or a clip from the lab's present up to it."""
     lab, suffix = stage.lab, path.suffix.lower()
     if suffix not in (".png", *FRAME_RATES):
-        raise InputError(f"{path}: " + _("the name must end in .png, .gif or .mp4"))
+        raise InputError(f"{path}: " + _("the name must end in .png, .gif, .mp4 or .html"))
     most = MOST_SIDE if suffix == ".png" else MOST_CLIP_SIDE
     if len(size) != 2 or not all(LEAST_SIDE <= side <= most for side in size):
         message = _("size must be a width and a height, each from {least} to {most} pixels")
@@ -52,12 +52,12 @@ def export_picture(stage: Stage, path: Path, until: float, size: Sequence[float]
                 yield (lab.source.time - start) / ((until - start) or 1)
             lab.player.playing = len(times) > 1  # a clip shows no handles or previews
             draw_with_clock(stage, painter, painter.area)
-            add_frame(_image(painter))
+            add_frame(as_image(painter))
 
 
 def write_still(painter: Painter, path: Path) -> None:
     with replacing(path, FileKind.PICTURE) as draft:
-        _image(painter).save(draft, "PNG")
+        as_image(painter).save(draft, "PNG")
 
 
 def _painter(size: tuple[int, int], theme: str) -> Painter:
@@ -81,7 +81,7 @@ def draw_with_clock(stage: Stage, painter: Painter, area: FRect) -> None:
     painter.text(clock, (area.right - 18, 25), SMALL + 2, painter.theme.muted, "right")
 
 
-def _image(painter: Painter) -> Image.Image:
+def as_image(painter: Painter) -> Image.Image:
     return Image.frombuffer("RGB", painter.surface.size, painter.pixels.tobytes(), "raw", "BGRX")
 
 

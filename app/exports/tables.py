@@ -11,7 +11,7 @@ import numpy as np
 
 from app.exports.region import TableStyle
 from app.state.experiments import Trial
-from physics import World
+from physics import Collision, World
 from physics.recordings.measuring.measurement import MeasuredHit
 from physics.records import contact_rows
 from physics.scenes.sweep import COLUMNS, Sweep
@@ -48,13 +48,28 @@ def _parts(names: Iterable[str], dimensions: int) -> list[str]:
     return [f"{name}_{axis}" for name in names for axis in "xyz"[:dimensions]]
 
 
+def _collision_header(dimensions: int, named: bool) -> list[str]:
+    return [
+        "t",
+        "kind",
+        "first",
+        "second",
+        "shared",
+        *_SCALARS,
+        *_parts(_VECTORS, dimensions),
+        *["first_name", "second_name"] * named,
+    ]
+
+
+def _blanked(row: list[Any]) -> list[Any]:
+    """A wall has no mass or radius, and a burst has no e."""
+    for name in ("m2", "r2") if isinstance(row[3], str) else ("e",) * (row[1] == "burst"):
+        row[5 + _SCALARS.index(name)] = ""
+    return row
+
+
 def _collision_rows(entries: Array, dimensions: int, names: dict[int, str] | None) -> Iterator[list[Any]]:
-    sizes = [5 + _SCALARS.index(name) for name in ("m2", "r2")]
-    for row in contact_rows(entries, dimensions, _SCALARS, _VECTORS):
-        if isinstance(row[3], str):  # a wall has neither
-            row[sizes[0]] = row[sizes[1]] = ""
-        if row[1] == "burst":
-            row[5 + _SCALARS.index("e")] = ""
+    for row in map(_blanked, contact_rows(entries, dimensions, _SCALARS, _VECTORS)):
         yield row if names is None else [*row, names.get(row[2], ""), names.get(row[3], "")]
 
 
@@ -82,8 +97,7 @@ def export_run(
     start, dimensions, axes = world.time, world.dimensions, "xyz"[: world.dimensions]
     with ExitStack() as files:
         if collisions:
-            header = ["t", "kind", "first", "second", "shared", *_SCALARS, *_parts(_VECTORS, dimensions)]
-            header += ["first_name", "second_name"] * bool(names)
+            header = _collision_header(dimensions, bool(names))
             write_hits = files.enter_context(table(collisions, FileKind.COLLISIONS, header, style))
             world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions, names)))
         stops: Iterable[float] = [until]
@@ -99,6 +113,17 @@ def export_run(
                 yield (world.time - start) / ((until - start) or 1)
             if trajectory:
                 write_states(_state_rows(world, names))
+
+
+def export_answers(hits: list[Collision], names: Sequence[str], path: Path, style: TableStyle) -> None:
+    """A worksheet's copies, with the columns of the table of collisions."""
+    header = ["copy", *_collision_header(len(hits[0].v1), any(names))]
+    shown = [_as_text(name) for name in (*names, "")[:2]] * any(names)
+    with table(path, FileKind.ANSWERS, header, style) as write:
+        for number, hit in enumerate(hits, 1):
+            values = [*(getattr(hit, name) for name in _SCALARS), *(p for name in _VECTORS for p in getattr(hit, name))]
+            row = [hit.time, hit.kind, hit.first, hit.second or hit.wall, hit.shared, *(each + 0.0 for each in values)]
+            write([[number, *_blanked(row), *shown]])
 
 
 def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:

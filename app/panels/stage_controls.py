@@ -9,7 +9,7 @@ from app.drawing.painter import PRESENTED
 from app.panels.parts import action_button
 from app.stage.captions import FOOT
 from app.stage.gestures import Gestures
-from app.state.documents import Lesson
+from app.state.lessons import Lesson
 from app.text import words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.control import Control
@@ -37,6 +37,9 @@ def _foot_controls(ui: Ui, shell: Shell) -> list[tuple[float, Callable[[FRect], 
     if camera.deep:
         sides: dict[object, str] = {"slant": _("3D"), "top": _("Top"), "front": _("Front"), "side": _("Side")}
         add_segments("look", sides, camera.side, camera.look_from)
+    if lab.asking:
+        width = button_width(ui, _("Answer")) + 16
+        found.append((width, lambda rect: action_button(ui, shell, "answer", rect, label=_("Answer"), style="primary")))
     if player.examined and not lab.guessing:
         add_segments(
             "side",
@@ -81,7 +84,14 @@ def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
         ui.painter.text(
             f"{document.step + 1} / {len(lesson.steps)}", (left + 62, stage.y + 26), align="center", bold=True, room=56
         )
-        action_button(ui, shell, "next_step", FRect(left + 90, stage.y + 9, HEIGHT, HEIGHT), "right", style="primary")
+        action_button(
+            ui,
+            shell,
+            "skip_step",
+            FRect(left + 90, stage.y + 9, HEIGHT, HEIGHT),
+            "right",
+            style="quiet" if shell.lab.asking else "primary",
+        )
 
 
 def _draw_caption_field(ui: Ui, shell: Shell, rect: FRect) -> None:

@@ -5,6 +5,8 @@ from functools import partial
 from pygame import FRect
 
 from app.dialogs import exporting, slides
+from app.dialogs.pages import ask_for_page
+from app.dialogs.worksheet import ask_for_worksheets
 from app.drawing.painter import BODY
 from app.panels.parts import action_button
 from app.state import operations
@@ -24,6 +26,8 @@ def _exports(shell: Shell) -> list[Item]:
     live, save_as = shell.lab.editable, ACTIONS["save_as"]
     return [
         Item("export.scene", _(save_as.label), save_as.bound(shell), hint=key_name(save_as.keys[0])),
+        Item("export.worksheets", _("Worksheets for a class…"), partial(ask_for_worksheets, shell) if live else None),
+        Item("export.page", _("Page for students…"), partial(ask_for_page, shell) if live else None, hint="HTML"),
         Item("export.png", _("Picture for slides…"), partial(slides.export_slide, shell), hint="PNG"),
         Item("export.gif", _("Animation…"), partial(exporting.clip, shell, ".gif"), hint="GIF"),
         Item("export.mp4", _("Video…"), partial(exporting.clip, shell, ".mp4"), hint="MP4"),
@@ -51,7 +55,7 @@ def _exports(shell: Shell) -> list[Item]:
 
 
 def _additions(shell: Shell) -> list[Item]:
-    actions = {name: action for name, action in ACTIONS.items() if name.startswith("add.")}
+    actions = {name: action for name, action in ACTIONS.items() if name.startswith("add.") or name == "edit_lesson"}
     return [
         Item(name, _(action.label), action.bound(shell), hint="".join(map(key_name, action.keys)))
         for name, action in actions.items()

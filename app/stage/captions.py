@@ -20,16 +20,30 @@ _SLOW = 0.8  # share of the wanted speed under which the window owns up
 def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
     width = area.width - 2 * _PAD - spare
-    caption = words.unbroken(lab.caption)
-    size *= 0.85 if len(painter.lines(caption, width, size)) > 4 else 1
+    caption, answer = words.unbroken(lab.caption), words.unbroken(_answer(lab))
+    for most in (4, 6, 7):  # lines
+        size *= 0.88 if len(painter.lines(f"{caption}\n{answer}".strip(), width, size)) > most else 1
     lines = painter.lines(caption, width, size)
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
         more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
         painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)
     height = max(14 + min(len(lines) or 1, _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
+    if answer:
+        lines = painter.lines(answer, area.width - 2 * _PAD - 16, size)
+        plate = FRect(
+            area.x + _PAD - 6, area.y + height + 6, area.width - 2 * _PAD + 12, len(lines) * size * LINE_HEIGHT + 12
+        )
+        plate.height = min(plate.height, 0.4 * area.height)
+        painter.box(plate, painter.theme.surface, 8)
+        painter.box(FRect(plate.x, plate.y, 4, plate.height), painter.theme.accent, 2)
+        with painter.clipped(plate):
+            painter.paragraph(answer, plate.x + 14, plate.y + 6, area.width - 2 * _PAD - 16, size)
+        height += plate.height + 6
     for notice in _standing_notices(lab):
         height += 6 + _plate(painter, notice, area.x + _PAD, area.y + height + 6, area.width - 2 * _PAD - 20).height
-    if lab.view.predict:  # its lines are kept free, so that the picture does not shift when they come
+    if lab.view.predict and (
+        lab.experiments.guesses or not answer
+    ):  # its lines are kept free, so that the picture does not shift when they come
         for index, line in enumerate(_guesses(lab)):
             y = area.y + height + 16 + 21 * index
             painter.text(line, (area.x + _PAD, y), BODY, painter.theme.guess, bold=True, room=area.width - 2 * _PAD)
@@ -39,6 +53,12 @@ def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: fl
         painter.text(text, (area.centerx, area.y + height + 28), 40, align="center", bold=True)
         height += 52
     return height + 6
+
+
+def _answer(lab: Lab) -> str:
+    if not (lab.document.answer and lab.experiments.answer_shown):
+        return ""
+    return _("Before your changes:") + " " + lab.document.answer if lab.unsaved else lab.document.answer
 
 
 def frame_name(lab: Lab, frame: str | int) -> str:

@@ -31,7 +31,7 @@ class Preview:
 
     def __call__(self, sketch: Sketch) -> None:
         lab = sketch.lab
-        hidden = lab.player.busy or lab.guessing or lab.player.at_picked or sketch.view.frame != "lab"
+        hidden = lab.player.busy or lab.guessing or lab.asking or lab.player.at_picked or sketch.view.frame != "lab"
         if hidden or not sketch.view.preview or len(sketch.spheres) > _MOST_SPHERES:
             return
         coming = self._forecast(lab, lab.live)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from pygame import FRect
 
+from app.drawing import looks
 from app.drawing.painter import BODY, Painter
 from app.stage import apparatus, arrows, broadphase, captions, geometry, measures, past, reshaping, scenery
 from app.stage.board import Board
@@ -44,7 +45,9 @@ class Stage:
         bounds = self.lab.source.bounds()
         bounds = (self.lab.moment.bounds() if bounds is None else bounds) - self.lab.frame.origin
         if bounds.shape[1] == 1:  # room for the tallest picture
-            bounds = np.column_stack([bounds, np.array([-1.5, 1.5]) * self.lab.moment.spheres.radii.max(initial=0)])
+            spheres = self.lab.moment.spheres
+            heights = 2.0 if spheres.looks is None else np.array([looks.height_of(look) for look in spheres.looks])
+            bounds = np.column_stack([bounds, np.array([-0.75, 0.75]) * (heights * spheres.radii).max(initial=0)])
         return bounds
 
     @property
@@ -115,7 +118,9 @@ class Stage:
                 if (share := board.height / (_MOST_TABLE * (bottom - area.y - top))) > 1:
                     board.size /= share
                 board.draw(area.x + 18, bottom := bottom - board.height)
-            camera.lanes = _LANES * bool(caption_size and self.lab.moment.dimensions == 1)
+            camera.lanes = min(_LANES, 0.28 * max(bottom - area.y - top, 0)) * bool(
+                caption_size and self.lab.moment.dimensions == 1
+            )
             camera.viewport = FRect(area.x, area.y + top, area.width, max(bottom - area.y - top, 1))
             with painter.clipped(camera.viewport):
                 for overlay in self._overlays(camera.deep):

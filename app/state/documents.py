@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from app.state.view import View
+from app.state.lessons import Lesson, LessonStep, parse_lesson, shown_scene
 from physics import Scene
 from physics.observables import Moment
 from physics.recordings.checking.audit import audit_recording
@@ -18,17 +17,15 @@ from physics.recordings.checking.report import Report
 from physics.recordings.measuring.measurement import Measurement, measure
 from physics.recordings.recording import Recording
 from physics.recordings.table_header import NoHeader, PositionsOnly
-from physics.scenes.scene_file import built_in, find, parse_scene
-from physics.scenes.toml_table import Table, parse_toml, read_text, read_toml
+from physics.scenes.scene_file import built_in, find
+from physics.scenes.toml_table import parse_toml, read_text, read_toml
 from physics.scenes.typed_file import TypedScene
-from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.file_kinds import FileKind, kind_of
 from physics.support.files import naming
-from physics.support.messages import N_, InputError, _, pgettext
+from physics.support.messages import N_, _, pgettext
 
 MOST_SPHERES_SHOWN = 200_000
-_MOST_STEPS = 200
 RECORDING_SUFFIXES = (".csv", ".tsv", ".txt")
 _EXAMPLES = {  # the title and the note of each built-in recording
     "swapped-masses": (
@@ -40,19 +37,6 @@ _EXAMPLES = {  # the title and the note of each built-in recording
         N_("A simulated film of pucks of 50 g and 80 g, with 1 mm of noise. Drop your own file here to measure it."),
     ),
 }
-
-
-@dataclass(frozen=True)
-class LessonStep:
-    caption: str
-    scene: Scene
-
-
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    note: str
-    steps: list[LessonStep]
 
 
 @dataclass(frozen=True)
@@ -107,13 +91,17 @@ class Document:
     changed_steps: Mapping[int, SetUp] = field(default_factory=dict)  # a lesson's other steps with unsaved edits
 
     @property
-    def stem(self) -> str:
+    def whole_stem(self) -> str:
         """For the names of the files that are made from it."""
-        stem = re.sub(r"^\d+-", "", self.path.stem) if self.is_built_in else self.path.stem
-        return f"{stem}-{self.step + 1}" if isinstance(self.content, Lesson) else stem
+        return re.sub(r"^\d+-", "", self.path.stem) if self.is_built_in else self.path.stem
+
+    @property
+    def stem(self) -> str:
+        """The same, with a lesson's step."""
+        return f"{self.whole_stem}-{self.step + 1}" if isinstance(self.content, Lesson) else self.whole_stem
 
     def _shown(self, text: str) -> str:
-        return _(text) if self.is_built_in else text
+        return _(text) if self.is_built_in and text else text
 
     def name_shown(self, name: str) -> str:
         """A built-in scene's names for its bodies are translated."""
@@ -131,6 +119,38 @@ class Document:
             return _(describe(self.path)[0]) if self.is_built_in else self.path.name
         return self._shown(self.content.title) or self.path.stem
 
+    @property
+    def is_own_file(self) -> bool:
+        """A scene or a lesson on the disk."""
+        return bool(self.scene) and not (self.is_built_in or self.is_new)
+
+    @property
+    def answer(self) -> str:
+        return self._shown(self.content.steps[self.step].answer) if isinstance(self.content, Lesson) else ""
+
+    def as_shown(self, scene: Scene) -> Scene:
+        """With its bodies' names as they read in the present language."""
+        if scene.spheres.names is None:
+            return scene
+        names = np.array([self.name_shown(name) for name in scene.spheres.names], object)
+        return replace(scene, spheres=replace(scene.spheres, names=names))
+
+    def lesson_as_shown(self) -> Lesson:
+        """In the present language. A scene is a lesson of one step."""
+        if not isinstance(content := self.content, Lesson):
+            assert self.scene
+            content = Lesson("", "", [LessonStep(self.scene.note, self.scene)])
+        steps = [
+            replace(
+                each,
+                question=self._shown(each.question),
+                answer=self._shown(each.answer),
+                scene=self.as_shown(each.scene),
+            )
+            for each in content.steps
+        ]
+        return replace(content, title=self.title, note=self._shown(content.note), steps=steps)
+
     def caption_for(self, moment: Moment) -> str:
         """A built-in scene's note no longer holds once it has other spheres or dimensions. A person's own stays."""
         if self.is_built_in and isinstance(self.content, Scene):
@@ -138,7 +158,7 @@ class Document:
         if isinstance(self.content, Checked | Measurement):
             return _(describe(self.path)[1]) if self.is_built_in else ""
         if isinstance(self.content, Lesson):
-            return self._shown(self.content.steps[self.step].caption)
+            return self._shown(self.content.steps[self.step].question)
         return self._shown(self.content.note)
 
 
@@ -170,8 +190,8 @@ def open_document(
     with naming(path):
         table = parse_toml(text, most_spheres)
         if "step" in map(str.lower, table):
-            return Document(_lesson(table, path.parent, most_spheres), path, is_built_in)
-        scene = _scene(table, most_spheres)
+            return Document(parse_lesson(table, text, path.parent, most_spheres), path, is_built_in)
+        scene = shown_scene(table, most_spheres)
     typed = None if is_built_in else TypedScene(text, np.arange(1, len(scene.spheres) + 1))
     return Document(scene, path, is_built_in, typed=typed)
 
@@ -195,39 +215,3 @@ def check_file(path: Path, options: RecordingOptions, progress: Callable[[float]
     recording = read_recording(path, options.mass, options.radius, lambda share: progress(0.7 * share))
     with naming(path):
         return Checked(recording, audit_recording(recording, options.known), options)
-
-
-def _scene(table: dict[str, Any], most_spheres: int) -> Scene:
-    scene = parse_scene(table, most_spheres)
-    _check_frame(View().overlaid(scene.view), scene)
-    return scene
-
-
-def _check_frame(view: View, scene: Scene) -> None:
-    if isinstance(view.frame, int) and view.frame > len(scene.spheres):
-        raise InputError("view: frame: " + _("there is no sphere {number}; ids count from 1").format(number=view.frame))
-
-
-def _lesson(content: dict[str, Any], folder: Path, most_spheres: int) -> Lesson:
-    table, steps = Table(content, ("format", "title", "note", "step")), []
-    if not 1 <= len(table.entries("step")) <= _MOST_STEPS:
-        raise InputError(_("step: a lesson has from 1 to {limit} steps").format(limit=_MOST_STEPS))
-    # A lesson's captions quote its scenes' numbers, so one of format 1 gets the scenes as they were then.
-    known = built_in("scenes") | (built_in("format-1") if table.whole("format", 1) == 1 else {})
-    scenes: dict[Path, Scene] = {}
-    for number, entry in enumerate(table.entries("step"), 1):
-        with naming(_("step {number}").format(number=number)):
-            step = Table(entry, ("scene", "caption", "restitution", "view"))
-            step.need("scene")
-            name = step.text("scene")
-            path = folder / name if "." in name or "/" in name else find(name, known)
-            if path not in scenes:
-                scene_table = read_toml(path, most_spheres)
-                with naming(path):
-                    scenes[path] = _scene(scene_table, most_spheres)
-            scene = scenes[path]
-            view = View().overlaid(scene.view).overlaid(step.get("view", {}))
-            _check_frame(view, scene)
-            e = validation.fraction(step.amount("restitution", "", scene.restitution), "restitution")
-            steps.append(LessonStep(step.text("caption"), replace(scene, restitution=e, view=view.differences())))
-    return Lesson(table.text("title"), table.text("note"), steps)

@@ -44,6 +44,8 @@ class Experiments:
     measured_as_saved: dict[Path, Measurement] = field(default_factory=dict)
     guesses: dict[int, Array] = field(default_factory=dict)  # lab velocities after the hit, by id
     revealed: bool = False
+    answer_wanted: bool = False  # of a lesson's step
+    answer_shown: bool = False
     first_hit: Collision | None = None  # between spheres, since the set-up
     _first_serial: int = 0  # of that hit, or of the next contact to look at
     _in_table: Collision | None = None  # this run's latest trial

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.state.documents import Document, Projection, SetUp
+from app.state.draft import Draft
 from app.state.experiments import Experiments
 from app.state.played_back import Filmed
 from app.state.player import Player
@@ -36,7 +37,7 @@ class Lab:
     own_caption: str | None  # typed over the document's
 
     def __init__(self, document: Document) -> None:
-        self.undo, self.experiments = Undo(self), Experiments()
+        self.undo, self.experiments, self.draft = Undo(self), Experiments(), Draft()
         self._load(document)
 
     @property
@@ -122,6 +123,11 @@ class Lab:
         return self.view.predict and not self.experiments.revealed
 
     @property
+    def asking(self) -> bool:
+        """Whether a lesson's step has an answer that is still hidden."""
+        return bool(self.document.answer) and not self.experiments.answer_shown
+
+    @property
     def unsaved(self) -> bool:
         return self.revision is not self.document.revision
 
@@ -153,6 +159,7 @@ class Lab:
         """Start on something new, which the camera and the arrows must be fitted to."""
         self.framing = source.framing() if isinstance(source, Filmed) else Framing.of(source.moment(), self.view.speed)
         self.experiments.guesses.clear()
+        self.experiments.answer_wanted = self.experiments.answer_shown = False
         self._begin(source, [])
         self.note_measurement()
 
@@ -243,3 +250,7 @@ class Lab:
         self.player.tick(seconds, self.view.speed, budget)
         if self.editable:
             self.experiments.watch(self.live, self.document)
+        if self.experiments.answer_wanted and self.asking and not self.player.busy:
+            self.experiments.answer_shown = True
+            if self.view.tab == "collision" and self.player.picked is None:  # the answer speaks of the card
+                self.player.picked = next(iter(self.player.listed(hits_only=True).tolist()), None)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.state.documents import MOST_SPHERES_SHOWN, Document, Lesson, Projection, SetUp
+from app.state.documents import MOST_SPHERES_SHOWN, Document, Projection, SetUp
 from app.state.lab import Lab
+from app.state.lessons import Lesson
 from app.state.played_back import Recorded
 from app.state.saving import set_up_of, worth_keeping
 from app.text import numbers, words

@@ -29,6 +29,7 @@ class Player:
         self.after = True  # at the picked hit, whether the numbers are those from just after it
         self.found_nothing = self._turned = False
         self._goal: float | None = None
+        self._until = source.end  # playing pauses there
         self._hunting_from: tuple[int, float] | None = None
         self._moment = (source.stamp, source.moment())
         self._at_hit: tuple[object, Moment, list[Collision]] | None = None
@@ -131,8 +132,8 @@ class Player:
         log = self.source.log
         return log.select(log.serial_at(self.source.earliest), log.end, self.sphere, hits_only)
 
-    def play(self, playing: bool) -> None:
-        self.playing, self.pace = playing, 1.0
+    def play(self, playing: bool, until: float | None = None) -> None:
+        self.playing, self.pace, self._until = playing, 1.0, min(until or math.inf, self.source.end)
         self._goal = self._hunting_from = None
         if playing and self.source.time >= self.source.end:
             self.source.seek(self.source.earliest)
@@ -190,10 +191,10 @@ class Player:
         source, deadline = self.source, clock.perf_counter() + budget
         if self.playing:
             start, wanted = source.time, seconds * speed * self.time_unit
-            self._advance(min(start + wanted, source.end), deadline, self._first_to_pause_at(deadline))
+            self._advance(max(min(start + wanted, self._until), start), deadline, self._first_to_pause_at(deadline))
             if self.playing and wanted > 0:
                 self.pace += 0.1 * ((source.time - start) / wanted - self.pace)
-                self.playing = source.time < source.end
+                self.playing = source.time < self._until
         elif self._hunting_from and self._goal is not None:
             first, start = self._hunting_from
             if self._advance(self._goal, deadline, first) and self._hunting_from:

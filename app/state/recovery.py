@@ -1,7 +1,7 @@
 """Keeping unsaved work on disk, so that the launch after a crash can offer it.
 
-A window's copy is one JSON file, with the text of each unsaved scene and the table of trials. The
-window claims a lock file beside it, so that another window does not take it for a crash's.
+A window's copy is one JSON file, with the text of each unsaved scene, the draft lesson and the table of trials.
+The window claims a lock file beside it, so that another window does not take it for a crash's.
 """
 
 import hashlib
@@ -16,9 +16,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from app.state.documents import Document, Lesson, LessonStep, SetUp, open_document
+from app.state.documents import MOST_SPHERES_SHOWN, Document, SetUp, open_document
+from app.state.draft import Draft
 from app.state.experiments import Trial
 from app.state.lab import Lab
+from app.state.lessons import Lesson, LessonStep, lesson_text, parse_lesson
 from app.state.resources import home
 from app.state.saving import worth_keeping
 from app.state.view import View
@@ -44,6 +46,7 @@ class Work:
     step: int
     scenes: dict[int, SetUp]  # by the step of a lesson; a lone scene is step 0
     trials: list[Trial]
+    draft: Lesson | None = None  # that was being written
 
     @classmethod
     def of(cls, lab: Lab) -> "Work":
@@ -53,16 +56,27 @@ class Work:
             scenes[document.step] = _as_reopened(worth_keeping(lab), document)
         origin = "" if document.is_new else str(document.path.absolute())
         trials = list(experiments.trials) if experiments.unsaved else []
-        return cls(document.title, origin, _digest(document), document.step, scenes, trials)
+        return cls(
+            document.title,
+            origin,
+            _digest(document),
+            document.step,
+            scenes,
+            trials,
+            lab.draft.lesson if lab.draft.unsaved else None,
+        )
 
     def as_json(self) -> str:
         scenes = [
             {"step": step, "ids": each.ids.tolist(), "text": scene_text(each.scene)}
             for step, each in self.scenes.items()
         ]
-        return json.dumps(
-            {"format": _FORMAT} | vars(self) | {"scenes": scenes, "trials": list(map(asdict, self.trials))}
-        )
+        written = {
+            "scenes": scenes,
+            "trials": list(map(asdict, self.trials)),
+            "draft": self.draft and lesson_text(self.draft),
+        }
+        return json.dumps({"format": _FORMAT} | vars(self) | written)
 
     @classmethod
     def read(cls, path: Path) -> "Work | None":
@@ -75,11 +89,15 @@ class Work:
             saved = json.loads(text)
             if saved.pop("format") == _FORMAT:
                 scenes = {int(each["step"]): _read_scene(each) for each in saved["scenes"]}
+                if text := saved.get("draft"):
+                    saved["draft"] = parse_lesson(parse_toml(text), text, path.parent, MOST_SPHERES_SHOWN)
                 return cls(**saved | {"scenes": scenes, "trials": list(map(_read_trial, saved["trials"]))})
         return None
 
     def restore(self, lab: Lab) -> None:
         lab.experiments.trials.extend(self.trials)
+        if self.draft:
+            lab.draft = Draft(self.draft)
         if self.scenes:
             document, scenes = self._document()
             set_up = scenes.pop(document.step, None)
@@ -155,8 +173,8 @@ class Recovery:
 
     def keep(self, lab: Lab, at_once: bool = False) -> None:
         trials = len(lab.experiments.trials) * lab.experiments.unsaved
-        state = (lab.unsaved and lab.revision, lab.document, trials)
-        if not (lab.unsaved or lab.document.changed_steps or trials):
+        state = (lab.unsaved and lab.revision, lab.document, trials, lab.draft.unsaved and lab.draft.lesson)
+        if not (lab.unsaved or lab.document.changed_steps or trials or lab.draft.unsaved):
             self.discard()
         elif state != self._kept and (at_once or time.monotonic() >= self._not_before):
             self.wait()

@@ -4,10 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from app.state.documents import Document, Lesson, SetUp
+from app.state.documents import Document, SetUp
 from app.state.lab import Lab
+from app.state.lessons import Lesson
 from app.state.view import View
 from physics import InputError, Scene, edits
 from physics.scenes.scene_file import scene_text
@@ -29,10 +28,7 @@ def set_up_of(lab: Lab, from_start: bool = False, pages: bool = True) -> SetUp:
     else:
         title, note, settings = "", "", view.differences()
     scene, note = Scene.of(world), note if lab.own_caption is None else lab.own_caption
-    if scene.spheres.names is not None:
-        names = np.array([lab.document.name_shown(name) for name in scene.spheres.names], object)
-        scene = replace(scene, spheres=replace(scene.spheres, names=names))
-    return SetUp(replace(scene, title=title, note=note, view=settings), world.ids)
+    return SetUp(replace(lab.document.as_shown(scene), title=title, note=note, view=settings), world.ids)
 
 
 def worth_keeping(lab: Lab) -> SetUp:
@@ -41,6 +37,25 @@ def worth_keeping(lab: Lab) -> SetUp:
         with suppress(InputError):
             return set_up_of(lab, from_start=True)
     return set_up_of(lab)
+
+
+def as_in_a_file(set_up: SetUp) -> Scene:
+    """Its view names spheres by counting from 1."""
+    return replace(set_up.scene, view=renumbered_view(set_up.scene.view, set_up.ids))
+
+
+def lesson_of(lab: Lab) -> Lesson:
+    """The open lesson with all unsaved changes in it, or the open scene as a lesson of one step."""
+    document, lesson = lab.document, lab.document.lesson_as_shown()
+    if not isinstance(document.content, Lesson):
+        return lesson.with_step(0, question=lab.caption, scene=as_in_a_file(worth_keeping(lab)))
+    for step, set_up in (
+        dict(document.changed_steps) | ({document.step: worth_keeping(lab)} if lab.unsaved else {})
+    ).items():
+        lesson = lesson.with_step(
+            step, question=set_up.scene.note or lesson.steps[step].question, scene=as_in_a_file(set_up)
+        )
+    return lesson
 
 
 def was_steered(lab: Lab) -> bool:
@@ -71,9 +86,7 @@ def file_for(document: Document, set_up: SetUp, write_fills_out: bool) -> TypedS
     """A person's own file with only the changes made to it, or else a new one. May raise FillChanged."""
     if document.typed:
         return updated(document.typed, set_up.scene, set_up.ids, write_fills_out)
-    return TypedScene(
-        scene_text(replace(set_up.scene, view=renumbered_view(set_up.scene.view, set_up.ids))), set_up.ids
-    )
+    return TypedScene(scene_text(as_in_a_file(set_up)), set_up.ids)
 
 
 def note_saved(lab: Lab, path: Path, set_up: SetUp, file: TypedScene, whole: bool) -> None:

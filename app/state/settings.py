@@ -2,7 +2,8 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 from app.state.resources import home
 from app.text import language
@@ -11,6 +12,7 @@ from physics.support.files import replacing
 from physics.support.messages import InputError
 
 TEXT_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75)
+_MOST_RECENT = 10
 
 
 @dataclass
@@ -21,6 +23,10 @@ class Settings:
     sound: bool = False
     panel: bool = True
     folder: str = ""  # where a file was last opened or saved
+    recent: list[str] = field(default_factory=list)  # a person's own scenes and lessons, the latest first
+
+    def remember(self, path: Path) -> None:
+        self.recent = list(dict.fromkeys([str(path.absolute()), *self.recent]))[:_MOST_RECENT]
 
     @classmethod
     def load(cls) -> "Settings":
@@ -33,6 +39,7 @@ class Settings:
                 value = saved.get(key) if isinstance(saved, dict) else None
                 if type(value) is type(default) and value in choices.get(key, [value]):
                     setattr(settings, key, value)
+        settings.recent = [each for each in settings.recent if isinstance(each, str)][:_MOST_RECENT]
         return settings
 
     def save(self) -> None:

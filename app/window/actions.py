@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 import pygame
 
-from app.dialogs import opening, saving
+from app.dialogs import lesson_editor, opening, saving
 from app.dialogs.crowd import draw_crowd_dialog
 from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
-from app.state import furnishing, operations, problems
-from app.state.documents import Lesson
+from app.state import furnishing, operations, problems, revealing
+from app.state.lessons import Lesson
 from app.state.played_back import Filmed
 from app.state.settings import TEXT_SIZES
 from app.text import working
@@ -87,6 +87,14 @@ def _turn_lesson(step: int, shell: Shell) -> None:
         shell.tell(_("Your changes stay with that step."))
     if shell.lab.view.tab in ("graphs", "collision"):  # the caption speaks of it
         shell.settings.panel = shell.graph_presented = True
+
+
+def _answer_or_turn(shell: Shell) -> None:
+    """One button of a presenter's remote goes through a whole lesson."""
+    if shell.lab.asking:
+        revealing.reveal(shell.lab)
+    else:
+        _turn_lesson(1, shell)
 
 
 def _reset(shell: Shell) -> None:
@@ -172,10 +180,11 @@ def _keys(*codes: int, command: bool = False, shift: bool = False) -> tuple[Key,
 _STEP, _SELECT = N_("Step back, forward"), N_("Select the previous, next sphere")
 _ZOOM, _TEXT = N_("Zoom in, out"), N_("Larger, smaller text")
 _HITS, _LESSON = N_("Next, previous hit"), N_("Next, previous step of a lesson")
+_WRITE = N_("Add a step to a lesson; edit the lesson")
 _CARD = N_("Next, previous step of the card")
 
 ACTIONS = {
-    "play": Action(N_("Play or pause"), lambda s: s.lab.player.play(not s.lab.player.playing), _keys(pygame.K_SPACE)),
+    "play": Action(N_("Play or pause"), lambda s: revealing.play_or_pause(s.lab), _keys(pygame.K_SPACE)),
     "step_back": Action(
         N_("Step back"),
         lambda s: s.lab.player.step(-1, s.lab.view.speed),
@@ -216,7 +225,9 @@ ACTIONS = {
         _keys(pygame.K_p),
         _is_live,
     ),
-    "next_step": Action(N_("Next step"), partial(_turn_lesson, 1), _keys(pygame.K_PAGEDOWN), _in_lesson, row=_LESSON),
+    "next_step": Action(N_("Next step"), _answer_or_turn, _keys(pygame.K_PAGEDOWN), _in_lesson, row=_LESSON),
+    "skip_step": Action(N_("Next step"), partial(_turn_lesson, 1), (), _in_lesson),
+    "answer": Action(N_("Run it, and show the answer"), lambda s: revealing.reveal(s.lab), (), lambda s: s.lab.asking),
     "previous_step": Action(
         N_("Previous step"),
         partial(_turn_lesson, -1),
@@ -240,6 +251,14 @@ ACTIONS = {
         lambda s: furnishing.add_piston(s.lab),
         (),
         lambda s: _is_live(s) and not of_kind(Piston, s.lab.moment.parts.values()),
+    ),
+    "add.step": Action(N_("This set-up to a lesson…"), lesson_editor.add_step, _keys(pygame.K_l), _is_live, row=_WRITE),
+    "edit_lesson": Action(
+        N_("Edit the lesson…"),
+        lesson_editor.edit,
+        _keys(pygame.K_l, shift=True),
+        lambda s: _in_lesson(s) or s.lab.draft.lesson.steps,
+        row=_WRITE,
     ),
     "meet": Action(
         N_("Make them meet"), lambda s: problems.make_them_meet(s.lab, tuple(s.offset)), _keys(pygame.K_m), _is_live
@@ -298,7 +317,7 @@ ACTIONS = {
         N_("Blank scene"), lambda s: opening.open_named(s, built_in("scenes")["blank"]), _keys(pygame.K_n, command=True)
     ),
     "open": Action(N_("Open"), opening.choose_and_open, _keys(pygame.K_o, command=True)),
-    "save": Action(N_("Save"), saving.save, _keys(pygame.K_s, command=True), _is_live),
+    "save": Action(N_("Save"), saving.save_what_is_open, _keys(pygame.K_s, command=True), _is_live),
     "save_as": Action(
         N_("Save the scene as…"),
         partial(saving.save, choosing=True),

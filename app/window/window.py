@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import pygame
 
@@ -42,6 +43,7 @@ class Window:
         self._saved_settings, self._full_screen = replace(settings), False
         self._clicker, self._cursor = Clicker(), pygame.SYSTEM_CURSOR_ARROW
         self._keys_down: set[int] = set()
+        self._remembered: Path | None = None
         self._modifiers = 0
         self._stale = True
         self.draw()
@@ -140,6 +142,9 @@ class Window:
 
     def draw(self) -> None:
         shell, settings = self.shell, self.shell.settings
+        if (document := shell.lab.document).path != self._remembered and document.is_own_file:
+            settings.remember(document.path)
+        self._remembered = document.path if document.is_own_file else None
         if settings != self._saved_settings:
             self._saved_settings = replace(settings)
             settings.save()

@@ -16,10 +16,12 @@ class FileKind(Enum):
     # A file is of the first kind whose pattern it holds.
     PICTURE = (N_("a picture"), (".png",), rb"\A\x89PNG")
     CLIP = (N_("a clip"), (".gif", ".mp4"), rb"\A(GIF8|....ftyp)")
+    PAGE = (N_("a page made by Carom"), (), rb'\A<!doctype html>[^!]*<meta name="generator" content="Carom">')
     OWN_DATA = (N_("Carom’s own data"), (".json",), rb'\A\{\s*"(language|format)"')
     LESSON = (N_("a lesson"), (), rb"""^[ \t]*(\[+[ \t"']*step[ \t"']*[].]|step[ \t]*=[ \t]*[\[{])""")
     SCENE = (N_("a scene"), (".toml",), rb"""^[ \t]*(\[+[ \t"']*(sphere|fill)[ \t"']*]|dimensions[ \t]*=)""")
     COLLISIONS = (N_("a table of collisions"), (".csv", ".tsv", ".txt"), rb"\At\Wkind\Wfirst\W")
+    ANSWERS = (N_("a table of answers"), (), rb"\Acopy\Wt\Wkind\W")
     TRIALS = (N_("a table of trials"), (".csv",), rb"\Atrial\Wscene\W")
     MEASURED = (N_("a table of measured hits"), (), rb"\Afile\Wrun\Wfirst\W")
     SWEEP = (N_("a sweep’s table"), (".csv",), rb"\A\w+\Wv1_after\Wv2_after\W")

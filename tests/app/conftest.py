@@ -5,9 +5,13 @@ import pytest
 from tests.support.driver import Driver
 
 
-@pytest.fixture
-def open_window(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def open_window(monkeypatch):
     monkeypatch.setattr("app.exports.region._region", lambda: os.environ.get("TEST_REGION", "en_US"))
     drivers = []
 

@@ -1,6 +1,7 @@
-"""Each lesson is walked through in the window, with PageDown, and held to its numbers."""
+"""Each lesson is walked through in the window, with PageDown, and every number in it is held to the engine."""
 
 import math
+import re
 
 import numpy as np
 import pygame
@@ -10,64 +11,139 @@ from numpy.testing import assert_allclose
 from app.stage.handles import handles
 from app.state.documents import open_document
 from physics import InputError
+from physics.inside import inside
 from physics.observables import maxwell
 from physics.scenes.scene_file import built_in
 from physics.scenes.sweep import Shot, sweep
+from tests.support import catalogue
+
+# For each step: what each number in its question and its answer is, in order. The names are those of `facts`.
+NUMBERS = {
+    "momentum": [
+        "m1, u1, m2, u2, m1*u1, m2*u2",
+        "v1, v2, m2*v2, m1*v1 + m2*v2",
+        "e, v1, v2, m1*v1 + m2*v2",
+        "e, m1*v1 + m2*v2, m1 + m2, v1",
+    ],
+    "energy": [
+        "m1/k, u1, m1*u1**2/2/k, m2/k, e, m1*v1**2/2/k, m2*v2**2/2/k",
+        "e, energy/k, lost/k",
+        "e, lost/k, v1, energy/k",
+        "u1, u2, lost/k",
+    ],
+    "impulse": ["m1, u1, m2, u2, e, -v1, v2, m1*v1 + m2*v2", "J,", "70, u1 - v1, v2 - u2, 70*(u1 - v1), 70*(v2 - u2)"],
+    "right-angle": ["u1, angle, speed2, speed1", "e, angle", "angle,", "angle,"],
+    "centre-of-mass": [
+        "m1, u1, m2, centre",
+        "u1 - centre, u2 - centre, e, v1 - centre, v2 - centre",
+        "e, v1 - centre, v2 - centre",
+        "e, centre, v1, v2",
+    ],
+    "maxwell": ["u1, speed1, speed2", "count, start_speed", "m2/m1, start_speed, light_over_heavy", "e,"],
+    "pushing-apart": [
+        "m1, m2, v1, v2, m2*v2",
+        "-lost, m1*v1**2/2, m2*v2**2/2",
+        "m1, m2, v2, -v1, m1*v1**2/2/k, m2*v2**2/2/k",
+        "",
+    ],
+    "force-and-time": [
+        "m1, u1, contact, force/k, J",
+        "other_contact, other_force/k, other_contact/contact",
+        "e, contact, J, force/k",
+    ],
+    "pendulum": ["m1*k, u1, m2, v2, m1*u1, m1 + m2", "m1*u1**2/2, lost, m1*u1**2/2 - lost, peak", "peak,"],
+    "pressure": [
+        "m1, u1, box - 2*r1, right_wall, J",
+        "right_wall/0.4, right_wall",
+        "math.floor(compression), heating",
+        "heating,",
+    ],
+}
+# What the words claim, beside their numbers
+CLAIMS = {
+    ("momentum", 0): "v1 < 0 < v2 and abs(m1*v1 + m2*v2) < 1e-12",
+    ("energy", 0): "abs(lost) < 1e-9",
+    ("energy", 3): "energy < 1e-9",
+    ("maxwell", 1): "abs(mean_speed/400 - math.sqrt(math.pi)/2) < 0.03 and abs(heating - 1) < 1e-9",
+    ("maxwell", 3): "heating < 0.2",
+    ("pushing-apart", 3): "abs(centre - 4.5) < 1e-9",
+}
 
 
-def walk(window, seconds=2.0):
-    """Yield the lab after each step of a lesson has run."""
-    for _ in window.lab.document.content.steps:
-        window.lab.player.go_to(seconds)
+def numbers_in(text, mark="."):
+    text = re.sub(r"(?<=\d) (?=\d{3})|²/2g?", "", text).replace("−", "-")
+    return re.findall(r"-?\d+(?:\.\d+)?", re.sub(rf"(?<=\d)[{mark}](?=\d)", ".", text))
+
+
+def facts(lab):
+    world, start, view = lab.world, lab.world.start, lab.view
+    speeds, hits = np.linalg.norm(world.velocities, axis=1), [lab.live.hit(n) for n in lab.player.listed(True)[:20]]
+    heating = world.kinetic_energy / (start.masses @ (start.velocities**2).sum(axis=1) / 2 or 1)
+    found = {"k": 1000, "math": math, "e": world.restitution, "m1": world.masses[0], "m2": world.masses[-1]}
+    found |= {"heating": heating, "energy": world.kinetic_energy, "centre": lab.moment.centre.velocity[0]}
+    if len(world) > 2:
+        light, before, now = (
+            world.masses == world.masses[0],
+            lab.live.looking_back(world.time - 4).world.moment(),
+            lab.moment,
+        )
+        found |= {"count": len(world), "start_speed": np.linalg.norm(start.velocities[0]), "mean_speed": speeds.mean()}
+        found["light_over_heavy"] = speeds[light].mean() / speeds[~light].mean() if not light.all() else None
+        if world.parts:  # the piston has stopped by then
+            ideal = start.masses @ (start.velocities**2).sum(axis=1) / world.dimensions / math.prod(world.box)
+            walls = 2 * np.ptp(now.chamber, axis=0).sum()
+            found["compression"] = (now.wall_impulse - before.wall_impulse) / 4 / walls / ideal
+        return found
+    hit = hits[0]
+    found |= {"u1": hit.v1[0], "u2": hit.v2[0], "v1": hit.v1_after[0], "v2": hit.v2_after[0], "e": hit.e, "r1": hit.r1}
+    found |= {"speed1": speeds[0], "speed2": speeds[-1], "angle": hit.parting_angle, "J": hit.impulse}
+    found |= {"lost": hit.energy_lost, "box": (world.box or [0])[0]}
+    found["right_wall"] = sum(each.impulse for each in hits if each.wall == "right") / world.time
+    for name, time in (("", view.contact_time), ("other_", view.other_contact_time)):
+        found |= {name + "contact": time, name + "force": inside(hit, time).mean_force} if time else {}
+    swinging, found["peak"] = lab.live.set_up(), 0.0
+    for _look in range(600 * bool(world.parts and world.stick)):
+        swinging.advance(0.001)
+        found["peak"] = max(found["peak"], swinging.positions[1, 1])
+    return found
+
+
+@pytest.mark.parametrize("name", built_in("lessons"))
+def test_a_lesson_asks_first_and_its_numbers_are_the_engines(open_window, name):
+    window = open_window(name)
+    window.window.budget, steps = 5, window.lab.document.content.steps
+    assert steps[-1].question.startswith("For the class")
+    for index, (step, expected) in enumerate(zip(steps, NUMBERS[name], strict=True)):
+        first_words = " ".join(step.answer.split()[:3])
+        assert window.lab.document.step == index and not any(t.startswith(first_words) for t in window.texts())
+        for _press in range(2):  # the second goes straight to the pause
+            window.key(pygame.K_PAGEDOWN)
         window.settle()
-        yield window.lab
+        assert any(text.startswith(first_words) for text in window.texts()) and not window.shell.stage.has_strays
+        known = facts(window.lab)
+        for text, value in zip(numbers_in(f"{step.question} {step.answer}"), eval(f"[{expected}]", known), strict=True):
+            assert round(value, len(text.partition(".")[2])) == float(text), (index, text, value)
+        assert eval(CLAIMS.get((name, index), "True"), known)
         window.key(pygame.K_PAGEDOWN)
 
 
-def test_momentum_in_1d(open_window):
-    outcomes = [lab.world.velocities.ravel() for lab in walk(open_window("momentum"))]
-    assert_allclose(outcomes, [[-1.25, 0.25], [-1.25, 0.25], [-0.125, -0.125]])
+def test_the_russian_lessons_have_the_same_numbers():
+    russian = catalogue.read("ru")
+    for path in built_in("lessons").values():
+        for text in (text for step in open_document(path).content.steps for text in (step.question, step.answer)):
+            assert sorted(numbers_in(russian[text].string, ",")) == sorted(numbers_in(text))
 
 
-def test_where_energy_goes(open_window):
-    window = open_window("energy")
-    assert [lab.moment.lost for lab in walk(window)] == pytest.approx([0, 1.125, 1.5, 1.125])
-    result = sweep(Shot.between(window.lab.world.start, 0.5, False), "e")
-    for rows in (result.simulated, result.theory):
-        assert_allclose(rows[:, 3], 1.5 * (1 - rows[:, 0] ** 2), atol=1e-12)
-
-
-def test_truck_and_car(open_window):
-    for lab in walk(open_window("impulse")):
-        assert lab.experiments.first_hit.impulse == pytest.approx(38571, abs=0.5)
-        assert_allclose(lab.world.velocities.ravel() - [10, -20], [-12.86, 32.14], atol=5e-3)
-
-
-def test_the_glancing_hit(open_window):
-    found = [
-        (lab.moment.dimensions, round(lab.experiments.first_hit.parting_angle, 1))
-        for lab in walk(open_window("right-angle"))
-    ]
-    assert found == [(2, 90), (2, 90), (2, 66.6), (3, 90), (3, 66.6)]
-
-
-def test_the_centre_of_mass_frame(open_window):
-    seen = []
-    for lab in walk(open_window("centre-of-mass")):
-        excerpt = lab.player.trace.excerpt(0, 2, [1], lab.view.frame, lab.moment.dimensions)
-        seen.append(excerpt.spheres[1].velocities[[0, -1], 0])
-        assert_allclose(lab.moment.momentum_in(lab.frame), -0.25 * (lab.view.frame == "lab"), atol=1e-12)
-    assert_allclose(seen[:3], [[1, -1.25], [1.125, -1.125], [1.125, -0.5625]])
-
-
-def test_from_two_spheres_to_a_gas(open_window):
-    steps = walk(open_window("maxwell"), 25)
-    next(steps)
-    speeds = np.linalg.norm(next(steps).world.velocities, axis=1)
-    assert speeds.mean() == pytest.approx(math.sqrt(math.pi) / 2, rel=0.03)  # from 1
-    squares = (next(steps).world.velocities ** 2).sum(axis=1)
-    assert math.sqrt(squares[:400].mean() / squares[400:].mean()) == pytest.approx(2, rel=0.1)
-    assert next(steps).world.kinetic_energy < 0.2 * 2.5
+def test_revealing_plays_the_run_and_pauses_with_the_bodies_in_view(open_window):
+    window = open_window("impulse")
+    window.click("answer")
+    while window.lab.player.playing:
+        assert window.lab.asking
+        window.frames()
+    assert not window.lab.asking and window.lab.experiments.first_hit.time < window.lab.source.time
+    assert all(window.shell.stage.camera.viewport.collidepoint(window.on_stage(x)) for x in window.lab.world.positions)
+    window.type("mass.1", "2000")
+    assert any(text.startswith("Before your changes:") for text in window.texts())
 
 
 @pytest.mark.parametrize(
@@ -87,8 +163,8 @@ def test_simulated_sweeps_lie_on_the_theory(variable, stick):
 
 
 def test_predicting_hides_the_outcome_until_the_reveal(open_window):
-    window = open_window("right-angle")
-    window.click("tab.collision")
+    window = open_window("glancing")
+    window.click("predict", "tab.collision")
     assert window.lab.guessing and not window.ui.find("page.hits")
     tip = window.on_stage(handles(window.lab, window.shell.stage.camera)[1].tip)
     window.drag(tip, window.on_stage([0.85, 0.25]))

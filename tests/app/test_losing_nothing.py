@@ -151,14 +151,14 @@ def test_a_file_that_changed_meanwhile_is_replaced_only_on_request(typed):
 def test_a_lesson_is_never_replaced_by_a_scene(typed):
     window = typed(LESSON, "monday.toml")
     window.type("e", "0.5")
-    save(window)
+    window.click("export", "export.scene")
     assert window.ui.editor.text == "monday-1.toml"
     window.type("files.name", "monday.toml")
     assert not window.ui.find("dialog.replace") and "is a lesson" in " ".join(window.texts())
     window.click("dialog.ok")
     window.type("files.name", "step")
     assert on_disk("monday.toml") == LESSON and load_scene("step.toml").restitution == 0.5
-    assert window.ui.find("next_step") and not window.lab.unsaved
+    assert window.ui.find("skip_step") and not window.lab.unsaved
 
 
 @pytest.mark.parametrize(
@@ -186,10 +186,9 @@ def test_closing_asks_about_the_trials_and_every_changed_step(open_window):
     window = open_window("momentum")
     window.type("e", "0.25")
     window.play(2)
-    window.key(pygame.K_PAGEDOWN)
-    window.click("tab.spheres")
+    window.click("skip_step", "tab.spheres")
     window.type("mass.1", "9")
-    window.key(pygame.K_PAGEDOWN)
+    window.click("skip_step")
     window.send(pygame.QUIT)
     assert "steps 1, 2" in (asked := " ".join(window.texts())) and "trials, with 1 row" in asked
     window.click("dialog.save", "dialog.ok", "dialog.ok")
@@ -203,7 +202,7 @@ def test_a_crash_keeps_the_trials_and_every_changed_step(open_window):
     crashed = open_window("momentum")
     crashed.type("e", "0.25")
     crashed.play(2)
-    crashed.key(pygame.K_PAGEDOWN)
+    crashed.click("skip_step")
     window = after_a_crash(open_window, crashed)
     assert window.lab.experiments.trials == crashed.lab.experiments.trials != []
     assert window.lab.document.step == 1

@@ -23,10 +23,10 @@ def bars(window):
     return dict(zip(rest[1::2], rest[::2], strict=True))
 
 
-def test_the_momenta_of_lesson_1_add_up(open_window):
-    window = open_window("momentum")
-    window.key(pygame.K_PAGEDOWN)
-    window.key(pygame.K_PAGEDOWN)
+def test_the_momenta_on_the_stage_add_up(open_window):
+    window = open_window("light-and-heavy")
+    window.type("e", "0")
+    window.lab.view.labels = True
     window.play(2)
     assert {"p = −0.06250 kg·m/s", "p = −0.1875 kg·m/s", "−0.2500 kg·m/s"} <= set(window.texts())
 
@@ -92,8 +92,8 @@ def test_an_ambiguous_comma_is_refused_with_both_readings(open_window, capsys):
 
 
 def test_at_a_hit_all_numbers_are_from_one_side_and_say_which(open_window):
-    window = open_window("energy")
-    window.key(pygame.K_PAGEDOWN)
+    window = open_window("lost-energy")
+    window.lab.view.labels = True
     window.key(pygame.K_n)
     assert {"Energy after, J", "Kinetic energy after", "0.8750 J", "v after = −0.2500 m/s"} <= set(window.texts())
     assert bars(window) == {"1": "0.03125", "2": "0.84375", "lost": "1.125", "total": "2.000"}

@@ -26,7 +26,7 @@ def test_scenes():
 
 def test_a_lesson():
     steps = open_document(FILES / "lesson.toml").content.steps
-    assert [step.scene.restitution for step in steps] == [1, 0.5, 0, 0.5] and "1.125 J" in steps[1].caption
+    assert [step.scene.restitution for step in steps] == [1, 0.5, 0, 0.5] and "1.125 J" in steps[1].question
 
 
 @pytest.mark.parametrize("name", ["trajectory.csv", "head-on-trajectory.csv"])

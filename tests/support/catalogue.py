@@ -21,9 +21,11 @@ def template():
                 catalogue.add(message, context=context)
     for path in sorted([*ROOT.glob("assets/scenes/*.toml"), *ROOT.glob("assets/lessons/*.toml")]):
         content = tomllib.loads(path.read_text("utf-8"))
-        for text in (content["title"], content["note"], *(s["caption"] for s in content.get("step", []))):
+        steps = content.get("step", [])
+        for text in (content["title"], content["note"], *(s[key] for s in steps for key in ("question", "answer"))):
             catalogue.add(text)
-        for sphere in content.get("sphere", []):
+        scenes = [content, *(step["scene"] for step in steps if isinstance(step.get("scene"), dict))]
+        for sphere in (each for scene in scenes for each in scene.get("sphere", [])):
             if "name" in sphere:
                 catalogue.add(sphere["name"], context="body")
     return catalogue

@@ -1,10 +1,12 @@
 """Makes the pictures in docs/images from the real window: python -m tests.support.pictures"""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 import pygame
+from playwright.sync_api import sync_playwright
 
 from app.cli.main import main
 from app.stage.handles import handles
@@ -43,19 +45,19 @@ def card_3d():
 
 def predict():
     window = Driver("right-angle")
-    for sphere, place in ((0, [-1.1, -0.3]), (1, [0.6, 0.3])):
+    for sphere, place in ((0, [-0.19, -0.06]), (1, [0.09, 0.015])):
         tip = handles(window.lab, window.shell.stage.camera)[sphere].tip
         window.drag(window.on_stage(tip), window.on_stage(place))
     window.lab.view.preview = False
+    window.key(pygame.K_PAGEDOWN)
     window.play(2.6)
     return window
 
 
 def maxwell():
     window = Driver("maxwell")
-    window.key(pygame.K_PAGEDOWN)
-    window.key(pygame.K_PAGEDOWN)
-    window.play(15)
+    window.click("skip_step", "skip_step", "answer", "answer")
+    window.settle()
     return window
 
 
@@ -77,6 +79,28 @@ def measured():
     return window
 
 
+def editor():
+    window = Driver("energy")
+    window.key(pygame.K_l, pygame.KMOD_SHIFT)
+    window.frames(5)
+    return window
+
+
+def page(folder):
+    main(["render", "right-angle", "-o", path := str(Path(folder, "page.html"))])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        tab = browser.new_page(viewport={"width": 1280, "height": 720})
+        tab.goto(Path(path).as_uri())
+        for field, guess in enumerate(["0.25", "-0.43", "1", "0"]):
+            tab.fill(f"fieldset input >> nth={field}", guess)
+        tab.click("#check")
+        tab.press("#time", "End")
+        tab.screenshot(path=FOLDER / "page.png")
+
+
 def fault():
     window = Driver("swapped-masses")
     window.click("hit.1")
@@ -87,9 +111,10 @@ def fault():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"SDL_VIDEODRIVER": "dummy", "CAROM_HOME": home, "LANGUAGE": "en"}
-        for scene in (card, table, galton, card_3d, predict, maxwell, broadphase, measured, fault):
+        for scene in (card, table, galton, card_3d, predict, maxwell, broadphase, measured, editor, fault):
             driver = scene()
             driver.screenshot(FOLDER / f"{scene.__name__.replace('_', '-')}.png")
             driver.close()
+        page(home)
         clip = "render billiards --until 3 --size 720x420 --hide marks -o"
         main([*clip.split(), str(FOLDER / "break.gif")])

@@ -1,0 +1,106 @@
+"""The picture of a problem: the bodies as they meet, with their velocities before."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from app.drawing import looks
+from physics import Collision
+from physics.support.arrays import Array
+
+_RADIUS, _ARROW = 46.0, 105.0  # of the largest body and of the fastest one's arrow, in the picture's units
+_OBLIQUE = np.array([[1.0, 0.0], [0.0, -1.0], [-0.45, 0.35]])  # x, y and z on the paper, whose y runs down
+GREYS = (0xB9C0CB, 0x8993A3)  # they survive a photocopier
+
+
+@dataclass
+class Diagram:
+    bodies: list[dict[str, Any]] = field(default_factory=list)
+    lines: list[tuple[str, Array, Array]] = field(default_factory=list)  # the style, and the two ends
+    labels: list[tuple[str, Array]] = field(default_factory=list)
+
+    @property
+    def view_box(self) -> str:
+        points = [end for _style, *ends in self.lines for end in ends] + [place for _text, place in self.labels]
+        points += [body["at"] + side * body["radius"] for body in self.bodies for side in (-1, 1)]
+        low, high = np.min(points, axis=0) - 20, np.max(points, axis=0) + 20
+        return " ".join(f"{each:.0f}" for each in (*low, *(high - low)))
+
+    def arrow(self, style: str, start: Array, run: Array, label: str) -> None:
+        aside = np.array([run[1], -run[0]]) / math.hypot(*run) * (1 if run[0] >= 0 else -1)
+        self.lines.append((style, start, start + run))
+        self.labels.append(
+            (label, start + run * (1 + 13 / math.hypot(*run)) if style == "axis" else start + run / 2 + 17 * aside)
+        )
+
+
+def diagram_of(hit: Collision, body_looks: Sequence[str], placed: bool) -> Diagram:
+    """Unless the place of contact is given, the bodies are drawn on their way in."""
+    size, count, diagram = len(hit.v1), 1 + bool(hit.second), Diagram()
+    paper, radii = _OBLIQUE[:size], np.array([hit.r1, hit.r2][:count])
+    radii = np.maximum(radii / radii.max(), 0.4) * _RADIUS
+    velocities = np.array([hit.v1, hit.v2][:count]) @ paper
+    velocities *= _ARROW / (np.linalg.norm(velocities, axis=1).max() or 1)
+    normal = np.array(hit.normal) @ paper
+    touching = placed or hit.kind == "burst"
+    places = [
+        np.zeros(2),
+        normal * (radii.sum() + (0 if touching else 1.25 * np.linalg.norm(velocities, axis=1).sum() + 20)),
+    ]
+    if size > 1 and not touching and hit.second:
+        places = [
+            -each * (1 + (radii.max() + radius) / math.hypot(*each)) if each.any() else each
+            for each, radius in zip(velocities, radii, strict=True)
+        ]
+    for index, (look, place, radius, velocity) in enumerate(zip(body_looks, places, radii, velocities, strict=False)):
+        look, height = "ball" if size == 3 or placed else look, looks.height_of(look) * radius
+        standing = size == 1 and look != "ball"
+        at = place - [0, radius * (size == 1 and not standing)]
+        turn = math.degrees(math.atan2(velocity[1], velocity[0])) if size == 2 else 0
+        faces_left = size == 1 and (velocity[0] or (0.5 - index) * normal[0]) < 0
+        paths = [] if look == "ball" else looks.as_paths(look, GREYS[index], size == 1)
+        diagram.bodies.append(
+            {
+                "at": at,
+                "radius": radius,
+                "paths": paths,
+                "turn": turn,
+                "mirror": -1 if faces_left else 1,
+                "color": f"#{GREYS[index]:06x}",
+            }
+        )
+        middle = place - [0, height / 2] if standing else at
+        diagram.labels.append(
+            (str(index + 1), place + [0, 20] if size == 1 else at + [0, radius * (0.45 if look == "ball" else 1.35)])
+        )
+        if (length := math.hypot(*velocity)) > 1:
+            way, length = velocity / length, max(length, 26)
+            start = (
+                place - [0, height + 14]
+                if size == 1 and touching
+                else middle - way * (radius + length)
+                if placed
+                else middle + way * radius
+            )
+            diagram.arrow("velocity", start, way * length, "v" + "₁₂"[index])
+    if placed:
+        diagram.lines.append(("centres", places[0], places[1]))
+    if hit.second is None:
+        foot = normal * (radii[0] + _ARROW + 14)
+        along = np.array([normal[1], -normal[0]]) / math.hypot(*normal)
+        diagram.lines.append(
+            (
+                "surface",
+                foot - 90 * along * (1 if size > 1 or along[1] > 0 else 0),
+                foot + 90 * along * (1 if size > 1 or along[1] < 0 else 0),
+            )
+        )
+    left, top, width, height = map(float, diagram.view_box.split())
+    if size == 1:
+        diagram.arrow("axis", np.array([left, 0.0]), np.array([width, 0.0]), "x")
+    for name, way in zip("xyz", paper if size > 1 else (), strict=False):
+        diagram.arrow("axis", np.array([left - 70, top + height - 30]), 46 * way, name)
+    return diagram

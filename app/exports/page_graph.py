@@ -1,0 +1,54 @@
+"""The graph that a step's answer speaks of, as a picture for a page."""
+
+import base64
+import io
+from collections.abc import Generator
+from pathlib import Path
+
+from pygame import FRect
+
+from app.drawing.painter import Painter
+from app.drawing.theme import Theme
+from app.exports.pictures import as_image
+from app.panels.graphs_tab import draw_graphs_tab
+from app.panels.inside_page import draw_inside
+from app.stage.stage import Stage
+from app.state.documents import Document
+from app.state.lab import Lab
+from app.state.settings import Settings
+from app.state.view import View
+from app.widgets.ui import Ui
+from app.window.shell import Shell
+from physics import Scene
+from physics.inside import can_be_stretched
+
+_WIDTH, _SCALE = 400, 2  # layout units, as on a phone, and pixels to each
+
+
+def graph_picture(scene: Scene, until: float) -> Generator[float, None, str]:
+    """A data address, or nothing if the scene shows no graph."""
+    view = View().overlaid(scene.view)
+    is_inside = view.tab == "collision" and view.card == "inside"
+    if not (is_inside or (view.tab == "graphs" and view.graph not in ("trials", "sweep"))):
+        return ""
+    lab = Lab(Document(scene, Path()))
+    lab.player.go_to(until)
+    while lab.player.unsettled:
+        lab.tick(0, 0.03)
+        yield 1.0
+    height = 480 if is_inside or view.graph == "pressure" else 340
+    painter, shell = (
+        Painter((_WIDTH * _SCALE, height * _SCALE), _SCALE, Theme.named("light")),
+        Shell(lab, Stage(lab), Settings()),
+    )
+    ui, area = Ui(painter, exporting=True), FRect(6, 6, _WIDTH - 16, height - 12)
+    painter.box(painter.area, painter.theme.surface)
+    hit = next(map(lab.source.hit, lab.player.listed(hits_only=True).tolist()), None)
+    if not is_inside:
+        draw_graphs_tab(ui, shell, area, area.y)
+    elif hit and can_be_stretched(hit):
+        draw_inside(ui, shell, hit, area)
+    else:
+        return ""
+    as_image(painter).quantize(64).save(picture := io.BytesIO(), "PNG")
+    return "data:image/png;base64," + base64.b64encode(picture.getvalue()).decode()

@@ -1,0 +1,69 @@
+"""A hit's steps and tables as plain lists, for the key of a worksheet and for a page."""
+
+from collections.abc import Callable
+from typing import Any
+
+from app.text import numbers, words, working
+from physics import Collision
+from physics.support.messages import _
+
+# An element of MathML: its tag, its class, and then its text or its children
+Node = tuple[str, str, Any]
+
+
+def _symbol(symbol: working.Symbol) -> Node:
+    style = " ".join(filter(None, [f"body{symbol.sphere}" * bool(symbol.sphere), "result" * symbol.strong]))
+    if not (len(symbol.text) == 1 and symbol.text.isalpha()):
+        return "mtext", style, symbol.text.replace(" ", "\xa0")
+    letter: Node = ("mrow", "", (("mi", "", symbol.text + "\u0302" * symbol.hat), *[("mtext", "", "′")] * symbol.prime))
+    return (
+        ("msub", style, (letter, ("mtext", "", symbol.subscript))) if symbol.subscript else ("mrow", style, letter[2])
+    )
+
+
+def _row(row: working.Row, tag: str = "mrow") -> Node:
+    items = (
+        ("mfrac", "", (_row(each.top), _row(each.bottom))) if isinstance(each, working.Fraction) else _symbol(each)
+        for each in row
+    )
+    return tag, "", tuple(items)
+
+
+def _terms(row: working.Row) -> list[working.Row]:
+    cuts = [n for n, item in enumerate(row) if n and isinstance(item, working.Symbol) and item.text.startswith(" + ")]
+    return [row[start:end] for start, end in zip([0, *cuts], [*cuts, len(row)], strict=True)]
+
+
+def _paragraph(text: str) -> tuple[Node, ...]:
+    return (("p", "remark", text),) * bool(text)
+
+
+def steps(hit: Collision, name: Callable[[int], str] = str, placed: bool = True) -> Node:
+    """Each term of a line is a formula of its own, so that the line can wrap between them."""
+    items = []
+    for step in working.steps(hit, name, placed):
+        lines = (
+            ("div", "line", tuple(_row(term, "math") for row in line for term in _terms(row))) for line in step.lines
+        )
+        items.append(("li", "", (("h3", "", step.title), *lines, *_paragraph(step.remark))))
+    return "ol", "steps", tuple(items)
+
+
+def table(hit: Collision, names: tuple[str, str]) -> Node:
+    def row(cell: str, style: str, first: str, *texts: str) -> Node:
+        return "tr", style, (("th", "", first), *((cell, "", numbers.grouped(text)) for text in texts))
+
+    rows = []
+    for title, cells in working.balance(hit):
+        rows.append(row("th", "heading", title, _("Before"), _("After")))
+        for owner, before, after, _change in cells:
+            rows.append(
+                row(
+                    "td", f"body{owner}" if owner else "total", names[owner - 1] if owner else _("Total"), before, after
+                )
+            )
+    if directions := working.directions(hit):
+        rows.append(row("th", "heading", words.heading(_("Speed and angle"), "speed"), _("Before"), _("After")))
+        rows += [row("td", f"body{owner}", names[owner - 1], *texts) for owner, *texts in directions]
+    facts = [("p", "fact", f"{label}: {numbers.grouped(value)}") for label, value in working.summary(hit)]
+    return "div", "balance", (("table", "", (("tbody", "", tuple(rows)),)), *facts)

@@ -1,0 +1,129 @@
+"""A hit as a problem in words, with its questions and their answers."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from app.text import numbers, words
+from physics import Collision
+from physics.observables import kinetic_energies, momenta
+from physics.support.messages import N_, _
+
+QUESTIONS = {
+    "velocities": N_("The velocities after"),
+    "momentum": N_("The total momentum"),
+    "impulse": N_("The impulse"),
+    "energy": N_("The energy"),
+    "angle": N_("The angle between the paths"),
+}
+
+
+def _given(value: float | Sequence[float], quantity: str) -> str:
+    return words.with_unit(numbers.grouped(numbers.vector(np.atleast_1d(value), 6)).replace(" ", "\xa0"), quantity)
+
+
+def _body(name: str, number: int, mass: float, velocity: Sequence[float]) -> str:
+    body = (_("Body {number} ({name})") if name else _("Body {number}")).format(number=number, name=name)
+    if not any(velocity):
+        text = _("{body} has a mass of {mass} and is at rest.")
+    elif len(velocity) > 1:
+        text = _("{body} has a mass of {mass} and the velocity {velocity}.")
+    elif velocity[0] > 0:
+        text = _("{body} has a mass of {mass} and moves to the right at {speed}.")
+    else:
+        text = _("{body} has a mass of {mass} and moves to the left at {speed}.")
+    speed = _given(abs(velocity[0]), "speed")
+    return text.format(body=body, mass=_given(mass, "mass"), velocity=_given(velocity, "speed"), speed=speed)
+
+
+def is_placed(hit: Collision) -> bool:
+    """Whether the answer depends on where the centres are."""
+    return hit.second is not None and len(hit.v1) > 1 and hit.kind != "stuck"
+
+
+def statement(hit: Collision, names: Sequence[str]) -> str:
+    sentences, e = [_body(names[0], 1, hit.m1, hit.v1)], numbers.short(hit.e)
+    if hit.second is None:
+        axis = "xyz"[int(np.abs(hit.normal).argmax())]
+        text = _("It hits a smooth fixed surface at right angles to the {axis} axis, with the restitution e = {e}.")
+        return " ".join([*sentences, text.format(axis=axis, e=e)])
+    sentences.append(_body(names[1], 2, hit.m2, hit.v2))
+    if hit.kind == "burst":
+        text = _("A spring or a charge between them does {energy} of work, and they fly apart.")
+        sentences.append(text.format(energy=_given(float(f"{-hit.energy_lost:.9g}"), "energy")))
+    elif hit.kind == "stuck":
+        sentences.append(_("They collide and stick together."))
+    else:
+        sentences.append(_("They collide, with the restitution e = {e}.").format(e=e))
+    if is_placed(hit):
+        text = _("They are smooth spheres. At contact, the first centre is at the origin and the second at {place}.")
+        sentences.append(text.format(place=_given(hit.x2, "length")))
+    return " ".join(sentences)
+
+
+def can_ask(hit: Collision, question: str) -> bool:
+    return {"angle": is_placed(hit) and hit.kind == "hit", "momentum": hit.second is not None}.get(question, True)
+
+
+def _result(value: Any, quantity: str, scale: float = 0.0) -> str:
+    return words.with_unit(
+        numbers.grouped(numbers.vector(np.atleast_1d(value), scale=scale)).replace(" ", "\xa0"), quantity
+    )
+
+
+def _solutions(hit: Collision) -> dict[str, tuple[str, str, str]]:
+    """Each question, the working that it needs beyond the hit's own steps, and its answer."""
+    scale, count = math.hypot(*hit.v1, *hit.v2, *hit.v1_after), 1 + bool(hit.second)
+    masses, sides = (
+        np.array([hit.m1, hit.m2][:count]),
+        np.array([[hit.v1, hit.v2], [hit.v1_after, hit.v2_after]])[:, :count],
+    )
+    one, other = (_result(each, "speed", scale) for each in (hit.v1_after, hit.v2_after))
+    before, after = (_result(each, "energy") for each in kinetic_energies(masses, sides).sum(axis=1))
+    parts = " + ".join(_result(each, "momentum", hit.m1 * scale) for each in momenta(masses, sides[1]))
+    change, angle = math.dist(hit.v1, hit.v1_after), hit.parting_angle
+    found = {
+        "velocities": (_("Find both velocities just afterwards."), "", f"v′₁\xa0=\xa0{one};  v′₂\xa0=\xa0{other}"),
+        "momentum": (
+            _("Find the total momentum just afterwards."),
+            f"p = m₁v′₁ + m₂v′₂ = {parts}",
+            _result(momenta(masses, sides[0]).sum(axis=0), "momentum", hit.m1 * scale),
+        ),
+        "impulse": (
+            _("Find the size of the impulse on body 1."),
+            f"J = m₁ |v′₁ − v₁| = {_given(hit.m1, 'mass')} · {_result(change, 'speed')}",
+            _result(hit.m1 * change, "impulse"),
+        ),
+        "energy": (
+            _("Find how much kinetic energy is lost."),
+            f"Σ mv²/2 − Σ mv′²/2 = {before} − {after}",
+            _result(hit.energy_lost, "energy", hit.m1 * scale**2),
+        ),
+        "angle": (
+            _("Find the angle between their paths afterwards."),
+            "" if angle is None else "θ = arccos(v′₁ · v′₂ / (|v′₁| |v′₂|))",
+            _("One body stops, so there is no angle.") if angle is None else numbers.short(angle, 4, 180) + "°",
+        ),
+    }
+    if hit.second is None or hit.kind == "stuck":
+        found["velocities"] = _("Find the velocity just afterwards."), "", f"v′\xa0=\xa0{one}"
+    if hit.kind == "burst":
+        energy = _result(kinetic_energies(hit.m1, hit.v1_after), "energy")
+        found["energy"] = _("Find the kinetic energy of body 1 just afterwards."), "m₁v′₁²/2", energy
+    return {key: each for key, each in found.items() if can_ask(hit, key)}
+
+
+def questions(hit: Collision, asked: Collection[str]) -> list[tuple[str, str]]:
+    """Each with its answer."""
+    return [(question, answer) for key, (question, _working, answer) in _solutions(hit).items() if key in asked]
+
+
+def further_working(hit: Collision, asked: Collection[str]) -> list[str]:
+    solutions = _solutions(hit).items()
+    return [
+        f"{_(QUESTIONS[key])}: {working} = {answer}"
+        for key, (_question, working, answer) in solutions
+        if key in asked and working
+    ]

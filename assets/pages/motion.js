@@ -1,0 +1,50 @@
+// Plays back key frames. Nothing here works out a hit.
+
+class Motion {
+  constructor(step, run) {
+    const bytes = Uint8Array.from(atob(run.keys), letter => letter.charCodeAt(0));
+    this.step = step;
+    this.keys = new Float32Array(bytes.buffer);  // in units of the run's duration and the scene's length
+    this.width = 1 + 2 * step.dimensions;
+    this.starts = [0];
+    for (const count of run.counts) this.starts.push(this.starts.at(-1) + count);
+  }
+
+  // One track's position (m) and velocity (m/s), from the cubic through the keys on either side. A hit at this very time is still to come.
+  state(track, time) {
+    const {keys, width, step} = this, now = Math.fround(time / step.until);
+    let low = this.starts[track], high = this.starts[track + 1] - 1;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (keys[middle * width] < now) low = middle; else high = middle;
+    }
+    const left = low * width, right = high * width, span = keys[right] - keys[left];
+    const share = span > 0 ? Math.min(Math.max((time / step.until - keys[left]) / span, 0), 1) : 0;
+    const position = [0, 0, 0], velocity = [0, 0, 0];
+    for (let axis = 0; axis < step.dimensions; axis++) {
+      const start = keys[left + 1 + axis], rise = keys[right + 1 + axis] - start;
+      const early = keys[left + 1 + step.dimensions + axis], late = keys[right + 1 + step.dimensions + axis];
+      const bulge = span * share * (1 - share) * ((1 - share) * early - share * late);
+      const excess = span > 1e-4 ? 6 * share * (1 - share) * (rise / span - (early + late) / 2) : 0;
+      position[axis] = step.length * (start + share * share * (3 - 2 * share) * rise + bulge);
+      velocity[axis] = step.length / step.until * (early + share * (late - early) + excess);
+    }
+    return {position, velocity};
+  }
+
+  // The same in the step's frame of reference, whose origin starts where the lab's does.
+  seen(track, time) {
+    const own = this.state(track, time);
+    if (this.step.frame === null) return own;
+    return {position: this.fixed(own.position, time), velocity: minus(own.velocity, this.state(this.step.frame, time).velocity)};
+  }
+
+  fixed(point, time) {
+    const place = [0, 1, 2].map(axis => point[axis] ?? 0), frame = this.step.frame;
+    return frame === null ? place : minus(place, minus(this.state(frame, time).position, this.state(frame, 0).position));
+  }
+}
+
+function minus(one, other) {
+  return one.map((part, axis) => part - other[axis]);
+}

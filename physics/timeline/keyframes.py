@@ -1,0 +1,129 @@
+"""A run as key frames: few enough to send, and close enough that cubic curves through them give the motion back."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from physics.observables import Moment
+from physics.parts import Piston, of_kind
+from physics.records import KINDS
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _
+from physics.timeline.history import just_after
+from physics.world import World
+
+MOST_CONTACTS = 150_000
+TOLERANCE = 2e-6  # share of the scene's size
+_LOOKS = 240  # evenly spaced, besides those at contacts
+_MOST_STOPS = 2000  # contacts at which the whole world is looked at
+_SLICE = 0.03  # s of computing between reports of progress
+
+
+@dataclass(frozen=True, eq=False)
+class Keyframes:
+    """Tracks are the spheres in order, then their centre of mass, and last the piston if there is one."""
+
+    counts: Array  # of keys in each track
+    keys: Array  # rows of time, position and velocity, by track. A hit has two, for before and after
+
+
+def _states(moment: Moment) -> Array:
+    rows = [
+        np.hstack([moment.spheres.positions, moment.spheres.velocities]),
+        np.r_[moment.centre.origin, moment.centre.velocity],
+    ]
+    along = np.eye(moment.dimensions)[0]
+    return np.vstack(
+        [*rows, *(np.r_[p.position * along, p.velocity * along] for p in of_kind(Piston, moment.parts.values()))]
+    )
+
+
+def _contacts(world: World, until: float) -> Generator[float, None, list[Array]]:
+    batches: list[Array] = []
+    world.listen(lambda entries: batches.append(entries.copy()))
+    while True:
+        arrived = world.advance_to(until, _SLICE)
+        if sum(map(len, batches)) > MOST_CONTACTS:
+            message = _(
+                "a page holds at most {limit} hits, and this run has more by t = {time} s; choose a shorter time"
+            )
+            raise InputError(message.format(limit=MOST_CONTACTS, time=f"{world.time:.3g}"))
+        if arrived:
+            return batches
+        yield world.time / until / 2
+
+
+def _from_records(entries: Array, ids: Array, dimensions: int) -> list[Array]:
+    """Rows of track, time, position and velocity, for both sides of hits between lone spheres."""
+    rows = []
+    for body, number in (("first", "1"), ("second", "2")):
+        own = entries[entries[body] > 0]
+        sides = [
+            np.column_stack(
+                [
+                    np.searchsorted(ids, own[body]),
+                    own["time"],
+                    own["x" + number][:, :dimensions],
+                    own[velocity][:, :dimensions],
+                ]
+            )
+            for velocity in (f"v{number}", f"v{number}_after")
+        ]
+        rows += [
+            np.column_stack([side, 2 * np.flatnonzero(entries[body] > 0) + after + 1])
+            for after, side in enumerate(sides)
+        ]
+    return rows
+
+
+def record_keyframes(start: World, until: float, size: float) -> Generator[float, None, Keyframes]:
+    """Yields the share done. The world starts at time zero, and is left as it is."""
+    batches = yield from _contacts(start.copy(), until)
+    samples, stops = [], np.zeros(0)
+    if batches:
+        entries = np.concatenate(batches)
+        lone = (entries["kind"] == KINDS.index("hit")) & (entries["size1"] + entries["size2"] <= 2)
+        lone &= len(entries) * len(start) > _MOST_STOPS * 4  # a few spheres are simply looked at
+        samples, stops = _from_records(entries[lone], start.ids, start.dimensions), np.unique(entries["time"][~lone])
+    stops = stops[:: 1 + len(stops) // _MOST_STOPS].tolist()
+    steady = (
+        not (start.parts or start.stick or start.gravity or start.bodies)
+        and len(start) <= 24
+        and not any(map(len, samples))
+    )
+    world = start.copy()
+    for time in sorted({*np.linspace(0, until, 2 if steady else _LOOKS + 1).tolist(), *stops, *map(just_after, stops)}):
+        while not world.advance_to(time, _SLICE):
+            yield 0.5 + world.time / until / 2
+        states = _states(world.moment())
+        samples.append(
+            np.column_stack([np.arange(len(states)), np.full(len(states), time), states, np.zeros(len(states))])
+        )
+    rows = np.vstack(samples)
+    rows = rows[np.lexsort((rows[:, -1], rows[:, 1], rows[:, 0])), :-1]
+    rows = rows[_needed(rows, TOLERANCE * size, until)]
+    yield 1.0
+    return Keyframes(np.bincount(rows[:, 0].astype(int)), rows[:, 1:])
+
+
+def _needed(rows: Array, tolerance: float, duration: float) -> Array:
+    """Ends and hits are keys. Then the worst sample between two keys becomes one, until none is too far off."""
+    tracks, times, (places, velocities) = rows[:, 0], rows[:, 1], np.split(rows[:, 2:], 2, axis=1)
+    jumps = (np.diff(times) < 1e-9 * duration) & (abs(np.diff(velocities, axis=0)).max(axis=1) * duration > tolerance)
+    breaks = (np.diff(tracks) != 0) | jumps
+    kept = np.r_[True, breaks] | np.r_[breaks, True]
+    open_rows = np.flatnonzero(~kept)
+    while len(open_rows):
+        keys = np.flatnonzero(kept)
+        gap = np.searchsorted(keys, open_rows)
+        left, right = keys[gap - 1], keys[gap]
+        span = (times[right] - times[left])[:, None]
+        share = (times[open_rows] - times[left])[:, None] / np.maximum(span, 1e-300)
+        curve = places[left] + share**2 * (3 - 2 * share) * (places[right] - places[left])
+        curve += span * share * (1 - share) * ((1 - share) * velocities[left] - share * velocities[right])
+        misses, worst = abs(curve - places[open_rows]).max(axis=1), np.zeros(len(keys))
+        np.maximum.at(worst, gap, misses)
+        kept[open_rows[(misses > tolerance) & (misses == worst[gap])]] = True
+        open_rows = open_rows[(worst[gap] > tolerance) & ~kept[open_rows]]
+    return kept
