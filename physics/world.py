@@ -55,6 +55,17 @@ class Snapshot:
         return self.frozen.nbytes + self.notes.start.nbytes + self.notes.ids.nbytes
 
 
+def bytes_of(snapshots: Iterable[Snapshot]) -> int:
+    """Snapshots with no edit between them share their notes."""
+    sizes = {}
+    for each in snapshots:
+        sizes[id(each)], sizes[id(each.notes.start)] = (
+            each.frozen.nbytes,
+            each.notes.start.nbytes + each.notes.ids.nbytes,
+        )
+    return sum(sizes.values())
+
+
 class World:
     """Smooth hard spheres in one, two or three dimensions. SI units; y is up.
 
@@ -292,6 +303,7 @@ class World:
 
     def apply(self, edit: edits.Edit) -> None:
         """Make a change now. A bad one raises InputError and changes nothing."""
+        self.simulation.finish_event()
         self._editor.apply(edit)
 
     def advance(self, duration: float, budget: float | None = None) -> bool:

@@ -1,6 +1,7 @@
 """The `carom` command: its options, and how it ends."""
 
 import argparse
+import io
 import os
 import re
 import signal
@@ -125,6 +126,7 @@ def _window_parser() -> argparse.ArgumentParser:
         "scene", nargs="?", metavar="SCENE", help=_("a built-in name, or a scene, lesson or recording file")
     )
     parser.add_argument("--version", action="store_true", help=_("print the version"))
+    parser.add_argument("--compile", choices=("rest", "ties"), help=argparse.SUPPRESS)  # for the window's own helpers
     _recording_options(parser)
     _experiment_options(parser)
     return parser
@@ -231,6 +233,9 @@ def _dispatch(arguments: list[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     language.use(language.of_system())
+    has_console = sys.stderr is not None
+    for name in ("stdout", "stderr"):  # a program that was double-clicked on Windows has neither
+        setattr(sys, name, getattr(sys, name) or io.StringIO())
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # Windows pipes are not
@@ -242,6 +247,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status
     except InputError as error:
         print(f"carom: {error}", file=sys.stderr)
+        if not has_console:
+            import_module("pygame").display.message_box("Carom", str(error), "error")
     except MemoryError:
         print("carom:", _("there is not enough memory for this; use a smaller count or size"), file=sys.stderr)
     except KeyboardInterrupt:

@@ -57,7 +57,7 @@ def at_once(write: Callable[[Path], object]) -> Callable[[Path], Job]:
 
 @dataclass
 class _Span:
-    """How much of the run to export. It starts at the earliest moment that history holds."""
+    """How much of the run to export. It starts where the run did."""
 
     start: float
     until: float

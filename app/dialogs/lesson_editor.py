@@ -29,8 +29,13 @@ _LIST, _ROW = 300.0, 66.0
 
 
 def show(shell: Shell, focus: str = "") -> None:
-    shell.lab.player.play(False)
-    shell.dialog = _Editor(shell, focus)
+    """If the stage shows the draft, its changes go into the draft first, so that the two never drift apart."""
+    lab = shell.lab
+    lab.player.play(False)
+    if (is_on_stage := lab.document.content is lab.draft.lesson) and (lab.unsaved or lab.document.changed_steps):
+        lab.draft.change(lesson_of(lab))
+        lab.document = replace(lab.document, content=lab.draft.lesson, changed_steps={}, revision=lab.revision)
+    shell.dialog = _Editor(shell, focus, is_on_stage)
 
 
 def _present_scene(shell: Shell) -> Scene:
@@ -55,7 +60,7 @@ def _with_the_open_lesson(shell: Shell, then: Then) -> None:
         )
         then()
 
-    if not isinstance(document.content, Lesson) or lab.draft.has_been(document.content):
+    if not isinstance(document.content, Lesson) or document.content is lab.draft.lesson:
         then()
     else:
         saving.unless_draft_unsaved(shell, take)
@@ -73,8 +78,8 @@ def add_step(shell: Shell) -> None:
     def add() -> None:
         if isinstance(lab.document.content, Lesson):  # its changes live on in the new step
             lab.revision = lab.document.revision
-        lab.draft.insert(len(lab.draft.lesson.steps), step)
         show(shell, "lesson.question")
+        lab.draft.insert(len(lab.draft.lesson.steps), step)
 
     if lab.document.is_own_file and isinstance(lab.document.content, Lesson) and not lab.draft.unsaved:
         lab.revision = lab.document.revision
@@ -84,8 +89,8 @@ def add_step(shell: Shell) -> None:
 
 
 class _Editor:
-    def __init__(self, shell: Shell, focus: str) -> None:
-        self.shell, self._focus, self._shown_step = shell, focus, -1
+    def __init__(self, shell: Shell, focus: str, is_on_stage: bool) -> None:
+        self.shell, self._focus, self._is_on_stage, self._shown_step = shell, focus, is_on_stage, -1
 
     @property
     def draft(self) -> Draft:
@@ -102,8 +107,7 @@ class _Editor:
         """If the stage shows this lesson, it shows it as it now is."""
         lab, draft = self.shell.lab, self.draft
         self.shell.close_dialog()
-        outdated = draft.has_been(lab.document.content) and lab.document.content is not draft.lesson
-        if outdated and draft.lesson.steps and not (lab.unsaved or lab.document.changed_steps):
+        if self._is_on_stage and draft.lesson.steps and lab.document.content is not draft.lesson:
             self._open()
 
     def _start_afresh(self) -> None:

@@ -1,5 +1,7 @@
 """Opening a file, and offering the work that a crash left behind."""
 
+import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +21,9 @@ from app.widgets.ui import Ui
 from app.window.background import in_background
 from app.window.shell import Shell
 from physics import InputError
+from physics.engine.warming import must_wait_for
 from physics.recordings.checking.reading import MissingSizes
+from physics.recordings.measuring.measurement import Measurement
 from physics.recordings.table_header import UnclearColumns
 from physics.support import validation
 from physics.support.files import clear_drafts
@@ -39,6 +43,14 @@ def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None 
             return partial(_ask_for_sizes, shell, name)
         except UnclearColumns as unclear:
             return partial(_ask_for_columns, shell, name, unclear.rows)
+        known = shell.lab.experiments.measured.get(document.path)
+        if known and isinstance(document.content, Measurement) and known.has_the_samples_of(document.content):
+            document = replace(document, content=known)  # with its masses and ranges
+        scenes = [step.scene for step in document.lesson_as_shown().steps] if document.scene else []
+        while any(map(must_wait_for, scenes)):
+            dialog.title = _("Compiling. This happens only once.")
+            time.sleep(0.02)
+            yield dialog.share + (1 - dialog.share) / 800  # the compiler does not report
         return partial(unless_unsaved, shell, partial(shell.lab.open, document))
 
     dialog = Progress(shell, _("Opening…"), job(), _("Not opened"))

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -65,7 +65,8 @@ def save_what_is_open(shell: Shell, then: Then = lambda: None) -> None:
             lab.draft.path, lab.draft.saved = path, lesson
         then()
 
-    _save_lesson(shell, Draft(lesson, None if document.is_new else document.path, document.content), saved)
+    own = Draft(lesson, None if document.is_new else document.path, document.content)
+    _save_lesson(shell, replace(lab.draft, lesson=lesson) if is_the_draft else own, saved)
 
 
 def suggested_path(draft: Draft) -> Path:

@@ -105,7 +105,10 @@ def draw_measured_values(ui: Ui, shell: Shell, source: Filmed, hit: MeasuredHit,
         badge(
             ui, shell, body + 1, (column.x + badge_width(ui, shell, body + 1, 11, _NAME - 6) / 2, y + 15), 11, _NAME - 6
         )
-        mass, weigh = source.replay.measurement.masses.get(name), partial(measuring.set_mass, shell.lab, source, name)
+        mass, weigh = (
+            source.replay.measurement.masses.get((hit.run, name)),
+            partial(measuring.set_mass, shell.lab, source, name),
+        )
         field = FRect(column.x + _NAME, y, 88, FIELD_HEIGHT)
         number_field(ui, f"mass.{body + 1}", field, mass or 0.0, weigh, "mass", shown="?" * (mass is None))
         for axis in range(dimensions):

@@ -37,6 +37,8 @@ def _foot_controls(ui: Ui, shell: Shell) -> list[tuple[float, Callable[[FRect], 
     if camera.deep:
         sides: dict[object, str] = {"slant": _("3D"), "top": _("Top"), "front": _("Front"), "side": _("Side")}
         add_segments("look", sides, camera.side, camera.look_from)
+    if player.long_seek is not None:
+        add_button("stop", _("Stop here"), partial(player.play, False))
     if lab.asking:
         width = button_width(ui, _("Answer")) + 16
         found.append((width, lambda rect: action_button(ui, shell, "answer", rect, label=_("Answer"), style="primary")))

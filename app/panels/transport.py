@@ -173,8 +173,6 @@ class _Timeline:
         for end, color in ((rect.right, theme.well), (float(self._x(source.latest)), theme.line), (now, theme.accent)):
             painter.box(FRect(rect.x, y - 3, end - rect.x, 6), color, 3)
         start_label = words.with_unit(numbers.short(self.start), "time")
-        if self.start > 0 and source.end == math.inf:
-            start_label = _("history reaches back to {time}").format(time=start_label)
         end_label = painter.text(
             words.with_unit(numbers.short(self.end), "time"), (rect.right, y + 17), SMALL - 1, theme.muted, "right"
         )

@@ -8,6 +8,7 @@ from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter, Point
 from app.stage.sketch import Sketch, grid_step
 from app.state.lab import Lab
 from app.text import numbers, words
+from physics.engine.warming import ties_are_ready
 from physics.support.arrays import Array
 from physics.support.messages import _
 
@@ -92,6 +93,10 @@ def _standing_notices(lab: Lab) -> list[str]:
 
 def _passing_notice(sketch: Sketch) -> str:
     player = sketch.lab.player
+    if (player.long_seek is not None or (player.playing and player.pace < _SLOW)) and not ties_are_ready():
+        return _("Compiling. This happens only once.")
+    if (share := player.long_seek) is not None:
+        return _("Working the run out: {percent}%").format(percent=round(100 * share))
     if player.playing and player.pace < _SLOW and not sketch.hint:
         percent = max(1, round(20 * player.pace) * 5)
         return _("Slowed to about {percent}% so that no hit is dropped").format(percent=percent)

@@ -14,6 +14,7 @@ from app.state.documents import Document
 from app.state.lab import Lab
 from app.widgets.ui import Ui
 from physics import Scene
+from physics.engine.warming import must_wait_for
 
 PER_FRAME = 0.03  # s spent on pictures not yet made
 _MOST_KEPT = 120
@@ -39,7 +40,9 @@ def draw_thumbnail(ui: Ui, frame: FRect, key: Hashable, load: Callable[[], Docum
     if key not in _pictures:
         ui.unsettled = True
         if time.perf_counter() < deadline:
-            _pictures[key] = _picture(document, place.size, painter) if (document := load()) else None
+            document = load()
+            if not (document and document.scene and must_wait_for(document.scene)):
+                _pictures[key] = _picture(document, place.size, painter) if document else None
             if len(_pictures) > _MOST_KEPT:
                 _pictures.popitem(last=False)
     if picture := _pictures.get(key):

@@ -25,9 +25,6 @@ class Draft:
     def title(self) -> str:
         return self.lesson.title or _("My lesson")
 
-    def has_been(self, lesson: object) -> bool:
-        return lesson is self.lesson or any(lesson is earlier for earlier, _chosen in self.past)
-
     def change(self, lesson: Lesson, chosen: int | None = None) -> None:
         self.past = [*self.past[-_MOST_UNDONE:], (self.lesson, self.chosen)]
         self.lesson, self.chosen = lesson, max(min(self.chosen if chosen is None else chosen, len(lesson.steps) - 1), 0)

@@ -5,7 +5,7 @@ what is shown, `undo` goes back, and `experiments` keeps the class's guesses and
 """
 
 import copy
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +26,7 @@ from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
 Label = edits.SetName | edits.SetLook
+_LEAST_ASIDE = 20_000  # spheres; with fewer, a second thread gains little
 _MOVES = edits.SetPosition | edits.SetVelocity
 _RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox | edits.Add | edits.AddPart | edits.SetPart
 _RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Remove
@@ -184,7 +185,7 @@ class Lab:
         self.framing, self.player.time_unit = framing, framing.scales.time_unit
 
     def repeated(self) -> "Lab":
-        """A separate lab that plays this run again from its earliest moment, edits and all."""
+        """A separate lab that plays this run again from its start, edits and all."""
         twin = copy.copy(self)
         twin.view = replace(self.view, preview=False)
         twin.experiments = Experiments(guesses=dict(self.experiments.guesses))
@@ -243,6 +244,23 @@ class Lab:
     def show_hit(self, serial: int) -> None:
         self.player.pick(serial)
         self.view.tab, self.view.page = "collision", "hits"
+
+    @property
+    def can_play_aside(self) -> bool:
+        """Whether a large crowd plays on at the end of its run, with nothing shown that reads the engine itself."""
+        view, player = self.view, self.player
+        if not (player.playing and self.editable and len(self.moment.ids) >= _LEAST_ASIDE):
+            return False
+        reads_engine = view.broadphase or view.heights or (view.tab, view.page) == ("collision", "ledger")
+        reads_engine |= (view.tab, view.page) == ("collision", "grid") or (view.tab, view.graph) == ("graphs", "sweep")
+        is_steered = (
+            player.pauses or player.picked is not None or self.live.in_past or self.live.ghost or self.world.hand
+        )
+        return not (reads_engine or is_steered or self.guessing)
+
+    def playing_aside(self, seconds: float, budget: float) -> AbstractContextManager[None]:
+        self._follow()
+        return self.player.playing_aside(self.live, seconds, self.view.speed, budget)
 
     def tick(self, seconds: float, budget: float) -> None:
         self._follow()

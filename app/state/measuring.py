@@ -27,8 +27,10 @@ def _change(lab: Lab, source: Filmed, measurement: Measurement, gesture: object 
 
 
 def set_mass(lab: Lab, source: Filmed, name: str, mass: float) -> None:
-    measurement = source.replay.measurement
-    _change(lab, source, measurement.with_masses(measurement.masses | {name: validation.positive(mass, "mass")}))
+    """For this run, and for any other in which that body has no mass yet."""
+    measurement, mass = source.replay.measurement, validation.positive(mass, "mass")
+    everywhere = {(run, name): mass for run in range(1, len(measurement.runs) + 1)}
+    _change(lab, source, measurement.with_masses(everywhere | measurement.masses | {(source.replay.run, name): mass}))
 
 
 def set_windows(lab: Lab, source: Filmed, serial: int, windows: Windows, gesture: object = None) -> None:

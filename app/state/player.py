@@ -2,8 +2,10 @@
 
 import math
 import time as clock
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from app.state.sources import Source
+from app.state.sources import Live, Source
 from app.state.trace import MOST_FOLLOWED, Trace
 from physics import Collision
 from physics.observables import Moment
@@ -13,6 +15,7 @@ from physics.timeline.history import just_after
 _SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
 _STEP = 0.02  # time units to one press of an arrow key, at 1×
 _CORNERS_PER_FRAME = 12  # hits at which a small scene is sampled, so that trails have sharp corners
+_NOTICED = 0.3  # s
 _HUNT = 120  # time units within which "next hit" looks
 
 
@@ -31,6 +34,8 @@ class Player:
         self._goal: float | None = None
         self._until = source.end  # playing pauses there
         self._hunting_from: tuple[int, float] | None = None
+        self._seeking: tuple[float, float] | None = None  # from what time, and since when on the wall clock
+        self._looking_back = False  # for a hit from before the log's records
         self._moment = (source.stamp, source.moment())
         self._at_hit: tuple[object, Moment, list[Collision]] | None = None
 
@@ -135,6 +140,7 @@ class Player:
     def play(self, playing: bool, until: float | None = None) -> None:
         self.playing, self.pace, self._until = playing, 1.0, min(until or math.inf, self.source.end)
         self._goal = self._hunting_from = None
+        self._looking_back = False
         if playing and self.source.time >= self.source.end:
             self.source.seek(self.source.earliest)
 
@@ -175,6 +181,9 @@ class Player:
         known = log.select(log.serial_at(self.source.earliest), self._cursor(), self.sphere, hits_only=True)
         if len(known):
             self.pick(int(known[-1]))
+        elif log.start and isinstance(self.source, Live):
+            self.go_to(self.source.look_further_back())
+            self._looking_back = True
         else:
             self.go_to(self.source.earliest)
 
@@ -192,9 +201,7 @@ class Player:
         if self.playing:
             start, wanted = source.time, seconds * speed * self.time_unit
             self._advance(max(min(start + wanted, self._until), start), deadline, self._first_to_pause_at(deadline))
-            if self.playing and wanted > 0:
-                self.pace += 0.1 * ((source.time - start) / wanted - self.pace)
-                self.playing = source.time < self._until
+            self._note_pace(start, wanted)
         elif self._hunting_from and self._goal is not None:
             first, start = self._hunting_from
             if self._advance(self._goal, deadline, first) and self._hunting_from:
@@ -202,10 +209,42 @@ class Player:
                 self.found_nothing = True
         if self._goal is not None and not self._hunting_from and self._advance(self._goal, deadline, None):
             self._goal = None
+            if self._looking_back:
+                self.previous_hit()
+        self._note_seeking()
         if self.picked is not None and self.picked not in source.log:
             self.picked = None
         if source.ghost and source.ghost.world.time != source.time:
             source.ghost.seek(source.time, budget)
+
+    def _note_pace(self, start: float, wanted: float) -> None:
+        if self.playing and wanted > 0:
+            self.pace += 0.1 * ((self.source.time - start) / wanted - self.pace)
+            self.playing = self.source.time < self._until
+
+    def _note_seeking(self) -> None:
+        if self._goal is None:
+            self._seeking = None
+        elif self._seeking is None or self.source.time < self._seeking[0]:
+            self._seeking = self.source.time, clock.monotonic()
+
+    @property
+    def long_seek(self) -> float | None:
+        """The share that is done, once a seek has lasted long enough to be noticed."""
+        if self._goal is None or self._seeking is None or clock.monotonic() < self._seeking[1] + _NOTICED:
+            return None
+        return min(max((self.source.time - self._seeking[0]) / (self._goal - self._seeking[0] or 1), 0.0), 1.0)
+
+    @contextmanager
+    def playing_aside(self, live: Live, seconds: float, speed: float, budget: float) -> Iterator[None]:
+        """In place of `tick`: the next moment is worked out on another thread, while this one is drawn."""
+        shown, wanted = self.moment, seconds * speed * self.time_unit
+        with live.advancing_aside(max(min(shown.time + wanted, self._until), shown.time), budget) as coming:
+            if shown.time > self.trace.latest:
+                self.trace.add(shown)
+            yield
+        self._moment = (live.stamp, coming.result())
+        self._note_pace(shown.time, wanted)
 
     def _first_to_pause_at(self, deadline: float) -> int | None:
         if not self.pauses:
@@ -220,7 +259,8 @@ class Player:
         gap = max(_SAMPLE_GAP * self.time_unit, (goal - source.time) / 6000, 4 * math.ulp(goal))
         corners = _CORNERS_PER_FRAME if small else 0
         while True:
-            target = min(goal, max(source.time, self.trace.latest) + gap * (1 if small else 8))
+            known = self.trace.latest if stop_from is None else -math.inf  # a hit to stop at must not leave the log
+            target = min(goal, max(source.time, known) + gap * (1 if small else 8))
             if corners and source.time >= self.trace.latest and source.next_contact() < target:
                 corners -= 1  # stop just before the hit, and the next time round just after it
                 target = max(source.next_contact(), math.nextafter(source.time, math.inf))

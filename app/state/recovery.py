@@ -47,6 +47,7 @@ class Work:
     scenes: dict[int, SetUp]  # by the step of a lesson; a lone scene is step 0
     trials: list[Trial]
     draft: Lesson | None = None  # that was being written
+    lesson: Lesson | None = None  # that was open, if no file held it
 
     @classmethod
     def of(cls, lab: Lab) -> "Work":
@@ -64,6 +65,7 @@ class Work:
             scenes,
             trials,
             lab.draft.lesson if lab.draft.unsaved else None,
+            document.content if isinstance(document.content, Lesson) and document.is_new else None,
         )
 
     def as_json(self) -> str:
@@ -75,6 +77,7 @@ class Work:
             "scenes": scenes,
             "trials": list(map(asdict, self.trials)),
             "draft": self.draft and lesson_text(self.draft),
+            "lesson": self.lesson and lesson_text(self.lesson),
         }
         return json.dumps({"format": _FORMAT} | vars(self) | written)
 
@@ -89,8 +92,8 @@ class Work:
             saved = json.loads(text)
             if saved.pop("format") == _FORMAT:
                 scenes = {int(each["step"]): _read_scene(each) for each in saved["scenes"]}
-                if text := saved.get("draft"):
-                    saved["draft"] = parse_lesson(parse_toml(text), text, path.parent, MOST_SPHERES_SHOWN)
+                for key in filter(saved.get, ("draft", "lesson")):
+                    saved[key] = parse_lesson(parse_toml(saved[key]), saved[key], path.parent, MOST_SPHERES_SHOWN)
                 return cls(**saved | {"scenes": scenes, "trials": list(map(_read_trial, saved["trials"]))})
         return None
 
@@ -105,6 +108,8 @@ class Work:
 
     def _document(self) -> tuple[Document, dict[int, SetUp]]:
         """The file that was open if it is still the same, or else a stand-in for it."""
+        if self.lesson:
+            return Document(self.lesson, Path(_("restored") + ".toml"), step=self.step, is_new=True), dict(self.scenes)
         with suppress(InputError):
             document = open_document(Path(self.origin))
             steps = len(document.content.steps) if isinstance(document.content, Lesson) else bool(document.scene)

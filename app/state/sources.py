@@ -1,7 +1,9 @@
 """Where moments come from: Carom's own engine, another engine's recording, or a real experiment."""
 
 import math
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +16,8 @@ from physics.recordings.checking.report import Finding
 from physics.recordings.measuring.measurement import Measurement
 from physics.support.arrays import Array
 from physics.timeline.history import Checkpoint, Script, just_after
+
+_HELPER = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class Live(History):
 
     end = math.inf
     faults = np.zeros(0, int)
+    _held: tuple[float, object] | None = None  # the time and the stamp, while another thread moves the world
 
     @classmethod
     def repeating(cls, script: Script) -> "Live":
@@ -75,12 +80,31 @@ class Live(History):
 
     @property
     def time(self) -> float:
-        return self.world.time
+        return self._held[0] if self._held else self.world.time
 
     @property
     def stamp(self) -> object:
         """Differs whenever the present moment does."""
-        return self.world.time, self.world.events, self.last_edit, len(self._edits)
+        return self._held[1] if self._held else (self.world.time, self.world.events, self.last_edit, len(self._edits))
+
+    @contextmanager
+    def advancing_aside(self, time: float, budget: float) -> Iterator[Future[Moment]]:
+        """Meanwhile the time and the log stand still, and the world's spheres must not be read."""
+
+        def advance() -> Moment:
+            finish.append(self.detached_advance(time, budget))
+            return self.world.moment()
+
+        finish: list[Callable[[], None]] = []
+        self._held = self.time, self.stamp
+        moment = _HELPER.submit(advance)
+        try:
+            yield moment
+        finally:
+            wait([moment])
+            self._held = None
+            for catch_up in finish:
+                catch_up()
 
     def hit(self, serial: int) -> Collision | None:
         return self.log[serial]

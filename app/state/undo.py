@@ -10,7 +10,6 @@ from app.state.played_back import Filmed, Recorded
 from app.state.scales import Framing
 from app.state.sources import Live, RunState
 from app.state.view import View
-from physics import World
 from physics.support.files import MEGABYTE
 
 if TYPE_CHECKING:
@@ -86,13 +85,16 @@ class Undo:
             lab.player.play(False)
             lab.player.edited()
         else:
-            replaying = state.present.snapshot.work - state.script.start.work < _MOST_REPLAYED_WORK
-            live = Live.repeating(state.script) if replaying else Live(World.from_snapshot(state.present.snapshot))
-            (lab.rerun if same_scene else lab.stage)(live)
+            (lab.rerun if same_scene else lab.stage)(Live.repeating(state.script))
             trials = len(lab.experiments.trials)
-            for time in (state.script.latest, state.present.time) if replaying else ():
-                lab.player.go_to(time)
-                lab.tick(0, _REPLAY_BUDGET)
+            if (
+                state.present.snapshot.work - state.script.start.work < _MOST_REPLAYED_WORK
+            ):  # which brings the graphs back
+                for time in (state.script.latest, state.present.time):
+                    lab.player.go_to(time)
+                    lab.tick(0, _REPLAY_BUDGET)
+            else:
+                lab.live.resume(state.present, state.script.latest)
             del lab.experiments.trials[trials:]
         lab.live.ghost = state.ghost
 

@@ -139,7 +139,9 @@ def _present(shell: Shell) -> None:
 
 
 def _back_out(shell: Shell) -> None:
-    if shell.presenting or shell.full_screen:
+    if shell.lab.player.long_seek is not None:
+        shell.lab.player.play(False)
+    elif shell.presenting or shell.full_screen:
         shell.presenting = shell.full_screen = False
     else:
         shell.lab.selection.choose()

@@ -23,13 +23,7 @@ from app.window import warm_up
 from app.window.background import in_background
 from app.window.window import Window
 from physics import InputError
-from physics.engine.warming import (
-    compile_the_loop,
-    compile_the_ties,
-    has_compiled_ties,
-    is_compiling,
-    wait_for_ties_with,
-)
+from physics.engine.warming import compile_the_loop, compile_the_ties, expect_ties, has_compiled_ties, is_compiling
 from physics.scenes.scene_file import COLORS
 from physics.support.messages import _
 
@@ -120,7 +114,7 @@ def launch(name: str | None, options: RecordingOptions) -> None:
     with ExitStack() as helpers:
         if not (ties_are_ready := has_compiled_ties()):
             helper = helpers.enter_context(warm_up.on_another_core("ties"))
-            wait_for_ties_with(partial(_wait_for, helper, screen, settings, start))
+            expect_ties(lambda: helper.poll() is not None, partial(_wait_for, helper, screen, settings, start))
         ready, helped = in_background(lambda: _prepare(name, options)), False
         while not wait([ready], timeout=0.2).done:
             if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):

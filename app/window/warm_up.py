@@ -21,19 +21,19 @@ def compile_the_rest() -> None:
     compile_the_probes()
 
 
-_JOBS = {"rest": compile_the_rest, "ties": compile_the_ties}
+JOBS = {"rest": compile_the_rest, "ties": compile_the_ties}
 
 
 @contextmanager
 def on_another_core(job: str) -> Iterator["subprocess.Popen[bytes]"]:
     """Whatever the helper does not finish is compiled here as usual."""
-    command, quiet = [sys.executable, "-m", __name__, job], subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=quiet, stderr=quiet) as helper:
+    program, quiet = (
+        [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "app"],
+        subprocess.DEVNULL,
+    )
+    folder = Path(__file__).parents[2]
+    with subprocess.Popen([*program, "--compile", job], cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet) as helper:
         try:
             yield helper
         finally:
             helper.kill()
-
-
-if __name__ == "__main__":
-    _JOBS[sys.argv[1]]()

@@ -28,6 +28,7 @@ from physics.support.messages import InputError, _
 
 _FRAME_RATE = 60
 _LONGEST_FRAME = 1 / 15  # s; after a hitch, time does not leap to catch up
+_TURN = 1e-4  # s for which the drawing may keep the physics thread from Python
 _IDLE_WAIT = 0.25  # s
 _BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
 _DISCRETE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL, pygame.KEYDOWN, pygame.DROPFILE)
@@ -45,7 +46,8 @@ class Window:
         self._keys_down: set[int] = set()
         self._remembered: Path | None = None
         self._modifiers = 0
-        self._stale = True
+        self._stale, self._shown = True, lab.moment
+        sys.setswitchinterval(_TURN)
         self.draw()
 
     @contextmanager
@@ -105,7 +107,11 @@ class Window:
             if isinstance(shell.dialog, Progress):
                 shell.dialog.work()
         hits, playing = sum(lab.player.moment.hits), lab.player.playing
-        lab.tick(seconds, self.budget)
+        if lab.can_play_aside and not (shell.dialog or self.ui.editor):  # those may edit as they are drawn
+            with lab.playing_aside(seconds, self.budget):
+                self._show()
+        else:
+            lab.tick(seconds, self.budget)
         if playing and shell.settings.sound and sum(lab.moment.hits) > hits:
             self._clicker.click()
         if lab.player.found_nothing:
@@ -113,10 +119,14 @@ class Window:
             shell.tell(_("No further hit was found."))
         shell.recovery.keep(lab)
         if self._stale:
-            self.draw()
-            self.screen.get_surface().blit(self.ui.painter.surface)
-            self.screen.flip()
-            self._stale = False
+            self._show()
+        self._stale = self._shown is not lab.moment
+
+    def _show(self) -> None:
+        self.draw()
+        self.screen.get_surface().blit(self.ui.painter.surface)
+        self.screen.flip()
+        self._stale, self._shown = False, self.shell.lab.moment
 
     def _without_stale_repeats(self, events: Sequence[pygame.Event]) -> list[pygame.Event]:
         """pygame repeats a key until it sees the release, which a slow frame delays.

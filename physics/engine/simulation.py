@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -48,7 +49,7 @@ class Frozen:
     links: Array
     watches: Array
 
-    @property
+    @cached_property
     def nbytes(self) -> int:
         return sum(each.nbytes for each in (*vars(self).values(), *self.ties) if isinstance(each, np.ndarray))
 
@@ -56,6 +57,7 @@ class Frozen:
 class Simulation:
     # Called before the kernels for ties are used, so that a window can wait for them in its own way.
     before_ties: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
+    ties_are_ready: ClassVar[Callable[[], bool]] = staticmethod(lambda: True)
 
     def __init__(self, dimensions: int) -> None:
         self.dimensions = dimensions
@@ -274,7 +276,10 @@ class Simulation:
             if reason == loop.ARRIVED:
                 common.now = until
                 return True
-            if reason == loop.NEEDS_ROOM:  # an event is half done, so this is no place to stop
+            if reason == loop.NEEDS_ROOM:  # an event is half done, and only the compiler is a reason to stop here
+                if deadline < math.inf and not Simulation.ties_are_ready():
+                    time.sleep(max(min(deadline - time.perf_counter(), 0.01), 0))
+                    return False
                 ties = self.ties or tables.new_ties(len(self.spheres), 0)
                 self._take_ties(tables.roomier(ties, self.settings.stick) if self.ties else ties)
                 continue
@@ -282,6 +287,10 @@ class Simulation:
                 self._review()
             if (reason == loop.PAUSED and common.counts.events >= last_event) or time.perf_counter() >= deadline:
                 return False
+
+    def finish_event(self) -> None:
+        if self.common.pending.task != state.NOTHING:
+            self.run(self.common.now, self.common.counts.events)
 
     def _review(self) -> None:
         """Fit the grid to spheres that have spread or gathered. This counts as an event."""

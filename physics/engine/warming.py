@@ -8,6 +8,7 @@ from physics.engine.simulation import Simulation
 from physics.kernel import loop, probes
 from physics.kernel.glue import access
 from physics.scenes.pushing import untangle
+from physics.scenes.scene import Scene
 from physics.spheres import Spheres
 from physics.support.compiling import is_being_compiled, is_on_disk
 from physics.world import World
@@ -39,9 +40,17 @@ def has_compiled_ties() -> bool:
     return is_on_disk(access.book_bodies)  # the last of them
 
 
-def wait_for_ties_with(wait: Callable[[], None]) -> None:
-    """Have a function called before those kernels are used, while another process compiles them."""
-    Simulation.before_ties = wait
+def expect_ties(are_ready: Callable[[], bool], wait: Callable[[], None]) -> None:
+    """While another process compiles them, a run with a budget stops where it needs them. Anything else waits."""
+    Simulation.ties_are_ready, Simulation.before_ties = are_ready, wait
+
+
+def ties_are_ready() -> bool:
+    return Simulation.ties_are_ready()
+
+
+def must_wait_for(scene: Scene) -> bool:
+    return not ties_are_ready() and bool(scene.parts or scene.spheres.bodies)
 
 
 def is_compiling() -> bool:

@@ -43,9 +43,8 @@ def _rounded(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}") + 0.0
 
 
-def _tidied(parts: Vector, digits: int) -> Vector:
-    """A part that is tiny beside the whole is zero."""
-    return tuple(_rounded(part, digits) * (abs(part) > 10.0**-digits * math.hypot(*parts)) + 0.0 for part in parts)
+def _tidied(parts: Vector, digits: int, least: float) -> Vector:
+    return tuple(_rounded(part, digits) if abs(part) > least else 0.0 for part in parts)
 
 
 def _near(value: float, chance: random.Random) -> float:
@@ -74,13 +73,16 @@ def _aimed(hit: Collision, chance: random.Random) -> Vector:
 def _drawn(hit: Collision, vary: Collection[str], chance: random.Random) -> _Givens:
     count, is_burst = 1 + bool(hit.second), hit.kind == "burst"
     masses = [_near(m, chance) if "masses" in vary else _rounded(m, 4) for m in (hit.m1, hit.m2)[:count]]
-    velocities = [_tidied(each, 4) for each in (hit.v1, hit.v2)[:count]]
+    fastest = math.hypot(*hit.v1, *hit.v2)
+    velocities = [_tidied(each, 4, 1e-4 * fastest) for each in (hit.v1, hit.v2)[:count]]
     energy = _rounded(-hit.energy_lost, 4) * is_burst
     if "velocities" in vary:
         together = velocities[0] == velocities[-1]
-        velocities = [tuple(_near(part, chance) for part in _tidied(each, 2)) for each in velocities]
+        velocities = [tuple(_near(part, chance) for part in each) for each in velocities]
         velocities, energy = velocities[:1] * count if together else velocities, _near(energy, chance)
-    offset = _tidied(tuple(np.subtract(hit.x2, hit.x1).tolist()), 2) if hit.second else hit.normal
+    offset = (
+        _tidied(tuple(np.subtract(hit.x2, hit.x1).tolist()), 2, 0.01 * (hit.r1 + hit.r2)) if hit.second else hit.normal
+    )
     if "aim" in vary and can_vary(hit, "aim"):
         offset = _aimed(hit, chance)
     e = _one_of(list(_RESTITUTIONS), chance) if "e" in vary and can_vary(hit, "e") else _rounded(hit.e, 4)
@@ -96,7 +98,7 @@ def can_vary(hit: Collision, variable: str) -> bool:
 def _is_sensible(givens: _Givens, hit: Collision, is_aimed: bool) -> bool:
     """The heavier body stays the heavier, and the hit is no graze."""
     if hit.second is None:
-        return True
+        return bool(np.dot(givens.velocities[0], hit.normal) > 0)
     if hit.m1 != hit.m2 and np.sign(givens.masses[0] - givens.masses[1]) != np.sign(hit.m1 - hit.m2):
         return False
     drift, usual = givens.drift, np.subtract(hit.v1, hit.v2)
@@ -121,9 +123,9 @@ def _solved(givens: _Givens, hit: Collision) -> Collision:
         if hit.kind == "stuck":  # centre to centre, as textbooks have it, so that nothing turns
             drift = givens.drift
             offset = drift * (hit.r1 + hit.r2) / math.hypot(*drift)
-        first = _rounded(math.hypot(*offset) * hit.r1 / (hit.r1 + hit.r2), 3)
+        smaller = _rounded(math.hypot(*offset) * min(hit.r1, hit.r2) / (hit.r1 + hit.r2), 3)
         radii, parts = (
-            [first, _rounded(math.hypot(*offset) - first, 15)],
+            [smaller, _rounded(math.hypot(*offset) - smaller, 15)][:: 1 if hit.r1 <= hit.r2 else -1],
             [Burst((1, 2), givens.energy, 0.0)] if givens.energy else [],
         )
         world = World(

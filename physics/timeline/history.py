@@ -3,18 +3,24 @@
 import bisect
 import math
 import time as clock
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from physics import edits
 from physics.support.arrays import Array
 from physics.support.files import MEGABYTE
 from physics.timeline.hit_log import BYTES_PER_CONTACT, HitLog
-from physics.world import Snapshot, World
+from physics.world import Snapshot, World, bytes_of
 
 _SLICE = 0.01  # s of computing between chances to take a snapshot
 _WORK_PER_SPHERE = 300  # between snapshots: about twenty events for each sphere
 _LEAST_WORK = 400_000
 _CROWD = 5000
+_LOG_SHARE = 0.42  # of the memory
+_MOST_CHECKPOINTS = 300
 _EDIT_WORK, _EDIT_BYTES = 2000, 300
 
 
@@ -45,6 +51,10 @@ class Checkpoint:
     def nbytes(self) -> int:
         return self.snapshot.nbytes
 
+    @cached_property
+    def work(self) -> int:
+        return self.snapshot.work + _EDIT_WORK * self.edit_count
+
 
 @dataclass(frozen=True, eq=False)
 class Script:
@@ -68,17 +78,17 @@ class History:
         self.ghost: History | None = None  # the run that the last edit in the past replaced
         self.latest = world.time
         self.serial = 0  # contacts up to the present
-        log_bytes = int(0.55 * megabytes * MEGABYTE) if recording else 0
+        log_bytes = int(_LOG_SHARE * megabytes * MEGABYTE) if recording else 0
         self.log = HitLog(log_bytes // BYTES_PER_CONTACT, world.dimensions)
         if len(world) >= _CROWD:  # it will fill the log within seconds
             self.log.claim_memory()
         self._most_bytes = 0.97 * megabytes * MEGABYTE - log_bytes
         self._edits: list[TimedEdit] = []
-        self._edits_dropped = self._edit_count = 0
+        self._edit_count = self._edit_bytes = 0
         self._origin: object = object()
         self._settled = True
-        self._checkpoints = [self.checkpoint()]
-        self._bytes = self._checkpoints[0].nbytes
+        self._checkpoints = [self.checkpoint()]  # in order; the first is never dropped
+        self._checkpoint_bytes = self._checkpoints[0].nbytes
         self._work_at_checkpoint = self._work
         world.listen(self._record if recording else None)
 
@@ -101,7 +111,7 @@ class History:
 
     @property
     def edits_ahead(self) -> list[TimedEdit]:
-        return self._edits[self._edit_count - self._edits_dropped :]
+        return self._edits[self._edit_count :]
 
     def edited_between(self, start: float, end: float) -> bool:
         place = bisect.bisect_left(self._edits, start, key=lambda edit: edit.time)
@@ -109,7 +119,7 @@ class History:
 
     @property
     def nbytes(self) -> int:
-        return self._bytes + self.log.nbytes
+        return self._checkpoint_bytes + self._edit_bytes + self.log.nbytes
 
     @property
     def _work(self) -> int:
@@ -122,8 +132,7 @@ class History:
             self.log.extend(entries[known:])
 
     def _next_edit(self) -> TimedEdit | None:
-        place = self._edit_count - self._edits_dropped
-        return self._edits[place] if place < len(self._edits) else None
+        return self._edits[self._edit_count] if self._edit_count < len(self._edits) else None
 
     def checkpoint(self) -> Checkpoint:
         snapshot = self.world.snapshot()
@@ -145,7 +154,7 @@ class History:
         self._origin = timed = TimedEdit(self.world.time, self.world.events, edit)
         self._edits.append(timed)
         self._edit_count += 1
-        self._bytes += timed.nbytes
+        self._edit_bytes += timed.nbytes
 
     def script(self) -> Script:
         return Script(self._checkpoints[0].snapshot, tuple(self._edits), self.latest)
@@ -153,6 +162,13 @@ class History:
     def follow(self, script: Script) -> None:
         """Make this new run a repeat of another. Its world must have come from the script's start."""
         self._edits = list(script.edits)
+        self._edit_bytes = sum(edit.nbytes for edit in self._edits)
+
+    def resume(self, checkpoint: Checkpoint, latest: float) -> None:
+        """After `follow`: go straight to a checkpoint of the run that is repeated."""
+        self._restore(checkpoint if checkpoint.edit_count else replace(checkpoint, origin=self._origin))
+        self.latest = latest
+        self._keep_checkpoint()
 
     def future(self) -> "History":
         """A separate run that goes on from the present as this one did."""
@@ -164,7 +180,7 @@ class History:
         """A separate run that repeats this one, taken to a time that it remembers."""
         nearest = self._checkpoint_for(time)
         twin = History(World.from_snapshot(nearest.snapshot), megabytes=24, recording=False)
-        twin._edits = self._edits[nearest.edit_count - self._edits_dropped :]
+        twin._edits = self._edits[nearest.edit_count :]
         twin.seek(time)
         return twin
 
@@ -176,16 +192,15 @@ class History:
         if not self.in_past:
             return
         now = (self.world.time, self.world.events, self._edit_count)
-        self._checkpoints = [c for c in self._checkpoints if _moment(c) <= now] or [self.checkpoint()]
-        del self._edits[self._edit_count - self._edits_dropped :]
+        self._take_checkpoints([c for c in self._checkpoints if _moment(c) <= now] or [self.checkpoint()])
+        self._edit_bytes -= sum(edit.nbytes for edit in self.edits_ahead)
+        del self._edits[self._edit_count :]
         self.log.cut(self.serial)
         self.latest = self.world.time
-        self._bytes = sum(c.nbytes for c in self._checkpoints) + sum(e.nbytes for e in self._edits)
-        self._work_at_checkpoint = min(self._work_at_checkpoint, self._work)
 
     def return_to(self, checkpoint: Checkpoint) -> bool:
         """Undo all that followed a checkpoint. False if it is not in this run's remembered past."""
-        oldest, place = self._checkpoints[0], checkpoint.edit_count - self._edits_dropped
+        oldest, place = self._checkpoints[0], checkpoint.edit_count
         if not (0 <= place <= len(self._edits) and _moment(checkpoint) >= _moment(oldest)):
             return False
         if checkpoint.origin is not (self._edits[place - 1] if place else oldest.origin):
@@ -207,17 +222,15 @@ class History:
             nearest = self._checkpoint_for(time)
             if backwards or nearest.time > now:
                 self._restore(nearest)
+        if self.serial < self.log.start and not (len(held := self.log.column("time")) and held[0] <= time):
+            self.log.begin_at(self.serial)  # the records from here on are made again
         while True:
             due = self._next_edit()
             due = due if due and due.time <= time else None
             spare = min(_SLICE, deadline - clock.perf_counter())
             began, events = self.world.time, self.world.events
             arrived = self.world.advance_to(due.time if due else time, spare, due.events if due else None)
-            if arrived and not due and time > began:
-                self._settled = True
-            elif self.world.events != events:
-                self._settled = False
-            self.latest = max(self.latest, self.world.time)
+            self._note_progress(arrived and not due and time > began, events)
             if arrived and due:
                 self.world.apply(due.edit)
                 self._edit_count, self._origin = self._edit_count + 1, due
@@ -227,25 +240,72 @@ class History:
             if clock.perf_counter() >= deadline:
                 return False
 
+    def _note_progress(self, has_arrived: bool, events_before: int) -> None:
+        self._settled = has_arrived or (self._settled and self.world.events == events_before)
+        self.latest = max(self.latest, self.world.time)
+
+    def detached_advance(self, time: float, budget: float) -> Callable[[], None]:
+        """For another thread: move the world on from the end of the run, and touch nothing else.
+
+        The function that is returned must then be called, before any other use, to bring the history up with it.
+        """
+        batches: list[Array] = []
+        began, events = self.world.time, self.world.events
+        self.world.listen(lambda entries: batches.append(entries.view(np.uint8).copy().view(entries.dtype)))
+        try:
+            arrived = self.world.advance_to(time, budget)
+        finally:
+            self.world.listen(self._record)
+
+        def catch_up() -> None:
+            for entries in batches:
+                self._record(entries)
+            self._note_progress(arrived and time > began, events)
+            self._keep_checkpoint_if_due()
+
+        return catch_up
+
+    def look_further_back(self) -> float:
+        """Go to a checkpoint before the log's records. Seeking to the time returned then logs the ones before them."""
+        time = float(self.log.time_of(self.log.start)) if self.log.end > self.log.start else self.world.time
+        self._restore(next(c for c in reversed(self._checkpoints) if c.serial < self.log.start))
+        self.log.begin_at(self.serial)
+        return time
+
     def _restore(self, checkpoint: Checkpoint) -> None:
         self.world.restore(checkpoint.snapshot)
         self._edit_count, self.serial = checkpoint.edit_count, checkpoint.serial
-        self._settled, self._origin = checkpoint.settled, checkpoint.origin
+        self._settled, self._origin, self._work_at_checkpoint = checkpoint.settled, checkpoint.origin, checkpoint.work
+        if self.serial > self.log.end:
+            self.log.begin_at(self.serial)
 
     def _keep_checkpoint_if_due(self) -> None:
+        """Also during a replay, so that the next seek nearby is short."""
         spacing = max(_LEAST_WORK, _WORK_PER_SPHERE * len(self.world))
         if self._work - self._work_at_checkpoint >= spacing:
-            self._work_at_checkpoint = self._work
-            self._checkpoints.append(self.checkpoint())
-            self._bytes += self._checkpoints[-1].nbytes
-        while len(self._checkpoints) > 1 and (
-            self._bytes > self._most_bytes or self._checkpoints[0].serial < self.log.start
+            self._work_at_checkpoint = work = self._work
+            if all(abs(each.work - work) >= spacing / 2 for each in self._checkpoints):
+                self._keep_checkpoint()
+
+    def _keep_checkpoint(self) -> None:
+        """The others are thinned to make room, so that each gap is in proportion to its distance from the present."""
+        new, kept, spacing = self.checkpoint(), self._checkpoints, _WORK_PER_SPHERE * len(self.world) + _LEAST_WORK
+        bisect.insort(kept, new, key=_moment)
+
+        def missed(index: int) -> float:
+            later = kept[index + 1].work if index + 1 < len(kept) else math.inf
+            gap = (later - kept[index - 1].work) / (spacing + abs(kept[index].work - new.work))
+            return math.inf if kept[index] is new else min(gap, 1e300)
+
+        self._take_checkpoints(kept)
+        while len(kept) > 1 and (
+            len(kept) > _MOST_CHECKPOINTS or self._checkpoint_bytes + self._edit_bytes > self._most_bytes
         ):
-            self._bytes -= self._checkpoints.pop(0).nbytes
-            gone = self._checkpoints[0].edit_count - self._edits_dropped
-            self._bytes -= sum(edit.nbytes for edit in self._edits[:gone])
-            del self._edits[:gone]
-            self._edits_dropped += gone
+            del kept[min(range(1, len(kept)), key=missed)]
+            self._take_checkpoints(kept)
+
+    def _take_checkpoints(self, checkpoints: list[Checkpoint]) -> None:
+        self._checkpoints, self._checkpoint_bytes = checkpoints, bytes_of(each.snapshot for each in checkpoints)
 
 
 def _moment(checkpoint: Checkpoint) -> tuple[float, int, int]:

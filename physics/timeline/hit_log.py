@@ -1,4 +1,4 @@
-"""The latest contacts of a run, in a fixed amount of memory. Each has a serial number."""
+"""A stretch of a run's contacts, in a fixed amount of memory. Each has a serial number."""
 
 from typing import Any
 
@@ -77,7 +77,11 @@ class HitLog:
         """Forget the contacts from this serial on."""
         self.end = end
         if end < self.start:
-            self.start = self._index_origin = end
+            self.begin_at(end)
+
+    def begin_at(self, serial: int) -> None:
+        """Forget them all."""
+        self.start = self.end = self._index_origin = serial
 
     def time_of(self, serials: Any) -> Any:
         return self.column("time")[serials - self.start]

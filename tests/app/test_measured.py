@@ -66,6 +66,8 @@ def test_the_ideal_hit_becomes_a_scene(open_window):
     window.type("mass.1", "250 g")
     window.type("mass.2", "0.5")
     assert any(text.startswith("Momentum is kept") for text in window.texts())
+    window.drop(LAB / "capstone-carts.txt")  # again, which forgets nothing
+    window.settle()
     window.type("e", "1")
     window.play(1.2)
     assert "ideal hit" in window.texts()

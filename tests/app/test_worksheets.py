@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 from app.cli.main import main
+from physics import Scene, Spheres, save_scene
 
 SCENES = ["head-on", "truck-and-car", "glancing", "glancing-3d", "unequal-glance", "crossroads", "spring", "shell"]
+SCENES += ["ballistic-pendulum"]
 
 
 def make(scene, *options, copies=30, folder="set"):
@@ -124,3 +126,11 @@ def test_the_window_makes_a_set_from_the_set_up_on_the_stage(open_window):
     window.click("dialog.ok", "dialog.ok")
     sheets = text_of(Path("truck-and-car-12/sheets.html").read_text("utf-8"))
     assert sheets.count("mass of 5000 kg") == sheets.count("size of the impulse") == 4
+
+
+def test_a_graze_and_a_speck_make_problems_too():
+    graze = Scene(Spheres.checked([[-4, -0.89]], [[10, -0.08]], 1, 0.1), box=(20, 2))
+    speck = Scene(Spheres.checked([[-3], [0]], [[2], [0]], 1, [1, 1e-4]))
+    for scene in (graze, speck):
+        save_scene(scene, "odd.toml")
+        assert all(float(row["impulse"]) > 0 for row in make("odd.toml", copies=10)[2])

@@ -7,6 +7,8 @@ import pytest
 from app.dialogs.opening import offer_recovery
 from app.state.documents import open_document
 from app.state.lessons import lesson_text, save_lesson
+from app.state.recovery import Work
+from app.state.resources import home
 from physics.scenes.scene_file import built_in, scene_text
 
 AWKWARD = 'Кто "первый"? [[step]] # \\ <b>'
@@ -109,3 +111,23 @@ def test_the_gallery_shows_recent_files_that_still_exist(open_window):
     assert {"Yours", "first"} <= set(window.texts()) and not window.ui.find("gallery.recent.0")
     window.click("gallery.recent.1")
     assert window.lab.document.path.name == "first.toml"
+
+
+def test_changes_on_the_stage_and_in_the_editor_are_both_saved(open_window):
+    save_lesson(open_document("impulse").content, path := Path("own.toml"))
+    window = open_window(path)
+    window.click("add", "edit_lesson", "dialog.done")
+    window.type("mass.1", "7")
+    window.click("add", "edit_lesson", "lesson.answer")
+    window.key(pygame.K_a, pygame.KMOD_CTRL)
+    window.send(pygame.TEXTINPUT, text="new")
+    window.click("dialog.done")
+    window.type("mass.2", "9")
+    window.shell.recovery.keep(window.lab, at_once=True)
+    window.shell.recovery.wait()
+    Work.read(next(home().glob("unsaved-*"))).restore(later := open_window().lab)
+    assert (len(later.document.content.steps), later.world.masses.tolist()) == (3, [7, 9])
+    window.send(pygame.QUIT)
+    window.click("dialog.save")
+    step = open_document(path).content.steps[0]
+    assert window.shell.closing and (step.answer, step.scene.spheres.masses.tolist()) == ("new", [7, 9])

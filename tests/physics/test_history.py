@@ -74,18 +74,34 @@ def test_an_edit_in_the_middle_of_a_past_drag_ends_that_drag():
     assert history.world.hand is None
 
 
-def test_history_keeps_to_its_memory_and_drops_the_oldest_first():
-    history = History(World(**gas(1000)), megabytes=8)
-    reference = World(**gas(1000))
-    for tenth in range(1, 301):
-        history.seek(tenth / 10)
-    assert history.nbytes <= 8 * 2**20 and 20 < history.earliest < 29.5
-    assert history.log[history.log.start].time <= history.earliest
-    history.seek(0)
-    assert history.world.time == history.earliest
-    history.seek(29.5)
-    reference.advance(29.5)
-    assert bits(history.world) == bits(reference)
+def test_history_keeps_to_its_memory_and_still_reaches_every_moment():
+    history, reference = History(World(**gas(1000)), megabytes=4), World(**gas(1000))
+    contacts, states = reference.record(), {}
+    for time in (0.0, 0.3, 2.0, 7.0, 7.5, 14.0, 19.5, 20.0):
+        history.seek(time)
+        reference.advance_to(time)
+        if time == 2:
+            history.apply(edits.SetMass(5, 3.0))
+            reference.apply(edits.SetMass(5, 3.0))
+        states[time] = bits(reference)
+    assert history.earliest == 0 and history.log.time_of(history.log.start) > 15
+    for time in (7.5, 7.0, 19.5, 0.0, 14.0, 0.3, 20.0, 2.0):
+        while not history.seek(time, budget=0.002):
+            assert history.nbytes <= 4 * 2**20
+        assert history.world.time == time and bits(history.world) == states[time]
+        assert history.serial == sum(hit.time < time for hit in contacts)
+        held = range(history.log.start, history.log.end, 97)
+        assert [history.log[serial] for serial in held] == [contacts[serial] for serial in held]
+        assert history.log.start <= history.serial <= history.log.end
+
+
+def test_checkpoints_are_thinned_so_that_a_short_rewind_stays_short():
+    history = History(World(**gas(1000)), megabytes=6)
+    for end in (60, 20):  # the second time round it is a replay
+        for time in range(end + 1):
+            history.seek(time)
+        history.seek(end - 0.5, budget=0)  # which gets hardly further than its checkpoint
+        assert end - 4 < history.world.time
 
 
 def test_every_one_of_314159_hits_is_counted_and_recorded():

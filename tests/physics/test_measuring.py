@@ -159,15 +159,29 @@ def test_a_long_table_with_two_runs_one_under_the_other(tmp_path):
     [
         ("0,1,2\n1,2,3\n", {}, "--columns"),
         ("Latest: Time (s),Latest: Force (N)\n0,1\n1,2\n", {}, "no positions"),
+        ("t (frame),x1 (px),x2 (px)\n0,1,2\n", {}, "not in metres or seconds"),
+        ("t,x,mass\n0,1,inf\n", {}, "mass"),
         ("t,vx\n0,1\n1,2\n", {}, "no positions"),
         ("t,x1,x2\n0,1,2\n1,oops,2\n", {}, "row 3, column x1"),
         ("t,x1,x2\n0,1,2\n", {"masses": [1]}, "one mass for each body, in this order: 1, 2"),
         ("0,1,2\n", {"columns": "t,x1,speed"}, "“speed”"),
         ("t,x\n" + "1,2\n" * 100_001, {}, "limit of 100000"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_bad_input_names_its_cause(tmp_path, text, options, message):
     (path := tmp_path / "bad.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         measure(path, **options)
+
+
+def test_each_run_has_its_own_masses_and_may_start_at_any_time(tmp_path):
+    rows = []
+    for start, load in ((0.0, 0.08), (0.0123, 0.2)):
+        times, places, _truth = two_bodies(6, masses=(0.05, load), dimensions=1, noise=1e-4)
+        rows += [
+            [start + time, n, *at[n], (0.05, load)[n]] for time, at in zip(times, places, strict=True) for n in (0, 1)
+        ]
+    hits = measure(file_of(tmp_path, "t,id,x,mass", rows)).hits
+    assert [hit.fit.masses for hit in hits] == [(0.05, 0.08), (0.05, 0.2)]
+    assert all(abs(hit["momentum_change"].value) < 3 * hit["momentum_change"].error for hit in hits)

@@ -73,16 +73,25 @@ class Measurement:
     bodies: list[list[Body]]  # by run
     hits: list[MeasuredHit]  # in order of run and time
     remarks: dict[int, str]  # by run, for those with no hit
-    masses: dict[str, float]  # kg, by a body's name
+    masses: dict[tuple[int, str], float]  # kg, by run and name, since a cart may be loaded between runs
 
     @property
     def names(self) -> list[str]:
         """Of the bodies of all runs, in the file's order."""
         return list(dict.fromkeys(track.name for run in self.runs for track in run.tracks))
 
-    def with_masses(self, masses: dict[str, float]) -> "Measurement":
+    def has_the_samples_of(self, other: "Measurement") -> bool:
+        def samples(measurement: Measurement) -> list[object]:
+            return [
+                [(t.name, t.mass, t.times.tobytes(), t.positions.tobytes()) for t in run.tracks]
+                for run in measurement.runs
+            ]
+
+        return samples(self) == samples(other)
+
+    def with_masses(self, masses: dict[tuple[int, str], float]) -> "Measurement":
         def weighed(hit: MeasuredHit) -> MeasuredHit:
-            known = tuple(masses[name] for name in hit.names if name in masses)
+            known = tuple(masses[hit.run, name] for name in hit.names if (hit.run, name) in masses)
             return replace(hit, fit=replace(hit.fit, masses=known if len(known) == len(hit.bodies) else None))
 
         return replace(self, hits=list(map(weighed, self.hits)), masses=masses)
@@ -101,12 +110,15 @@ def measure_runs(runs: list[Run], masses: Sequence[float] | None = None) -> Meas
             )
             remarks[number] += " " + text.format(time=figure(alike[0], 3))
     result = Measurement(runs, bodies, hits, remarks, {})
-    known = {track.name: track.mass for run in runs for track in run.tracks if track.mass}
+    known = {
+        (n, t.name): validation.positive(t.mass, "mass") for n, run in enumerate(runs, 1) for t in run.tracks if t.mass
+    }
     if masses is not None:
         if len(masses) != len(result.names):
             message = _("give one mass for each body, in this order: {names}")
             raise InputError("masses: " + message.format(names=", ".join(result.names)))
-        known = {name: validation.positive(mass, "mass") for name, mass in zip(result.names, masses, strict=True)}
+        given = {name: validation.positive(mass, "mass") for name, mass in zip(result.names, masses, strict=True)}
+        known = {(run, name): mass for run in range(1, len(runs) + 1) for name, mass in given.items()}
     return result.with_masses(known)
 
 

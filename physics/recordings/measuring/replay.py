@@ -79,7 +79,7 @@ class Replay:
         return np.array([known.get(index, 1.0) for index in range(len(self.bodies))])
 
     def mass_given(self, body: Body) -> float | None:
-        return self.measurement.masses.get(body.track.name)
+        return self.measurement.masses.get((self.run, body.track.name))
 
     @cached_property
     def names(self) -> list[str]:

@@ -1,6 +1,7 @@
 """A lab's file as runs, each with the track of every body."""
 
 import os
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,7 @@ from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
 MOST_SAMPLES, MOST_BODIES = 100_000, 40  # in a file, and in a run
-_RUNS_OR_BODIES = 1000
+_RUNS_OR_BODIES, _LEAST_RUN = 1000, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,12 @@ def _evened(times: Array) -> Array:
 def _columns(table: Table) -> tuple[dict[int, Array], Array, dict[int, list[str]]]:
     """By place: every column that is used, in SI units. Then the line numbers, and the names in the columns of ids."""
     used = {at: key for spheres in table.header.runs.values() for own in spheres.values() for key, at in own.items()}
+    for cell in (table.header.cells[place] for place in used):
+        if re.search(r"[(\[](px|pixels?|frames?)[)\]]", cell, re.I):
+            message = _(
+                "the column “{column}” is not in metres or seconds; set the scale and the frame rate, and export again"
+            )
+            raise InputError(message.format(column=cell))
     names: dict[int, dict[str, int]] = {place: {} for place, key in used.items() if key in ("id", "run")}
     lines: list[int] = []
     parts, bodies = defaultdict(list), sum(map(len, table.header.runs.values()))
@@ -71,9 +78,9 @@ def _columns(table: Table) -> tuple[dict[int, Array], Array, dict[int, list[str]
 
 
 def _laps(times: Array) -> Array:
-    """Each row's run. Where a time comes twice, a new run starts whenever the clock is set back."""
-    repeats = len(np.unique(times)) < len(times)
-    return np.r_[0, np.cumsum(np.diff(times) < 0)] if repeats else np.zeros(len(times), int)
+    """Each row's run. A new one starts where the clock is set back, unless the rows are simply in no order."""
+    set_back = np.diff(times) < 0
+    return np.r_[0, np.cumsum(set_back)] if set_back.sum() * _LEAST_RUN <= len(times) else np.zeros(len(times), int)
 
 
 def read_runs(path: str | os.PathLike[str], columns: str | None = None) -> list[Run]:
