@@ -135,7 +135,7 @@ class World:
 
     @property
     def time(self) -> float:
-        return float(self._common.now)
+        return self.simulation.now.item()
 
     @property
     def ids(self) -> Array:
@@ -250,12 +250,12 @@ class World:
     @property
     def events(self) -> int:
         """Events handled so far. With `time`, this names a moment exactly."""
-        return int(self._common.counts.events)
+        return self.simulation.events.item()
 
     @property
     def work(self) -> int:
         """A rough count of the engine's inner steps so far."""
-        return int(self._common.counts.work)
+        return self.simulation.work.item()
 
     @property
     def momentum(self) -> Array:
@@ -328,7 +328,8 @@ class World:
         deadline = math.inf if budget is None else clock.perf_counter() + budget
         until = time if events is None else math.nextafter(time, math.inf)
         last_event = FOREVER if events is None else events
-        while (due := self._next_scheduled()[0]) < until:
+        has_schedule = bool(self._editor.notes.apparatus.parts or self.hand)
+        while has_schedule and (due := self._next_scheduled()[0]) < until:
             if not self.simulation.run(due, last_event, deadline):
                 break
             if self.events >= last_event:
@@ -342,7 +343,7 @@ class World:
                 last_event = self.events
         if self.events < last_event:
             return False
-        self._common.now = time
+        self.simulation.now[0] = time
         return True
 
     def _next_scheduled(self) -> tuple[float, Callable[[], None]]:

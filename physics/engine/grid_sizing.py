@@ -6,7 +6,7 @@ from physics.kernel.state import LEVEL, NOBODY, WATCH, Grid
 from physics.support.arrays import Array
 
 # Spheres to a cell at which crossings and pair tests cost least together, for 1D, 2D and 3D.
-_BEST_OCCUPANCY = (0.7, 0.5, 0.4)
+_BEST_OCCUPANCY = (0.7, 0.37, 0.4)
 FIT = 2.02  # radii to the narrowest cell: a diameter, and room for the cell margin
 _MOST_CELLS_FROM_ORIGIN = 2.0**36  # keeps the cell margin well above rounding
 _WIDEST_LEVEL = 2.0**40  # base cells; keeps cell numbers within 64 bits
@@ -67,6 +67,10 @@ def build_grid(positions: Array, radii: Array, box: tuple[float, ...] | None, ce
         levels["radius"][index] = radii[own].max()
         entries += 2 ** int(bits.sum())
     return empty_grid(levels, entries, len(radii)), level_of
+
+
+def is_plain(levels: Array) -> bool:
+    return len(levels) == 1 and not levels["shift"][0] and levels["wrap"][0, :2].min() >= 3 and not levels["wrap"][0, 2]
 
 
 def empty_grid(levels: Array, entries: int, count: int) -> Grid:

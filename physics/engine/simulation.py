@@ -20,10 +20,12 @@ from physics.parts import Part, String, of_kind
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support.arrays import Array
+from physics.support.compiling import without_dispatch
 
 FOREVER = 2**62
 _WORK_PER_CALL = 40_000  # about a millisecond: budgets and Ctrl-C are checked this often
 _LOG_ENTRIES = 2048
+_run = without_dispatch(loop.run)
 
 
 def _aligned_bodies(count: int) -> Array:
@@ -65,6 +67,8 @@ class Simulation:
         self.settings = Settings()
         common = np.zeros(1, state.COMMON)
         self.common: state.Common = common[0]
+        # Views of single numbers, for every frame's use. A record's attribute takes fifty times as long to read.
+        self.now, self.logged, self.events, self.work = common["now"], common["logged"], common["counts"]["events"], common["counts"]["work"]
         self.common.settings.dimensions = dimensions
         self.configure(self.settings)
         grid, fixtures = grid_sizing.empty_grid(np.zeros(0, state.LEVEL), 0, 0), np.zeros(0, state.FIXTURE)
@@ -182,8 +186,8 @@ class Simulation:
 
     @property
     def _piston(self) -> Array | None:
-        has_one = self.common.walls and self.engine.bodies[self.common.count + 1].kind == state.PISTON
-        return self.engine.fixtures[1] if has_one else None
+        fixed = self.engine.bodies["kind"][len(self.engine.bodies) - len(self.engine.fixtures) :]
+        return self.engine.fixtures[1] if len(fixed) > 1 and fixed[1] == state.PISTON else None
 
     def piston_motion(self) -> tuple[float, float] | None:
         """Its position and velocity now."""
@@ -211,6 +215,7 @@ class Simulation:
         obstacles = map_obstacles(grid.levels, fixtures, len(radii), cell, self.dimensions)
         grid, queue = grid_sizing.with_obstacles(grid, obstacles, len(fixtures)), _queue(np.full(len(radii), math.inf))
         self.common.cells.base_cell, self.common.cells.top_speed_squared = cell, 0.0
+        self.common.cells.is_plain = grid_sizing.is_plain(grid.levels)
         self.common.cells.next_review = self.common.counts.events + 100 * len(radii) + 20_000
         self.common.cells.hits_at_review = self.common.counts.sphere_hits
         self.common.counts.work += 100 * len(radii)
@@ -264,17 +269,16 @@ class Simulation:
 
     def predict(self) -> None:
         """Make the predictions that are owed, and no more."""
-        loop.run(self.engine, self.ties, UNPREDICTED, FOREVER, FOREVER)
+        _run(self.engine, self.ties, UNPREDICTED, FOREVER, FOREVER)
 
     def run(self, until: float, last_event: int = FOREVER, deadline: float = math.inf) -> bool:
         """Handle the events before `until`. Return False if a limit came first."""
-        common = self.common
         while True:
-            limit = int(common.counts.work) + _WORK_PER_CALL
-            reason = loop.run(self.engine, self.ties, float(until), last_event, limit)
+            limit = self.work.item() + max(_WORK_PER_CALL, len(self.engine.bodies))
+            reason = _run(self.engine, self.ties, float(until), last_event, limit)
             self._drain()
             if reason == loop.ARRIVED:
-                common.now = until
+                self.now[0] = until
                 return True
             if reason == loop.NEEDS_ROOM:  # an event is half done, and only the compiler is a reason to stop here
                 if deadline < math.inf and not Simulation.ties_are_ready():
@@ -285,7 +289,7 @@ class Simulation:
                 continue
             if reason == loop.REVIEW_DUE:
                 self._review()
-            if (reason == loop.PAUSED and common.counts.events >= last_event) or time.perf_counter() >= deadline:
+            if (reason == loop.PAUSED and self.events.item() >= last_event) or time.perf_counter() >= deadline:
                 return False
 
     def finish_event(self) -> None:
@@ -301,8 +305,8 @@ class Simulation:
         self.lay_out(64 * min(self.common.cells.base_cell, farthest))
 
     def _drain(self) -> None:
-        if logged := int(self.common.logged):
-            self.common.logged = 0
+        if logged := self.logged.item():
+            self.logged[0] = 0
             self.on_entries(self.engine.log[:logged])
 
     def log(self, entry: Array) -> None:
@@ -346,7 +350,7 @@ class Simulation:
 def _queue(times: Array) -> Queue:
     calendar = np.zeros(1, state.CALENDAR)
     calendar["horizon"], calendar["window"] = math.nan, 1e-100
-    return Queue(times, calendar, *np.zeros((2, len(times) + 256), state.NODE))
+    return Queue(times, calendar, *np.zeros((2, len(times) + 256), state.NODE), np.zeros(len(times) // 2 + 256, np.int32))
 
 
 def _log(contacts: int) -> Array:

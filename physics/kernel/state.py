@@ -146,6 +146,7 @@ class Cells:
     next_review: Long  # an event's number
     hits_at_review: Long
     top_speed_squared: Real  # m²/s²; no sphere has been faster since the grid was laid out
+    is_plain: Flag  # 2D, with one level of base cells whose table is at least four wide
 
 
 class Counts:
@@ -274,6 +275,7 @@ class Queue(NamedTuple):
     calendar: Array  # one record
     batch: Array
     heap: Array  # the top is at 1
+    buckets: Array  # scratch for sorting a batch
 
 
 class Engine(NamedTuple):

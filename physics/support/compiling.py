@@ -42,6 +42,18 @@ def entry(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
+def without_dispatch(function: Function) -> Function:
+    """For an entry whose arguments' types follow from their classes. Working the types out takes longer than a hit."""
+    known: dict[tuple[type, ...], Any] = {}
+
+    def call(*arguments: Any) -> Any:
+        if (classes := tuple(map(type, arguments))) not in known:
+            known[classes] = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return known[classes](*arguments)
+
+    return cast(Function, call) if COMPILED else function
+
+
 def uncompiled(function: Any) -> Callable[..., Any]:
     return cast(Callable[..., Any], function.py_func if COMPILED else function)
 

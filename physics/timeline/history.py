@@ -16,7 +16,7 @@ from physics.timeline.hit_log import BYTES_PER_CONTACT, HitLog
 from physics.world import Snapshot, World, bytes_of
 
 _SLICE = 0.01  # s of computing between chances to take a snapshot
-_WORK_PER_SPHERE = 300  # between snapshots: about twenty events for each sphere
+_WORK_PER_SPHERE = 600  # between snapshots: about forty events for each sphere
 _LEAST_WORK = 400_000
 _CROWD = 5000
 _LOG_SHARE = 0.42  # of the memory

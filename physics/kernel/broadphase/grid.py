@@ -46,23 +46,25 @@ def step_width(common: Common, levels: Array, body: Body) -> float:
 
 
 @inline
+def _wait_along(half: float, centre: float, speed: float, pull: float) -> tuple[float, int]:
+    """Until a cell's wall is reached along one axis, and 1 if that is the upper wall. `centre` is seen from the sphere."""
+    if pull == 0.0:  # with no branch on the direction, which is as good as random
+        return max(half + math.copysign(1.0, speed) * centre, 1e-300) / abs(speed), int(speed > 0.0)
+    up, down = time_to_plane(half + centre, speed, pull), time_to_plane(half - centre, -speed, -pull)
+    return min(up, down), int(up < down)
+
+
+@inline
 def predict_crossing(
     common: Common, body: Body, width: float, position: Vector, velocity: Vector, pull: Vector
 ) -> None:
     half = 0.5 * width + CELL_MARGIN * common.cells.base_cell
-    soonest, face = math.inf, 0
-    for axis in range(common.settings.dimensions):
-        centre = (body.cell[axis] + 0.5) * width - position[axis]
-        speed = velocity[axis]
-        if pull[axis] == 0.0:
-            side = 1 if speed > 0.0 else 0
-            wait = max(half + (centre if side else -centre), 1e-300) / abs(speed)
-        else:
-            up = time_to_plane(half + centre, speed, pull[axis])
-            down = time_to_plane(half - centre, -speed, -pull[axis])
-            side, wait = 1 if up < down else 0, min(up, down)
-        face = 2 * axis + side if wait < soonest else face
-        soonest = min(soonest, wait)
+    soonest, face = _wait_along(half, (body.cell[0] + 0.5) * width - position[0], velocity[0], pull[0])
+    wait, side = _wait_along(half, (body.cell[1] + 0.5) * width - position[1], velocity[1], pull[1])
+    soonest, face = min(soonest, wait), face + (wait < soonest) * (2 + side - face)
+    if common.settings.dimensions == 3:
+        wait, side = _wait_along(half, (body.cell[2] + 0.5) * width - position[2], velocity[2], pull[2])
+        soonest, face = min(soonest, wait), face + (wait < soonest) * (4 + side - face)
     body.crossing_time = common.now + soonest
     body.face = face
 
@@ -84,16 +86,40 @@ def search_span(body: Body, step: int, level: Level, cells: int, axis: int, face
 
 
 @inline
+def _take_head(grid: Grid, cell: int, count: int) -> int:
+    head = grid.heads[unsigned(cell)]
+    grid.nearby[unsigned(count)] = head  # write always and count sometimes: a branch here would be unpredictable
+    return int(count + (head >= 0))
+
+
+@inline
+def cell_in_a_plane(level: Level, x: int, y: int, entered: int, index: int) -> int:
+    """In a plain grid, one of the nine cells around a cell, or after a crossing one of the three ahead of it."""
+    if entered == NO_FACE:
+        right, up = index % 3 - 1, index // 3 - 1
+    else:
+        ahead, upward = 2 * (entered & 1) - 1, entered >> 1
+        right, up = index - 1 if upward else ahead, ahead if upward else index - 1
+    return int(((y + up) & level.wrap[1]) * (level.wrap[0] + 1) + ((x + right) & level.wrap[0]))
+
+
+@inline
 def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: int, first: int, extra: int) -> int:
     """List from `first` in `grid.nearby` every sphere that this one can touch before either crosses. Return the end.
 
     After a crossing through the face `entered`, cells that were in view before are left out.
     The search reaches `extra` base cells farther than it must.
     """
-    heads, links, nearby = grid.heads, grid.links, grid.nearby
+    links, nearby = grid.links, grid.nearby
     step = grid.levels[body.level].step
-    count = first
-    for index in range(len(grid.levels)):
+    count, is_plain = first, common.cells.is_plain and extra == 0
+    if is_plain and entered == NO_FACE:  # loops of a fixed length are unrolled, and leave no branch to guess
+        for index in range(9):
+            count = _take_head(grid, cell_in_a_plane(grid.levels[0], body.cell[0], body.cell[1], NO_FACE, index), count)
+    elif is_plain:
+        for index in range(3):
+            count = _take_head(grid, cell_in_a_plane(grid.levels[0], body.cell[0], body.cell[1], entered, index), count)
+    for index in range(0 if is_plain else len(grid.levels)):
         level = grid.levels[index]
         cells = cells_in_reach(common, body, level) + extra
         # Only among the smallest spheres does each see the other, so only they may skip cells.
@@ -107,10 +133,7 @@ def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: 
             for y in range(y_low, y_high + 1):
                 row = start + ((z & z_wrap) * (y_wrap + 1) + (y & y_wrap)) * (x_wrap + 1)
                 for x in range(x_low, x_high + 1):
-                    # Write always and count sometimes: a branch here would be unpredictable.
-                    head = heads[unsigned(row + (x & x_wrap))]
-                    nearby[unsigned(count)] = head
-                    count += head >= 0
+                    count = _take_head(grid, row + (x & x_wrap), count)
     visited = first
     while visited < count:
         sphere = nearby[unsigned(visited)]

@@ -17,7 +17,7 @@ from physics.kernel.state import GLUED, NO_FACE, NOBODY, Body, Common, Engine, V
 from physics.kernel.ties import Ties
 from physics.kernel.tolerances import ALMOST_TOUCHING, CALM, CELL_REACH, WEDGED
 from physics.kernel.vectors import ZERO, along, dot, length, load, minus, unit
-from physics.support.compiling import inline, kernel
+from physics.support.compiling import inline, kernel, prefetch
 
 CROWDED = 2
 
@@ -61,10 +61,10 @@ def _wall_wait(engine: Engine, body: Body, partner: int) -> float:
 
 
 @inline
-def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parted: int, start: int) -> int:
-    """List from `start` in `grid.nearby` the spheres that one with this velocity may hit. Return the list's end.
+def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parted: int, start: int) -> tuple[int, bool]:
+    """List from `start` in `grid.nearby` the spheres that one with this velocity may hit.
 
-    After a crossing through the face `entered`, only new neighbours are listed. `parted` is a
+    Return the list's end, and whether any of them may be all but touching it. After a crossing through the face `entered`, only new neighbours are listed. `parted` is a
     sphere that is known to be leaving it, or NOBODY.
     """
     common, bodies, nearby = engine.common[0], engine.bodies, engine.grid.nearby
@@ -76,9 +76,9 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
     common.counts.pair_tests += end - start - (entered == NO_FACE)
     common.counts.work += end - start + 8
     if common.has_glue or (common.accelerating and is_carried(common, body)):
-        return end  # a turning body leaves its parabola, and a hit may change how a carried sphere falls
+        return end, True  # a turning body leaves its parabola, and a hit may change how a carried sphere falls
     position, _, pull = motion_now(common, body)
-    radius, kept, now, accelerating = body.radius, start, common.now, common.accelerating
+    radius, kept, now, accelerating, any_close = body.radius, start, common.now, common.accelerating, False
     for index in range(start, end):  # with no branch that is hard to predict
         candidate = nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
@@ -92,8 +92,10 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
         clearance = dot(offset, offset) - reach * reach * (1.0 + ALMOST_TOUCHING)
         on_course = approach * approach >= dot(drift, drift) * clearance
         nearby[unsigned(kept)] = candidate
-        kept += (on_course | (accelerating and other_pull != pull)) & (candidate != sphere) & (candidate != parted)
-    return kept
+        is_other = (candidate != sphere) & (candidate != parted)
+        kept += (on_course | (accelerating and other_pull != pull)) & is_other
+        any_close |= (clearance <= 0.0) & is_other
+    return kept, any_close
 
 
 @inline
@@ -141,6 +143,7 @@ def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, 
     for index in range(start, end):
         candidate = engine.grid.nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
+        prefetch(bodies, candidate, 64)  # its version, in case it becomes the partner
         other_position, other_velocity, other_pull = motion_now(common, other)
         offset, drift = minus(other_position, position), minus(other_velocity, velocity)
         reach = body.radius + other.radius
@@ -177,8 +180,7 @@ def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, 
     if entered == NO_FACE or common.now + soonest < body.hit_time:
         body.hit_time = common.now + soonest
         body.partner = partner
-        if partner != NOBODY:
-            body.partner_version = bodies[partner].version
+        body.partner_version = bodies[unsigned(sphere if partner == NOBODY else partner)].version
     note_speed(common, velocity, pull, width)
     if keeps_watch(engine, body):
         look_again_in_time(engine, sphere)
@@ -191,4 +193,4 @@ def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, 
 @inline
 def predict(engine: Engine, ties: Ties | None, sphere: int, entered: int) -> None:
     velocity = motion_now(engine.common[0], engine.bodies[unsigned(sphere)])[1]
-    predict_among(engine, ties, sphere, entered, 0, shortlist(engine, sphere, velocity, entered, NOBODY, 0))
+    predict_among(engine, ties, sphere, entered, 0, shortlist(engine, sphere, velocity, entered, NOBODY, 0)[0])

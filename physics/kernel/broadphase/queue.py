@@ -14,7 +14,8 @@ from physics.kernel.state import UNPREDICTED, Calendar, Queue
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
-_BATCHES_PER_SWEEP = 16  # a batch holds about one in so many of the spheres
+_BATCHES_PER_SWEEP = 10  # a batch holds about one in so many of the spheres
+_MOST_IN_A_BUCKET = 24
 
 
 @inline
@@ -66,6 +67,51 @@ def invalidate(queue: Queue, bodies: Array, sphere: int) -> None:
     schedule(queue, sphere, UNPREDICTED)
 
 
+@inline
+def _sort_by_buckets(queue: Queue, count: int, now: float) -> bool:
+    """Events are usually spread evenly up to the horizon, so a time nearly tells its place. False if they are not."""
+    batch, spare, starts, buckets = queue.batch, queue.heap, queue.buckets, min(2 * count, len(queue.buckets) - 1)
+    density = (buckets - 1) / (queue.calendar[0].horizon - now)
+    if not 0.0 < density < math.inf:
+        return False
+    for bucket in range(buckets + 1):
+        starts[bucket] = 0
+    for index in range(count):
+        spare[index].time, spare[index].sphere = queue.times[unsigned(batch[index].sphere)], batch[index].sphere
+        starts[unsigned(max(spare[index].time - now, 0.0) * density) + unsigned(1)] += 1
+    total = fullest = 0
+    for bucket in range(buckets + 1):
+        fullest, total = max(fullest, starts[bucket]), total + starts[bucket]
+        starts[bucket] = total
+    if fullest > _MOST_IN_A_BUCKET:
+        return False
+    for index in range(count):
+        bucket = unsigned(max(spare[index].time - now, 0.0) * density)
+        entry = batch[unsigned(starts[bucket])]
+        entry.time, entry.sphere = spare[index].time, spare[index].sphere
+        starts[bucket] += 1
+    for index in range(1, count):  # equal times stay in the order of their spheres
+        time, sphere, hole = batch[index].time, batch[index].sphere, index
+        if time < batch[unsigned(hole - 1)].time:
+            while hole > 0 and time < batch[unsigned(hole - 1)].time:
+                earlier = batch[unsigned(hole - 1)]
+                batch[unsigned(hole)].time, batch[unsigned(hole)].sphere = earlier.time, earlier.sphere
+                hole -= 1
+            batch[unsigned(hole)].time, batch[unsigned(hole)].sphere = time, sphere
+    return True
+
+
+@inline
+def _sort_by_heap(queue: Queue, count: int) -> None:
+    calendar, batch = queue.calendar[0], queue.batch
+    for index in range(count):
+        _rise(queue.heap, index + 1, queue.times[batch[index].sphere], batch[index].sphere)
+    calendar.heap_size = count
+    for index in range(count):
+        batch[index].time, batch[index].sphere = queue.heap[1].time, queue.heap[1].sphere
+        _pop(queue.heap, calendar)
+
+
 @kernel
 def _sweep(queue: Queue, now: float) -> None:
     calendar, times, batch = queue.calendar[0], queue.times, queue.batch
@@ -90,13 +136,9 @@ def _sweep(queue: Queue, now: float) -> None:
         calendar.window = min(max(calendar.window * min(wanted / count, 8.0), 1e-100), 1e100)
         if count <= 4 * wanted or attempt >= 3:
             break
-    for index in range(count):
-        _rise(queue.heap, index + 1, times[batch[index].sphere], batch[index].sphere)
-    calendar.heap_size = calendar.batch_size = count
-    calendar.next_in_batch = 0
-    for index in range(count):
-        batch[index].time, batch[index].sphere = queue.heap[1].time, queue.heap[1].sphere
-        _pop(queue.heap, calendar)
+    calendar.heap_size, calendar.batch_size, calendar.next_in_batch = 0, count, 0
+    if not _sort_by_buckets(queue, count, now):
+        _sort_by_heap(queue, count)
 
 
 @inline

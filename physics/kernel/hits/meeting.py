@@ -67,7 +67,7 @@ def _catch_up(engine: Engine, ties: Ties | None, sphere: int) -> None:
         catch_up(engine.common[0], body)
 
 
-@kernel
+@inline
 def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     """Resolve a predicted contact of a sphere with a later body, or return the task that must do so."""
     common, bodies = engine.common[0], engine.bodies
@@ -105,11 +105,11 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     v1_after, v2_after = along(v1, normal, v1n_after - v1n), along(v2, normal, v2n_after - v2n)
     # One search around each sphere serves twice: for a third body now, and for its next event.
     parts = not (fixed or common.accelerating) and e * closing > CLEARLY_PARTING * calm
-    middle = shortlist(engine, sphere, v1_after, NO_FACE, partner if parts else NOBODY, 0)
-    end = middle if fixed else shortlist(engine, partner, v2_after, NO_FACE, sphere if parts else NOBODY, middle)
-    hemmed = crowding(engine, sphere, partner, 0, middle) + (
-        0 if fixed else crowding(engine, partner, sphere, middle, end)
-    )
+    middle, any_close = shortlist(engine, sphere, v1_after, NO_FACE, partner if parts else NOBODY, 0)
+    end, hemmed = middle, crowding(engine, sphere, partner, 0, middle * any_close)
+    if not fixed:
+        end, any_close = shortlist(engine, partner, v2_after, NO_FACE, sphere if parts else NOBODY, middle)
+        hemmed += crowding(engine, partner, sphere, middle, end * any_close)
     if ties is not None and common.has_obstacles:
         touches = touches_obstacle(engine, sphere, partner) or (not fixed and touches_obstacle(engine, partner, sphere))
         hemmed += CROWDED * touches
