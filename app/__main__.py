@@ -1,13 +1,22 @@
-"""Where `python -m app` and the bundle start."""
+"""Where the command, `python -m app` and the bundle start."""
 
+import gc
 import os
 import sys
 
 from app.state.resources import home
 
-if __name__ == "__main__":
+
+def start() -> int:
     if getattr(sys, "frozen", False):  # its own folder may be read-only
         os.environ.setdefault("NUMBA_CACHE_DIR", str(home() / "compiled"))
-    from app.cli.main import main  # only now, since numba reads that as it is imported
+    gc.disable()  # while numba is imported, the collector would sift the same objects over and over
+    from app.cli.main import main  # only now, since numba reads its settings as it is imported
 
-    sys.exit(main())
+    gc.freeze()
+    gc.enable()
+    return main()
+
+
+if __name__ == "__main__":
+    sys.exit(start())

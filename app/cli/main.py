@@ -191,7 +191,11 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("scene", metavar="SCENE", help=_("a built-in name or a file"))
         add("--copies", type=int, required=True, metavar="N", help=_("sheets, each with its own numbers"))
         add("--seed", type=int, default=1, metavar="S", help=_("the same one gives the same set (1)"))
-        add("--vary", metavar="A,B", help=_("of masses, velocities, aim and e (all but e)"))
+        add(
+            "--vary",
+            metavar="A,B",
+            help=_("of masses, velocities, aim and e (the first two, and a glancing hit’s aim)"),
+        )
         add("--ask", metavar="A,B", help=_("of velocities, momentum, impulse, energy and angle (velocities,energy)"))
         add("-o", "--output", required=True, metavar="FOLDER")
     elif command == "measure":

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import fields
 
-from tqdm import tqdm
-
 from app.exports.tables import Job
 from app.state.documents import RecordingOptions
 from physics import InputError
@@ -19,6 +17,8 @@ from physics.support.messages import _
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """A bar on standard error, which appears only if the work takes more than a second."""
+    from tqdm import tqdm  # the window does without
+
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
     pace = 0.1 if sys.stderr.isatty() else 2.0
     with tqdm(total=1.0, desc=label, delay=1, leave=False, bar_format=layout, mininterval=pace, miniters=0) as bar:

@@ -11,6 +11,6 @@ from app.window.launch import launch
 def main(options: Namespace) -> int:
     if options.compile:
         warm_up.JOBS[options.compile]()
-        return 0
-    launch(options.scene, replace(recording_options(options), masses=options.masses, columns=options.columns))
+    else:
+        launch(options.scene, replace(recording_options(options), masses=options.masses, columns=options.columns))
     return 0

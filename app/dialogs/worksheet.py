@@ -11,7 +11,7 @@ from app.dialogs.basics import Progress, Task, answers, plate, waiting_for
 from app.dialogs.files import FileDialog
 from app.drawing.painter import SMALL
 from app.exports.region import spreadsheet_style
-from app.exports.worksheet import USUALLY_ASKED, USUALLY_VARIED, Model, write_set
+from app.exports.worksheet import USUALLY_ASKED, Model, write_set
 from app.state.saving import as_in_a_file, set_up_of
 from app.text import numbers, problem, words
 from app.widgets.buttons import HEIGHT, checkbox
@@ -21,7 +21,7 @@ from app.widgets.ui import Ui
 from app.window.background import in_background
 from app.window.shell import Shell
 from physics import InputError
-from physics.scenes.variants import MOST_COPIES, can_vary, variants
+from physics.scenes.variants import MOST_COPIES, can_vary, usually_varied, variants
 from physics.support.file_kinds import FileKind
 from physics.support.messages import _
 
@@ -39,7 +39,7 @@ class _Choices:
     def __init__(self, shell: Shell, model: Model) -> None:
         self.shell, self.model = shell, model
         self.counts = {"copies": 30, "seed": random.randint(100, 999)}
-        self.vary, self.ask = set(USUALLY_VARIED), set(USUALLY_ASKED)
+        self.vary, self.ask = usually_varied(model.hit), set(USUALLY_ASKED)
 
     def _preview(self) -> tuple[str, bool]:
         """The first problem, or else why there is no set."""

@@ -1,6 +1,6 @@
 """Drawing in layout units, which are pixels in a 1280 × 720 window and scale with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -10,7 +10,9 @@ import pygame.gfxdraw
 from pygame import FRect
 
 from app.drawing import fonts, icons
+from app.drawing.bands import in_bands, is_large
 from app.drawing.raster.occlusion import WORD, find_hidden_rows
+from app.drawing.raster.pixels import Clip
 from app.drawing.raster.shapes import draw_ellipses, draw_strokes
 from app.drawing.raster.spheres import draw_spheres, shading
 from app.drawing.theme import Theme, rgb
@@ -24,6 +26,7 @@ CHART, PRESENTED = 12.0, 16.0  # the same for a graph's ticks, and for them and 
 LINE_HEIGHT = 1.35
 IN_FRONT = np.inf  # a nearness that nothing hides
 _ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
+_MASKS = (0xFF0000, 0xFF00, 0xFF)
 _MOST_SHRINK = 0.78
 
 
@@ -60,7 +63,21 @@ class Painter:
             self.surface.set_clip(before)
 
     def _fill(self, pixels: Any, color: int) -> None:
-        self.surface.fill(0xFF000000 | color, self.surface.get_clip().clip(pixels))
+        if is_large(area := self.surface.get_clip().clip(pixels)):
+            in_bands(area, lambda clip: self.pixels[clip[1] : clip[3], clip[0] : clip[2]].fill(0xFF000000 | color))
+        else:
+            self.surface.fill(0xFF000000 | color, area)
+
+    def copy_to(self, screen: pygame.Surface) -> None:
+        area = self.surface.get_rect()
+        if is_large(area) and (screen.size, screen.get_bitsize(), screen.get_masks()[:3]) == (area.size, 32, _MASKS):
+            target = pygame.surfarray.pixels2d(screen).T
+            in_bands(area, lambda clip: np.copyto(target[clip[1] : clip[3]], self.pixels[clip[1] : clip[3]]))
+        else:
+            screen.blit(self.surface)
+
+    def forget_depth(self, rect: FRect) -> None:
+        in_bands(self.to_pixels(rect), lambda clip: self.nearness[clip[1] : clip[3], clip[0] : clip[2]].fill(0))
 
     def box(self, rect: FRect, color: int, radius: float = 0, outline: float = 0) -> None:
         area = self.to_pixels(rect)
@@ -149,10 +166,8 @@ class Painter:
             y += size * LINE_HEIGHT
         return y
 
-    @property
-    def _target(self) -> tuple[Array, Array, tuple[int, int, int, int]]:
-        clip = self.surface.get_clip()
-        return self.pixels, self.nearness, (clip.left, clip.top, clip.right, clip.bottom)
+    def _raster(self, draw: Callable[..., None], shapes: Array, heights: Array, *more: object) -> None:
+        in_bands(self.surface.get_clip(), lambda clip: draw(self.pixels, self.nearness, clip, shapes, *more), heights)
 
     def strokes(
         self, starts: Any, ends: Any, color: Any, width: Any = 1.0, *,
@@ -166,7 +181,14 @@ class Painter:
             rows[:, end, 2] = points[:, 2] if points.shape[1] > 2 else 1e300
             rows[:, end, 3] = thick * self.scale / 2
         colors = np.full(len(rows), color, np.int64)
-        draw_strokes(*self._target, rows.reshape(-1, 8), colors, float(alpha), float(dash * self.scale))
+        self._raster(
+            draw_strokes,
+            rows.reshape(-1, 8),
+            (rows[:, 0, 1] + rows[:, 1, 1]) / 2,
+            colors,
+            float(alpha),
+            float(dash * self.scale),
+        )
 
     def polyline(self, points: Array, color: int, width: float = 1.0, dash: float = 0.0) -> None:
         self.strokes(points[:-1], points[1:], color, width, dash=dash)
@@ -195,15 +217,19 @@ class Painter:
         rows[:, 3] = radii * self.scale
         rows[:, 4] = rows[:, 3] * squash
         colors = np.full(len(rows), color, np.int64)
-        draw_ellipses(*self._target, rows, colors, float(alpha), float(rim * self.scale))
+        self._raster(draw_ellipses, rows, rows[:, 1], colors, float(alpha), float(rim * self.scale))
 
     def spheres(self, discs: Array, colors: Array, deep: bool = False) -> None:
         """Rows as `draw_spheres` takes them, in pixels. With `deep` they hide what lies behind."""
-        hidden = np.zeros(len(discs), np.int64)
-        if deep:
-            covered = np.zeros((self.surface.height, self.surface.width // WORD + 2), np.int64)
-            find_hidden_rows(self._target[2], discs, covered, hidden)
-        draw_spheres(*self._target, discs, hidden, np.asarray(colors, np.int64), shading(), deep)
+        colors, tables = np.asarray(colors, np.int64), shading()
+
+        def paint(clip: Clip) -> None:
+            hidden = np.zeros(len(discs) * deep, np.int64)
+            if deep:
+                find_hidden_rows(clip, discs, np.zeros((clip[3], clip[2] // WORD + 2), np.int64), hidden)
+            draw_spheres(self.pixels, self.nearness, clip, discs, hidden, colors, tables, deep)
+
+        in_bands(self.surface.get_clip(), paint, discs[:, 1])
 
     def polygon(self, points: Array, color: int, alpha: float = 1.0) -> None:
         """A convex polygon."""

@@ -18,7 +18,7 @@ from physics.support.file_kinds import FileKind
 from physics.support.files import reason_for, replacing
 from physics.support.messages import _
 
-USUALLY_VARIED, USUALLY_ASKED = ("masses", "velocities", "aim"), ("velocities", "energy")
+USUALLY_ASKED = ("velocities", "energy")
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,10 @@ def draw_presented_card(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, painter, serial = shell.lab, ui.painter, shell.lab.player.picked
     if lab.guessing or serial is None or not (hit := lab.source.hit(serial)):
         return note(
-            ui, _("Hidden until the reveal.") if lab.guessing else _("Press N to go to the next hit."), column, y
+            ui,
+            _("Hidden until the reveal.") if lab.guessing or lab.asking else _("Press N to go to the next hit."),
+            column,
+            y,
         )
     if lab.view.card == "inside" and can_be_stretched(hit):
         return draw_inside(ui, shell, hit, FRect(column.x, y, column.width, column.height - 20))

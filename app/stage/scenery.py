@@ -3,6 +3,7 @@
 import numpy as np
 
 from app.drawing import theme
+from app.drawing.raster.spheres import place_flat_discs
 from app.stage.apparatus import peg_color
 from app.stage.bodies import draw_pictures, outline_of
 from app.stage.sketch import Sketch, grid_step, short_name
@@ -84,36 +85,46 @@ def _draw_shadows(sketch: Sketch, low: Array, high: Array) -> None:
     sketch.painter.discs(seen, radii * sketch.camera.scale * seen[:, 2], 0, alpha=alpha, squash=squash)
 
 
-def draw_spheres(sketch: Sketch) -> None:
-    painter, camera, spheres = sketch.painter, sketch.camera, sketch.spheres
-    positions, radii, centres = spheres.positions, spheres.radii, sketch.centres
-    colors = sketch.colors
-    if sketch.theme.is_dark and len(spheres) > _MOST_NUMBERED:  # small spheres need more contrast
-        colors = colors + ((~colors >> 2) & 0x3F3F3F)
-    if sketch.view.speed_colors:
-        top_speed = words.with_unit(numbers.short(sketch.top_speed, 2), "speed")
-        sketch.legend[_("speed, 0 to {top}").format(top=top_speed)] = ("ramp", 0)
-    if camera.deep and (pegs := of_kind(Peg, sketch.moment.parts.values())):  # they hide spheres, and are hidden
+def _flat_discs(sketch: Sketch) -> Array:
+    camera, density, discs = sketch.camera, sketch.painter.scale, np.empty((len(sketch.spheres), 3))
+    centre, spheres = np.multiply(camera.viewport.center, density), sketch.spheres
+    place_flat_discs(
+        spheres.positions, spheres.radii, camera.origin + camera.centre, camera.scale * density, centre, discs
+    )
+    return discs
+
+
+def _deep_discs(sketch: Sketch, colors: Array) -> tuple[Array, Array]:
+    """And their colours, the farthest first. Pegs are among them, since they hide spheres and are hidden."""
+    camera, positions, radii, centres = sketch.camera, sketch.spheres.positions, sketch.spheres.radii, sketch.centres
+    if pegs := of_kind(Peg, sketch.moment.parts.values()):
         positions, radii = (
             np.vstack([positions, [peg.position for peg in pegs]]),
             np.r_[radii, [peg.radius for peg in pegs]],
         )
         centres, colors = camera.project(positions), np.r_[colors, [peg_color(sketch)] * len(pegs)]
-    discs = np.empty((len(radii), 5))
-    discs[:, 0], discs[:, 1], discs[:, 2] = centres[:, 0], centres[:, 1], radii * camera.scale * centres[:, 2]
-    discs[:, :3] *= painter.scale
-    if camera.deep:
-        nearness = discs[:, 3] = centres[:, 2]
-        discs[:, 4] = nearness * (1 + nearness * radii / camera.distance)
-        # For spheres that do not overlap, the length of the tangent from the eye orders them
-        # rightly.
-        rays = positions - camera.eye
-        order = np.argsort(radii**2 - np.einsum("ij,ij->i", rays, rays))
-        discs, colors = discs.take(order, axis=0), colors.take(order)
+    discs, nearness = np.empty((len(radii), 5)), centres[:, 2]
+    discs[:, 0], discs[:, 1], discs[:, 2] = centres[:, 0], centres[:, 1], radii * camera.scale * nearness
+    discs[:, :3] *= sketch.painter.scale
+    discs[:, 3], discs[:, 4] = nearness, nearness * (1 + nearness * radii / camera.distance)
+    # For spheres that do not overlap, the length of the tangent from the eye orders them rightly.
+    rays = positions - camera.eye
+    order = np.argsort(radii**2 - np.einsum("ij,ij->i", rays, rays))
+    return discs.take(order, axis=0), colors.take(order)
+
+
+def draw_spheres(sketch: Sketch) -> None:
+    colors = sketch.colors
+    if sketch.theme.is_dark and len(colors) > _MOST_NUMBERED:  # small spheres need more contrast
+        colors = colors + ((~colors >> 2) & 0x3F3F3F)
+    if sketch.view.speed_colors:
+        top_speed = words.with_unit(numbers.short(sketch.top_speed, 2), "speed")
+        sketch.legend[_("speed, 0 to {top}").format(top=top_speed)] = ("ramp", 0)
+    discs, colors = _deep_discs(sketch, colors) if sketch.camera.deep else (_flat_discs(sketch), colors)
     if sketch.pictured:
         draw_pictures(sketch)
         discs, colors = np.delete(discs, sketch.pictured, axis=0), np.delete(colors, sketch.pictured)
-    painter.spheres(discs, colors, camera.deep)
+    sketch.painter.spheres(discs, colors, sketch.camera.deep)
 
 
 def draw_box_edges(sketch: Sketch) -> None:

@@ -18,6 +18,7 @@ from physics.support.arrays import Array
 
 _ARROW_SHARE = 0.12  # of the scene's width, for its fastest sphere
 _MOST_PICTURES = 48
+_last_colors: list[Array] = []
 _EDGES = np.array([(a, a | bit) for bit in (1, 2, 4) for a in range(8) if not a & bit])
 _CORNERS = (np.arange(8)[:, None] >> np.arange(3)) & 1
 
@@ -29,6 +30,13 @@ def color_of(lab: Lab, sphere: int | None) -> int:
     row = lab.moment.row(sphere)
     chosen = -1 if row is None else lab.moment.spheres.colors[row]
     return int(theme.sphere_colors(np.array(sphere), np.array(chosen)))
+
+
+def _own_colors(chosen: Array, ids: Array) -> Array:
+    """A world replaces its column of colours whenever its spheres change, so a crowd's need working out only then."""
+    if not _last_colors or _last_colors[0] is not chosen:
+        _last_colors[:] = chosen, theme.sphere_colors(ids, chosen)
+    return _last_colors[1]
 
 
 def short_name(lab: Lab, sphere: int) -> str:
@@ -77,7 +85,7 @@ class Sketch:
     @cached_property
     def colors(self) -> Array:
         if not self.view.speed_colors:
-            return theme.sphere_colors(self.moment.ids, self.spheres.colors)
+            return _own_colors(self.spheres.colors, self.moment.ids)
         speeds = self.moment.speeds_in(self.frame)
         return theme.speed_ramp()[np.minimum(speeds * (255 / self.top_speed), 255).astype(int)]
 

@@ -128,8 +128,7 @@ class Stage:
                 if caption_size:
                     sketch.place_labels()
             if camera.deep:
-                left, top_row, width, height = painter.to_pixels(area)
-                painter.nearness[top_row : top_row + height, left : left + width] = 0
+                painter.forget_depth(area)
             if caption_size:
                 captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot), controls or 0)
         self.marks, self.has_strays, self.room = sketch.marks, bool(sketch.strays), sketch.room

@@ -240,7 +240,7 @@ class Player:
         """In place of `tick`: the next moment is worked out on another thread, while this one is drawn."""
         shown, wanted = self.moment, seconds * speed * self.time_unit
         with live.advancing_aside(max(min(shown.time + wanted, self._until), shown.time), budget) as coming:
-            if shown.time > self.trace.latest:
+            if shown.time >= self.trace.latest + 2 * _SAMPLE_GAP * self.time_unit:
                 self.trace.add(shown)
             yield
         self._moment = (live.stamp, coming.result())

@@ -16,6 +16,7 @@ class LineEditor:
         self.anchor, self.caret = 0, len(text)
         self.scroll = 0.0  # layout units hidden on the left
         self.answers = False  # Enter and Esc also answer the dialog that holds it
+        self.is_prose = False  # too much work for Esc to throw away
 
     @property
     def selection(self) -> slice:

@@ -32,6 +32,7 @@ def text_area(ui: Ui, name: str, rect: FRect, text: str, commit: Callable[[str],
 
     def begin() -> None:
         ui.editor = ui.editor or LineEditor(name, shown, commit)
+        ui.editor.is_prose = True
 
     def place_caret(pointer: Pointer, selecting: bool) -> None:
         start, end = spans[min(max(int((pointer.at[1] - top) // _LINE), 0), len(spans) - 1)]

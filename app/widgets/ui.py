@@ -200,7 +200,7 @@ class Ui:
             self._move_focus(-1 if key.shift else 1)
         elif editor := self.editor:
             if key.code in (pygame.K_RETURN, pygame.K_ESCAPE):
-                self.finish_editing(keep=key.code == pygame.K_RETURN)
+                self.finish_editing(keep=key.code == pygame.K_RETURN or editor.is_prose)
                 if editor.answers and (action := self.enter if key.code == pygame.K_RETURN else self.escape):
                     action()
             else:

@@ -11,7 +11,7 @@ from subprocess import Popen
 
 import pygame
 
-from app.dialogs.opening import offer_recovery
+from app.dialogs.opening import offer_recovery, open_named
 from app.drawing import fonts
 from app.drawing.theme import Theme, rgb
 from app.panels.layout import DESIGN_SIZE, LEAST_SIZE
@@ -24,6 +24,7 @@ from app.window.background import in_background
 from app.window.window import Window
 from physics import InputError
 from physics.engine.warming import compile_the_loop, compile_the_ties, expect_ties, has_compiled_ties, is_compiling
+from physics.recordings.table_header import UnclearColumns
 from physics.scenes.scene_file import COLORS
 from physics.support.messages import _
 
@@ -62,12 +63,16 @@ def _open_screen(name: str | None, options: RecordingOptions) -> pygame.Window:
     return screen
 
 
-def _prepare(name: str | None, options: RecordingOptions) -> Lab:
-    """Everything slow, so that nothing is compiled in the middle of a gesture."""
-    lab = Lab(open_document(name or FIRST_SCENE, options))
+def _prepare(name: str | None, options: RecordingOptions) -> tuple[Lab, bool]:
+    """Everything slow, so that nothing is compiled in the middle of a gesture; and whether the file is unclear."""
+    try:
+        document, must_ask = open_document(name or FIRST_SCENE, options), False
+    except UnclearColumns:
+        document, must_ask = open_document(FIRST_SCENE), True
+    lab = Lab(document)
     compile_the_loop()
     warm_up.compile_the_rest()
-    return lab
+    return lab, must_ask
 
 
 def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, usual: float = _USUAL_COMPILE) -> None:
@@ -124,8 +129,11 @@ def launch(name: str | None, options: RecordingOptions) -> None:
                 helped = True
                 helpers.enter_context(warm_up.on_another_core("rest"))
             _draw_splash(screen, theme, waited)
-        window = Window(screen, ready.result(), settings)
+        lab, must_ask = ready.result()
+        window = Window(screen, lab, settings)
         if ties_are_ready:
             in_background(compile_the_ties)  # this only loads them
         offer_recovery(window.shell)
+        if name and must_ask:
+            open_named(window.shell, name, options)
         window.run()

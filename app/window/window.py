@@ -124,7 +124,7 @@ class Window:
 
     def _show(self) -> None:
         self.draw()
-        self.screen.get_surface().blit(self.ui.painter.surface)
+        self.ui.painter.copy_to(self.screen.get_surface())
         self.screen.flip()
         self._stale, self._shown = False, self.shell.lab.moment
 

@@ -68,7 +68,12 @@ class Simulation:
         common = np.zeros(1, state.COMMON)
         self.common: state.Common = common[0]
         # Views of single numbers, for every frame's use. A record's attribute takes fifty times as long to read.
-        self.now, self.logged, self.events, self.work = common["now"], common["logged"], common["counts"]["events"], common["counts"]["work"]
+        self.now, self.logged, self.events, self.work = (
+            common["now"],
+            common["logged"],
+            common["counts"]["events"],
+            common["counts"]["work"],
+        )
         self.common.settings.dimensions = dimensions
         self.configure(self.settings)
         grid, fixtures = grid_sizing.empty_grid(np.zeros(0, state.LEVEL), 0, 0), np.zeros(0, state.FIXTURE)
@@ -350,7 +355,8 @@ class Simulation:
 def _queue(times: Array) -> Queue:
     calendar = np.zeros(1, state.CALENDAR)
     calendar["horizon"], calendar["window"] = math.nan, 1e-100
-    return Queue(times, calendar, *np.zeros((2, len(times) + 256), state.NODE), np.zeros(len(times) // 2 + 256, np.int32))
+    batch, heap = np.zeros((2, len(times) + 256), state.NODE)
+    return Queue(times, calendar, batch, heap, np.zeros(len(times) // 2 + 256, np.int32))
 
 
 def _log(contacts: int) -> Array:

@@ -15,6 +15,7 @@ _ALIASES = {
     "r": "radius", "posx": "x", "posy": "y", "posz": "z", "velx": "vx", "vely": "vy", "velz": "vz",
     "trial": "run", "object": "id", "время": "t",
 }  # fmt: skip
+_BEFORE_A_UNIT = r"[(\[,]| / |/(?=[cm]?m$|m?s$)"  # as in x (cm), x [cm], "x, cm" and x / cm
 _EXAMPLE = "t,id,x,y,vx,vy,mass,radius"
 _OTHER_FORMATS = {
     "LAMMPS": r"^(ITEM: (TIMESTEP|TIME|UNITS)\s*$|LAMMPS (data file|\())",
@@ -75,7 +76,7 @@ class Header:
 
 
 def _name_and_unit(cell: str) -> tuple[str, str]:
-    name, *unit = re.split(r"[(\[,]", cell.lower(), maxsplit=1)
+    name, *unit = re.split(_BEFORE_A_UNIT, cell.lower(), maxsplit=1)
     return re.sub(r"[\s_.#\"-]", "", name), re.sub(r"[\s)\]]", "", "".join(unit))
 
 
@@ -85,7 +86,7 @@ def _column(name: str) -> str:
 
 def _owner_and_column(cell: str) -> tuple[str, str] | None:
     """For a wide table's names, such as x1, v2x, vx_a or "cue.x"."""
-    words = re.findall(r"[^\W\d_]+|\d+", re.split(r"[(\[,]", cell, maxsplit=1)[0])
+    words = re.findall(r"[^\W\d_]+|\d+", re.split(_BEFORE_A_UNIT, cell, maxsplit=1)[0])
     splits = [(words[cut:], words[:cut]) for cut in (2, 1)] + [(words[:-cut], words[-cut:]) for cut in (2, 1)]
     for owner, parts in [(words[1:2], words[::2])] * (len(words) == 3) + splits:
         if owner and (column := _column("".join(parts).lower())) in _COLUMNS[2:]:
@@ -148,12 +149,29 @@ def _as_named(lines: list[str], columns: str) -> Header:
                 )
             )
     own = _split(lines[first - 1], mark) if first else []
-    stated = [found[1].lower() if (found := re.search(r"[(\[](\w+)[)\]]", cell)) else "" for cell in own] + [""] * len(
-        cells
-    )
+    stated = [_name_and_unit(cell)[1] for cell in own if not _is_of_numbers(own)] + [""] * len(cells)
     units = [_name_and_unit(cell)[1] or unit for cell, unit in zip(cells, stated, strict=False)]
     spheres = _spheres(cells, False)
     return Header(first - 1, mark, cells, {"": spheres}, _all_factors(cells, units, [spheres]), "other")
+
+
+def _by_units(lines: list[str]) -> Header | None:
+    """For a time and then bodies that are only named, each with a unit of length, such as "Cart A (cm)"."""
+    first, mark = _first_values(lines)
+    cells = _split(lines[first - 1], mark) if first else []
+    units = [_name_and_unit(cell)[1] for cell in cells]
+    names = [re.split(_BEFORE_A_UNIT, cell)[0].strip() for cell in cells]
+    has_axes = any(re.search(r"\b[xyz]\b", name, re.I) for name in names)
+    if (
+        len(cells) < 2
+        or units[0] not in _TIMES
+        or not set(units[1:]) <= set(_LENGTHS)
+        or has_axes
+        or len(set(names)) < len(names)
+    ):
+        return None
+    columns = {place: Column("x", units[place], name) for place, name in enumerate(names)} | {0: Column("t", units[0])}
+    return _from_columns(first - 1, mark, cells, columns, "other")
 
 
 def _of_instrument(lines: list[str]) -> Header | None:
@@ -216,6 +234,8 @@ def find_header(lines: list[str], checking: bool = True, columns: str | None = N
     if not {"mass", "radius"} & _known(cells) and (header := _of_instrument(lines)):
         if checking and not (len(header.runs) == 1 and all(header.has("v" + axis) for axis in header.axes)):
             raise _positions_only()
+        return header
+    if not checking and len(_known(cells)) < 2 and (header := _by_units(lines)):
         return header
     if not checking and len(_known(cells)) < 2:
         raise (

@@ -73,8 +73,8 @@ def _aimed(hit: Collision, chance: random.Random) -> Vector:
 def _drawn(hit: Collision, vary: Collection[str], chance: random.Random) -> _Givens:
     count, is_burst = 1 + bool(hit.second), hit.kind == "burst"
     masses = [_near(m, chance) if "masses" in vary else _rounded(m, 4) for m in (hit.m1, hit.m2)[:count]]
-    fastest = math.hypot(*hit.v1, *hit.v2)
-    velocities = [_tidied(each, 4, 1e-4 * fastest) for each in (hit.v1, hit.v2)[:count]]
+    fastest, least = math.hypot(*hit.v1, *hit.v2), 0.02 * bool(hit.second and "velocities" in vary)
+    velocities = [_tidied(each, 4, max(least * math.hypot(*each), 1e-4 * fastest)) for each in (hit.v1, hit.v2)[:count]]
     energy = _rounded(-hit.energy_lost, 4) * is_burst
     if "velocities" in vary:
         together = velocities[0] == velocities[-1]
@@ -93,6 +93,12 @@ def can_vary(hit: Collision, variable: str) -> bool:
     if variable == "aim":
         return hit.kind == "hit" and hit.second is not None and len(hit.v1) > 1
     return variable != "e" or hit.kind == "hit"
+
+
+def usually_varied(hit: Collision | None) -> set[str]:
+    """A central hit stays central, unless its aim is asked to vary."""
+    is_glancing = hit and hit.v1n - hit.v2n < _HEAD_ON[1] * math.dist(hit.v1, hit.v2)
+    return {"masses", "velocities", *["aim"] * bool(is_glancing)}
 
 
 def _is_sensible(givens: _Givens, hit: Collision, is_aimed: bool) -> bool:

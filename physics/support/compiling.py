@@ -54,6 +54,20 @@ def without_dispatch(function: Function) -> Function:
     return cast(Function, call) if COMPILED else function
 
 
+def for_any_layout(function: Function) -> Function:
+    """For an entry that reads arrays of any strides and fills its last argument. It is then compiled only once."""
+    compiled: list[Any] = []
+
+    def call(*arguments: Any) -> Any:
+        if not compiled:
+            *given, filled = map(numba.typeof, arguments)
+            loose = [kind.copy(layout="A", readonly=True) if hasattr(kind, "layout") else kind for kind in given]
+            compiled.append(cast(Any, function).compile((*loose, filled)))
+        return compiled[0](*arguments)
+
+    return cast(Function, call) if COMPILED else function
+
+
 def uncompiled(function: Any) -> Callable[..., Any]:
     return cast(Callable[..., Any], function.py_func if COMPILED else function)
 

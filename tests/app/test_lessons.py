@@ -48,7 +48,7 @@ NUMBERS = {
     ],
     "force-and-time": [
         "m1, u1, contact, force/k, J",
-        "other_contact, other_force/k, other_contact/contact",
+        "contact, force/k, contact/other_contact",
         "e, contact, J, force/k",
     ],
     "pendulum": ["m1*k, u1, m2, v2, m1*u1, m1 + m2", "m1*u1**2/2, lost, m1*u1**2/2 - lost, peak", "peak,"],

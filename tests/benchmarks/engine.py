@@ -54,7 +54,7 @@ def against_pymunk():
         )
         for label, own in (("", plain), (", with history", remembering)):
             result = f"{peer / own:.1f}× ({own * 1e3:.2f} ms a frame against {peer * 1e3:.1f})"
-            yield row(f"Physics against pymunk, 2D, {count:,}{label}", result, "≥ 5×", peer / own >= 5)
+            yield row(f"Physics against pymunk, 2D, {count:,}{label}", result, "≥ 10×", peer / own >= 10)
 
 
 def scaling():

@@ -13,24 +13,26 @@ import pygame
 import pymunk.pygame_util
 
 from app.state.documents import Document
-from physics import Scene, World
-from tests.benchmarks.engine import fastest_pymunk
+from physics import History, Scene, World
+from tests.benchmarks.engine import fastest_pymunk, warmed
 from tests.benchmarks.timing import FRAME, interleaved, row
 from tests.support.driver import Driver
 from tests.support.worlds import gas
 
-# Runs the real command, and reports when its loop starts and what the next idle seconds cost.
+# Runs the real command, and reports when it has drawn and first waits for input, and what the next idle seconds cost.
 _LAUNCH = """
 import os, sys, threading, time
-from app.cli.main import main
-from app.window.window import Window
+from app.__main__ import start
 def watch():
     print(time.time(), flush=True)
-    time.sleep(1); start = time.process_time(); time.sleep(3)
-    print((time.process_time() - start) / 3, flush=True); os._exit(0)
-run = Window.run
-Window.run = lambda self: (self.frame([], 0), threading.Thread(target=watch).start(), run(self))
-main([])
+    time.sleep(1); began = time.process_time(); time.sleep(3)
+    print((time.process_time() - began) / 3, flush=True); os._exit(0)
+def wait_until_idle():
+    while sys._current_frames()[threading.main_thread().ident].f_code.co_name != "_wait":
+        time.sleep(0.01)
+    watch()
+threading.Thread(target=wait_until_idle).start()
+start()
 """
 
 
@@ -62,11 +64,32 @@ def whole_frames():
             f"Whole frame, 10,000, {dimensions}D", result, f"≥ {least}× pymunk", peer / frame >= least and kept_up
         )
         driver.close()
-    driver = playing(100_000, 2)
-    (frame,) = interleaved((driver.frames, 15))
-    result = f"{1 / frame:.0f} fps, each advancing {driver.lab.player.pace:.0%} of 1/60 s"
-    yield row("Whole frame, 100,000, 2D", result, "30 fps is the aim", None)
-    driver.close()
+
+
+def large_frames():
+    for dimensions, repeats in ((2, 20), (3, 6)):
+        driver, history = playing(100_000, dimensions), History(warmed(gas(100_000, dimensions)))
+        driver.window.budget = 1  # so that each frame advances a whole 1/60 s
+        frame, physics = interleaved(
+            (driver.frames, repeats), (lambda h=history: h.seek(h.world.time + FRAME), repeats)
+        )
+        result = f"{frame / physics:.2f}× its physics ({frame * 1e3:.1f} ms against {physics * 1e3:.1f})"
+        result += f"; {1 / frame:.0f} fps"
+        target = ("≤ 1.3×; 60 fps", frame <= min(1.3 * physics, FRAME)) if dimensions == 2 else ("reported", None)
+        yield row(f"Whole frame, 100,000, {dimensions}D", result, *target)
+        driver.close()
+
+
+def large_screen():
+    drivers = [Driver("gas-3d", size) for size in ((3024, 1964), (1280, 720))]
+    for driver in drivers:
+        driver.lab.player.play(True)
+        driver.frames(10)
+    large, small = interleaved(*((driver.frames, 30) for driver in drivers))
+    result = f"{large / small:.2f}× ({large * 1e3:.1f} ms against {small * 1e3:.1f})"
+    yield row("A frame of `gas-3d` at 3024 × 1964 against 1280 × 720", result, "≤ 2×", large <= 2 * small)
+    for driver in drivers:
+        driver.close()
 
 
 def gestures():
@@ -94,7 +117,7 @@ def gestures():
 
 def launching():
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"NUMBA_CACHE_DIR": folder}
+        environment = os.environ | {"NUMBA_CACHE_DIR": folder, "PYTHONDONTWRITEBYTECODE": ""}
         run = partial(subprocess.run, env=environment, capture_output=True, text=True, check=True)
         results = []
         for _ in range(4):
@@ -106,10 +129,10 @@ def launching():
                     time.sleep(0.2)
                 complete = time.time() - start
     first, (usual, idle) = results[0][0], sorted(results[1:])[1]
-    yield row("Launch to a usable window", f"{usual:.2f} s", "about 1.5 s", usual <= 1.65)
-    yield row("First launch", f"{first:.1f} s", "about 15 s", first <= 16.5)
+    yield row("Launch to a usable window", f"{usual:.2f} s", "≤ 0.8 s", usual <= 0.8)
+    yield row("First launch", f"{first:.1f} s", "≤ 15 s", first <= 15)
     yield row("The same, until heaps and glue are compiled too", f"{complete:.0f} s", "reported", None)
     yield row("Paused and untouched", f"{idle:.1%} of a core", "< 5%", idle < 0.05)
 
 
-BENCHMARKS = (launching, whole_frames, gestures)
+BENCHMARKS = (launching, whole_frames, large_frames, large_screen, gestures)

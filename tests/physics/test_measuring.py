@@ -113,6 +113,7 @@ def test_noise_alone_has_no_hit_and_a_reversed_sensor_is_named():
     ("header", "mark", "before"),
     [
         ("t,x1,y1,x2,y2", ",", ""),
+        ("t / s,x1 / m,y1 / m,x2 / m,y2 / m", ",", ""),
         ("TIME (s);X1 (m);Y1 (m);X2 (m);Y2 (m)", ";", "Our air table\n\n"),
         ("t\tx\ty\tx\ty", "\t", "\tmass A\t\tmass B\t\n"),
         (",".join(f'"VideoAnalysis: {n}"' for n in ("Time (s)", "X (m)", "Y (m)", "X 2 (m)", "Y 2 (m)")), ",", ""),
@@ -185,3 +186,13 @@ def test_each_run_has_its_own_masses_and_may_start_at_any_time(tmp_path):
     hits = measure(file_of(tmp_path, "t,id,x,mass", rows)).hits
     assert [hit.fit.masses for hit in hits] == [(0.05, 0.08), (0.05, 0.2)]
     assert all(abs(hit["momentum_change"].value) < 3 * hit["momentum_change"].error for hit in hits)
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [("t/s;x1/cm;x2/cm", None), ("Время, с;Тележка 1, см;Тележка 2, см", None), ("when / s;a / cm;b / cm", "t,x1,x2")],
+)
+def test_a_headers_units_always_count(tmp_path, header, columns):
+    times, places, truth = two_bodies(1, dimensions=1)
+    (hit,) = measure(file_of(tmp_path, header, times, 100 * places[..., 0], mark=";"), columns=columns).hits
+    assert hit["before"].value == pytest.approx(truth["before"], abs=0.02)

@@ -2,10 +2,13 @@
 
 import math
 
+from numpy import uint64 as unsigned
+
 from app.drawing.raster.pixels import Clip, blend, coverage, span
 from physics.support.arrays import Array
 from physics.support.compiling import entry
 
+_SOLID_FROM = 6.0  # px
 _FAR = 1e12  # px; NaN, for a point behind the eye, fails this test too
 
 
@@ -60,6 +63,12 @@ def draw_ellipses(
             rise = (row + 0.5 - y) / squash
             reach = math.sqrt(max(outer * outer - rise * rise, 0.0))
             gap = math.sqrt(max(hollow * hollow - rise * rise, 0.0))
+            if rim == 0.0 and radius > _SOLID_FROM:  # a shadow's middle needs no square roots
+                gap = math.sqrt(max((radius - 0.5) ** 2 - rise * rise, 0.0))
+                line, depths, color, share = pixels[row], nearness[row], colors[index], int(256 * alpha)
+                left, right = span(x - gap, x + gap, clip[0], clip[2])
+                for column in range(unsigned(left), unsigned(right)):
+                    line[column] = blend(line[column], color, share if near >= depths[column] else 0)
             for side in range(2):
                 low, high = (x + gap, x + reach) if side else (x - reach, x - gap)
                 left, right = span(low, high, clip[0], clip[2])

@@ -8,7 +8,7 @@ from numpy import uint64 as unsigned
 
 from app.drawing.raster.pixels import OPAQUE, Clip, blend, coverage, span
 from physics.support.arrays import Array
-from physics.support.compiling import entry, inline
+from physics.support.compiling import entry, for_any_layout, inline
 
 _DOT = 0.9  # px; smaller spheres are soft dots, which do not twinkle as they move
 _FINE, _COARSE = 512, 48  # sides of the two shading tables; the small one stays in the cache
@@ -39,23 +39,23 @@ def _lit(color: int, shade: int) -> int:
 @inline
 def _draw_dot(pixels: Array, clip: Clip, x: float, y: float, radius: float, color: int) -> None:
     """Share the sphere's area among the four nearest pixels."""
-    if not (clip[0] + 1 <= x < clip[2] - 1 and clip[1] + 1 <= y < clip[3] - 1):
+    if not (clip[0] + 1 <= x < clip[2] - 1 and max(clip[1] - 1, 1) <= y < clip[3] + 1):
         return
-    left, top = int(x - 0.5), int(y - 0.5)
-    right_share, lower_share = x - 0.5 - left, y - 0.5 - top
-    ink = 256 * max(math.pi * radius * radius, 0.6)
+    across, down = int(256 * x) - 128, int(256 * y) - 128  # in 256ths of a pixel
+    left, top, ink = unsigned(across >> 8), down >> 8, int(256 * max(math.pi * radius * radius, 0.6))
     for row in range(2):
-        for column in range(2):
-            share = (right_share if column else 1 - right_share) * (lower_share if row else 1 - lower_share)
-            place = unsigned(top + row), unsigned(left + column)
-            pixels[place] = blend(pixels[place], color, min(int(ink * share), 256))
+        if clip[1] <= top + row < clip[3]:
+            line, row_ink = pixels[unsigned(top + row)], ink * (down & 255 if row else 256 - (down & 255))
+            line[left] = blend(line[left], color, min(row_ink * (256 - (across & 255)) >> 16, 256))
+            right = left + unsigned(1)
+            line[right] = blend(line[right], color, min(row_ink * (across & 255) >> 16, 256))
 
 
 @entry
 def draw_spheres(
     pixels: Array, nearness: Array, clip: Clip, discs: Array, hidden: Array, colors: Array, tables: Array, deep: bool
 ) -> None:
-    """Discs are rows of x, y, radius (px), nearness and nearness at the front, farthest first."""
+    """Discs are rows of x, y, radius (px), and if `deep` nearness and nearness at the front, farthest first."""
     for index in range(len(discs)):
         x, y, radius = discs[index, 0], discs[index, 1], discs[index, 2]
         color = colors[index]
@@ -65,12 +65,12 @@ def draw_spheres(
             _draw_dot(pixels, clip, x, y, radius, color)
             continue
         side, table = (_FINE, _COARSE * _COARSE) if radius > 20 else (_COARSE, 0)
-        centre, bulge = discs[index, 3], (discs[index, 4] - discs[index, 3]) / 255
+        centre, bulge = (discs[index, 3], (discs[index, 4] - discs[index, 3]) / 255) if deep else (0.0, 0.0)
         outer, inner = radius + 0.5, radius - 0.5
         stride = 0.5 * side / (outer + 0.01)  # table entries to a pixel
         fixed_stride = int(stride * 65536)
         top, bottom = span(y - outer, y + outer, clip[1], clip[3])
-        skipped = hidden[index]
+        skipped = hidden[index] if deep else 0
         for row in range(top, bottom):
             skip, skipped = skipped & 1, skipped >> 1
             if skip:
@@ -82,16 +82,25 @@ def draw_spheres(
             solid_left, solid_right = span(x - solid, x + solid, left, right)
             shades = table + int(0.5 * side + rise * stride) * side
             place = (shades << 16) + int((0.5 * side + (left + 0.5 - x) * stride) * 65536)
-            for column in range(left, right):
-                shade = tables[unsigned(place >> 16)]
-                place += fixed_stride
-                if solid_left <= column < solid_right:
-                    line[unsigned(column)] = _lit(color, shade)
-                    if deep:
-                        depths[unsigned(column)] = centre + bulge * (shade >> 16)
-                else:
-                    across = column + 0.5 - x
-                    # Near the rim this is the distance to it, with no square root.
-                    inside = (radius * radius - across * across - rise * rise) / (2 * radius)
-                    alpha = int(256 * coverage(inside))
-                    line[unsigned(column)] = blend(line[unsigned(column)], _lit(color, shade), alpha)
+            for column in range(solid_left, solid_right):
+                shade = tables[unsigned(place + (column - left) * fixed_stride >> 16)]
+                line[unsigned(column)] = _lit(color, shade)
+                if deep:
+                    depths[unsigned(column)] = centre + bulge * (shade >> 16)
+            for rim in range(solid_left - left + right - solid_right):
+                column = left + rim if left + rim < solid_left else left + rim + solid_right - solid_left
+                shade, across = tables[unsigned(place + (column - left) * fixed_stride >> 16)], column + 0.5 - x
+                # Near the rim this is the distance to it, with no square root.
+                alpha = int(256 * coverage((radius * radius - across * across - rise * rise) / (2 * radius)))
+                line[unsigned(column)] = blend(line[unsigned(column)], _lit(color, shade), alpha)
+
+
+@for_any_layout
+@entry
+def place_flat_discs(positions: Array, radii: Array, origin: Array, scale: float, centre: Array, discs: Array) -> None:
+    """In 1D and 2D: the rows that `draw_spheres` takes. `origin` (m) is drawn at `centre` (px)."""
+    for index in range(len(radii)):
+        height = positions[index, 1] if positions.shape[1] > 1 else 0.0
+        discs[index, 0] = centre[0] + scale * (positions[index, 0] - origin[0])
+        discs[index, 1] = centre[1] - scale * (height - origin[1])
+        discs[index, 2] = scale * radii[index]

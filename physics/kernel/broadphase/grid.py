@@ -47,7 +47,7 @@ def step_width(common: Common, levels: Array, body: Body) -> float:
 
 @inline
 def _wait_along(half: float, centre: float, speed: float, pull: float) -> tuple[float, int]:
-    """Until a cell's wall is reached along one axis, and 1 if that is the upper wall. `centre` is seen from the sphere."""
+    """Until a cell's wall is reached along one axis, and 1 if it is the upper one. `centre` is from the sphere."""
     if pull == 0.0:  # with no branch on the direction, which is as good as random
         return max(half + math.copysign(1.0, speed) * centre, 1e-300) / abs(speed), int(speed > 0.0)
     up, down = time_to_plane(half + centre, speed, pull), time_to_plane(half - centre, -speed, -pull)
@@ -104,11 +104,20 @@ def cell_in_a_plane(level: Level, x: int, y: int, entered: int, index: int) -> i
 
 
 @inline
-def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: int, first: int, extra: int) -> int:
+def find_nearby(
+    common: Common,
+    grid: Grid,
+    bodies: Array,
+    body: Body,
+    entered: int,
+    first: int,
+    extra: int,
+    skipped: tuple[int, int],
+) -> int:
     """List from `first` in `grid.nearby` every sphere that this one can touch before either crosses. Return the end.
 
     After a crossing through the face `entered`, cells that were in view before are left out.
-    The search reaches `extra` base cells farther than it must.
+    The search reaches `extra` base cells farther than it must, and leaves out the two `skipped` spheres.
     """
     links, nearby = grid.links, grid.nearby
     step = grid.levels[body.level].step
@@ -134,7 +143,7 @@ def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: 
                 row = start + ((z & z_wrap) * (y_wrap + 1) + (y & y_wrap)) * (x_wrap + 1)
                 for x in range(x_low, x_high + 1):
                     count = _take_head(grid, row + (x & x_wrap), count)
-    visited = first
+    visited = listed = first
     while visited < count:
         sphere = nearby[unsigned(visited)]
         prefetch(bodies, sphere, 0)
@@ -142,12 +151,14 @@ def find_nearby(common: Common, grid: Grid, bodies: Array, body: Body, entered: 
         nearby[unsigned(count)] = following
         count += following >= 0
         visited += 1
-    return count
+        nearby[unsigned(listed)] = sphere
+        listed += (sphere != skipped[0]) & (sphere != skipped[1])
+    return listed
 
 
 @kernel
 def find_all_nearby(engine: Engine, body: Body) -> int:
-    return find_nearby(engine.common[0], engine.grid, engine.bodies, body, NO_FACE, 0, 0)
+    return find_nearby(engine.common[0], engine.grid, engine.bodies, body, NO_FACE, 0, 0, (int(NOBODY), int(NOBODY)))
 
 
 @kernel

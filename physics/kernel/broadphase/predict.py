@@ -64,7 +64,8 @@ def _wall_wait(engine: Engine, body: Body, partner: int) -> float:
 def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parted: int, start: int) -> tuple[int, bool]:
     """List from `start` in `grid.nearby` the spheres that one with this velocity may hit.
 
-    Return the list's end, and whether any of them may be all but touching it. After a crossing through the face `entered`, only new neighbours are listed. `parted` is a
+    Return the list's end, and whether any of them may be all but touching it.
+    After a crossing through the face `entered`, only new neighbours are listed. `parted` is a
     sphere that is known to be leaving it, or NOBODY.
     """
     common, bodies, nearby = engine.common[0], engine.bodies, engine.grid.nearby
@@ -72,9 +73,11 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
     if entered == NO_FACE and keeps_watch(engine, body):
         end = find_watched(engine, sphere, start)
     else:
-        end = find_nearby(common, engine.grid, bodies, body, entered, start, 0)
-    common.counts.pair_tests += end - start - (entered == NO_FACE)
-    common.counts.work += end - start + 8
+        end = find_nearby(
+            common, engine.grid, bodies, body, entered, start, 0, (sphere, sphere if common.has_glue else parted)
+        )
+    common.counts.pair_tests += end - start
+    common.counts.work += end - start + 9
     if common.has_glue or (common.accelerating and is_carried(common, body)):
         return end, True  # a turning body leaves its parabola, and a hit may change how a carried sphere falls
     position, _, pull = motion_now(common, body)
@@ -92,9 +95,8 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
         clearance = dot(offset, offset) - reach * reach * (1.0 + ALMOST_TOUCHING)
         on_course = approach * approach >= dot(drift, drift) * clearance
         nearby[unsigned(kept)] = candidate
-        is_other = (candidate != sphere) & (candidate != parted)
-        kept += (on_course | (accelerating and other_pull != pull)) & is_other
-        any_close |= (clearance <= 0.0) & is_other
+        kept += on_course | (accelerating and other_pull != pull)
+        any_close |= clearance <= 0.0
     return kept, any_close
 
 

@@ -86,10 +86,10 @@ def _sort_by_buckets(queue: Queue, count: int, now: float) -> bool:
     if fullest > _MOST_IN_A_BUCKET:
         return False
     for index in range(count):
-        bucket = unsigned(max(spare[index].time - now, 0.0) * density)
-        entry = batch[unsigned(starts[bucket])]
+        own = unsigned(max(spare[index].time - now, 0.0) * density)
+        entry = batch[unsigned(starts[own])]
         entry.time, entry.sphere = spare[index].time, spare[index].sphere
-        starts[bucket] += 1
+        starts[own] += 1
     for index in range(1, count):  # equal times stay in the order of their spheres
         time, sphere, hole = batch[index].time, batch[index].sphere, index
         if time < batch[unsigned(hole - 1)].time:

@@ -49,7 +49,7 @@ def find_watched(engine: Engine, sphere: int, start: int) -> int:
         for index in range(watch.count):
             nearby[start + index] = watch.spheres[index]
         return int(start + watch.count)
-    end = find_nearby(common, engine.grid, bodies, body, NO_FACE, start, 1)
+    end = find_nearby(common, engine.grid, bodies, body, NO_FACE, start, 1, (sphere, sphere))
     if watch.sphere == sphere:
         watch.sphere = NOBODY
     if end - start >= _WORTH_A_WATCH and (watch.sphere == NOBODY or not watch.relied_on):

@@ -104,9 +104,14 @@ def measure_runs(runs: list[Run], masses: Sequence[float] | None = None) -> Meas
         hits += [MeasuredHit(number, members, fit) for members, fit in found]
         if not found:
             remarks[number] = _("No hit was found in run {run}.").format(run=number)
+        if len(own) == 1 and own[0].turns() and not found:
+            remarks[number] += " " + _(
+                "One body alone is measured only if it bounces on a floor, since a push looks just like a hit."
+            )
         if alike and not found:
             text = _(
-                "Two bodies turn the same way at t = {time} s. If that is the hit, one sensor’s direction is reversed."
+                "Two bodies turn the same way at t = {time} s. If that is the hit, "
+                "one sensor’s direction is reversed; reverse it in its program, and export again."
             )
             remarks[number] += " " + text.format(time=figure(alike[0], 3))
     result = Measurement(runs, bodies, hits, remarks, {})

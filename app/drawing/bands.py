@@ -1,0 +1,33 @@
+"""On a large screen, a second core paints the lower half of whatever is large."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import pygame
+
+from app.drawing.raster.pixels import Clip
+from physics.support.arrays import Array
+
+_WORTH_SHARING = 1_000_000  # pixels
+_MANY = 6  # shapes
+_HELPER = ThreadPoolExecutor(1)
+
+
+def is_large(area: pygame.Rect) -> bool:
+    return area.width * area.height >= _WORTH_SHARING
+
+
+def in_bands(area: pygame.Rect, paint: Callable[[Clip], object], heights: Array | None = None) -> None:
+    """`paint` must touch only the rows that it is given, and let go of Python meanwhile.
+
+    The `heights` (px) of shapes are for sharing the work evenly.
+    """
+    if not is_large(area) or (heights is not None and len(heights) < _MANY):
+        paint((area.left, area.top, area.right, area.bottom))
+        return
+    middle = area.centery if heights is None else heights[:: 1 + len(heights) // 500].clip(area.top, area.bottom).mean()
+    cut = int(middle) if math.isfinite(middle) else area.centery
+    lower = _HELPER.submit(paint, (area.left, cut, area.right, area.bottom))
+    paint((area.left, area.top, area.right, cut))
+    lower.result()
