@@ -107,5 +107,6 @@ def test_the_pressure_graph_is_near_the_ideal_gas(open_window):
 def test_the_broadphase_view_counts_the_pegs_that_a_sphere_is_tested_against(open_window):
     window = open_window()
     window.click("add", "add.peg", "sphere.1", "tab.collision", "page.grid")
+    window.play(0.4)  # until the peg is near
     assert window.lab.world.parts[1] == Peg((-0.6, 0), 0.1) and "peg 1" in window.texts()
     assert math.isclose(window.lab.world.next_contact, 0.55)

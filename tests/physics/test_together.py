@@ -153,12 +153,15 @@ def test_a_hit_on_a_heap_is_much_the_same_whether_it_is_absorbed_or_not(share):
     assert not world.velocities.any()
 
 
-def test_a_far_heap_changes_nothing():
+@pytest.mark.parametrize(("least_cell", "tolerance"), [(0.3, 1e-10), (0.0, 1e-8)])
+def test_a_far_heap_changes_nothing(least_cell, tolerance):
+    """But for the grid: it makes the cells smaller, and crossing them sooner shifts a tick within its own accuracy."""
     far = [[400 + 0.02 * index, -1.95 + 0.11 * index] for index in range(40)]
     alone, beside = leaning_column(1), leaning_column(1, far)
     for world in (alone, beside):
+        world.simulation.lay_out(least_cell)
         world.advance(0.5)
-    assert_allclose(beside.positions[:3], alone.positions, atol=1e-10)
+    assert_allclose(beside.positions[:3], alone.positions, atol=tolerance)
 
 
 def test_a_sleeping_heap_wakes_for_a_blow_and_keeps_it():
