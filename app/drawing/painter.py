@@ -128,7 +128,9 @@ class Painter:
         self.surface.blit(image, image.get_rect(center=(centre[0] * self.scale, centre[1] * self.scale)))
 
     def picture(self, image: pygame.Surface, centre: Point, alpha: float = 1.0) -> None:
-        image.set_alpha(round(255 * alpha))
+        if alpha < 1:  # with `set_alpha`, pygame would paint its clear corners wherever another picture lies
+            image = image.copy()
+            image.fill((255, 255, 255, round(255 * alpha)), special_flags=pygame.BLEND_RGBA_MULT)
         self.surface.blit(image, image.get_rect(center=(round(centre[0] * self.scale), round(centre[1] * self.scale))))
 
     def width(self, words: str, size: float = BODY, bold: bool = False) -> float:

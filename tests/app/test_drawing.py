@@ -1,8 +1,10 @@
 import math
 
 import numpy as np
+import pygame
 import pytest
 
+from app.drawing import looks
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme, contrast
 from physics.scenes.scene_file import COLORS
@@ -46,3 +48,22 @@ def test_text_has_the_contrast_that_wcag_asks(name):
     assert contrast(0x000000, 0xFFFFFF) == pytest.approx(21)
     for ink in (theme.ink, theme.muted, theme.accent, theme.danger, *map(theme.legible, COLORS.values())):
         assert contrast(ink, theme.surface) >= 4.5
+
+
+def test_a_pale_picture_over_another_leaves_its_corners_clear():
+    painter, puck = Painter((40, 40), 1, Theme.named("dark")), looks.from_above("puck", 20, 0xE69F00, 0)
+    painter.box(painter.area, 0x101010)
+    for alpha in (1.0, 0.35):
+        painter.picture(puck, (20, 20), alpha)
+    assert painter.pixels[1, 1] & 0xFFFFFF == 0x101010 != painter.pixels[20, 20] & 0xFFFFFF
+
+
+def test_two_cores_paint_what_one_does(open_window, monkeypatch):
+    for name in ("gas-3d", "crowd"):
+        window, pictures = open_window(name), []
+        for least in (10**9, 1000):
+            monkeypatch.setattr("app.drawing.bands._WORTH_SHARING", least)
+            window.ui.painter.pixels[:] = 0
+            window.send(pygame.WINDOWEXPOSED)
+            pictures.append(pygame.image.tobytes(window.screen.get_surface(), "RGB"))
+        assert pictures[0] == pictures[1]
