@@ -11,6 +11,7 @@ from physics.scenes.scene_file import parse_scene
 from physics.scenes.toml_table import parse_toml
 from physics.scenes.typed_file import TypedScene, updated
 from physics.timeline.inspection import will_they_meet
+from tests.support.torture import torture
 from tests.support.worlds import gas, pile, worst_overlap
 
 PAIR = """dimensions = 2
@@ -233,3 +234,7 @@ def test_the_impulse_of_sticking_is_what_the_second_sphere_gains_along_the_norma
     hits = world.record()
     world.advance(1.2 + 1e-9)
     assert hits[0].impulse == pytest.approx(3 * (world.velocities[2] - [0, 1]) @ hits[0].normal)
+
+
+def test_a_body_that_pivots_on_a_wall_by_rounding_does_not_stop_the_clock():
+    assert torture(3233, apparatus=True).time > 1.48

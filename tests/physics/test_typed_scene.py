@@ -94,3 +94,11 @@ def test_a_scene_that_would_not_open_is_not_saved(tmp_path, change, message):
     with pytest.raises(InputError, match=message):
         save_scene(replace(Scene(Spheres.checked([[0]], None, 1, 1)), **change), tmp_path / "bad.toml")
     assert not (tmp_path / "bad.toml").exists()
+
+
+def test_a_typed_spin_follows_a_change_of_dimensions():
+    pair = "".join(f"[[sphere]]\nmass = 1\nradius = 1\nposition = [{x}, 0, 0]\n" for x in (0, 2))
+    text = f"dimensions = 3\n{pair}[[glue]]\nspheres = [1, 2]\nspin = [0, 0, 2]\n"
+    flat, ids = parse_scene(tomllib.loads(text)).in_dimensions(2), np.array([1, 2])
+    saved = parse_scene(tomllib.loads(updated(TypedScene(text, ids), flat, ids, False).text))
+    assert saved.dimensions == 2 and saved.spheres.velocities == pytest.approx(flat.spheres.velocities)

@@ -7,7 +7,7 @@ from physics.kernel.glue.turning import angular_velocity, expand, rotated, scale
 from physics.kernel.motion import book_flight, book_twist, catch_up, motion_after, next_instant
 from physics.kernel.state import BY_LASTING, BY_SOLVER, GLUED, NOBODY, Body, Common, Engine, Vector
 from physics.kernel.ties import SOLID, Glue, Rigid
-from physics.kernel.tolerances import CELL_MARGIN, MOST_TURN
+from physics.kernel.tolerances import CALM, CELL_MARGIN, MOST_TURN
 from physics.kernel.vectors import ZERO, cross, dot, length, load, minus, plus, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -176,5 +176,7 @@ def launch(engine: Engine, glue: Glue, rigid: Rigid, until: float) -> None:
     sphere = rigid.first
     while sphere != NOBODY:
         engine.bodies[sphere].until = min(until, max(common.now + rigid.span, next_instant(common.now)))
+        # A sphere at the pivot stands still only to the rounding of two velocities that cancel.
+        engine.bodies[sphere].calm = max(engine.bodies[sphere].calm, CALM * length(load(rigid.centre.velocity)))
         invalidate(engine.queue, engine.bodies, sphere)
         sphere = glue.links[sphere].next
