@@ -73,16 +73,23 @@ class Moment:
         return float(self.spheres.masses.sum())
 
     @cached_property
-    def centre(self) -> Frame:
-        def mean(vectors: Array) -> Array:
-            return np.array([np.einsum("i,i", self.spheres.masses, v) for v in vectors.T]) / (self.mass or 1)
+    def _momenta(self) -> list[Array]:
+        """By axis."""
+        return [self.spheres.masses * part for part in self.spheres.velocities.T]
 
-        return Frame(mean(self.spheres.positions), mean(self.spheres.velocities))
+    @cached_property
+    def _centre_velocity(self) -> Array:
+        return np.array([part.sum() for part in self._momenta]) / (self.mass or 1)
+
+    @cached_property
+    def centre(self) -> Frame:
+        moments = np.array([np.einsum("i,i", self.spheres.masses, part) for part in self.spheres.positions.T])
+        return Frame(moments / (self.mass or 1), self._centre_velocity)
 
     @cached_property
     def kinetic_energy(self) -> float:
-        masses, velocities = self.spheres.masses, self.spheres.velocities
-        return float(sum(np.einsum("i,i", masses * part, part) for part in velocities.T)) / 2 + self.spheres.own_spin[0]
+        parts = zip(self._momenta, self.spheres.velocities.T, strict=True)
+        return float(sum(np.einsum("i,i", momenta, part) for momenta, part in parts)) / 2 + self.spheres.own_spin[0]
 
     @property
     def chamber(self) -> Array | None:
@@ -180,7 +187,7 @@ class Moment:
         return float(kinetic_energies(self.mass, self.centre.velocity))
 
     def momentum_in(self, frame: Frame) -> Array:
-        return self.mass * (self.centre.velocity - frame.velocity)
+        return self.mass * (self._centre_velocity - frame.velocity)
 
     def kinetic_energy_in(self, frame: Frame) -> float:
         if not frame.velocity.any():

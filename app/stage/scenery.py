@@ -1,6 +1,7 @@
 """The box, the grid and the spheres themselves."""
 
 import numpy as np
+from pygame import FRect
 
 from app.drawing import theme
 from app.drawing.raster.spheres import place_flat_discs
@@ -35,7 +36,13 @@ def _grid_lines(sketch: Sketch, low: Array, high: Array, axes: tuple[int, ...]) 
         starts, ends = np.tile(low, (len(places), 1)), np.tile(high, (len(places), 1))
         starts[:, axis] = ends[:, axis] = places
         colors = np.where(places == 0, theme.mix(sketch.theme.grid, sketch.theme.muted, 0.3), sketch.theme.grid)
-        sketch.lines(starts, ends, colors)
+        if sketch.camera.deep:
+            sketch.lines(starts, ends, colors)
+            continue
+        corners = np.clip([sketch.camera.project(each)[:, :2] for each in (starts, ends)], -1e4, 1e4)
+        lows, sizes = corners.min(axis=0) - 0.5, np.maximum(np.ptp(corners, axis=0), 1)
+        for low_corner, size, color in zip(lows.tolist(), sizes.tolist(), colors.tolist(), strict=True):
+            sketch.painter.box(FRect(low_corner, size), color)  # upright lines are quicker and crisper as boxes
 
 
 def draw_ground(sketch: Sketch) -> None:

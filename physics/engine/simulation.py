@@ -23,8 +23,11 @@ from physics.support.arrays import Array
 from physics.support.compiling import without_dispatch
 
 FOREVER = 2**62
-_WORK_PER_CALL = 40_000  # about a millisecond: budgets and Ctrl-C are checked this often
+_WORK_PER_CALL = (
+    40_000  # about a millisecond: budgets and Ctrl-C are checked this often, or in a crowd up to ten times less
+)
 _LOG_ENTRIES = 2048
+_SPHERES_PER_ENTRY = 16  # more of them for a crowd, whose thread must wait for Python's lock at each return
 _run = without_dispatch(loop.run)
 
 
@@ -165,6 +168,7 @@ class Simulation:
         self.common.settings.clear_box = self.common.settings.half_box
         for piston in fixtures[fixed["kind"] == state.PISTON]:
             self.common.settings.clear_box[0] = min(piston["offset"], piston["limit"])
+        self._fit_log(len(given) // _SPHERES_PER_ENTRY)
         self.take_traits(given, ids, parts)
         self.lay_out()
         if self.common.has_obstacles:
@@ -279,7 +283,7 @@ class Simulation:
     def run(self, until: float, last_event: int = FOREVER, deadline: float = math.inf) -> bool:
         """Handle the events before `until`. Return False if a limit came first."""
         while True:
-            limit = self.work.item() + max(_WORK_PER_CALL, len(self.engine.bodies))
+            limit = self.work.item() + min(max(_WORK_PER_CALL, 4 * len(self.engine.bodies)), 10 * _WORK_PER_CALL)
             reason = _run(self.engine, self.ties, float(until), last_event, limit)
             self._drain()
             if reason == loop.ARRIVED:
@@ -322,8 +326,11 @@ class Simulation:
     def _take_ties(self, ties: Ties) -> None:
         Simulation.before_ties()
         self.ties = ties
-        if len(self.engine.log) < len(ties.contacts) + _LOG_ENTRIES:
-            self.engine = self.engine._replace(log=_log(len(ties.contacts)))
+        self._fit_log(len(ties.contacts))
+
+    def _fit_log(self, contacts: int) -> None:
+        if len(self.engine.log) < contacts + _LOG_ENTRIES:
+            self.engine = self.engine._replace(log=_log(contacts))
 
     def freeze(self) -> Frozen:
         common, bodies, traits, fixtures, queue, grid, _ = self.engine
