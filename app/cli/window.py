@@ -1,5 +1,6 @@
 """`carom [SCENE]`"""
 
+import os
 from argparse import Namespace
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from app.window.launch import launch
 
 def main(options: Namespace) -> int:
     if options.compile:
+        if options.compile == "ties" and hasattr(os, "nice"):
+            os.nice(10)  # what the window needs in order to open comes first
         warm_up.JOBS[options.compile]()
     else:
         launch(options.scene, replace(recording_options(options), masses=options.masses, columns=options.columns))

@@ -1,6 +1,5 @@
 """The bar along the bottom: playing, speed, the clock and the timeline."""
 
-import itertools
 import math
 from functools import partial
 
@@ -177,10 +176,10 @@ class _Timeline:
             words.with_unit(numbers.short(self.end), "time"), (rect.right, y + 17), SMALL - 1, theme.muted, "right"
         )
         painter.text(start_label, (rect.x, y + 17), SMALL - 1, theme.muted, room=max(end_label.x - rect.x - 10, 30))
-        edges = self.start + self.span * np.linspace(1e-9, 1, max(int(rect.width / 4), 2))
-        for start, end in itertools.pairwise(edges.tolist() if source.edited_between(edges[0], math.inf) else []):
-            if source.edited_between(start, end):  # a notch where the run was edited
-                painter.box(FRect(float(self._x(start)), y - 6, 2, 12), theme.ink)
+        edited = source.first_edit_from(self.start + 1e-9 * self.span)
+        while edited < self.end:  # a notch where the run was edited, with room before the next
+            painter.box(FRect(float(self._x(edited)), y - 6, 2, 12), theme.ink)
+            edited = source.first_edit_from(math.nextafter(edited + 4 * self.span / rect.width, math.inf))
         for burst in self.lab.player.moment.bursts.values():
             if burst.time is not None and source.latest <= burst.time <= self.end:  # still to come
                 painter.icon(

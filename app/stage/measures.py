@@ -102,7 +102,7 @@ def draw_heights(sketch: Sketch) -> None:
         if lab.editable and sketch.view.frame == "lab":
             serials = log.select(log.serial_at(lab.world.start_time), lab.source.serial, sphere)[: 4 * _MOST_PEAKS]
             ended = len(serials) == 4 * _MOST_PEAKS
-            found = peaks(moment, sphere, [log[serial] for serial in serials.tolist()], lab.source.edited_between)
+            found = peaks(moment, sphere, [log[serial] for serial in serials.tolist()], lab.live.edited_between)
             found = found[: -1 if ended else None][:_MOST_PEAKS]
             if set(tethered) & set(body.tolist()):
                 samples = lab.player.trace.excerpt(

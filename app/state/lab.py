@@ -237,8 +237,10 @@ class Lab:
     def _apply(self, change: edits.Edit) -> None:
         self.live.apply(change)
         self.revision = object()
-        self._follow()
-        self.player.edited()
+        is_carrying = isinstance(change, edits.Hold) and self.player.playing  # the coming tick takes the sample
+        if not is_carrying:
+            self._follow()
+        self.player.edited(sample=not is_carrying)
         self.experiments.watch(self.live, self.document)
 
     def show_hit(self, serial: int) -> None:

@@ -40,8 +40,8 @@ class _PlayedBack:
     def let_go(self) -> None:
         """Nothing can be held in a recording."""
 
-    def edited_between(self, start: float, end: float) -> bool:
-        return False
+    def first_edit_from(self, time: float) -> float:
+        return math.inf
 
     def moment(self) -> Moment:
         raise NotImplementedError

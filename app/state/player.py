@@ -187,11 +187,12 @@ class Player:
         else:
             self.go_to(self.source.earliest)
 
-    def edited(self) -> None:
+    def edited(self, sample: bool = True) -> None:
         """The future is gone, and the present differs."""
         self._goal = self._hunting_from = None
         self.trace.cut(self.source.time)
-        self.trace.add(self.moment)
+        if sample:
+            self.trace.add(self.moment)
         if self.picked is not None and self.picked not in self.source.log:
             self.picked = None
 

@@ -114,8 +114,12 @@ class History:
         return self._edits[self._edit_count :]
 
     def edited_between(self, start: float, end: float) -> bool:
-        place = bisect.bisect_left(self._edits, start, key=lambda edit: edit.time)
-        return place < len(self._edits) and self._edits[place].time < end
+        return self.first_edit_from(start) < end
+
+    def first_edit_from(self, time: float) -> float:
+        """When it was made, or infinity."""
+        place = bisect.bisect_left(self._edits, time, key=lambda edit: edit.time)
+        return self._edits[place].time if place < len(self._edits) else math.inf
 
     @property
     def nbytes(self) -> int:

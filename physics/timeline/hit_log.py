@@ -9,6 +9,7 @@ from physics.records import Collision
 from physics.support.arrays import Array
 
 BYTES_PER_CONTACT = ENTRY.itemsize + 2 * (8 + 4 + 4 + 1)  # its record, and its place in the index
+_MOST_READ = 256
 
 
 class HitLog:
@@ -21,6 +22,7 @@ class HitLog:
         types = {"time": "f8", "first": "i4", "second": "i4", "kind": "i1"}
         self._index = {name: np.empty(2 * self.capacity, kind) for name, kind in types.items()}
         self._index_origin = 0
+        self._read: dict[int, Collision] = {}  # the window asks for the same few in every frame
 
     @classmethod
     def listing(cls, times: Array, spheres: list[tuple[int, ...]]) -> "HitLog":
@@ -46,7 +48,11 @@ class HitLog:
     def __getitem__(self, serial: int) -> Collision:
         if serial not in self:
             raise IndexError(serial)
-        return Collision.from_entry(self.entries(np.array([serial]))[0], self.dimensions)
+        if serial not in self._read:
+            if len(self._read) >= _MOST_READ:
+                self._read.clear()
+            self._read[serial] = Collision.from_entry(self.entries(np.array([serial]))[0], self.dimensions)
+        return self._read[serial]
 
     def entries(self, serials: Array) -> Array:
         return self._ring[serials % self.capacity].view(ENTRY)[:, 0]
@@ -76,12 +82,14 @@ class HitLog:
     def cut(self, end: int) -> None:
         """Forget the contacts from this serial on."""
         self.end = end
+        self._read.clear()
         if end < self.start:
             self.begin_at(end)
 
     def begin_at(self, serial: int) -> None:
         """Forget them all."""
         self.start = self.end = self._index_origin = serial
+        self._read.clear()
 
     def time_of(self, serials: Any) -> Any:
         return self.column("time")[serials - self.start]

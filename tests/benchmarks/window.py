@@ -19,7 +19,7 @@ from tests.benchmarks.timing import FRAME, interleaved, row
 from tests.support.driver import Driver
 from tests.support.worlds import gas
 
-# Runs the real command, and reports when it has drawn and first waits for input, and what the next idle seconds cost.
+# Runs the real command, and reports when its first frame is done, and what the next idle seconds cost.
 _LAUNCH = """
 import os, sys, threading, time
 from app.__main__ import start
@@ -27,11 +27,14 @@ def watch():
     print(time.time(), flush=True)
     time.sleep(1); began = time.process_time(); time.sleep(3)
     print((time.process_time() - began) / 3, flush=True); os._exit(0)
-def wait_until_idle():
-    while sys._current_frames()[threading.main_thread().ident].f_code.co_name != "_wait":
-        time.sleep(0.01)
-    watch()
-threading.Thread(target=wait_until_idle).start()
+import pygame
+class Clock:
+    real, ticks = pygame.time.Clock(), 0
+    def tick(self, rate):
+        self.ticks += 1
+        self.ticks == 1 and threading.Thread(target=watch).start()
+        self.real.tick(rate)
+pygame.time.Clock = Clock
 start()
 """
 
