@@ -61,6 +61,30 @@ def _wall_wait(engine: Engine, body: Body, partner: int) -> float:
 
 
 @inline
+def _sift_in_a_plane(
+    engine: Engine, position: Vector, velocity: Vector, radius: float, start: int, end: int
+) -> tuple[int, bool]:
+    """The loop of `shortlist` for straight paths in 2D, without the third axis."""
+    nearby, now, kept, any_close = engine.grid.nearby, engine.common[0].now, start, False
+    for index in range(start, end):
+        candidate = nearby[unsigned(index)]
+        other = engine.bodies[unsigned(candidate)]
+        x = other.position[0] + other.velocity[0] * (now - other.clock) - position[0]
+        y = other.position[1] + other.velocity[1] * (now - other.clock) - position[1]
+        drift_x, drift_y, reach = (
+            other.velocity[0] - velocity[0],
+            other.velocity[1] - velocity[1],
+            radius + other.radius,
+        )
+        approach = min(x * drift_x + y * drift_y, 0.0)
+        clearance = x * x + y * y - reach * reach * (1.0 + ALMOST_TOUCHING)
+        nearby[unsigned(kept)] = candidate
+        kept += approach * approach >= (drift_x * drift_x + drift_y * drift_y) * clearance
+        any_close |= clearance <= 0.0
+    return kept, any_close
+
+
+@inline
 def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parted: int, start: int) -> tuple[int, bool]:
     """List from `start` in `grid.nearby` the spheres that one with this velocity may hit.
 
@@ -82,6 +106,8 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
         return end, True  # a turning body leaves its parabola, and a hit may change how a carried sphere falls
     position, _, pull = motion_now(common, body)
     radius, kept, now, accelerating, any_close = body.radius, start, common.now, common.accelerating, False
+    if common.cells.is_plain and not accelerating:
+        return _sift_in_a_plane(engine, position, velocity, radius, start, end)
     for index in range(start, end):  # with no branch that is hard to predict
         candidate = nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]
