@@ -160,7 +160,9 @@ def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
     )
     painter.text(title, (strip.x, strip.y + 17), SMALL, painter.theme.muted, room=taken.x - strip.x - 8)
     taken = painter.text(energy, (strip.right, strip.y + 38), BODY + 1, None, "right", True, 0.4 * strip.width)
-    painter.text(momentum, (strip.x, strip.y + 38), BODY + 1, bold=True, room=taken.x - strip.x - 8)
+    room = taken.x - strip.x - 8
+    size = SMALL if painter.width(momentum, SMALL, True) > room else BODY + 1
+    painter.text(momentum, (strip.x, strip.y + 38), size, bold=True, room=room)
     if lab.player.has_turned:
         moment, y = lab.moment, strip.y + _TOTALS + 6
         angular, scale = moment.angular_momentum_in(lab.frame), lab.scales.total_momentum * lab.scales.length
