@@ -159,7 +159,7 @@ def _checked_value(column: str, value: Any) -> Any:
             message = _("{field} cannot be “{value}”; {hint}")
             raise InputError(message.format(field="look", value=look[:40], hint=validation.suggestion(look, LOOKS)))
         return look
-    if not isinstance(value, str) or len(value) > LONGEST_NAME or not " ".join(value.split()).isprintable():
+    if not isinstance(value, str) or len(value) > LONGEST_NAME or not _is_plain_text(value):
         raise InputError(_("a name must be text of at most {limit} characters").format(limit=LONGEST_NAME))
     return " ".join(value.split())
 
@@ -184,3 +184,8 @@ def _checked_glue(glue: Any, spins: Any, count: int) -> tuple[Array | None, Arra
     if (labels < 0).any() or (abs(turning) > validation.LARGEST).any():
         raise InputError(_("glue must be a whole number for each sphere, and spins three numbers for each"))
     return (labels, turning) if labels.any() else (None, None)
+
+
+def _is_plain_text(name: str) -> bool:
+    """Joiners are part of emoji and of Persian words."""
+    return "".join(name.split()).replace("\u200c", "").replace("\u200d", "").isprintable()

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from physics import InputError, Scene, load_scene, save_scene
+from physics import InputError, Scene, Spheres, load_scene, save_scene
 from physics.scenes.scene_file import built_in, scene_text
 from tests.support.mangling import mangled
 from tests.support.worlds import worst_overlap
@@ -160,3 +160,9 @@ def test_mangled_files_load_or_get_a_message(load):
         except InputError as error:
             assert "scene.toml" in str(error)
     assert 50 < loaded < 1400
+
+
+def test_a_name_may_hold_joined_letters(tmp_path):
+    name = "👨\u200d🎨 می\u200cرود"
+    save_scene(Scene(Spheres.checked([[0]], None, 1, 1, names=[name])), tmp_path / "named.toml")
+    assert load_scene(tmp_path / "named.toml").spheres.names[0] == name
