@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import asdict, fields
 
 from app.cli.output import print_table
-from app.text import words, working
+from app.text import balance, words, working
 from physics import Hit, InputError, collide, stick_together
 from physics.support.messages import _
 
@@ -41,12 +41,12 @@ def main(options: Namespace) -> int:
             print("   " + step.remark)
     if hit.approaching:
         rows = [("", "", _("Before"), _("After"), _("Change"))]
-        for title, cells in working.balance(hit):
+        for title, cells in balance.before_and_after(hit):
             rows += [(title * (c is cells[0]), str(c[0] or _("Total")), *c[1:]) for c in cells]
-        for owner, before, after in working.directions(hit):
+        for owner, before, after in balance.directions(hit):
             rows.append((words.heading(_("Speed and angle"), "speed") * (owner == 1), str(owner), before, after, ""))
         print()
         print_table(rows)
         print()
-        print_table(working.summary(hit))
+        print_table(balance.summary(hit))
     return 0

@@ -46,8 +46,7 @@ def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None 
         known = shell.lab.experiments.measured.get(document.path)
         if known and isinstance(document.content, Measurement) and known.has_the_samples_of(document.content):
             document = replace(document, content=known)  # with its masses and ranges
-        scenes = [step.scene for step in document.lesson_as_shown().steps] if document.scene else []
-        while any(map(must_wait_for, scenes)):
+        while any(map(must_wait_for, document.scenes)):
             dialog.title = _("Compiling. This happens only once.")
             time.sleep(0.02)
             yield dialog.share + (1 - dialog.share) / 800  # the compiler does not report

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from app.text import numbers, words, working
+from app.text import balance, numbers, words, working
 from physics import Collision
 from physics.support.messages import _
 
@@ -54,7 +54,7 @@ def table(hit: Collision, names: tuple[str, str]) -> Node:
         return "tr", style, (("th", "", first), *((cell, "", numbers.grouped(text)) for text in texts))
 
     rows = []
-    for title, cells in working.balance(hit):
+    for title, cells in balance.before_and_after(hit):
         rows.append(row("th", "heading", title, _("Before"), _("After")))
         for owner, before, after, _change in cells:
             rows.append(
@@ -62,8 +62,8 @@ def table(hit: Collision, names: tuple[str, str]) -> Node:
                     "td", f"body{owner}" if owner else "total", names[owner - 1] if owner else _("Total"), before, after
                 )
             )
-    if directions := working.directions(hit):
+    if directions := balance.directions(hit):
         rows.append(row("th", "heading", words.heading(_("Speed and angle"), "speed"), _("Before"), _("After")))
         rows += [row("td", f"body{owner}", names[owner - 1], *texts) for owner, *texts in directions]
-    facts = [("p", "fact", f"{label}: {numbers.grouped(value)}") for label, value in working.summary(hit)]
+    facts = [("p", "fact", f"{label}: {numbers.grouped(value)}") for label, value in balance.summary(hit)]
     return "div", "balance", (("table", "", (("tbody", "", tuple(rows)),)), *facts)

@@ -14,7 +14,7 @@ from app.panels.parts import badge, badge_width, cells, facts, heading, note
 from app.stage.past import contact_point
 from app.stage.sketch import color_of
 from app.state.lab import Lab
-from app.text import findings, numbers, words, working
+from app.text import balance, findings, numbers, words, working
 from app.widgets.buttons import HEIGHT, button, button_row, segments
 from app.widgets.control import Control
 from app.widgets.rows import FILL, across
@@ -141,7 +141,7 @@ def draw_presented_card(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
 def _draw_balance(shell: Shell, hit: Collision, ui: Ui, column: FRect, y: float) -> float:
     painter, colors, spheres = ui.painter, _colors(ui, shell.lab, hit), (0, hit.first, hit.second or 0)
     table, directions = shell.cached(
-        "balance", (hit, _("Given")), lambda: (working.balance(hit), working.directions(hit))
+        "balance", (hit, _("Given")), lambda: (balance.before_and_after(hit), balance.directions(hit))
     )
     left = column.x + max(44, *(badge_width(ui, shell, sphere, 9, _MOST_BADGE) for sphere in spheres[1:]))
     y = heading(ui, _("Before and after"), column, y)
@@ -173,8 +173,8 @@ def _draw_balance(shell: Shell, hit: Collision, ui: Ui, column: FRect, y: float)
 
 
 def _draw_summary(shell: Shell, hit: Collision, ui: Ui, column: FRect, y: float) -> float:
-    painter, y = ui.painter, facts(ui, working.summary(hit), column, y)
-    if split := working.energy_split(hit):
+    painter, y = ui.painter, facts(ui, balance.summary(hit), column, y)
+    if split := balance.energy_split(hit):
         y = heading(ui, words.heading(_("Where the energy is"), "energy"), column, y - 6)
         for index, (label, *texts) in enumerate(split):
             color, last = None if index else painter.theme.muted, index == len(split) - 1

@@ -9,7 +9,7 @@ from app.drawing.painter import BODY, Painter
 from app.stage.sketch import color_of
 from app.state.comparison import Comparison, Side
 from app.state.lab import Lab
-from app.text import numbers, words, working
+from app.text import balance, numbers, words
 from physics.observables import kinetic_energies, momenta
 from physics.support.messages import _, pgettext
 
@@ -59,7 +59,7 @@ def _remark(lab: Lab, table: Comparison) -> str:
         return _("There has been no hit yet.")
     hit, *more = table.hits
     time = words.with_unit(numbers.short(hit.time), "time")
-    facts = working.summary(hit)[:2]
+    facts = balance.summary(hit)[:2]
     if more:
         lost = sum(each.energy_lost for each in table.hits)
         facts = [(_("Energy lost"), words.with_unit(numbers.short(lost, 4, lab.scales.energy), "energy"))]

@@ -114,6 +114,13 @@ class Document:
         return self.content if isinstance(self.content, Scene) else None
 
     @property
+    def scenes(self) -> list[Scene]:
+        """Of all steps."""
+        if isinstance(self.content, Lesson):
+            return [step.scene for step in self.content.steps]
+        return [self.content] if isinstance(self.content, Scene) else []
+
+    @property
     def title(self) -> str:
         if isinstance(self.content, Checked | Measurement):
             return _(describe(self.path)[0]) if self.is_built_in else self.path.name

@@ -23,9 +23,8 @@ from physics.support.arrays import Array
 from physics.support.compiling import without_dispatch
 
 FOREVER = 2**62
-_WORK_PER_CALL = (
-    40_000  # about a millisecond: budgets and Ctrl-C are checked this often, or in a crowd up to ten times less
-)
+# About a millisecond. Budgets and Ctrl-C are checked this often, or in a crowd up to ten times less often.
+_WORK_PER_CALL = 40_000
 _LOG_ENTRIES = 2048
 _SPHERES_PER_ENTRY = 16  # more of them for a crowd, whose thread must wait for Python's lock at each return
 _run = without_dispatch(loop.run)

@@ -7,9 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from physics import edits
+from physics.engine.tables import copied
 from physics.support.arrays import Array
 from physics.support.files import MEGABYTE
 from physics.timeline.hit_log import BYTES_PER_CONTACT, HitLog
@@ -255,7 +254,7 @@ class History:
         """
         batches: list[Array] = []
         began, events = self.world.time, self.world.events
-        self.world.listen(lambda entries: batches.append(entries.view(np.uint8).copy().view(entries.dtype)))
+        self.world.listen(lambda entries: batches.append(copied(entries)))
         try:
             arrived = self.world.advance_to(time, budget)
         finally:

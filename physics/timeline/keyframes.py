@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.engine.tables import copied
 from physics.observables import Moment
 from physics.parts import Piston, of_kind
 from physics.records import KINDS
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 from physics.timeline.history import just_after
+from physics.timeline.outcome import MOST_BODIES
 from physics.world import World
 
 MOST_CONTACTS = 150_000
@@ -41,7 +43,7 @@ def _states(moment: Moment) -> Array:
 
 def _contacts(world: World, until: float) -> Generator[float, None, list[Array]]:
     batches: list[Array] = []
-    world.listen(lambda entries: batches.append(entries.copy()))
+    world.listen(lambda entries: batches.append(copied(entries)))
     while True:
         arrived = world.advance_to(until, _SLICE)
         if sum(map(len, batches)) > MOST_CONTACTS:
@@ -89,7 +91,7 @@ def record_keyframes(start: World, until: float, size: float) -> Generator[float
     stops = stops[:: 1 + len(stops) // _MOST_STOPS].tolist()
     steady = (
         not (start.parts or start.stick or start.gravity or start.bodies)
-        and len(start) <= 24
+        and len(start) <= MOST_BODIES
         and not any(map(len, samples))
     )
     world = start.copy()

@@ -6,7 +6,7 @@ import pygame
 import pytest
 from numpy.testing import assert_allclose
 
-from app.text import working
+from app.text import balance, working
 from physics import World, load_scene
 from physics.recordings.checking.expectations import Expectations
 from physics.support.units import amount
@@ -27,7 +27,9 @@ def test_the_cards_numbers_are_the_textbooks(case):
     steps = working.steps(hits[0])
     middle = ["Direction", "Closing speed"] if len(normal) == 1 else ["Normal", "Projections"]
     assert [step.title for step in steps] == ["Given", *middle, "Momentum", "Restitution", "Solution", "Velocities"]
-    for line, row, key in zip(steps[6].lines, working.balance(hits[0])[0][1], ("v1_after", "v2_after"), strict=True):
+    for line, row, key in zip(
+        steps[6].lines, balance.before_and_after(hits[0])[0][1], ("v1_after", "v2_after"), strict=True
+    ):
         for shown in (line[-1][-1].text.partition("\xa0")[0], row[2]):
             values = [amount(part) for part in shown.strip("()").split(", ")]
             assert_allclose(values, case[key], rtol=5e-4, atol=case["tolerance"])

@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from app.stage.handles import handles
-from app.text import working
+from app.text import balance, working
 from physics import World
 
 
@@ -14,7 +14,7 @@ def test_the_card_of_a_pair_that_sticks_splits_the_energy(open_window):
     window.key(pygame.K_n)
     window.settle()
     # μ = ½, b = 0.4, so L = 0.2; I = ½ × 0.5² + ⅖ × 2 × 0.25² = 0.175
-    assert working.energy_split(window.lab.player.examined)[1:] == [
+    assert balance.energy_split(window.lab.player.examined)[1:] == [
         ["Moving", "0.5", "0.25", "0.25"],
         ["Turning", "0", "0.1143", "0"],
         ["Lost", "0", "0.1357", "0.25"],

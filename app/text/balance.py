@@ -1,0 +1,95 @@
+"""A hit's before and after as tables: velocities, momenta, energies, and the facts that sum it up."""
+
+import math
+
+import numpy as np
+
+from app.text import numbers, words
+from physics import Collision, Hit
+from physics.observables import kinetic_energies, momenta
+from physics.support.messages import _
+
+
+def before_and_after(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
+    """For each quantity: rows of (sphere 1 or 2, or 0 for the total; before; after; change)."""
+    count = 1 if isinstance(hit, Collision) and hit.wall else 2
+    masses = np.array([hit.m1, hit.m2][:count])[:, None]
+    velocities = np.array([[hit.v1, hit.v1_after], [hit.v2, hit.v2_after]][:count])
+    quantities = (
+        (_("Velocity"), "speed", velocities),
+        (_("Momentum"), "momentum", momenta(masses, velocities)),
+        (
+            _("Energy of moving") if energy_split(hit) else _("Kinetic energy"),
+            "energy",
+            kinetic_energies(masses, velocities)[..., None],
+        ),
+    )
+    table = []
+    for title, quantity, values in quantities:
+        rows = list(enumerate(values, 1))
+        if quantity != "speed" and count == 2:
+            rows.append((0, values.sum(axis=0)))
+        cells: list[tuple[int, str, str, str]] = []
+        for owner, (before, after) in rows:
+            scale = abs(values[owner - 1] if owner else values).max()
+            before_text, after_text, change_text = (
+                numbers.vector(each, scale=scale) for each in (before, after, after - before)
+            )
+            if not owner:
+                _owners, *columns = zip(*cells, strict=True)
+                totals = zip(columns, (before_text, after_text, change_text), strict=True)
+                before_text, after_text, change_text = (numbers.total_of(parts, total) for parts, total in totals)
+            cells.append((owner, before_text, after_text, change_text))
+        table.append((words.heading(title, quantity), cells))
+    return table
+
+
+def directions(hit: Hit) -> list[tuple[int, str, str]]:
+    """Each body's speed and angle: rows of (sphere 1 or 2; before; after). There are none in 1D."""
+    count = 0 if len(hit.v1) == 1 else 1 if isinstance(hit, Collision) and hit.wall else 2
+    rows = []
+    for owner, (before, after) in enumerate([(hit.v1, hit.v1_after), (hit.v2, hit.v2_after)][:count], 1):
+        scale = math.hypot(*before, *after)
+        rows.append((owner, words.speed_and_angle(before, False, scale), words.speed_and_angle(after, False, scale)))
+    return rows
+
+
+def energy_split(hit: Hit) -> list[list[str]]:
+    """If a glued body turns: a heading, and rows for moving, turning, lost and the total. Else nothing."""
+    if not (isinstance(hit, Collision) and hit.kind in ("stuck", "hit") and hit.turning + hit.turning_after):
+        return []
+    count = 1 if hit.wall else 2
+    before, after = (
+        float(kinetic_energies(np.array([hit.m1, hit.m2][:count]), np.array(velocities[:count])).sum())
+        for velocities in ((hit.v1, hit.v2), (hit.v1_after, hit.v2_after))
+    )
+    columns = {_("Before"): (before, hit.turning, 0.0), _("After"): (after, hit.turning_after, hit.energy_lost)}
+    if hit.kind == "stuck":
+        columns[_("Textbook")] = (after, 0.0, before + hit.turning - after)
+    table = [["", _("Moving"), _("Turning"), _("Lost"), _("Total")]]
+    for title, energies in columns.items():
+        parts = [numbers.short(energy, 4, sum(energies)) for energy in energies]
+        table.append([title, *parts, numbers.total_of(parts, numbers.short(sum(energies)))])
+    return [list(row) for row in zip(*table, strict=True)]
+
+
+def summary(hit: Hit) -> list[tuple[str, str]]:
+    scale = hit.impulse * abs(hit.v1n - hit.v2n)
+    stuck = isinstance(hit, Collision) and hit.kind == "stuck"
+    burst = isinstance(hit, Collision) and hit.kind == "burst"
+    impulse = math.hypot(*hit.whole_impulse) if isinstance(hit, Collision) else hit.impulse
+    facts = [
+        (
+            _("Impulse along the normal") if words.sticks_and_turns(hit) else _("Impulse"),
+            words.with_unit(numbers.short(impulse), "impulse"),
+        ),
+        (
+            _("Energy released") if burst else _("Energy lost"),
+            words.with_unit(numbers.short(-hit.energy_lost if burst else hit.energy_lost, 4, scale), "energy"),
+        ),
+    ]
+    if isinstance(hit, Collision) and hit.work:
+        facts.append((_("Piston’s work"), words.with_unit(numbers.short(hit.work), "energy")))
+    if hit.parting_angle is not None and not (stuck or getattr(hit, "wall", None)) and len(hit.v1) > 1:
+        facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
+    return facts
