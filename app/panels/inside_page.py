@@ -105,12 +105,13 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
     size = painter.chart_size + 1
     rows.y = painter.paragraph(text, rect.x, rows.y, rect.width, min(size, 14), theme.muted) + 2
     height = max((rect.bottom - rows.y - 1.5 * size - 10 - len(facts) * (size + 5)) / 3 - 5, _LEAST_PLOT)
+    column = 10 + max(painter.width(numbers.short(value), size, True) for _title, values in facts for value in values)
     for title, values in facts:
         row = rows.take(size)
-        painter.text(title, row.midleft, size, theme.muted, room=row.width - 7 * size * len(values))
+        painter.text(title, row.midleft, size, theme.muted, room=row.width - column * len(values))
         for place, value in enumerate(values[::-1]):
             painter.text(
-                numbers.short(value), (row.right - 7 * size * place, row.centery), size, align="right", bold=True
+                numbers.short(value), (row.right - column * place, row.centery), size, align="right", bold=True
             )
     for index, plot in enumerate(plots):
         _draw_plot(ui, rows.take(height + 1.5 * size * (index == 2)).inflate(-4, 4), models, *plot, last=index == 2)

@@ -15,15 +15,19 @@ from physics.support.messages import _
 FOOT = 38.0  # height of the strip with the scale bar and the legend
 _PAD = 18.0
 _MOST_CAPTION_LINES = 7
+_MOST_TEXT = 0.2  # share of the stage's height beside a table, and twice that without one
 _SLOW = 0.8  # share of the wanted speed under which the window owns up
 
 
-def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float) -> float:
+def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float, has_table: bool) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
     width = area.width - 2 * _PAD - spare
     caption, answer = words.unbroken(lab.caption), words.unbroken(_answer(lab))
-    for most in (4, 6, 7):  # lines
-        size *= 0.88 if len(painter.lines(f"{caption}\n{answer}".strip(), width, size)) > most else 1
+    room = _MOST_TEXT * area.height * (1 if has_table else 2)
+    for _shrinking in range(3):
+        asked, answered = len(painter.lines(caption, width, size)), len(painter.lines(answer, width + spare, size))
+        if asked > _MOST_CAPTION_LINES or (asked + answered) * size * LINE_HEIGHT > room:
+            size *= 0.88
     lines = painter.lines(caption, width, size)
     for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
         more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)

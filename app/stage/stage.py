@@ -111,7 +111,11 @@ class Stage:
         sketch.pointed, foot = self.pointed if sketch.interactive else None, captions.FOOT if caption_size else 0
         with painter.clipped(area):
             painter.box(area, painter.theme.backdrop)
-            top = captions.draw_caption(painter, self.lab, area, caption_size, spare) if caption_size else 0
+            top = (
+                captions.draw_caption(painter, self.lab, area, caption_size, spare, self.shows_table)
+                if caption_size
+                else 0
+            )
             bottom = area.bottom - foot
             if caption_size and self.shows_table:
                 board = Board(painter, self.lab, self.compare(self.lab), area.width - 36, max(BODY, painter.chart_size))

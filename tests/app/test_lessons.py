@@ -212,3 +212,11 @@ def test_galperins_counter_and_the_cannon_do_what_their_notes_say():
         world.advance(0.01)
         heights.append(world.positions[1, 1])
     assert (max(heights) + 2.3) / 0.51 == pytest.approx(8, abs=0.6)
+
+
+def test_two_contact_times_fit_a_small_projector_in_russian(open_window):
+    window = open_window("force-and-time", (1024, 768), language="ru")
+    window.key(pygame.K_F5)
+    window.click("skip_step", "answer", "answer")
+    window.settle()
+    assert "Наибольшая сила, Н" in window.texts() and window.ui.painter.cut_short == []
