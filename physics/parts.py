@@ -161,6 +161,7 @@ class String(Part):
         return [self.anchor, *(tuple(np.add(self.anchor, np.multiply(swing, self.length))) for swing in swings)]
 
 
+OBSTACLES = Peg | Barrier | String  # the parts that need the kernels for ties
 Kind = TypeVar("Kind", bound=Part)
 
 

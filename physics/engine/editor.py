@@ -14,7 +14,7 @@ from physics.engine.bursting import burst
 from physics.engine.ledger import Books, measure
 from physics.engine.simulation import Simulation, find_overlaps
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
-from physics.parts import Burst, Part
+from physics.parts import OBSTACLES, Burst, Part
 from physics.rigid import moving_rigidly, pieces, regrouped
 from physics.scenes.obstacles import check_apparatus, check_piston
 from physics.scenes.placement import Room
@@ -90,13 +90,12 @@ class Editor:
         return index
 
     def spheres(self) -> Spheres:
-        motion, spins = self.simulation.read()
-        positions, velocities = motion[:, :, : self.dimensions]
+        (positions, velocities), spins = self.simulation.read()
         glue = None if spins is None else self.simulation.glue.links["rigid"].astype(np.int64) + 1
         return replace(self.notes.start, positions=positions, velocities=velocities, glue=glue, spins=spins)
 
     def room(self, without: int | None = None) -> Room:
-        positions = self.simulation.motion()[0, :, : self.dimensions]
+        positions = self.simulation.motion()[0]
         radii = self.notes.start.radii
         if without is not None:
             positions, radii = np.delete(positions, without, axis=0), np.delete(radii, without)
@@ -236,6 +235,8 @@ class Editor:
         check_apparatus(spheres, ids, box, apparatus.parts)
         if make_room:
             check_layout(spheres, box, self._name)
+        if isinstance(part, OBSTACLES):
+            Simulation.before_ties()
         with self._rebuilding(spheres):
             start = spheres if self.common.now == self.notes.start_time else self.notes.start
             self.notes = replace(self.notes, apparatus=apparatus, start=start)
@@ -297,7 +298,7 @@ class Editor:
 
     def _resize(self, index: int, wanted: float) -> tuple[Array, float]:
         body = self.simulation.spheres[index]
-        place, radius = self.simulation.motion(index, index + 1)[0, 0, : self.dimensions], wanted
+        place, radius = self.simulation.motion(index, index + 1)[0, 0], wanted
         if wanted > body["radius"]:
             place, radius = self.room(without=index).grow(place, float(body["radius"]), wanted)
             spheres = self.spheres()
@@ -361,6 +362,8 @@ class Editor:
         everyone = self.spheres() + added
         check_layout(everyone, self.simulation.settings.box, name)
         self._check_apparatus(everyone, ids)
+        if added.bodies:
+            Simulation.before_ties()
         with self._rebuilding(everyone):
             next_id = notes.next_id + len(added)
             self.notes = replace(self.notes, ids=ids, next_id=next_id, start=notes.start + added)

@@ -58,19 +58,19 @@ def potential_per_mass(positions: Array, gravity: Array, corners: Array | None) 
 def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> Array:
     """Energy, then the three parts of momentum and of angular momentum, of a run of spheres."""
     (positions, velocities), spins = simulation.read(first, end)
-    masses = simulation.spheres["mass"][first:end].copy()
+    masses, size = simulation.spheres["mass"][first:end].copy(), simulation.dimensions
     per_mass = 0.5 * np.einsum("ij,ij->i", velocities, velocities)
     if simulation.common.settings.falling:
-        size = simulation.dimensions
         corners = np.outer([-0.5, 0.5], simulation.settings.box) if simulation.settings.box else None
-        per_mass += potential_per_mass(positions[:, :size], simulation.common.settings.gravity[:size], corners)
-    moments = (positions.T * masses) @ velocities
+        per_mass += potential_per_mass(positions, simulation.common.settings.gravity[:size], corners)
+    momentum, moments = np.zeros(3), np.zeros((3, 3))
+    momentum[:size], moments[:size, :size] = (velocities.T * masses).sum(axis=1), (positions.T * masses) @ velocities
     angular = (moments - moments.T)[[1, 2, 0], [2, 0, 1]]
     if spins is not None:
         inertias = SOLID * simulation.spheres["radius"][first:end] ** 2
         per_mass += 0.5 * inertias * np.einsum("ij,ij->i", spins, spins)
         angular += (masses * inertias) @ spins
-    return np.array([(masses * per_mass).sum(), *np.einsum("i,ij->j", masses, velocities), *angular])
+    return np.array([(masses * per_mass).sum(), *momentum, *angular])
 
 
 @dataclass(frozen=True)

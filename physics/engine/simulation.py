@@ -59,7 +59,7 @@ class Frozen:
 
 
 class Simulation:
-    # Called before the kernels for ties are used, so that a window can wait for them in its own way.
+    # Called before the kernels for ties are used, so that a window can wait for them in its own way. It may raise.
     before_ties: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
     ties_are_ready: ClassVar[Callable[[], bool]] = staticmethod(lambda: True)
 
@@ -102,15 +102,15 @@ class Simulation:
     def read(self, first: int = 0, end: int | None = None) -> tuple[Array, Array | None]:
         """The `motion`, and with glue each sphere's spin."""
         spheres = self.spheres[first:end]
-        motion, spins = np.empty((2, len(spheres), 3)), None
+        motion, spins = np.empty((2, self.dimensions, len(spheres))), None  # by axis, which makes a crowd's sums quick
         probes.read_motion(self.engine.common, spheres, motion)
         if self.common.has_glue:
             spins = np.zeros((len(spheres), 3))
             access.read_glued(self.engine.common, self.engine.bodies, self.glue, first, motion, spins)
-        return motion, spins
+        return motion.transpose(0, 2, 1), spins
 
     def motion(self, first: int = 0, end: int | None = None) -> Array:
-        """Present positions and velocities, padded to three parts: shape (2, spheres, 3)."""
+        """Present positions and velocities: shape (2, spheres, dimensions)."""
         return self.read(first, end)[0]
 
     @property
@@ -214,7 +214,7 @@ class Simulation:
 
     def lay_out(self, least_cell: float = 0.0) -> None:
         """Build a grid that suits the spheres as they lie now."""
-        positions, radii = self.motion()[0, :, : self.dimensions], self.spheres["radius"].copy()
+        positions, radii = self.motion()[0], self.spheres["radius"].copy()
         fixtures, crowd = self.engine.fixtures, (positions, radii)
         if len(radii) and len(obstacles := places_of(fixtures)[:, : self.dimensions]):  # they crowd the cells too
             crowd = np.vstack([positions, obstacles]), np.r_[radii, np.full(len(obstacles), np.median(radii))]

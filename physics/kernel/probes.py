@@ -7,7 +7,7 @@ from physics.kernel.state import NO_FACE, SPHERE, Engine
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.kernel.vectors import length, load, minus
 from physics.support.arrays import Array
-from physics.support.compiling import entry
+from physics.support.compiling import entry, prefetch
 
 
 @entry
@@ -30,12 +30,13 @@ def pair_wait(engine: Engine, one: int, other: int) -> float:
 
 @entry
 def read_motion(common: Array, bodies: Array, motion: Array) -> None:
-    """Fill motion[0] with the present positions and motion[1] with the velocities."""
+    """Fill motion[0] with the present positions and motion[1] with the velocities, each by axis and then by sphere."""
     for sphere in range(len(bodies)):
+        prefetch(bodies, sphere + 24, 0)
         position, velocity, _ = motion_now(common[0], bodies[sphere])
         for axis in range(3):
-            motion[0, sphere, axis] = position[axis]
-            motion[1, sphere, axis] = velocity[axis]
+            if axis < motion.shape[1]:
+                motion[0, axis, sphere], motion[1, axis, sphere] = position[axis], velocity[axis]
 
 
 @entry

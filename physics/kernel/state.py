@@ -39,19 +39,20 @@ NOTHING, ROUND, PRESS, TICK = range(4)
 
 
 class Body:
-    """A sphere, or a fixed thing of infinite mass. A neighbour reads only the first 64 bytes: one cache line."""
+    """A sphere, or a fixed thing of infinite mass, in three cache lines.
+
+    A neighbour reads only the first. Without gravity, only a hit needs the third.
+    """
 
     position: Reals3  # m, at `clock`
     velocity: Reals3  # m/s, at `clock`
     clock: Real  # s
     radius: Real  # m
 
-    mass: Real  # kg
     hit_time: Real  # s; the earliest predicted contact
     crossing_time: Real  # s; when it leaves its cell
-    last_hit: Real  # s
-    strain: Real  # sum of (1 − e) over its present run of tight hits
-    calm: Real  # m/s; closing speeds below this are rounding left by its last change
+    until: Real  # s; its heap's next tick, or when its body's turning is next worked out
+    cell: Longs3  # in steps of its level
     partner: Int  # the body of that contact
     partner_version: Int
     version: Int  # rises with every change of course, which makes predictions against it stale
@@ -60,11 +61,13 @@ class Body:
     kind: Byte
     heaped: Byte  # ticks for which it stays in a heap without carrying a load
 
-    cell: Longs3  # in steps of its level
+    mass: Real  # kg
+    last_hit: Real  # s
+    strain: Real  # sum of (1 − e) over its present run of tight hits
+    calm: Real  # m/s; closing speeds below this are rounding left by its last change
     acceleration: Reals3  # m/s²; gravity, less what lasting contact carries
     id: Int  # as people know it; for a fixed thing, its number among its kind
     slot: Int  # place in the present group, or 0
-    until: Real  # s; its heap's next tick, or when its body's turning is next worked out
 
 
 class Trait:

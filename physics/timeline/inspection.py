@@ -84,8 +84,8 @@ def neighbourhood(world: World, sphere: int) -> Neighbourhood:
     partner = int(body["partner"])
     time = float(min(body["crossing_time"], body["hit_time"]))
     wait, (position, velocity) = min(time - world.time, 1e30), world.simulation.motion(index, index + 1)[:, 0]
-    then = position + (velocity + body["acceleration"] * wait / 2) * wait
-    place = (low, high, candidates, tuple(fixed), time, then[: world.dimensions])
+    then = position + (velocity + body["acceleration"][: world.dimensions] * wait / 2) * wait
+    place = (low, high, candidates, tuple(fixed), time, then)
     if body["crossing_time"] < body["hit_time"]:
         return Neighbourhood(*place, "crossing", None)
     if partner == NOBODY or body["hit_time"] == math.inf:

@@ -104,6 +104,26 @@ def cell_in_a_plane(level: Level, x: int, y: int, entered: int, index: int) -> i
 
 
 @inline
+def heads_in_a_plane(grid: Grid, body: Body, entered: int, count: int) -> int:
+    """In a plain grid, list from `count` in `grid.nearby` the first sphere of each cell to search. Return the end."""
+    if entered == NO_FACE:  # loops of a fixed length are unrolled, and leave no branch to guess
+        for index in range(9):
+            count = _take_head(grid, cell_in_a_plane(grid.levels[0], body.cell[0], body.cell[1], NO_FACE, index), count)
+    else:
+        for index in range(3):
+            count = _take_head(grid, cell_in_a_plane(grid.levels[0], body.cell[0], body.cell[1], entered, index), count)
+    return count
+
+
+@inline
+def take_next(grid: Grid, sphere: int, count: int) -> int:
+    """List the sphere that follows this one in its cell, if there is one."""
+    following = grid.links[unsigned(sphere)]
+    grid.nearby[unsigned(count)] = following
+    return int(count + (following >= 0))
+
+
+@inline
 def find_nearby(
     common: Common,
     grid: Grid,
@@ -119,15 +139,10 @@ def find_nearby(
     After a crossing through the face `entered`, cells that were in view before are left out.
     The search reaches `extra` base cells farther than it must, and leaves out the two `skipped` spheres.
     """
-    links, nearby = grid.links, grid.nearby
-    step = grid.levels[body.level].step
+    nearby, step = grid.nearby, grid.levels[body.level].step
     count, is_plain = first, common.cells.is_plain and extra == 0
-    if is_plain and entered == NO_FACE:  # loops of a fixed length are unrolled, and leave no branch to guess
-        for index in range(9):
-            count = _take_head(grid, cell_in_a_plane(grid.levels[0], body.cell[0], body.cell[1], NO_FACE, index), count)
-    elif is_plain:
-        for index in range(3):
-            count = _take_head(grid, cell_in_a_plane(grid.levels[0], body.cell[0], body.cell[1], entered, index), count)
+    if is_plain:
+        count = heads_in_a_plane(grid, body, entered, count)
     for index in range(0 if is_plain else len(grid.levels)):
         level = grid.levels[index]
         cells = cells_in_reach(common, body, level) + extra
@@ -147,9 +162,7 @@ def find_nearby(
     while visited < count:
         sphere = nearby[unsigned(visited)]
         prefetch(bodies, sphere, 0)
-        following = links[unsigned(sphere)]
-        nearby[unsigned(count)] = following
-        count += following >= 0
+        count = take_next(grid, sphere, count)
         visited += 1
         nearby[unsigned(listed)] = sphere
         listed += (sphere != skipped[0]) & (sphere != skipped[1])

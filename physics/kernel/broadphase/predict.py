@@ -5,7 +5,7 @@ import math
 from numpy import uint64 as unsigned
 
 from physics.kernel.broadphase.contact_times import time_to_plane, time_to_sink, time_to_sphere, time_to_sphere_curved
-from physics.kernel.broadphase.grid import find_nearby, predict_crossing, step_width
+from physics.kernel.broadphase.grid import find_nearby, heads_in_a_plane, predict_crossing, step_width, take_next
 from physics.kernel.broadphase.obstacles import predict_obstacles
 from physics.kernel.broadphase.queue import schedule
 from physics.kernel.broadphase.stepping import stays_clear, stepped_wait
@@ -61,26 +61,35 @@ def _wall_wait(engine: Engine, body: Body, partner: int) -> float:
 
 
 @inline
-def _sift_in_a_plane(
-    engine: Engine, position: Vector, velocity: Vector, radius: float, start: int, end: int
+def _count_search(common: Common, tests: int) -> None:
+    common.counts.pair_tests += tests
+    common.counts.work += tests + 9
+
+
+@inline
+def _shortlist_in_a_plane(
+    engine: Engine, sphere: int, velocity: Vector, entered: int, parted: int, start: int
 ) -> tuple[int, bool]:
-    """The loop of `shortlist` for straight paths in 2D, without the third axis."""
-    nearby, now, kept, any_close = engine.grid.nearby, engine.common[0].now, start, False
-    for index in range(start, end):
-        candidate = nearby[unsigned(index)]
+    """The same as `shortlist` for straight paths in a plain grid, in one loop and without the third axis."""
+    common, grid, body = engine.common[0], engine.grid, engine.bodies[unsigned(sphere)]
+    position, now, radius = motion_now(common, body)[0], common.now, body.radius
+    visited, end, kept, tests, any_close = start, heads_in_a_plane(grid, body, entered, start), start, 0, False
+    while visited < end:
+        candidate = grid.nearby[unsigned(visited)]
+        visited, end = visited + 1, take_next(grid, candidate, end)
         other = engine.bodies[unsigned(candidate)]
         x = other.position[0] + other.velocity[0] * (now - other.clock) - position[0]
         y = other.position[1] + other.velocity[1] * (now - other.clock) - position[1]
-        drift_x, drift_y, reach = (
-            other.velocity[0] - velocity[0],
-            other.velocity[1] - velocity[1],
-            radius + other.radius,
-        )
+        drift_x, drift_y = other.velocity[0] - velocity[0], other.velocity[1] - velocity[1]
+        reach = radius + other.radius
         approach = min(x * drift_x + y * drift_y, 0.0)
         clearance = x * x + y * y - reach * reach * (1.0 + ALMOST_TOUCHING)
-        nearby[unsigned(kept)] = candidate
-        kept += approach * approach >= (drift_x * drift_x + drift_y * drift_y) * clearance
-        any_close |= clearance <= 0.0
+        counts = (candidate != sphere) & (candidate != parted)
+        grid.nearby[unsigned(kept)] = candidate
+        kept += counts & (approach * approach >= (drift_x * drift_x + drift_y * drift_y) * clearance)
+        any_close |= counts & (clearance <= 0.0)
+        tests += counts
+    _count_search(common, tests)
     return kept, any_close
 
 
@@ -94,20 +103,19 @@ def shortlist(engine: Engine, sphere: int, velocity: Vector, entered: int, parte
     """
     common, bodies, nearby = engine.common[0], engine.bodies, engine.grid.nearby
     body = bodies[unsigned(sphere)]
+    if common.cells.is_plain and not (common.accelerating or common.has_glue):
+        return _shortlist_in_a_plane(engine, sphere, velocity, entered, parted, start)
     if entered == NO_FACE and keeps_watch(engine, body):
         end = find_watched(engine, sphere, start)
     else:
         end = find_nearby(
             common, engine.grid, bodies, body, entered, start, 0, (sphere, sphere if common.has_glue else parted)
         )
-    common.counts.pair_tests += end - start
-    common.counts.work += end - start + 9
+    _count_search(common, end - start)
     if common.has_glue or (common.accelerating and is_carried(common, body)):
         return end, True  # a turning body leaves its parabola, and a hit may change how a carried sphere falls
     position, _, pull = motion_now(common, body)
     radius, kept, now, accelerating, any_close = body.radius, start, common.now, common.accelerating, False
-    if common.cells.is_plain and not accelerating:
-        return _sift_in_a_plane(engine, position, velocity, radius, start, end)
     for index in range(start, end):  # with no branch that is hard to predict
         candidate = nearby[unsigned(index)]
         other = bodies[unsigned(candidate)]

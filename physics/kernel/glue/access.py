@@ -14,7 +14,7 @@ from physics.support.compiling import entry
 @entry
 def read_glued(common: Array, bodies: Array, glue: Glue, first: int, motion: Array, spins: Array) -> None:
     """Put right the glued spheres' rows in what `read_motion` gave from `first` on, and fill in their spins (rad/s)."""
-    for index in range(motion.shape[1]):
+    for index in range(motion.shape[2]):
         sphere = first + index
         if bodies[sphere].kind == GLUED:
             position, velocity, _ = true_motion(common[0], glue, bodies[sphere], sphere, 0.0)
@@ -24,7 +24,8 @@ def read_glued(common: Array, bodies: Array, glue: Glue, first: int, motion: Arr
                 share = (common[0].now - rigid.centre.clock) / rigid.span
                 spin = times(rotated(turned_by(rigid, share), summed(rigid.spin, share)[0]), 1.0 / rigid.span)
             for axis in range(3):
-                motion[0, index, axis], motion[1, index, axis] = position[axis], velocity[axis]
+                if axis < motion.shape[1]:
+                    motion[0, axis, index], motion[1, axis, index] = position[axis], velocity[axis]
                 spins[index, axis] = spin[axis]
 
 
