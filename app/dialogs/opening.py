@@ -1,6 +1,5 @@
 """Opening a file, and offering the work that a crash left behind."""
 
-import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,6 @@ from app.widgets.ui import Ui
 from app.window.background import in_background
 from app.window.shell import Shell
 from physics import InputError
-from physics.engine.warming import must_wait_for
 from physics.recordings.checking.reading import MissingSizes
 from physics.recordings.measuring.measurement import Measurement
 from physics.recordings.table_header import UnclearColumns
@@ -46,10 +44,6 @@ def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None 
         known = shell.lab.experiments.measured.get(document.path)
         if known and isinstance(document.content, Measurement) and known.has_the_samples_of(document.content):
             document = replace(document, content=known)  # with its masses and ranges
-        while any(map(must_wait_for, document.scenes)):
-            dialog.title = _("Compiling. This happens only once.")
-            time.sleep(0.02)
-            yield dialog.share + (1 - dialog.share) / 800  # the compiler does not report
         return partial(unless_unsaved, shell, partial(shell.lab.open, document))
 
     dialog = Progress(shell, _("Opening…"), job(), _("Not opened"))

@@ -6,8 +6,6 @@ import threading
 import time
 from concurrent.futures import wait
 from contextlib import ExitStack
-from functools import partial
-from subprocess import Popen
 
 import pygame
 
@@ -21,15 +19,23 @@ from app.state.settings import Settings
 from app.text import language
 from app.window import warm_up
 from app.window.background import in_background
+from app.window.waiting import wait_until
 from app.window.window import Window
 from physics import InputError
-from physics.engine.warming import compile_the_loop, compile_the_ties, expect_ties, has_compiled_ties, is_compiling
+from physics.engine.warming import (
+    compile_the_loop,
+    compile_the_ties,
+    expect_ties,
+    has_compiled_ties,
+    is_compiling,
+    ties_are_ready,
+)
 from physics.recordings.table_header import UnclearColumns
 from physics.scenes.scene_file import COLORS
 from physics.support.messages import _
 
 FIRST_SCENE = "glancing"
-_USUAL_COMPILE, _USUAL_TIES = 10.0, 30.0  # s; the bar can only estimate, because the compiler does not report
+_USUAL_COMPILE, _USUAL_TIES = 10.0, 45.0  # s; the bar can only estimate, because the compiler does not report
 
 
 def _icon() -> pygame.Surface:
@@ -75,7 +81,11 @@ def _prepare(name: str | None, options: RecordingOptions) -> tuple[Lab, bool]:
     return lab, must_ask
 
 
-def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, usual: float = _USUAL_COMPILE) -> None:
+def _share(waited: float, usual: float) -> float:
+    return float(1 - 0.2 ** (waited / usual))
+
+
+def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
     surface = screen.get_surface()
     surface.fill(rgb(theme.surface))
     unit, (x, y) = surface.height / DESIGN_SIZE[1], surface.get_rect().center
@@ -91,7 +101,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, usual: floa
                 46,
             )
         )
-        share = 1 - 0.2 ** (waited / usual)
+        share = _share(waited, _USUAL_COMPILE)
         for color, width in ((theme.hover, 360), (theme.accent, 360 * share)):
             pygame.draw.rect(surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4)
     for words, size, color, down in lines:
@@ -100,26 +110,24 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, usual: floa
     screen.flip()
 
 
-def _wait_for(helper: "Popen[bytes]", screen: pygame.Window, settings: Settings, start: float) -> None:
-    """Show progress if a scene needs the kernels that are still being compiled."""
-    while helper.poll() is None:
-        if threading.current_thread() is threading.main_thread():
-            if pygame.event.peek((pygame.QUIT, pygame.WINDOWCLOSE)):
-                return
-            _draw_splash(screen, Theme.named(settings.theme), time.monotonic() - start, _USUAL_TIES)
-        time.sleep(0.1)
-
-
 def launch(name: str | None, options: RecordingOptions) -> None:
     settings = Settings.load()
     screen, theme, start = (_open_screen(name, options), Theme.named(settings.theme), time.monotonic())
     preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
     language.use(settings.language or language.of_system(preferred))
     _draw_splash(screen, theme, 0)
+    window: Window | None = None
+
+    def wait_for_ties() -> None:
+        if threading.current_thread() is threading.main_thread() and window:
+            wait_until(ties_are_ready, lambda: _share(time.monotonic() - start, _USUAL_TIES), screen, window.ui)
+        while not ties_are_ready():
+            time.sleep(0.1)
+
     with ExitStack() as helpers:
-        if not (ties_are_ready := has_compiled_ties()):
+        if not (had_ties := has_compiled_ties()):
             helper = helpers.enter_context(warm_up.on_another_core("ties"))
-            expect_ties(lambda: helper.poll() is not None, partial(_wait_for, helper, screen, settings, start))
+            expect_ties(lambda: helper.poll() is not None, wait_for_ties)
         ready, helped = in_background(lambda: _prepare(name, options)), False
         while not wait([ready], timeout=0.2).done:
             if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):
@@ -131,7 +139,7 @@ def launch(name: str | None, options: RecordingOptions) -> None:
             _draw_splash(screen, theme, waited)
         lab, must_ask = ready.result()
         window = Window(screen, lab, settings)
-        if ties_are_ready:
+        if had_ties:
             in_background(compile_the_ties)  # this only loads them
         offer_recovery(window.shell)
         if name and must_ask:

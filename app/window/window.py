@@ -24,6 +24,7 @@ from app.widgets.ui import Ui
 from app.window import actions
 from app.window.shell import Shell
 from app.window.sound import Clicker
+from app.window.waiting import Cancelled
 from physics.support.messages import InputError, _
 
 _FRAME_RATE = 60
@@ -56,6 +57,10 @@ class Window:
             yield
         except InputError as error:
             self.shell.tell(words.sentence(error), is_error=True)
+        except Cancelled:
+            if isinstance(self.shell.dialog, Progress):
+                self.shell.dialog.cancel()
+            self.shell.tell(_("That needs a part of the engine that is still being compiled. Try again in a minute."))
 
     def run(self) -> None:
         clock, last = pygame.time.Clock(), time.perf_counter()
@@ -111,7 +116,8 @@ class Window:
             with lab.playing_aside(seconds, self.budget):
                 self._show()
         else:
-            lab.tick(seconds, self.budget)
+            with self._telling_errors():
+                lab.tick(seconds, self.budget)
         if playing and shell.settings.sound and sum(lab.moment.hits) > hits:
             self._clicker.click()
         if lab.player.found_nothing:

@@ -7,7 +7,7 @@ import numpy as np
 from physics.engine.simulation import Simulation
 from physics.kernel import loop, probes
 from physics.kernel.glue import access
-from physics.parts import Barrier, Peg, String
+from physics.parts import OBSTACLES
 from physics.scenes.pushing import untangle
 from physics.scenes.scene import Scene
 from physics.spheres import Spheres
@@ -52,7 +52,7 @@ def ties_are_ready() -> bool:
 
 def must_wait_for(scene: Scene) -> bool:
     return not ties_are_ready() and bool(
-        any(isinstance(part, Peg | Barrier | String) for part in scene.parts) or scene.spheres.bodies
+        any(isinstance(part, OBSTACLES) for part in scene.parts) or scene.spheres.bodies
     )
 
 

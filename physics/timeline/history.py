@@ -232,8 +232,11 @@ class History:
             due = due if due and due.time <= time else None
             spare = min(_SLICE, deadline - clock.perf_counter())
             began, events = self.world.time, self.world.events
-            arrived = self.world.advance_to(due.time if due else time, spare, due.events if due else None)
-            self._note_progress(arrived and not due and time > began, events)
+            arrived = False
+            try:
+                arrived = self.world.advance_to(due.time if due else time, spare, due.events if due else None)
+            finally:  # even if it was interrupted, the world has moved
+                self._note_progress(arrived and not due and time > began, events)
             if arrived and due:
                 self.world.apply(due.edit)
                 self._edit_count, self._origin = self._edit_count + 1, due

@@ -10,7 +10,7 @@ from app.cli.main import main
 from app.state.documents import Document
 from app.state.sources import Live
 from app.state.view import CHOICES
-from physics import Scene, World, edits
+from physics import Scene, World
 from physics.engine.simulation import Simulation
 from tests.support.worlds import gas
 
@@ -91,18 +91,6 @@ def test_undoing_back_to_a_long_run_keeps_its_whole_past(open_window, monkeypatc
     window.lab.player.go_to(0.25)
     window.settle()
     assert (window.lab.world.positions[0, 0], window.lab.world.masses[1]) == (-1.25, 1)
-
-
-def test_the_window_stays_alive_while_the_kernels_for_heaps_are_compiled(open_window, monkeypatch):
-    window = open_window("three-spheres")
-    monkeypatch.setattr(Simulation, "ties_are_ready", lambda: False)
-    window.lab.open(window.lab.document)
-    window.window.budget = 0.001
-    window.lab.player.play(True)
-    window.frames(120)
-    assert window.lab.world.sphere_hits == 0 and "Compiling. This happens only once." in window.texts()
-    window.lab.edit(edits.SetMass(1, 2.0))  # an edit waits for the hit to be finished
-    assert window.lab.world.sphere_hits == 2
 
 
 def test_a_program_with_no_standard_output_ends_well(monkeypatch):

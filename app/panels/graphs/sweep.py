@@ -17,6 +17,7 @@ from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics import InputError
+from physics.engine.warming import ties_are_ready
 from physics.scenes.sweep import Shot, sweep
 from physics.support.messages import _
 
@@ -41,6 +42,9 @@ def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
             "Sweep their velocity or energy over the mass ratio or the offset."
         )
         return note(ui, text, rect, rows.y + 6)
+    if shot.stick and not ties_are_ready():
+        ui.unsettled = True
+        return note(ui, _("Compiling. This happens only once."), rect, rows.y + 6)
     result = shell.cached("sweep", (shot, view.sweep), lambda: sweep(shot, view.sweep))
 
     columns, title, least = {
