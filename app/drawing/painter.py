@@ -35,6 +35,7 @@ class Painter:
         self.scale, self.theme = scale, theme
         self.pixels = np.zeros(size[::-1], np.uint32)
         self.nearness = np.zeros(size[::-1], np.float32)
+        self._deep = pygame.Rect(0, 0, 0, 0)  # px; the nearness is zero outside it
         # With no alpha channel, the same memory is copied to the window, not blended.
         self.surface = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
         self.surface.set_alpha(None)
@@ -76,8 +77,9 @@ class Painter:
         else:
             screen.blit(self.surface)
 
-    def forget_depth(self, rect: FRect) -> None:
-        in_bands(self.to_pixels(rect), lambda clip: self.nearness[clip[1] : clip[3], clip[0] : clip[2]].fill(0))
+    def forget_depth(self) -> None:
+        in_bands(self._deep, lambda clip: self.nearness[clip[1] : clip[3], clip[0] : clip[2]].fill(0))
+        self._deep = pygame.Rect(0, 0, 0, 0)
 
     def box(self, rect: FRect, color: int, radius: float = 0, outline: float = 0) -> None:
         area = self.to_pixels(rect)
@@ -224,6 +226,14 @@ class Painter:
     def spheres(self, discs: Array, colors: Array, deep: bool = False) -> None:
         """Rows as `draw_spheres` takes them, in pixels. With `deep` they hide what lies behind."""
         colors, tables = np.asarray(colors, np.int64), shading()
+        if deep and len(discs):
+            x, y, radii = discs[:, 0], discs[:, 1], discs[:, 2] + 1
+            edges = np.nan_to_num(
+                [*np.fmin.reduce([x - radii, y - radii], axis=1), *np.fmax.reduce([x + radii, y + radii], axis=1)]
+            )
+            left, top, right, bottom = edges.clip(0, 1e6).astype(int).tolist()
+            area = self.surface.get_clip().clip(left, top, right - left + 1, bottom - top + 1)
+            self._deep = self._deep.union(area) if self._deep else area
 
         def paint(clip: Clip) -> None:
             hidden = np.zeros(len(discs) * deep, np.int64)

@@ -177,10 +177,7 @@ class _Timeline:
             words.with_unit(numbers.short(self.end), "time"), (rect.right, y + 17), SMALL - 1, theme.muted, "right"
         )
         painter.text(start_label, (rect.x, y + 17), SMALL - 1, theme.muted, room=max(end_label.x - rect.x - 10, 30))
-        edited = source.first_edit_from(self.start + 1e-9 * self.span)
-        while edited < self.end:  # a notch where the run was edited, with room before the next
-            painter.box(FRect(float(self._x(edited)), y - 6, 2, 12), theme.ink)
-            edited = source.first_edit_from(math.nextafter(edited + 4 * self.span / rect.width, math.inf))
+        self._draw_edits(y)
         for burst in self.lab.player.moment.bursts.values():
             if burst.time is not None and source.latest <= burst.time <= self.end:  # still to come
                 painter.icon(
@@ -193,18 +190,25 @@ class _Timeline:
         painter.box(FRect(now - 8, y - 8, 16, 16), theme.accent, 8)
         painter.box(FRect(now - 3, y - 3, 6, 6), theme.surface, 3)
 
+    def _draw_edits(self, y: float) -> None:
+        """A notch where the run was edited, with room before the next."""
+        source, times = self.lab.source, []
+        edited = source.first_edit_from(self.start + 1e-9 * self.span)
+        while edited < self.end:
+            times.append(edited)
+            edited = source.first_edit_from(math.nextafter(edited + 4 * self.span / self.rect.width, math.inf))
+        self._draw_ticks(self._x(np.array(times)).round() + 1, y, 6, self.ui.painter.theme.ink, 2)
+
+    def _draw_ticks(self, places: Array, y: float, half: float, color: int, width: float, alpha: float = 1.0) -> None:
+        if len(places):
+            ends = [np.column_stack([places, np.full(len(places), y + side)]) for side in (-half, half)]
+            self.ui.painter.strokes(ends[0], ends[1], color, width, alpha=alpha)
+
     def _draw_marks(self, serials: Array, color: int, size: float = 14) -> None:
         painter, y, log = self.ui.painter, self.rect.y + 11, self.lab.source.log
         places = self._x(self._times(serials))
         if len(serials) > _MOST_DIAMONDS:
-            places = np.unique(places.round())
-            painter.strokes(
-                np.column_stack([places, 0 * places + y - 5]),
-                np.column_stack([places, 0 * places + y + 5]),
-                color,
-                1.2,
-                alpha=0.6,
-            )
+            self._draw_ticks(np.unique(places.round()), y, 5, color, 1.2, alpha=0.6)
             return
         for serial, x in zip(serials.tolist(), places.tolist(), strict=True):
             minor = not log.are_pairs(serial) and size == 14  # a wall hit

@@ -73,20 +73,21 @@ def contact_point(hit: Collision) -> Array:
 
 
 def draw_marks(sketch: Sketch) -> None:
-    if not sketch.view.marks:
+    if not (sketch.view.marks and (recent := _recent(sketch, _MOST_MARKS))):
         return
-    for serial, hit in _recent(sketch, _MOST_MARKS):
-        seen = sketch.camera.project(contact_point(hit) + _as_seen_now(sketch, hit.time))[0]
-        rows = sketch.rows_for(MOST_FOLLOWED)
-        covered = (np.hypot(*(sketch.centres[rows, :2] - seen[:2]).T) < 0.8 * sketch.radii[rows]).any()
-        if abs(seen).sum() < 1e6 and not covered:
-            finding = sketch.lab.source.finding(serial)
-            color = sketch.theme.danger if finding and finding.faults else sketch.theme.accent
-            sketch.painter.strokes(
-                seen + [0, 0.2, 0], [seen + [0, 7, 0], seen - [0, 7, 0]], color, 13, end_width=0, alpha=0.85
-            )
-            sketch.marks.append((serial, seen[:2]))
-            sketch.legend[_("hit (click it)") if sketch.interactive else _("hit")] = ("diamond", sketch.theme.accent)
+    places = sketch.camera.project([contact_point(hit) + _as_seen_now(sketch, hit.time) for _serial, hit in recent])
+    rows = sketch.rows_for(MOST_FOLLOWED)
+    distances = np.linalg.norm(places[:, None, :2] - sketch.centres[rows, :2], axis=2)
+    shown = (abs(places).sum(axis=1) < 1e6) & ~(distances < 0.8 * sketch.radii[rows]).any(axis=1)
+    if not shown.any():
+        return
+    serials, places = [serial for (serial, _hit), kept in zip(recent, shown, strict=True) if kept], places[shown]
+    findings = map(sketch.lab.source.finding, serials)
+    colors = [sketch.theme.danger if finding and finding.faults else sketch.theme.accent for finding in findings]
+    for tip in (7, -7):
+        sketch.painter.strokes(places + [0, 0.2, 0], places + [0, tip, 0], colors, 13, end_width=0, alpha=0.85)
+    sketch.marks += zip(serials, places[:, :2], strict=True)
+    sketch.legend[_("hit (click it)") if sketch.interactive else _("hit")] = ("diamond", sketch.theme.accent)
 
 
 def draw_impulses(sketch: Sketch) -> None:

@@ -132,7 +132,7 @@ class Stage:
                 if caption_size:
                     sketch.place_labels()
             if camera.deep:
-                painter.forget_depth(area)
+                painter.forget_depth()
             if caption_size:
                 captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot), controls or 0)
         self.marks, self.has_strays, self.room = sketch.marks, bool(sketch.strays), sketch.room

@@ -14,8 +14,9 @@ from physics.support import messages
 _current = "en"
 
 
-def available() -> list[str]:
-    return ["en", *sorted(path.stem for path in asset("translations").glob("*.po"))]
+@cache
+def available() -> tuple[str, ...]:
+    return ("en", *sorted(path.stem for path in asset("translations").glob("*.po")))
 
 
 @cache

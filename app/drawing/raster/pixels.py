@@ -1,8 +1,10 @@
 """Arithmetic on packed colours, and on the bounds of shapes."""
 
-from physics.support.compiling import inline
+from physics.support.arrays import Array
+from physics.support.compiling import inline, prefetch
 
 OPAQUE = 0xFF000000
+ROWS_AHEAD = 4
 Clip = tuple[int, int, int, int]  # left, top, right, bottom
 
 
@@ -24,3 +26,12 @@ def span(low: float, high: float, first: int, end: int) -> tuple[int, int]:
 def coverage(inside: float) -> float:
     """How much of a pixel a shape covers, from how far inside it the pixel's centre is."""
     return min(max(inside + 0.5, 0.0), 1.0)
+
+
+@inline
+def fetch_row(pixels: Array, nearness: Array, row: int, x: float) -> None:
+    """Fetch the pixels around x in a coming row. Each row lies in another part of the memory."""
+    ahead = (row + ROWS_AHEAD) * pixels.shape[1] + int(min(max(x, 0.0), pixels.shape[1]))
+    for offset in (-64, 0, 64):
+        prefetch(pixels, ahead, offset)
+        prefetch(nearness, ahead, offset)

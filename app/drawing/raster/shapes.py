@@ -4,7 +4,7 @@ import math
 
 from numpy import uint64 as unsigned
 
-from app.drawing.raster.pixels import Clip, blend, coverage, span
+from app.drawing.raster.pixels import ROWS_AHEAD, Clip, blend, coverage, fetch_row, span
 from physics.support.arrays import Array
 from physics.support.compiling import entry
 
@@ -34,6 +34,7 @@ def draw_strokes(
             if abs(along_y) > 1e-6:
                 middle, width = x0 + rise * along_x / along_y, margin / abs(along_y)
                 low, high = max(low, middle - width), min(high, middle + width)
+                fetch_row(pixels, nearness, row, middle + ROWS_AHEAD * along_x / along_y)
             left, right = span(low, high, clip[0], clip[2])
             for column in range(left, right):
                 run = column + 0.5 - x0
@@ -60,6 +61,7 @@ def draw_ellipses(
         outer, hollow = radius + 0.5, max(radius - rim - 0.5, 0.0) if rim > 0 else 0.0
         top, bottom = span(y - outer * squash, y + outer * squash, clip[1], clip[3])
         for row in range(top, bottom):
+            fetch_row(pixels, nearness, row, x)
             rise = (row + 0.5 - y) / squash
             reach = math.sqrt(max(outer * outer - rise * rise, 0.0))
             gap = math.sqrt(max(hollow * hollow - rise * rise, 0.0))

@@ -6,19 +6,20 @@ from functools import cache
 import numpy as np
 from numpy import uint64 as unsigned
 
-from app.drawing.raster.pixels import OPAQUE, Clip, blend, coverage, span
+from app.drawing.raster.pixels import OPAQUE, Clip, blend, coverage, fetch_row, span
 from physics.support.arrays import Array
 from physics.support.compiling import entry, for_any_layout, inline
 
 _DOT = 0.9  # px; smaller spheres are soft dots, which do not twinkle as they move
-_FINE, _COARSE = 512, 48  # sides of the two shading tables; the small one stays in the cache
+_FETCHED_FROM = 12.0  # px
+_COARSE, _MEDIUM, _FINE = 48, 112, 512  # sides of the shading tables; the smaller ones stay in the cache
 
 
 @cache
 def shading() -> Array:
-    """Both tables, flat. An entry packs the share of own colour, added white, and height."""
+    """The tables, flat. An entry packs the share of own colour, added white, and height."""
     tables = []
-    for side in (_COARSE, _FINE):
+    for side in (_COARSE, _MEDIUM, _FINE):
         y, x = (np.indices((side, side)) + 0.5) * 2 / side - 1
         z = np.sqrt(np.maximum(1 - x * x - y * y, 0))
         lit = np.maximum(-0.38 * x - 0.5 * y + 0.778 * z, 0)
@@ -27,6 +28,14 @@ def shading() -> Array:
         parts = [(255 * part).astype(np.uint32).ravel() for part in (own, gloss, z)]
         tables.append(parts[0] | parts[1] << 8 | parts[2] << 16)
     return np.concatenate(tables)
+
+
+@inline
+def _table_for(radius: float) -> tuple[int, int]:
+    """The side and the start of the smallest table with more than an entry to a pixel."""
+    if 2.4 * radius <= _COARSE:
+        return _COARSE, 0
+    return (_MEDIUM, _COARSE**2) if 2.4 * radius <= _MEDIUM else (_FINE, _COARSE**2 + _MEDIUM**2)
 
 
 @inline
@@ -64,8 +73,9 @@ def draw_spheres(
         if radius < _DOT:
             _draw_dot(pixels, clip, x, y, radius, color)
             continue
-        side, table = (_FINE, _COARSE * _COARSE) if radius > 20 else (_COARSE, 0)
-        centre, bulge = (discs[index, 3], (discs[index, 4] - discs[index, 3]) / 255) if deep else (0.0, 0.0)
+        side, table = _table_for(radius)
+        back, front = (discs[index, 3], discs[index, 4]) if deep else (0.0, 0.0)
+        centre, bulge, per_area = np.float32(back), np.float32((front - back) / 255), 0.5 / radius
         outer, inner = radius + 0.5, radius - 0.5
         stride = 0.5 * side / (outer + 0.01)  # table entries to a pixel
         fixed_stride = int(stride * 65536)
@@ -76,22 +86,26 @@ def draw_spheres(
             if skip:
                 continue
             line, depths, rise = pixels[unsigned(row)], nearness[unsigned(row)], row + 0.5 - y
+            if radius > _FETCHED_FROM:
+                fetch_row(pixels, nearness, row, x)
             reach = math.sqrt(max(outer * outer - rise * rise, 0.0))
             left, right = span(x - reach, x + reach, clip[0], clip[2])
             solid = math.sqrt(max(inner * inner - rise * rise, 0.0))
             solid_left, solid_right = span(x - solid, x + solid, left, right)
             shades = table + int(0.5 * side + rise * stride) * side
             place = (shades << 16) + int((0.5 * side + (left + 0.5 - x) * stride) * 65536)
-            for column in range(solid_left, solid_right):
-                shade = tables[unsigned(place + (column - left) * fixed_stride >> 16)]
-                line[unsigned(column)] = _lit(color, shade)
+            solid_place = place + (solid_left - left) * fixed_stride
+            for column in range(unsigned(solid_left), unsigned(solid_right)):
+                shade = tables[unsigned(solid_place >> 16)]
+                line[column] = _lit(color, shade)
                 if deep:
-                    depths[unsigned(column)] = centre + bulge * (shade >> 16)
+                    depths[column] = centre + bulge * np.float32(shade >> 16)
+                solid_place += fixed_stride
             for rim in range(solid_left - left + right - solid_right):
                 column = left + rim if left + rim < solid_left else left + rim + solid_right - solid_left
                 shade, across = tables[unsigned(place + (column - left) * fixed_stride >> 16)], column + 0.5 - x
                 # Near the rim this is the distance to it, with no square root.
-                alpha = int(256 * coverage((radius * radius - across * across - rise * rise) / (2 * radius)))
+                alpha = int(256 * coverage((radius * radius - across * across - rise * rise) * per_area))
                 line[unsigned(column)] = blend(line[unsigned(column)], _lit(color, shade), alpha)
 
 
