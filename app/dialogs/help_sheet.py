@@ -6,6 +6,7 @@ from pygame import FRect
 
 from app.dialogs.basics import plate
 from app.drawing.painter import BODY, SMALL
+from app.text import words
 from app.widgets.ui import Ui
 from app.window.shell import Shell
 from physics.support.messages import _
@@ -39,7 +40,7 @@ def _column(ui: Ui, title: str, rows: Rows, area: FRect, share: float, gap: floa
     painter.text(title, (area.x, area.y + 10), BODY, painter.theme.muted, bold=True)
     for how, what in rows:
         left = painter.paragraph(how, area.x, y, first - 10, SMALL + 0.5, bold=True)
-        y = max(left, painter.paragraph(what, area.x + first, y, area.width - first, SMALL + 0.5)) + gap
+        y = max(left, painter.paragraph(words.unbroken(what), area.x + first, y, area.width - first, SMALL + 0.5)) + gap
     return y
 
 

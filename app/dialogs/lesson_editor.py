@@ -8,7 +8,8 @@ from pygame import FRect
 
 from app.dialogs import saving
 from app.dialogs.basics import Then, answers, plate
-from app.drawing.painter import BODY, SMALL
+from app.drawing import fonts
+from app.drawing.painter import BODY, LINE_HEIGHT, SMALL
 from app.stage import thumbnails
 from app.state.documents import Document
 from app.state.draft import Draft
@@ -56,7 +57,13 @@ def _with_the_open_lesson(shell: Shell, then: Then) -> None:
         own = document.path if document.is_own_file else None
         lab.draft = Draft(lesson, own, document.lesson_as_shown() if changed else lesson, document.step)
         lab.document = replace(
-            document, content=lesson, is_built_in=False, is_new=own is None, changed_steps={}, revision=lab.revision
+            document,
+            content=lesson,
+            is_built_in=False,
+            is_new=own is None,
+            changed_steps={},
+            revision=lab.revision,
+            renamed=document.translated_names,
         )
         then()
 
@@ -218,7 +225,10 @@ class _Editor:
                 picture = FRect(row.x + 5, row.y + 5, 92, row.height - 10)
                 thumbnails.draw_thumbnail(ui, picture, step.scene, partial(thumbnails.of_scene, step.scene), deadline)
                 lines = painter.lines(f"{index + 1}. {step.question}", row.width - 112, SMALL)
-                painter.paragraph("\n".join(lines[:3]), picture.right + 8, row.y + 5, row.width - 110, SMALL)
+                shown = [*lines[:2], " ".join(lines[2:])]
+                for number, line in enumerate(shown):
+                    line = fonts.shortened(line, round(SMALL * painter.scale), False, (row.width - 110) * painter.scale)
+                    painter.text(line, (picture.right + 8, row.y + 14 + number * SMALL * LINE_HEIGHT), SMALL)
             scroll.bottom = scroll.top + len(steps) * _ROW
         self._shown_step = draft.chosen
         up, down, copy, remove, undo = across(

@@ -104,16 +104,15 @@ def _offer(shell: Shell, copy: Path, work: recovery.Work) -> None:
         work.restore(shell.lab)
         if work.draft:
             lesson_editor.show(shell)
-        elif not work.scenes:
+        elif not (work.scenes or work.measured):
             shell.lab.view.tab, shell.lab.view.graph = "graphs", "trials"
         shell.recovery.keep(shell.lab, at_once=True)
         if shell.recovery.wait():
             recovery.forget(copy)
 
     question = _("Carom closed before “{title}” was saved. Bring it back?")
-    question = question.format(
-        title=Draft(work.draft).title if work.draft else work.title if work.scenes else _("Table of trials")
-    )
+    title = work.title if work.scenes else ", ".join(path.name for path in work.measured) or _("Table of trials")
+    question = question.format(title=Draft(work.draft).title if work.draft else title)
     choices: list[Answer] = [
         ("restore", _("Restore"), restore),
         ("discard", _("Discard"), partial(recovery.forget, copy)),

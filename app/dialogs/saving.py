@@ -57,7 +57,7 @@ def save_what_is_open(shell: Shell, then: Then = lambda: None) -> None:
     lesson, is_the_draft = saving.lesson_of(lab), document.content is lab.draft.lesson
 
     def saved(path: Path) -> None:
-        current = Document(lesson, path, step=document.step, revision=lab.revision)
+        current = Document(lesson, path, step=document.step, revision=lab.revision, renamed=document.renamed)
         lab.undo.rebind(lab.document, current)
         lab.document = current
         if is_the_draft:
@@ -213,7 +213,7 @@ def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
             len(lab.experiments.trials),
         )
         lines.append(line.format(count=len(lab.experiments.trials)))
-    if closing and lab.experiments.measured_unsaved:
+    if closing and lab.experiments.unsaved_measurements:
         lines.append(_("The table of measured hits"))
     if closing and lab.draft.unsaved:
         lines.append(_draft_line(shell))
@@ -230,7 +230,7 @@ def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
             save_draft(shell, then=save_the_rest)
         elif closing and lab.experiments.unsaved:
             exporting.trials(shell, then=save_the_rest)
-        elif closing and lab.experiments.measured_unsaved:
+        elif closing and lab.experiments.unsaved_measurements:
             exporting.measured_hits(shell, then=go_on)
         else:
             go_on()

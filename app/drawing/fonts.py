@@ -20,6 +20,12 @@ def font(pixels: int, bold: bool) -> pygame.font.Font:
     return pygame.font.Font(io.BytesIO(_font_file(bold)), max(pixels, 4))
 
 
+@lru_cache(96)
+def height(pixels: int, bold: bool) -> int:
+    """Of a line. A rendered one is taller if a letter hangs low, so centring that would make baselines uneven."""
+    return font(pixels, bold).size("x")[1]
+
+
 def _printable(text: str) -> str:
     """Control characters and stray surrogates, as in some file names, would stop the renderer."""
     if text.isprintable():

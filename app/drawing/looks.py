@@ -11,7 +11,7 @@ Shape = tuple[str, str, tuple[float, ...]]  # its paint, its form and its number
 
 _OVERSAMPLING = 3
 MOST_PIXELS = 700  # of a radius; nearer than that, a body is a plain ball
-_TYRE, _HUB, _GLASS, _SKIN = 0x232831, 0xC9D0DA, 0xDDF0FB, 0xE9B98F
+_TYRE, _HUB, _GLASS, _SKIN = 0x414855, 0xC9D0DA, 0xDDF0FB, 0xE9B98F
 
 
 def _box(paint: str, *corners_and_rounding: float) -> Shape:

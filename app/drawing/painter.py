@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from math import floor
 from typing import Any, Literal
 
 import numpy as np
@@ -47,8 +48,9 @@ class Painter:
         return FRect(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
 
     def to_pixels(self, rect: FRect) -> pygame.Rect:
-        left, top = round(rect.x * self.scale), round(rect.y * self.scale)
-        return pygame.Rect(left, top, round(rect.right * self.scale) - left, round(rect.bottom * self.scale) - top)
+        scale = self.scale  # halves all round up, or equal boxes would differ in size
+        left, top = floor(rect.x * scale + 0.5), floor(rect.y * scale + 0.5)
+        return pygame.Rect(left, top, floor(rect.right * scale + 0.5) - left, floor(rect.bottom * scale + 0.5) - top)
 
     @property
     def clip(self) -> FRect:
@@ -153,7 +155,7 @@ class Painter:
                 words = fitted
         image = fonts.rendered(words, pixels, bold, self.theme.ink if color is None else color)
         x = round(at[0] * self.scale - _ANCHOR[align] * image.width)
-        y = round(at[1] * self.scale - image.height / 2)
+        y = floor(at[1] * self.scale - fonts.height(pixels, bold) / 2 + 0.5)
         self.surface.blit(image, (x, y))
         return FRect([part / self.scale for part in (x, y, *image.size)])
 

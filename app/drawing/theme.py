@@ -15,6 +15,7 @@ _PALETTE = np.array([COLORS[name] for name in ("blue", "orange", "green", "pink"
 # From slow to fast. It grows lighter all the way, so it also reads in greyscale.
 _SPEED_STOPS = (0x2747A8, 0x7A49B8, 0xC9428A, 0xF06A3C, 0xF7B21E)
 _READABLE = 4.5  # contrast ratio that WCAG asks of text
+_VISIBLE = 2.5
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,11 @@ class Theme:
 
     def legible(self, color: int) -> int:
         """The nearest shade of a sphere's colour that reads as text or as a thin line."""
-        return _legible(color, self.surface, self.ink)
+        return _contrasting(color, self.surface, self.ink, _READABLE)
+
+    def visible(self, color: int) -> int:
+        """The nearest shade that stands out from the floor as a body."""
+        return _contrasting(color, self.floor, self.ink, _VISIBLE)
 
 
 @cache
@@ -78,9 +83,9 @@ def contrast(one: int, other: int) -> float:
 
 
 @lru_cache(1024)
-def _legible(color: int, background: int, ink: int) -> int:
+def _contrasting(color: int, background: int, ink: int, least: float) -> int:
     shades = (mix(color, ink, step / 20) for step in range(21))
-    return next((shade for shade in shades if contrast(shade, background) >= _READABLE), ink)
+    return next((shade for shade in shades if contrast(shade, background) >= least), ink)
 
 
 def text_on(color: int) -> int:

@@ -25,7 +25,7 @@ from physics.support.messages import _, ngettext
 from physics.timeline.peaks import heights
 
 _ALL_OPEN, _ALL_LISTED = 3, 16  # spheres
-_MOST_BADGE, _MORE = 92.0, 66.0  # widths
+_MOST_BADGE, _CAPTION, _MORE = 140.0, 42.0, 66.0  # widths
 
 
 def draw_bodies_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
@@ -72,11 +72,15 @@ def _draw_chooser(ui: Ui, shell: Shell, rows: Rows) -> None:
 
 def _draw_mass(ui: Ui, shell: Shell, sphere: int, rows: Rows, badge_room: float) -> None:
     lab = shell.lab
-    mark, caption, track, field = across(rows.take(FIELD_HEIGHT), badge_room + 4, 42, FILL, FIELD + 6, gap=3)
+    captioned = badge_room + _CAPTION <= _MOST_BADGE  # a long name takes the caption's place
+    mark, caption, track, field = across(
+        rows.take(FIELD_HEIGHT), badge_room + 4, _CAPTION * captioned, FILL, FIELD + 6, gap=3
+    )
     ui.add(Control(f"sphere.{sphere}", mark, click=partial(lab.selection.choose, sphere)))
     width = badge_width(ui, shell, sphere, 13, _MOST_BADGE)
     badge(ui, shell, sphere, (mark.x + width / 2, mark.centery), 13, _MOST_BADGE)
-    label(ui, _("mass"), caption.inflate(6, 0).move(3, 0))
+    if captioned:
+        label(ui, _("mass"), caption.inflate(6, 0).move(3, 0))
     mass = float(lab.moment.spheres.masses[lab.world.index_of(sphere)])
     set_mass, scale = partial(operations.set_mass, lab, sphere), Scale(*lab.scales.masses, logarithmic=True)
     slider(ui, f"mass.slider.{sphere}", track, mass, scale, set_mass, ui.painter.theme.legible(color_of(lab, sphere)))

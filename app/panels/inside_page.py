@@ -53,7 +53,9 @@ def _draw_plot(
     painter, end = ui.painter, max(float(model.times[-1]) for model in models)
     values = np.concatenate([getattr(model, field) for model in models for field, _name, _color in curves])
     time_title = words.heading(_("Time from the first touch"), "time") * last
-    plot = Plot(painter, area, (0, 1.04 * end), round_range(values, 0), time_title, "")
+    plot = Plot(
+        painter, area, (0, 1.04 * end), round_range(values, 0), time_title, "", least_margin=5.4 * painter.chart_size
+    )  # so that the three line up
     for number, model in reversed(list(enumerate(models))):
         for field, _name, color in curves:
             ys, ink = getattr(model, field), mix(color, painter.theme.surface, 0.45 * number)
@@ -105,13 +107,19 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
     size = painter.chart_size + 1
     rows.y = painter.paragraph(text, rect.x, rows.y, rect.width, min(size, 14), theme.muted) + 2
     height = max((rect.bottom - rows.y - 1.5 * size - 10 - len(facts) * (size + 5)) / 3 - 5, _LEAST_PLOT)
-    column = 10 + max(painter.width(numbers.short(value), size, True) for _title, values in facts for value in values)
+    column = 10 + max(
+        painter.width(numbers.grouped(numbers.short(value)), size, True) for _title, values in facts for value in values
+    )
     for title, values in facts:
         row = rows.take(size)
         painter.text(title, row.midleft, size, theme.muted, room=row.width - column * len(values))
         for place, value in enumerate(values[::-1]):
             painter.text(
-                numbers.short(value), (row.right - column * place, row.centery), size, align="right", bold=True
+                numbers.grouped(numbers.short(value)),
+                (row.right - column * place, row.centery),
+                size,
+                align="right",
+                bold=True,
             )
     for index, plot in enumerate(plots):
         _draw_plot(ui, rows.take(height + 1.5 * size * (index == 2)).inflate(-4, 4), models, *plot, last=index == 2)

@@ -208,7 +208,7 @@ class _Timeline:
         painter, y, log = self.ui.painter, self.rect.y + 11, self.lab.source.log
         places = self._x(self._times(serials))
         if len(serials) > _MOST_DIAMONDS:
-            self._draw_ticks(np.unique(places.round()), y, 5, color, 1.2, alpha=0.6)
+            self._draw_ticks(np.unique(places // 2) * 2 + 1, y, 5, color, 2, alpha=0.6)
             return
         for serial, x in zip(serials.tolist(), places.tolist(), strict=True):
             minor = not log.are_pairs(serial) and size == 14  # a wall hit

@@ -99,7 +99,7 @@ def draw_values(sketch: Sketch) -> None:
         values = [("m", numbers.short(mass), "mass"), (words.at_side("v", side), shown(velocity, speed), "speed")]
         if sketch.view.momentum_arrows:
             values.append((words.at_side("p", side), shown(momenta(mass, velocity), mass * speed), "momentum"))
-        lines = [f"{name} = {words.with_unit(value, quantity)}" for name, value, quantity in values]
+        lines = [f"{name} = {words.with_unit(numbers.grouped(value), quantity)}" for name, value, quantity in values]
         if len(velocity) > 1:
             falling = words.with_unit(shown(np.array([math.hypot(*velocity)]), speed), "speed")
             lines.insert(

@@ -7,17 +7,22 @@ from app.drawing import looks, theme
 from app.drawing.painter import Point
 from app.stage.sketch import Sketch
 from physics.directions import to_angles
+from physics.parts import Burst, of_kind
 
 _SEARCHED = 50  # of a sphere's first contacts
 
 
 def _heading(sketch: Sketch, row: int) -> float:
-    """Degrees. A body goes on facing the way that it started, or at rest faces the others."""
+    """Degrees. A body goes on facing the way that it started. At rest it faces the others, or flies from its burst."""
     start = sketch.lab.world.start if sketch.lab.editable else sketch.spheres
     way = start.velocities[row]
-    return to_angles(
-        way if way.any() or sketch.moment.dimensions > 1 else start.positions.mean(axis=0) - start.positions[row]
-    )[1]
+    if way.any():
+        return to_angles(way)[1]
+    for burst in of_kind(Burst, sketch.lab.world.parts.values()) if sketch.lab.editable else ():
+        rows = np.searchsorted(sketch.moment.ids, burst.spheres).tolist()
+        if row in rows and sketch.look_of(row) == "bullet":
+            return to_angles(start.positions[row] - start.positions[sum(rows) - row])[1]
+    return to_angles(way if len(way) > 1 else start.positions.mean(axis=0) - start.positions[row])[1]
 
 
 def _turned(sketch: Sketch, row: int) -> float:

@@ -1,5 +1,7 @@
 """The words around the spheres: caption, scale bar, legend and notices."""
 
+import math
+
 import numpy as np
 from pygame import FRect
 
@@ -14,6 +16,7 @@ from physics.support.messages import _
 
 FOOT = 38.0  # height of the strip with the scale bar and the legend
 _PAD = 18.0
+_SAMPLE, _MOST_SHRINK = 32.0, 0.85  # of the legend: a sample's width, and its least size
 _MOST_CAPTION_LINES = 7
 _MOST_TEXT = 0.2  # share of the stage's height beside a table, and twice that without one
 _SLOW = 0.8  # share of the wanted speed under which the window owns up
@@ -140,8 +143,11 @@ def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:
     x = foot.right - _PAD
     if notice := _passing_notice(sketch) * sketch.interactive:
         x = painter.text(notice, (x, y), size, sketch.theme.accent, "right", True, x - taken - 10).x - 14
+    words_room = x - taken - 10 - len(sketch.legend) * (_SAMPLE + 14) + 14
+    if (needed := sum(painter.width(label, size) for label in sketch.legend)) > words_room:
+        size = max(math.floor(size * words_room / (needed or 1)), _MOST_SHRINK * size)  # only then are some left out
     for label, (style, color) in reversed(sketch.legend.items()):
-        width = painter.width(label, size) + 32
+        width = painter.width(label, size) + _SAMPLE
         if x - width > taken + 10:
             _draw_sample(painter, style, color, x - width, y)
             painter.text(label, (x, y), size, ink, "right")
@@ -163,7 +169,7 @@ def _draw_sample(painter: Painter, style: str, color: int, x: float, y: float) -
     if style == "ring":
         painter.discs(middle, 7.5, color, rim=1.8)
     elif style == "dots":
-        painter.discs([(x + 5 + 7 * dot, y) for dot in range(4)], 1.6, color)
+        painter.discs([(x + 4 + 7 * dot, y) for dot in range(4)], 1.6, color)
     elif style == "diamond":
         painter.icon("diamond", middle + [3, 0], color, 15)
     elif style == "cell":

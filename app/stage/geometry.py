@@ -111,7 +111,7 @@ class _Drawing:
         sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
         sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
         if sketch.moment.dimensions > 1:
-            sketch.legend[_("normal and tangential parts")] = ("thin", sketch.theme.ink)
+            sketch.legend[_("components")] = ("thin", sketch.theme.ink)
 
     def _draw_bodies(self) -> None:
         """With glue, the velocities are those of centres of mass, so their arrows start there."""

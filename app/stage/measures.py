@@ -15,6 +15,7 @@ from physics.support.arrays import Array
 from physics.timeline.peaks import heights, peaks, swing_peaks
 
 _MOST_MEASURED, _MOST_PEAKS = 8, 6  # spheres, and peaks of each
+_LEAST_HEIGHT = 2.0  # on the screen
 # Where each first lies, in shares of the view from its middle
 _STARTS = {"ruler": [(-0.2, -0.27), (0.2, -0.27)], "protractor": [(0.3, 0.08), (0.08, 0.08), (0.23, 0.33)]}
 
@@ -109,11 +110,11 @@ def draw_heights(sketch: Sketch) -> None:
                     lab.world.start_time, moment.time, [sphere], "lab", moment.dimensions
                 )
                 found = swing_peaks(moment, samples.times, samples.spheres.get(sphere), spheres.radii[row])[:1]
-            for peak in found:
+            for peak in (each for each in found if abs(each.height) * sketch.camera.scale > _LEAST_HEIGHT):
                 sketch.rings(peak.position, spheres.radii[row], color, rim=1.2, alpha=0.5)
                 _draw_level(sketch, padded(peak.position)[0] + down * radius, numbers.short(peak.height), color, 34)
         lowest = padded(spheres.positions[row])[0] + down * radius
-        if abs(height) * sketch.camera.scale > 2:
+        if abs(height) * sketch.camera.scale > _LEAST_HEIGHT:
             sketch.lines(lowest, lowest + down * height, color, 1.3, dash=7)
             text = numbers.running(height, lab.scales.length) if lab.player.playing else numbers.short(height)
             middle = sketch.camera.project(lowest + down * height / 2)[0]

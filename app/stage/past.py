@@ -107,7 +107,7 @@ def draw_impulses(sketch: Sketch) -> None:
             sketch.painter.arrows(start, tip, sketch.theme.impulse, 4, halo=sketch.theme.floor)
             if index == 0 or sketch.moment.dimensions == 1:
                 text = _("{impulse} on {sphere}").format(
-                    impulse=words.with_unit(numbers.short(math.hypot(*hit.whole_impulse)), "impulse"),
+                    impulse=words.with_unit(numbers.grouped(numbers.short(math.hypot(*hit.whole_impulse))), "impulse"),
                     sphere=sketch.lab.name(sphere or 0),
                 )
                 sketch.label(text, tip, 2, sketch.theme.impulse, math.atan2(*(tip - start)[1::-1]))

@@ -71,11 +71,9 @@ def draw_ground(sketch: Sketch) -> None:
         if sketch.view.grid and not sketch.view.broadphase:  # two grids would be taken for one
             _grid_lines(sketch, low, high, (0, 1))
     if sketch.moment.corners is not None:
-        half = _WALL / 2
-        starts, ends = ([(left - half, top), (right + half, top)], [(left - half, bottom), (right + half, bottom)])
-        starts += [(left - _WALL, top - half), (left - _WALL, bottom + half)]
-        ends += [(right + _WALL, top - half), (right + _WALL, bottom + half)]
-        painter.strokes(starts, ends, sketch.theme.wall, _WALL)
+        painter.box(
+            FRect(left, top, right - left, bottom - top).inflate(2 * _WALL, 2 * _WALL), sketch.theme.wall, outline=_WALL
+        )
 
 
 def _draw_shadows(sketch: Sketch, low: Array, high: Array) -> None:
@@ -124,6 +122,8 @@ def draw_spheres(sketch: Sketch) -> None:
     colors = sketch.colors
     if sketch.theme.is_dark and len(colors) > _MOST_NUMBERED:  # small spheres need more contrast
         colors = colors + ((~colors >> 2) & 0x3F3F3F)
+    elif sketch.theme.is_dark:
+        colors = np.array([sketch.theme.visible(color) for color in colors.tolist()], np.int64)
     if sketch.view.speed_colors:
         top_speed = words.with_unit(numbers.short(sketch.top_speed, 2), "speed")
         sketch.legend[_("speed, 0 to {top}").format(top=top_speed)] = ("ramp", 0)
@@ -187,7 +187,10 @@ def draw_numbers(sketch: Sketch) -> None:
         if row in sketch.pictured or named:
             rect = outline_of(sketch, row)
             sketch.keep_clear_of(rect.inflate(-4, -4))
-            below = examined and sketch.centres[sketch.examined_rows, 1].min() < centre[1] - 1  # away from the other
+            if examined:  # away from the other
+                below = sketch.centres[sketch.examined_rows, 1].min() < centre[1] - 1
+            else:
+                below = sketch.moment.dimensions > 1 and _is_crossed(sketch, np.array(rect.midtop) - [0, 14], 14)
             edge = min(max(rect.bottom if below else rect.top, -1e5), 1e5)
             sketch.label(name, (rect.centerx, edge), 0, sketch.ink_of(sphere), (below - 0.5) * np.pi, always=True)
         elif radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:

@@ -89,6 +89,7 @@ class Document:
     ids: Array | None = None  # of the scene's spheres, if they do not simply count from 1
     typed: TypedScene | None = None  # a person's own scene file, as it was last read or written
     changed_steps: Mapping[int, SetUp] = field(default_factory=dict)  # a lesson's other steps with unsaved edits
+    renamed: Mapping[str, str] = field(default_factory=dict)  # see `translated_names`
 
     @property
     def whole_stem(self) -> str:
@@ -105,7 +106,13 @@ class Document:
 
     def name_shown(self, name: str) -> str:
         """A built-in scene's names for its bodies are translated."""
-        return pgettext("body", name) if self.is_built_in and name else name
+        return pgettext("body", name) if self.is_built_in and name else self.renamed.get(name, name)
+
+    @property
+    def translated_names(self) -> dict[str, str]:
+        """For a person's copy of this document. The running world keeps the names that it was made with."""
+        names = {name for scene in self.scenes if scene.spheres.names is not None for name in scene.spheres.names}
+        return {name: self.name_shown(name) for name in names if self.name_shown(name) != name} | dict(self.renamed)
 
     @property
     def scene(self) -> Scene | None:

@@ -59,8 +59,9 @@ class Experiments:
         return [(path, hit) for path, measurement in self.measured.items() for hit in measurement.hits]
 
     @property
-    def measured_unsaved(self) -> bool:
-        return any(each.hits and each is not self.measured_as_saved.get(path) for path, each in self.measured.items())
+    def unsaved_measurements(self) -> dict[Path, Measurement]:
+        saved = self.measured_as_saved
+        return {path: each for path, each in self.measured.items() if each.hits and each is not saved.get(path)}
 
     def begin_run(self, serial: int = 0) -> None:
         self.first_hit, self._in_table, self._first_serial, self.revealed = None, None, serial, False

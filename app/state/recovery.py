@@ -1,6 +1,7 @@
 """Keeping unsaved work on disk, so that the launch after a crash can offer it.
 
-A window's copy is one JSON file, with the text of each unsaved scene, the draft lesson and the table of trials.
+A window's copy is one JSON file, with the text of each unsaved scene, the draft lesson, the table of trials and
+the measured experiments.
 The window claims a lock file beside it, so that another window does not take it for a crash's.
 """
 
@@ -10,12 +11,13 @@ import threading
 import time
 import uuid
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from app.state import measured_work, measuring
 from app.state.documents import MOST_SPHERES_SHOWN, Document, SetUp, open_document
 from app.state.draft import Draft
 from app.state.experiments import Trial
@@ -25,6 +27,7 @@ from app.state.resources import home
 from app.state.saving import worth_keeping
 from app.state.view import View
 from physics import Collision, InputError
+from physics.recordings.measuring.measurement import Measurement
 from physics.scenes.scene_file import parse_scene, scene_text
 from physics.scenes.toml_table import parse_toml
 from physics.support.claims import claim, is_claimed
@@ -48,6 +51,7 @@ class Work:
     trials: list[Trial]
     draft: Lesson | None = None  # that was being written
     lesson: Lesson | None = None  # that was open, if no file held it
+    measured: dict[Path, Measurement] = field(default_factory=dict)
 
     @classmethod
     def of(cls, lab: Lab) -> "Work":
@@ -66,6 +70,7 @@ class Work:
             trials,
             lab.draft.lesson if lab.draft.unsaved else None,
             document.content if isinstance(document.content, Lesson) and document.is_new else None,
+            experiments.unsaved_measurements,
         )
 
     def as_json(self) -> str:
@@ -78,6 +83,7 @@ class Work:
             "trials": list(map(asdict, self.trials)),
             "draft": self.draft and lesson_text(self.draft),
             "lesson": self.lesson and lesson_text(self.lesson),
+            "measured": {str(path): measured_work.as_data(each) for path, each in self.measured.items()},
         }
         return json.dumps({"format": _FORMAT} | vars(self) | written)
 
@@ -94,6 +100,9 @@ class Work:
                 scenes = {int(each["step"]): _read_scene(each) for each in saved["scenes"]}
                 for key in filter(saved.get, ("draft", "lesson")):
                     saved[key] = parse_lesson(parse_toml(saved[key]), saved[key], path.parent, MOST_SPHERES_SHOWN)
+                saved["measured"] = {
+                    Path(name): measured_work.from_data(each) for name, each in saved.get("measured", {}).items()
+                }
                 return cls(**saved | {"scenes": scenes, "trials": list(map(_read_trial, saved["trials"]))})
         return None
 
@@ -101,6 +110,10 @@ class Work:
         lab.experiments.trials.extend(self.trials)
         if self.draft:
             lab.draft = Draft(self.draft)
+        lab.experiments.measured.update(self.measured)
+        if self.measured and not self.scenes:
+            path, measurement = [*self.measured.items()][-1]
+            measuring.show_run(lab, path, measurement.hits[0].run)
         if self.scenes:
             document, scenes = self._document()
             set_up = scenes.pop(document.step, None)
@@ -178,8 +191,9 @@ class Recovery:
 
     def keep(self, lab: Lab, at_once: bool = False) -> None:
         trials = len(lab.experiments.trials) * lab.experiments.unsaved
-        state = (lab.unsaved and lab.revision, lab.document, trials, lab.draft.unsaved and lab.draft.lesson)
-        if not (lab.unsaved or lab.document.changed_steps or trials or lab.draft.unsaved):
+        draft, measured = lab.draft.unsaved and lab.draft.lesson, lab.experiments.unsaved_measurements
+        state = (lab.unsaved and lab.revision, lab.document, trials, draft, measured)
+        if not (lab.unsaved or lab.document.changed_steps or trials or draft or measured):
             self.discard()
         elif state != self._kept and (at_once or time.monotonic() >= self._not_before):
             self.wait()

@@ -95,6 +95,8 @@ def note_saved(lab: Lab, path: Path, set_up: SetUp, file: TypedScene, whole: boo
     if isinstance(lab.document.content, Lesson):
         document = replace(lab.document, revision=revision)
     else:
-        document = Document(set_up.scene, path, revision=revision, ids=set_up.ids, typed=file)
+        document = Document(
+            set_up.scene, path, revision=revision, ids=set_up.ids, typed=file, renamed=lab.document.translated_names
+        )
     lab.undo.rebind(lab.document, document)
     lab.document = document

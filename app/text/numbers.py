@@ -109,6 +109,12 @@ def grouped(text: str) -> str:
     return re.sub(r"(?<![\d.,])\d{5,}", lambda digits: whole(int(digits[0])), text)
 
 
+def in_two_lines(text: str) -> list[str]:
+    """A number's digits, and then its power of ten if it has one."""
+    digits, times, power = text.partition(pgettext("times a power of ten", "\u202f×\u202f"))
+    return [digits, times.lstrip() + power] if times else [text]
+
+
 def bracketed(texts: list[str]) -> str:
     separator = "; " if decimal_mark() == "," else ", "
     return texts[0] if len(texts) == 1 else f"({separator.join(texts)})"

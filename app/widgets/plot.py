@@ -36,12 +36,13 @@ class Plot:
     def __init__(
         self, painter: Painter, rect: FRect, x: Range, y: Range, x_title: str, y_title: str,
         x_ticks: dict[float, str] | None = None, y_ticks: dict[float, str] | None = None,
+        least_margin: float = 50.0,
     ) -> None:  # fmt: skip
         self.painter, self.x, self.y = painter, x, y
         size, muted = painter.chart_size, painter.theme.muted
         top, bottom = 2 * size + 2, (3.3 if x_title else 1.8) * size
         y_ticks = _ticks(y, max((rect.height - top - bottom) / (2 * size), 3.5)) if y_ticks is None else y_ticks
-        left = max([50.0, *(painter.width(label, size) + 8 for label in y_ticks.values())])
+        left = max([least_margin, *(painter.width(label, size) + 8 for label in y_ticks.values())])
         self.area = area = FRect(
             rect.x + left, rect.y + top, max(rect.width - left - 12, 1), max(rect.height - top - bottom, 1)
         )
@@ -122,4 +123,4 @@ def _ticks(span: Range, most: float) -> dict[float, str]:
     step = numbers.round_step((span[1] - span[0]) / max(most, 1.5))
     first, last = math.ceil(span[0] / step - 1e-6), math.floor(span[1] / step + 1e-6)
     digits = max(3, len(str(max(abs(first), abs(last)))) + 1)
-    return {index * step: numbers.short(index * step, digits) for index in range(first, last + 1)}
+    return {index * step: numbers.grouped(numbers.short(index * step, digits)) for index in range(first, last + 1)}

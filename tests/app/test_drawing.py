@@ -67,3 +67,41 @@ def test_two_cores_paint_what_one_does(open_window, monkeypatch):
             window.send(pygame.WINDOWEXPOSED)
             pictures.append(pygame.image.tobytes(window.screen.get_surface(), "RGB"))
         assert pictures[0] == pictures[1]
+
+
+def test_equal_boxes_and_lines_of_text_are_equal_wherever_they_lie():
+    painter = blank()
+    assert {painter.to_pixels(pygame.FRect(x + 0.5, x + 0.5, 5, 5)).size for x in range(4)} == {(5, 5)}
+    tops = {painter.text(words, (9, y), 14).y - y for words in ("Hits", "gypsy") for y in (20, 21)}
+    assert len(tops) == 1
+
+
+def test_no_depth_is_left_behind():
+    painter = blank()
+    for disc in ([30.2, 40.7, 12.4, 1, 2], [195, 140, 30, 1, 2], [np.nan] * 5):
+        painter.spheres(np.array([disc, [100, 70, 5, 1, 2]]), np.array([0xFF0000] * 2), deep=True)
+    assert painter.nearness[40, 30] and painter.nearness[140, 195]
+    painter.forget_depth()
+    assert not painter.nearness.any()
+
+
+def test_a_black_ball_shows_on_the_dark_floor(open_window):
+    window = open_window("billiards", theme="dark")
+    x, y = window.on_stage(window.lab.world.positions[5] + [-0.018, 0.008])
+    assert contrast(int(window.ui.painter.pixels[round(y), round(x)]) & 0xFFFFFF, window.ui.painter.theme.floor) > 2
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_faults_legend_names_the_recorded_arrows(open_window, language):
+    window = open_window("swapped-masses", language=language)
+    window.click("hit.1")
+    assert {"en": "recorded", "ru": "в записи"}[language] in window.texts(pygame.FRect(0, 625, 800, 30))
+
+
+def test_hops_too_low_to_see_get_no_peaks(open_window):
+    window = open_window("ramp")
+    window.window.budget = 1
+    window.play(1.66)
+    assert window.lab.world.wall_hits > 50
+    assert not [text for text in window.texts(pygame.FRect(0, 110, 860, 500)) if "10⁻" in text]
+    assert window.ui.painter.cut_short == []

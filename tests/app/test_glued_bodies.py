@@ -36,9 +36,9 @@ def test_the_working_of_a_turning_bodys_hit_adds_up():
 
 def test_a_body_is_unglued_and_that_is_undone(open_window):
     window = open_window("railcars")
-    window.play(3)
+    window.play(6)
     window.click("tab.spheres")
-    assert window.lab.world.bodies == [[1, 2, 3]] and "One body of 3 spheres, 3 kg" in window.texts()
+    assert window.lab.world.bodies == [[1, 2, 3]] and "One body of 3 spheres, 60000 kg" in window.texts()
     assert len(handles(window.lab, window.window.shell.stage.camera)) == 1
     window.click("unglue.3")
     assert window.lab.world.bodies == [] and not window.lab.world.stick

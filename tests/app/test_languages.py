@@ -1,11 +1,12 @@
 import ast
 import re
 
+import pygame
 import pytest
 from fontTools.ttLib import TTFont
 
 from app.text import language, numbers
-from physics import InputError, World
+from physics import InputError, World, load_scene
 from physics.support.messages import ngettext
 from tests.support import catalogue
 
@@ -55,3 +56,18 @@ def test_russian_has_its_comma_its_plurals_and_its_messages(open_window):
 def test_the_language_follows_the_system(monkeypatch, setting, code):
     monkeypatch.setenv("LANGUAGE", setting)
     assert language.of_system() == code
+
+
+def test_names_stay_translated_in_a_persons_copy(open_window, tmp_path):
+    window = open_window("energy", language="ru")
+    window.key(pygame.K_l, pygame.KMOD_SHIFT)
+    window.click("dialog.done")
+    assert list(window.lab.names.values()) == ["пустой вагон", "гружёный вагон"]
+    window = open_window("truck-and-car", language="ru")
+    window.click("save")
+    window.type("files.name", str(path := tmp_path / "own.toml"))
+    window.type("e", "0.3")
+    window.click("save")
+    saved = load_scene(path)
+    assert saved.restitution == 0.3
+    assert saved.spheres.names.tolist() == list(window.lab.names.values()) == ["грузовик", "автомобиль"]

@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from app.cli.main import main
+from app.dialogs.opening import offer_recovery
 from app.panels.slide import draw_slide
 from app.text import numbers
 
@@ -59,6 +60,24 @@ def test_dragging_the_range_changes_e_and_can_be_undone(open_window):
     assert shown_e(window)[1] > 3 * error
     window.key(pygame.K_z, pygame.KMOD_CTRL)
     assert shown_e(window) == [e, error]
+
+
+def test_masses_and_ranges_outlast_a_crash_and_the_file(open_window, tmp_path):
+    window = open_window()
+    window.drop(path := shutil.copy(LAB / "tracker-two-pucks.txt", tmp_path))
+    first = shown_e(window)
+    window.type("mass.1", "50 g")
+    window.type("mass.2", "80 g")
+    start = window.place("range.0")
+    window.drag(start, (start[0] + 60, start[1]))
+    window.shell.recovery.keep(window.lab, at_once=True)
+    window.shell.recovery.abandon()
+    Path(path).unlink()
+    later = open_window()
+    offer_recovery(later.shell)
+    assert "tracker-two-pucks.txt" in " ".join(later.texts())
+    later.click("dialog.restore")
+    assert shown_e(later) == shown_e(window) != first and later.reads("mass.2") == "0.08"
 
 
 def test_the_ideal_hit_becomes_a_scene(open_window):

@@ -190,7 +190,7 @@ def test_two_contact_times_give_one_impulse_and_two_forces(open_window):
     window.click("tab.collision", "card.inside", "compare")
     window.type("contact_time", "100 ms")
     window.type("other_contact_time", "0.5")
-    assert {"area = 38 571 N·s", "385714", "77143"} <= set(window.texts())
+    assert {"area = 38 571 N·s", "385 714", "77 143"} <= set(window.texts())
 
 
 def test_aiming_in_3d_tells_the_miss_and_one_click_looks_from_the_top(open_window):

@@ -26,7 +26,7 @@ def two_bodies(seed, e=0.8, masses=(0.05, 0.08), rate=30, noise=1e-3, dimensions
 
 def as_tracker_writes(times, places, title=""):
     rows = [",".join(f"{value:.4f}" for value in (time, *row.ravel())) for time, row in zip(times, places, strict=True)]
-    return "\n".join([title, "#multi:", ",puck A,,puck B,,", "t,x,y,x,y,", *rows, ""])
+    return "\n".join([title, "#multi:", ",A,,B,,", "t,x,y,x,y,", *rows, ""])
 
 
 if __name__ == "__main__":

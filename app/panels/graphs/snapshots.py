@@ -148,7 +148,10 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     room = plot.area.width / len(bars)
     for index, (name, energy, color) in enumerate(bars):
         bar = plot.bar(index + 0.18, index + 0.82, energy, color)
-        painter.text(texts[index], (bar.centerx, bar.y - 10), painter.chart_size + 2, None, "center", True, room)
+        size, value = painter.chart_size + 2, numbers.grouped(texts[index])
+        lines = [value] if 0.85 * painter.width(value, size, True) <= room else numbers.in_two_lines(value)
+        for line, text in enumerate(reversed(lines)):
+            painter.text(text, (bar.centerx, bar.y - 10 - (size + 1) * line), size, None, "center", True, room)
         if isinstance(name, int):
             badge(ui, shell, name, (bar.centerx, plot.area.bottom + 17), 0.83 * painter.chart_size, room - 4)
         else:
