@@ -196,6 +196,11 @@ def test_random_scenes_under_random_edits(seed):
     assert torture(seed).time > 0
 
 
+@pytest.mark.parametrize(("seed", "apparatus", "stall"), [(3020, False, 1.27), (6379, True, 0.29)])
+def test_a_hit_on_a_wedge_that_its_heap_is_easing_does_not_stop_the_clock(seed, apparatus, stall):
+    assert torture(seed, apparatus=apparatus).time > stall
+
+
 @pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("regressions/*.toml")), ids=lambda p: p.stem)
 def test_scenes_that_once_failed(path):
     world = load_scene(path).world()

@@ -190,6 +190,15 @@ def _stick(engine: Engine, glue: Glue, contacts: Array, sphere: int, partner: in
     return any_stuck
 
 
+@inline
+def _is_forbidden(engine: Engine, ties: Ties, contact: Contact) -> bool:
+    """Whether a wedged contact closes. What a heap absorbs is left to its tick, or the two would undo each other."""
+    sphere = contact.sphere if engine.bodies[contact.sphere].heaped else contact.partner
+    if engine.bodies[sphere].heaped and is_absorbed(contact.closing, contact.e, ties.rests[sphere], contact.radius):
+        return False
+    return contact.wedged and contact.closing > contact.calm
+
+
 @kernel
 def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     """Run one round among all that touch a pair that has met. False if the workspace is too small."""
@@ -208,7 +217,7 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
         return True
     forbidden = False
     for index in range(count):
-        forbidden |= contacts[index].wedged and contacts[index].closing > contacts[index].calm
+        forbidden |= _is_forbidden(engine, ties, contacts[index])
     for index in range(count):
         contact = contacts[index]
         met = min(contact.sphere, contact.partner) == sphere and max(contact.sphere, contact.partner) == partner
