@@ -207,7 +207,11 @@ class _Step:
             "pictures": [
                 None
                 if look == "ball"
-                else {"height": looks.height_of(look), "paths": looks.as_paths(look, color, scene.dimensions == 1)}
+                else {
+                    "height": looks.height_of(look),
+                    "paths": looks.as_paths(look, color, scene.dimensions == 1),
+                    "isFired": look == "bullet" and bool(moment.bursts),
+                }
                 for look, color in zip(own_looks, colors, strict=True)
             ]
             * few,

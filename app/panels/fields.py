@@ -60,12 +60,12 @@ def velocity_fields(
         return rest
     values = list(to_angles(velocity))
     if not values[0]:  # at rest it has no direction, but one may be typed before the speed
-        values[1:] = shell.directions.get(name, (0.0, 0.0))
+        values[1:] = shell.lab.directions.get(name, (0.0, 0.0))
 
     def change_value(index: int, value: float) -> None:
         wanted = [value if place == index else old for place, old in enumerate(values)]
         parts = from_angles(size, *wanted[:size])
-        shell.directions[name] = wanted[1], wanted[2]
+        shell.lab.directions[name] = wanted[1], wanted[2]
         if wanted[0] or values[0]:
             change(list(parts))
 

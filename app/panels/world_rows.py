@@ -22,21 +22,21 @@ def draw_meeting_row(ui: Ui, shell: Shell, rows: Rows) -> None:
 
     def meet(offset: list[float]) -> None:
         problems.make_them_meet(lab, tuple(offset))
-        shell.offset[:count] = offset
+        shell.lab.offset[:count] = offset
 
     action, caption, fields = across(
         rows.take(FIELD_HEIGHT + 2), button_width(ui, title), FILL, (0, 96, 152)[count], gap=6
     )
     tooltip = _("Place the two so that their velocities bring them together")
-    button(ui, "meet", action, partial(meet, shell.offset[:count]), title, tooltip=tooltip)
+    button(ui, "meet", action, partial(meet, shell.lab.offset[:count]), title, tooltip=tooltip)
     if count:
         ui.painter.text(_("offset"), caption.midright, SMALL + 0.5, ui.painter.theme.muted, "right", room=caption.width)
     for axis, cell in enumerate(across(fields.inflate(0, -2), *[FILL] * count) if count else []):
 
         def change(value: float, axis: int = axis) -> None:
-            meet([value if index == axis else old for index, old in enumerate(shell.offset[:count])])
+            meet([value if index == axis else old for index, old in enumerate(shell.lab.offset[:count])])
 
-        number_field(ui, f"offset.{axis + 1}", cell, shell.offset[axis], change, "length")
+        number_field(ui, f"offset.{axis + 1}", cell, shell.lab.offset[axis], change, "length")
     rows.y += 10
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from app.drawing.painter import SMALL
 from app.stage.camera import Camera, padded
 from app.stage.grips import Grip
 from app.stage.sketch import Sketch
@@ -12,10 +13,10 @@ from app.state.lab import Lab
 from app.text import numbers, words
 from physics.parts import String, of_kind
 from physics.support.arrays import Array
-from physics.timeline.peaks import heights, peaks, swing_peaks
+from physics.timeline.peaks import Peak, heights, peaks, swing_peaks
 
 _MOST_MEASURED, _MOST_PEAKS = 8, 6  # spheres, and peaks of each
-_LEAST_HEIGHT = 2.0  # on the screen
+_LEAST_HEIGHT, _LEVEL = 2.0, 34.0  # on the screen; the second is half a peak's mark
 # Where each first lies, in shares of the view from its middle
 _STARTS = {"ruler": [(-0.2, -0.27), (0.2, -0.27)], "protractor": [(0.3, 0.08), (0.08, 0.08), (0.23, 0.33)]}
 
@@ -110,9 +111,7 @@ def draw_heights(sketch: Sketch) -> None:
                     lab.world.start_time, moment.time, [sphere], "lab", moment.dimensions
                 )
                 found = swing_peaks(moment, samples.times, samples.spheres.get(sphere), spheres.radii[row])[:1]
-            for peak in (each for each in found if abs(each.height) * sketch.camera.scale > _LEAST_HEIGHT):
-                sketch.rings(peak.position, spheres.radii[row], color, rim=1.2, alpha=0.5)
-                _draw_level(sketch, padded(peak.position)[0] + down * radius, numbers.short(peak.height), color, 34)
+            _draw_peaks(sketch, found, spheres.radii[row], down * radius, color)
         lowest = padded(spheres.positions[row])[0] + down * radius
         if abs(height) * sketch.camera.scale > _LEAST_HEIGHT:
             sketch.lines(lowest, lowest + down * height, color, 1.3, dash=7)
@@ -121,8 +120,20 @@ def draw_heights(sketch: Sketch) -> None:
             sketch.label("h = " + words.with_unit(text, "length"), middle, 2, color, angle=math.pi)
 
 
-def _draw_level(sketch: Sketch, point: Array, text: str, color: int, half: float) -> None:
-    place = sketch.camera.project(point)[0, :2]
-    way = np.array([0, half] if sketch.moment.dimensions == 1 else [half, 0])
-    sketch.painter.strokes(place - way, place + way, color, 2)
-    sketch.label(words.with_unit(text, "length"), place + way, 0, color, math.atan2(way[1], way[0]))
+def _draw_peaks(sketch: Sketch, found: list[Peak], radius: float, to_the_foot: Array, color: int) -> None:
+    """A label stands level with its mark: on the right, or if that place is taken on the left, or else nowhere."""
+    way, labelled = np.array([0, _LEVEL] if sketch.moment.dimensions == 1 else [_LEVEL, 0]), list[Array]()
+    plate = np.array([78, max(SMALL + 1, sketch.painter.chart_size) + 8])  # about a label's size
+    for peak in found:
+        if abs(peak.height) * sketch.camera.scale <= _LEAST_HEIGHT:
+            continue
+        sketch.rings(peak.position, radius, color, rim=1.2, alpha=0.5)
+        place = sketch.camera.project(padded(peak.position)[0] + to_the_foot)[0, :2]
+        sketch.painter.strokes(place - way, place + way, color, 2)
+        for side in (way, -way):
+            middle = place + side + np.sign(side) * plate / 2
+            if not any((abs(middle - other) < plate).all() for other in labelled):
+                labelled.append(middle)
+                text = words.with_unit(numbers.short(peak.height), "length")
+                sketch.label(text, place + side, 0, color, math.atan2(side[1], side[0]))
+                break

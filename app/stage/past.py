@@ -1,10 +1,12 @@
 """Overlays of what has happened: trails, marks of hits, impulses, and the runs to compare with."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
 from app.drawing import theme
+from app.drawing.painter import Point
 from app.stage.bodies import draw_picture
 from app.stage.camera import padded
 from app.stage.handles import metres_per_speed
@@ -105,6 +107,7 @@ def draw_impulses(sketch: Sketch) -> None:
         start, *tips = sketch.camera.project([point, point - length, point + length])
         for sphere, tip in zip((hit.first, hit.second), tips, strict=True):
             sketch.painter.arrows(start, tip, sketch.theme.impulse, 4, halo=sketch.theme.floor)
+            sketch.shafts.append((start[None], tip[None]))
             if index == 0 or sketch.moment.dimensions == 1:
                 text = _("{impulse} on {sphere}").format(
                     impulse=words.with_unit(numbers.grouped(numbers.short(math.hypot(*hit.whole_impulse))), "impulse"),
@@ -157,14 +160,24 @@ def _draw_phantoms(
         sketch.painter.arrows(*sketch.from_surface(places, radii, lengths), colors, 2, dash=8, alpha=0.8)
 
 
-def _draw_outcome(sketch: Sketch, hit: Collision, velocities: list[Array], colors: object) -> None:
-    """Spheres that leave a hit with these velocities, and meet nothing more."""
-    count, elapsed = len(velocities), sketch.moment.time - hit.time
-    starts = np.array([hit.x1, hit.x2][:count])
-    places, later = in_flight(starts, np.array(velocities), sketch.moment.gravity, elapsed)
+def _draw_outcome(sketch: Sketch, hit: Collision, velocities: Mapping[int, Point], color: int | None = None) -> None:
+    """Spheres that leave a hit with these velocities, by id, and meet nothing more."""
+    own = [each for each in ((hit.first, hit.x1, hit.r1), (hit.second, hit.x2, hit.r2)) if each[0] in velocities]
+    spheres, starts, radii = (
+        [each[0] for each in own],
+        np.array([each[1] for each in own]),
+        np.array([each[2] for each in own]),
+    )
+    colors = np.array([color_of(sketch.lab, sphere) for sphere in spheres]) if color is None else color
+    leaving = np.array([velocities[sphere or 0] for sphere in spheres])
+    places, later = in_flight(starts, leaving, sketch.moment.gravity, sketch.moment.time - hit.time)
     if not sketch.moment.gravity.any():
         sketch.lines(starts + _as_seen_now(sketch, hit.time), places, colors, 1.5, dash=8)
-    _draw_phantoms(sketch, [hit.first, hit.second][:count], places, np.array([hit.r1, hit.r2][:count]), later, colors)
+    _draw_phantoms(sketch, spheres, places, radii, later, colors)
+
+
+def _velocities_after(hit: Collision) -> dict[int, Point]:
+    return {sphere: after for sphere, after in ((hit.first, hit.v1_after), (hit.second, hit.v2_after)) if sphere}
 
 
 def draw_ghosts(sketch: Sketch) -> None:
@@ -177,16 +190,11 @@ def draw_ghosts(sketch: Sketch) -> None:
         sketch.legend[_("earlier run")] = ("ring", sketch.theme.muted)
     picked = lab.player.picked
     if picked is not None and lab.source.finding(picked) and (hit := lab.source.hit(picked)) and now > hit.time:
-        spheres = [hit.first, hit.second][: 1 + (hit.second is not None)]
-        velocities = [np.array(hit.v1_after), np.array(hit.v2_after)][: len(spheres)]
-        _draw_outcome(sketch, hit, velocities, np.array([color_of(lab, sphere) for sphere in spheres]))
+        _draw_outcome(sketch, hit, _velocities_after(hit))
         sketch.legend[_("exact outcome")] = ("ring", sketch.theme.muted)
     guesses, hit = lab.experiments.guesses, lab.experiments.first_hit
     if sketch.view.predict and hit and now > hit.time and {hit.first, hit.second} & set(guesses):
-        still = np.zeros(sketch.moment.dimensions)
-        _draw_outcome(
-            sketch, hit, [guesses.get(sphere or 0, still) for sphere in (hit.first, hit.second)], sketch.theme.guess
-        )
+        _draw_outcome(sketch, hit, guesses, sketch.theme.guess)
         sketch.legend[_("your guess")] = ("ring", sketch.theme.guess)
 
 
@@ -201,7 +209,5 @@ def draw_ideal_hit(sketch: Sketch) -> None:
         sketch.lines([hit.x2 - along], [hit.x2 + along], sketch.theme.wall, 3)
     elapsed = sketch.moment.time - hit.time
     if elapsed > 0 and (hit.second or elapsed * gravity < -2 * hit.v1n_after):
-        spheres = [each for each in (hit.first, hit.second) if each]
-        velocities = [np.array(each) for each in (hit.v1_after, hit.v2_after)[: len(spheres)]]
-        _draw_outcome(sketch, hit, velocities, np.array([color_of(sketch.lab, sphere) for sphere in spheres]))
+        _draw_outcome(sketch, hit, _velocities_after(hit))
         sketch.legend[_("ideal hit")] = ("ring", sketch.theme.muted)

@@ -17,7 +17,7 @@ from physics import Collision
 from physics.support.arrays import Array
 
 _ARROW_SHARE = 0.12  # of the scene's width, for its fastest sphere
-_MOST_PICTURES = 48
+_MOST_PICTURES, _MOST_AVOIDED = 48, 100  # bodies; arrows
 _last_colors: list[Array] = []
 _EDGES = np.array([(a, a | bit) for bit in (1, 2, 4) for a in range(8) if not a & bit])
 _CORNERS = (np.arange(8)[:, None] >> np.arange(3)) & 1
@@ -64,7 +64,7 @@ class Sketch:
         self.marks: list[tuple[int, Array]] = []  # serials of hits, and where they are drawn
         self.hint = ""  # on the gesture in progress
         self.strays: dict[int, Array] = {}  # rows of spheres out of sight, and where they are pointed to
-        self.shafts: list[tuple[Array, Array]] = []  # ends of arrows that may cross a number
+        self.shafts: list[tuple[Array, Array]] = []  # ends of arrows, which numbers and labels must reckon with
         self._taken: list[FRect] = []
         self._labels: list[tuple[str, Point, float, int, float, bool]] = []
 
@@ -231,13 +231,22 @@ class Sketch:
             lines = text.split("\n")
             width = max(painter.width(line, size, True) for line in lines) + 10
             places = list(self._places_for(FRect(0, 0, width, (size + 4) * len(lines) + 3), near, distance, angle))
-            free = (each for each in places if not each.collidepoint(*near[:2]) and each.collidelist(self._taken) < 0)
-            if plate := next(free, places[0] if always else None):
+            free = [each for each in places if not each.collidepoint(*near[:2]) and each.collidelist(self._taken) < 0]
+            clear = (each for each in free if not self._covers_an_arrow(each))
+            if plate := next(clear, free[0] if free else places[0] if always else None):
                 self._taken.append(plate)
                 painter.box(plate, self.theme.floor, 5)
                 for index, line in enumerate(lines):
                     y = plate.y + 1.5 + (size + 4) * (index + 0.5)
                     painter.text(line, (plate.centerx, y), size, color, "center", True)
+
+    @cached_property
+    def _arrow_ends(self) -> list[list[float]]:
+        rows = np.vstack([np.zeros((0, 4)), *(np.hstack([starts[:, :2], tips[:, :2]]) for starts, tips in self.shafts)])
+        return list(rows[abs(rows).sum(axis=1) < 1e6][:_MOST_AVOIDED].tolist())
+
+    def _covers_an_arrow(self, plate: FRect) -> bool:
+        return any(map(plate.inflate(2, 2).clipline, self._arrow_ends))
 
     def _places_for(self, plate: FRect, near: Point, distance: float, angle: float) -> Iterator[FRect]:
         for farther in (0, 26):

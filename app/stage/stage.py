@@ -97,6 +97,12 @@ class Stage:
             else chosen
         )
 
+    @property
+    def _lane_share(self) -> float:
+        """Of a low stage's height, on each side of a 1D track. Arrows and values need more than the ruler does."""
+        view = self.lab.view
+        return 0.28 if view.impulses or view.labels or self.lab.player.examined else 0.17
+
     def grips(self) -> list[Grip]:
         return self.instruments.grips(self.lab, self.camera) + reshaping.part_grips(self.lab, self.room)
 
@@ -122,9 +128,8 @@ class Stage:
                 if (share := board.height / (_MOST_TABLE * (bottom - area.y - top))) > 1:
                     board.size /= share
                 board.draw(area.x + 18, bottom := bottom - board.height)
-            camera.lanes = min(_LANES, 0.28 * max(bottom - area.y - top, 0)) * bool(
-                caption_size and self.lab.moment.dimensions == 1
-            )
+            has_lanes = caption_size and self.lab.moment.dimensions == 1
+            camera.lanes = min(_LANES, self._lane_share * max(bottom - area.y - top, 0)) if has_lanes else 0
             camera.viewport = FRect(area.x, area.y + top, area.width, max(bottom - area.y - top, 1))
             with painter.clipped(camera.viewport):
                 for overlay in self._overlays(camera.deep):

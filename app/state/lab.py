@@ -141,6 +141,8 @@ class Lab:
         scene = changed.scene if changed else document.scene
         source = Live(changed.scene.world(changed.ids)) if changed else open_source(document)
         self.document = document
+        self.directions: dict[str, tuple[float, float]] = {}  # the angles last typed in each field
+        self.offset = [0.0, 0.0]  # m, for making two bodies meet
         self.own_caption = changed.scene.note or None if changed else None
         self.projection: Projection | None = None
         self.revision = object() if changed else document.revision  # replaced by a new token at each change

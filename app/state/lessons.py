@@ -112,7 +112,8 @@ def lesson_text(lesson: Lesson) -> str:
     blocks = [block(lesson.comments, "", format=FORMAT, title=lesson.title, note=lesson.note)]
     for step in lesson.steps:
         blocks.append(block(step.comments, "[[step]]\n", question=step.question, answer=step.answer, until=step.until))
-        scene = scene_text(replace(step.scene, title="", note="")).partition("\n")[2]
+        view = View().overlaid(step.scene.view).differences()  # as reading leaves it, so that Save knows its own file
+        scene = scene_text(replace(step.scene, title="", note="", view=view)).partition("\n")[2]
         blocks.append("[step.scene]\n" + re.sub(r"^\[+", r"\g<0>step.scene.", scene, flags=re.M))
     return "\n".join(blocks)
 

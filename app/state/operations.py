@@ -208,8 +208,9 @@ def _same_layout(one: Scene, other: Scene) -> bool:
 
 
 def set_predicting(lab: Lab, wanted: bool) -> None:
+    if lab.experiments.revealed:  # until then, a slip of the hand loses no guess
+        lab.experiments.guesses.clear()
     lab.view.predict = wanted
-    lab.experiments.guesses.clear()
     if wanted:
         lab.restart()
 

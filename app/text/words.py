@@ -129,7 +129,7 @@ def ledger_rows(ledger: Ledger, digits: int, energy_scale: float, momentum_scale
 
 def unbroken(text: str) -> str:
     """Keep a number with what follows it, and a formula in one piece."""
-    return re.sub(r"(?<=\d) | (?=[=−] )|(?<= [=−]) ", "\xa0", text)
+    return re.sub(r"(?<=\d) | (?=[=−—] )|(?<= [=−]) ", "\xa0", text)
 
 
 def clock(time: float, time_unit: float, playing: bool) -> str:

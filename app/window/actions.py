@@ -222,7 +222,7 @@ ACTIONS = {
     "restart": Action(N_("Restart, keeping e, masses and radii"), lambda s: s.lab.restart(), _keys(pygame.K_r)),
     "reset": Action(N_("Reset to the scene as loaded"), _reset, _keys(pygame.K_r, shift=True), _is_live),
     "predict": Action(
-        N_("Predict, then reveal"),
+        N_("Predict on or off"),
         lambda s: operations.set_predicting(s.lab, not s.lab.view.predict),
         _keys(pygame.K_p),
         _is_live,
@@ -263,7 +263,7 @@ ACTIONS = {
         row=_WRITE,
     ),
     "meet": Action(
-        N_("Make them meet"), lambda s: problems.make_them_meet(s.lab, tuple(s.offset)), _keys(pygame.K_m), _is_live
+        N_("Make them meet"), lambda s: problems.make_them_meet(s.lab, tuple(s.lab.offset)), _keys(pygame.K_m), _is_live
     ),
     "fire": Action(
         N_("Fire a spring or a charge"),

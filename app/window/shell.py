@@ -36,8 +36,6 @@ class Shell:
     presenting: bool = False
     graph_presented: bool = True  # or the card
     unfolded: set[str] = field(default_factory=set)  # the names of the open folds
-    directions: dict[str, tuple[float, float]] = field(default_factory=dict)  # the angles last typed in each field
-    offset: list[float] = field(default_factory=lambda: [0.0, 0.0])  # m, for making two bodies meet
     full_screen: bool = False
     closing: bool = False
     touched: bool = False  # the screen is a touch screen

@@ -146,7 +146,7 @@ class Stage {
     pen.save();
     pen.translate(body.place[0], foot);
     pen.rotate(onTrack ? 0 : -Math.atan2(start.velocity[1], start.velocity[0]));
-    pen.scale(onTrack && (start.velocity[0] || centre[0] - start.position[0]) < 0 ? -body.radius : body.radius, -body.radius);
+    pen.scale(onTrack && (start.velocity[0] || (centre[0] - start.position[0]) * (picture.isFired ? -1 : 1)) < 0 ? -body.radius : body.radius, -body.radius);
     for (const [color, outline, width] of picture.paths) {
       pen.fillStyle = pen.strokeStyle = color;
       pen.lineWidth = width;
@@ -160,6 +160,7 @@ class Stage {
     const [dx, dy] = minus(this.project(body.position.map((part, axis) => part + reach * body.velocity[axis])), this.project(body.position));
     const length = Math.hypot(dx, dy), head = Math.min(9, length);
     if (length < 2) return;
+    body.aimsUp = dy < -0.7 * length;
     const along = (distance, aside = 0) => [
       body.place[0] + (dx * (body.radius + distance) - dy * aside) / length,
       body.place[1] + (dy * (body.radius + distance) + dx * aside) / length,
@@ -168,12 +169,12 @@ class Stage {
     this.path([along(length), along(length - head, head / 2), along(length - head, -head / 2)], INK, 0, INK);
   }
 
-  // A name moves up a line where it would cover another.
+  // A name keeps off its body's arrow, and moves up a line where it would cover another.
   drawNames(bodies) {
     const taken = [];
     for (const body of bodies) {
       const name = this.step.names[body.index], half = this.pen.measureText(name).width / 2 + 3, x = body.place[0];
-      let y = body.top - 7;
+      let y = body.aimsUp ? body.place[1] + body.radius + 17 : body.top - 7;
       while (taken.some(other => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 15)) y -= 16;
       taken.push({x, y, half});
       this.text(name, x, y, this.step.inks[body.index]);

@@ -1,4 +1,5 @@
 import math
+from unittest import mock
 
 import numpy as np
 import pygame
@@ -7,6 +8,7 @@ import pytest
 from app.drawing import looks
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme, contrast
+from app.stage.sketch import Sketch
 from physics.scenes.scene_file import COLORS
 
 
@@ -105,3 +107,20 @@ def test_hops_too_low_to_see_get_no_peaks(open_window):
     assert window.lab.world.wall_hits > 50
     assert not [text for text in window.texts(pygame.FRect(0, 110, 860, 500)) if "10⁻" in text]
     assert window.ui.painter.cut_short == []
+
+
+def test_a_label_keeps_off_the_arrows(open_window):
+    window = open_window("pressure", (1024, 768), language="ru")
+    window.shell.presenting = True
+    window.key(pygame.K_PAGEDOWN)
+    window.key(pygame.K_PAGEDOWN)
+    (x, y), ink = window.on_stage(window.lab.world.positions[0] + 0.05), window.ui.painter.theme.ink
+
+    def arrow_pixels():
+        window.window.draw()
+        left, row = map(round, window.pixel((x, y)))
+        return (window.ui.painter.pixels[row - 6 : row + 6, left : left + 200] & 0xFFFFFF == ink).sum()
+
+    with_labels = arrow_pixels()
+    with mock.patch.object(Sketch, "place_labels"):
+        assert arrow_pixels() == with_labels > 100

@@ -220,3 +220,13 @@ def test_two_contact_times_fit_a_small_projector_in_russian(open_window):
     window.click("skip_step", "answer", "answer")
     window.settle()
     assert "Наибольшая сила, Н" in window.texts() and window.ui.painter.cut_short == []
+
+
+@pytest.mark.parametrize("name", ["energy", "maxwell", "pushing-apart"])
+def test_the_graphs_of_a_lesson_fit_a_small_projector_in_russian(open_window, name):
+    window = open_window(name, (1024, 768), language="ru")
+    window.shell.presenting = True
+    for _step in window.lab.document.content.steps:
+        window.window.draw()
+        assert window.ui.painter.cut_short == []
+        window.click("skip_step")

@@ -2,6 +2,7 @@
 
 import csv
 import os
+from unittest import mock
 
 import numpy as np
 import pygame
@@ -287,3 +288,38 @@ def test_two_of_three_on_a_track_are_made_to_meet(open_window):
     window.type("velocity.1.x", "6")
     window.click("sphere.1", "meet")
     assert 0.5 < watch_the_hit(window) < 2.6 and window.lab.source.log[0].second == 2
+
+
+def test_a_typed_offset_and_angle_stay_with_their_scene(open_window):
+    window = open_window("glancing")
+    window.type("velocity.2.angle", "90")
+    window.type("offset.1", "0.2")
+    window.lab.open(open_document("glancing"))
+    window.window.draw()
+    assert (window.reads("velocity.2.angle"), window.reads("offset.1")) == ("0", "0")
+
+
+def test_only_the_guesses_that_were_made_are_kept_and_shown(open_window):
+    window = open_window("glancing")
+    window.key(pygame.K_p)
+    window.type("guess.1.speed", "0.5")
+    window.key(pygame.K_p)
+    window.key(pygame.K_p)
+    assert window.reads("guess.1.speed") == "0.5"
+    window.play(2)
+    with mock.patch("app.stage.past._draw_phantoms") as phantoms:
+        window.window.draw()
+    assert phantoms.call_args.args[1] == [1]
+
+
+def test_the_peaks_of_a_straight_bounce_are_labelled_in_order(open_window, tmp_path):
+    (path := tmp_path / "drop.toml").write_text(
+        "dimensions = 2\nbox = [4, 3]\ngravity = [0, -9.81]\nwall_restitution = 0.8\n[view]\nheights = true\n"
+        "[[sphere]]\nmass = 1\nradius = 0.2\nposition = [0, 0.7]"
+    )
+    window = open_window(path)
+    window.play(4.35)
+    for bounce in range(1, 6):
+        height = 2 * 0.64**bounce
+        level = window.on_stage([0, height - 1.5])[1]
+        assert f"{height:.4g} m" in window.texts(pygame.FRect(0, level - 1, 860, 2))

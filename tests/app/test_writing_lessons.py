@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pygame
@@ -6,10 +7,12 @@ import pytest
 
 from app.dialogs.opening import offer_recovery
 from app.state.documents import open_document
-from app.state.lessons import lesson_text, save_lesson
+from app.state.lessons import Lesson, LessonStep, lesson_text, parse_lesson, save_lesson
 from app.state.recovery import Work
 from app.state.resources import home
+from physics import load_scene
 from physics.scenes.scene_file import built_in, scene_text
+from physics.scenes.toml_table import parse_toml
 
 AWKWARD = 'Кто "первый"? [[step]] # \\ <b>'
 
@@ -131,3 +134,11 @@ def test_changes_on_the_stage_and_in_the_editor_are_both_saved(open_window):
     window.click("dialog.save")
     step = open_document(path).content.steps[0]
     assert window.shell.closing and (step.answer, step.scene.spheres.masses.tolist()) == ("new", [7, 9])
+
+
+@pytest.mark.parametrize("view", [{"speed": 0.5, "grid": True, "table": True, "trails": True}, {}])
+def test_a_lesson_reads_back_as_the_text_that_was_written(view):
+    """Otherwise Save would take Carom's own file for a typed one, and ask before replacing it."""
+    steps = [LessonStep("", replace(load_scene(name), view=view)) for name in ("shell", "ballistic-pendulum", "piston")]
+    text = lesson_text(Lesson("Monday", "", steps))
+    assert lesson_text(parse_lesson(parse_toml(text), text, Path(), 1000)) == text

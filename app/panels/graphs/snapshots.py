@@ -5,8 +5,9 @@ import math
 import numpy as np
 from pygame import FRect
 
+from app.drawing.painter import SMALL
 from app.drawing.theme import mix
-from app.panels.parts import badge, note
+from app.panels.parts import badge, badge_width, note
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.control import Control
@@ -123,7 +124,7 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
                 theme.accent,
             )
         )
-    others = [(_("centre\nof mass"), moment.centre_energy, theme.muted)]
+    others = [(_("centre of mass"), moment.centre_energy, theme.muted)]
     others *= lab.view.frame == "centre"
     others += [(_("turning"), moment.turning_energy, theme.turning)] * lab.player.has_turned
     others += [(_("potential"), moment.potential_energy, theme.guess)] * bool(moment.gravity.any())
@@ -138,32 +139,44 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     y_range = round_range([1.08 * bar[1] for bar in bars], lab.scales.energy / 4)
     plot = Plot(
         painter,
-        FRect(rect.x, rect.y, rect.width, rect.height - 22),
+        FRect(rect.x, rect.y, rect.width, rect.height - 2.1 * painter.chart_size),
         (0, len(bars)),
         y_range,
         "",
         words.heading(words.at_side(title, lab.player.side), "energy"),
         x_ticks={},
     )
-    room = plot.area.width / len(bars)
-    for index, (name, energy, color) in enumerate(bars):
+    room = plot.area.width / len(bars) - 6
+    for index, (_name, energy, color) in enumerate(bars):
         bar = plot.bar(index + 0.18, index + 0.82, energy, color)
         size, value = painter.chart_size + 2, numbers.grouped(texts[index])
         lines = [value] if 0.85 * painter.width(value, size, True) <= room else numbers.in_two_lines(value)
+        size *= min(max(room / (0.82 * max(painter.width(text, size, True) for text in lines)), 0.8), 1)
         for line, text in enumerate(reversed(lines)):
             painter.text(text, (bar.centerx, bar.y - 10 - (size + 1) * line), size, None, "center", True, room)
-        if isinstance(name, int):
-            badge(ui, shell, name, (bar.centerx, plot.area.bottom + 17), 0.83 * painter.chart_size, room - 4)
-        else:
-            for line, text in enumerate(name.split("\n")):
-                painter.text(
-                    text,
-                    (bar.centerx, plot.area.bottom + 17 + (painter.chart_size + 3) * line),
-                    painter.chart_size + 1,
-                    align="center",
-                    room=room,
-                )
+    _name_bars(ui, shell, plot, [name for name, _energy, _color in bars])
     return rect.bottom
+
+
+def _name_bars(ui: Ui, shell: Shell, plot: Plot, names: list[int | str]) -> None:
+    """Spheres get their badges. If any name is too long for its bar, every other one stands a line lower."""
+    painter, size, room = ui.painter, ui.painter.chart_size, plot.area.width / len(names)
+    widths = [
+        badge_width(ui, shell, name, 0.83 * size, math.inf) if isinstance(name, int) else painter.width(name, size + 1)
+        for name in names
+    ]
+    staggered = 0.9 * max(widths) > room - 4
+    room = room * (1 + staggered) - 4
+    for index, name in enumerate(names):
+        lower = staggered and index % 2
+        at = (
+            plot.area.x + (index + 0.5) * plot.area.width / len(names),
+            plot.area.bottom + 1.35 * size + 1.7 * size * lower,
+        )
+        if isinstance(name, int):
+            badge(ui, shell, name, at, 0.83 * size, room)
+        else:
+            painter.text(name, at, size + 1, align="center", room=room)
 
 
 def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
@@ -177,16 +190,19 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
     speeds = moment.speeds_in(lab.frame)
     first_temperature = 2 * lab.scales.energy / moment.spheres.positions.size
     top = round_range([3.9 * math.sqrt(max(temperature, first_temperature / 50) / kinds[shown[0]])], 0)[1]
-    height = max((rect.height - 62) / len(shown), 130)
+    text = _("Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy shared equally.")
+    text = text.format(dimensions=moment.dimensions)
+    height = max((rect.height - 25 - 18.5 * len(painter.lines(text, rect.width, SMALL + 0.5))) / len(shown), 130)
     for index, kind in enumerate(shown):
         own, last = masses == kinds[kind], index == len(shown) - 1
         found, edges = np.histogram(speeds[own], _BINS, (0, top))
         smooth = np.linspace(0, top, 120)
         curve = maxwell(smooth, moment.dimensions, temperature, kinds[kind]) * counts[kind] * top / _BINS
         mean = words.with_unit(numbers.short(kinetic_energies(kinds[kind], speeds[own, None]).mean()), "energy")
-        title = _("Spheres of {mass}; mean energy {energy}").format(
-            mass=words.with_unit(numbers.short(kinds[kind]), "mass"), energy=mean
-        )
+        figures = {"mass": words.with_unit(numbers.short(kinds[kind]), "mass"), "energy": mean}
+        title = _("Spheres of {mass}; mean energy {energy}").format(**figures)
+        if painter.width(title, 0.9 * painter.chart_size, True) > rect.width:
+            title = _("{mass}; mean E = {energy}").format(**figures)
         area = FRect(rect.x, rect.y + index * height, rect.width, height + 18 * last)
         plot = Plot(
             painter,
@@ -207,5 +223,4 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
             values = [(float(found[bar]), _("Spheres: {count}").format(count=found[bar]), painter.theme.legible(color))]
             values.append((expected, _("Maxwell: {count}").format(count=numbers.short(expected, 3)), painter.theme.ink))
             plot.show_values(middles[bar], span, values)
-    text = _("Bars count the spheres. The line is Maxwell’s curve in {dimensions}D, for the energy shared equally.")
-    return note(ui, text.format(dimensions=moment.dimensions), rect, area.bottom + 4) - 8
+    return note(ui, text, rect, area.bottom + 4) - 8
