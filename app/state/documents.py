@@ -83,7 +83,8 @@ class Document:
     content: Scene | Lesson | Checked | Measurement
     path: Path
     is_built_in: bool = False
-    step: int = 0  # of a lesson, from 0; or a measured file's run, from 1
+    step: int = 0  # of a lesson, from 0
+    run: int | None = None  # of a measured file, from 1; None is the first with a hit
     revision: object = field(default_factory=object)  # the state of the lab that the file holds
     is_new: bool = False  # `path` is only a suggestion; nothing has been saved there
     ids: Array | None = None  # of the scene's spheres, if they do not simply count from 1

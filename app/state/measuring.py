@@ -42,7 +42,7 @@ def set_windows(lab: Lab, source: Filmed, serial: int, windows: Windows, gesture
 def show_run(lab: Lab, path: Path, run: int, hit: MeasuredHit | None = None) -> None:
     measurement = lab.experiments.measured[path]
     if not (isinstance(lab.source, Filmed) and (lab.document.path, lab.source.replay.run) == (path, run)):
-        lab.open(Document(measurement, path, path in built_in("recordings").values(), step=run))
+        lab.open(Document(measurement, path, path in built_in("recordings").values(), run=run))
     if hit:
         lab.show_hit([each for each in measurement.hits if each.run == run].index(hit))
 

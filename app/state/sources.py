@@ -177,6 +177,6 @@ def open_source(document: Document) -> Source:
     if isinstance(document.content, Checked):
         return Recorded(document.content)
     if isinstance(document.content, Measurement):
-        return Filmed(document.content, document.step or next((hit.run for hit in document.content.hits), 1))
+        return Filmed(document.content, document.run or next((hit.run for hit in document.content.hits), 1))
     assert document.scene
     return Live(document.scene.world(document.ids))

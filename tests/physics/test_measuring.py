@@ -196,3 +196,10 @@ def test_a_headers_units_always_count(tmp_path, header, columns):
     times, places, truth = two_bodies(1, dimensions=1)
     (hit,) = measure(file_of(tmp_path, header, times, 100 * places[..., 0], mark=";"), columns=columns).hits
     assert hit["before"].value == pytest.approx(truth["before"], abs=0.02)
+
+
+def test_a_missing_axis_is_not_taken_for_zeros(tmp_path):
+    rows = (",".join(line.split(",")[::-1]) for line in (LAB / "tracker-two-pucks.txt").read_text().splitlines())
+    (path := tmp_path / "mirrored.csv").write_text("\n".join(rows))
+    with pytest.raises(InputError, match="has no x column, but another body has"):
+        measure(path)

@@ -83,6 +83,12 @@ def _laps(times: Array) -> Array:
     return np.r_[0, np.cumsum(set_back)] if set_back.sum() * _LEAST_RUN <= len(times) else np.zeros(len(times), int)
 
 
+def _need_axes(body: str, places: dict[str, int], axes: list[str]) -> None:
+    for axis in (axis for axis in axes if axis not in places):
+        message = _("“{body}” has no {axis} column, but another body has; put each name above its body’s first column")
+        raise InputError(message.format(body=body, axis=axis))
+
+
 def read_runs(path: str | os.PathLike[str], columns: str | None = None) -> list[Run]:
     with opened(Path(path), checking=False, columns=columns) as table:
         header, (values, lines, names) = table.header, _columns(table)
@@ -100,8 +106,9 @@ def read_runs(path: str | os.PathLike[str], columns: str | None = None) -> list[
         for run_name, spheres in header.runs.items():
             axes = [axis for axis in "xyz" if any(axis in places for places in spheres.values())]
             for body, places in spheres.items():
+                _need_axes(body or "1", places, axes)
                 times = values[places["t"]] if "t" in places else np.arange(len(lines)) * (header.time_step or 0)
-                positions = np.column_stack([values[places[a]] if a in places else np.zeros(len(lines)) for a in axes])
+                positions = np.column_stack([values[places[axis]] for axis in axes])
                 seen = (abs(np.column_stack([times, positions])) <= validation.LARGEST).all(axis=1)
                 seen &= positions.any(axis=1) | (header.instrument != "qualisys")  # its mark for a hidden marker
                 ids = values[places["id"]] if "id" in places else blocks * stacked
