@@ -82,12 +82,18 @@ def named_columns(cells: list[str], above: list[str]) -> dict[int, Column] | Non
     return _with_axes(columns)
 
 
+def _is_a_frame(row: list[str]) -> bool:
+    """Even if a cell is missing. To take the first frame for a header would shift every time."""
+    numbers = sum(bool(re.match(r"[-+−]?\d", cell)) for cell in row)
+    return len(row) >= 3 and numbers >= 2 and not re.fullmatch(r"[A-Z_]{4,}", row[0].strip(), re.I)
+
+
 def qualisys_columns(rows: list[list[str]]) -> tuple[int, dict[int, Column], float | None] | None:
     """The last line before the values, the columns, and without a column of times the seconds between rows."""
     keys = {row[0].strip().upper(): [cell for cell in row[1:] if cell.strip()] for row in rows if row}
     if "MARKER_NAMES" not in keys:
         return None
-    first = next((n for n, row in enumerate(rows) if len(row) >= 3 and re.match(r"[-+−]?\d", row[0])), len(rows))
+    first = next((n for n, row in enumerate(rows) if _is_a_frame(row)), len(rows))
     names, width = keys["MARKER_NAMES"], len(rows[first]) if first < len(rows) else 0
     timed = width >= 3 * len(names) + 2 and "".join(rows[first][3 * len(names) : 3 * len(names) + 2]).strip() != ""
     timed = timed or "FRAME" in keys

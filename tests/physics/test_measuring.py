@@ -203,3 +203,9 @@ def test_a_missing_axis_is_not_taken_for_zeros(tmp_path):
     (path := tmp_path / "mirrored.csv").write_text("\n".join(rows))
     with pytest.raises(InputError, match="has no x column, but another body has"):
         measure(path)
+
+
+@pytest.mark.parametrize("cell", ["", "NaN"])
+def test_a_gap_in_the_first_frame_shifts_no_time(tmp_path, cell):
+    (path := tmp_path / "gap.tsv").write_text((LAB / "markers.tsv").read_text().replace("-531.146", cell, 1))
+    assert measure(path).hits[0].time == pytest.approx(measure(LAB / "markers.tsv").hits[0].time, abs=1e-4)
