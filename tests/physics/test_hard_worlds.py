@@ -196,7 +196,7 @@ def test_random_scenes_under_random_edits(seed):
     assert torture(seed).time > 0
 
 
-@pytest.mark.parametrize(("seed", "apparatus", "stall"), [(3020, False, 1.27), (6379, True, 0.29)])
+@pytest.mark.parametrize(("seed", "apparatus", "stall"), [(3020, False, 1.27), (6379, True, 0.29), (2179, True, 1.39)])
 def test_a_hit_on_a_wedge_that_its_heap_is_easing_does_not_stop_the_clock(seed, apparatus, stall):
     assert torture(seed, apparatus=apparatus).time > stall
 

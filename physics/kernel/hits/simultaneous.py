@@ -163,6 +163,8 @@ def _resolve(engine: Engine, ties: Ties, contacts: Array, rebounds: bool) -> Non
             count_hit(common, first, second, normal, contact.impulse, lost)
         else:
             common.counts.lasting_contacts += 1
+            rest = ties.rests[contact.sphere]
+            rest.stalls += first.heaped > 0 and rest.ticked == common.now  # the tick that gave that velocity has failed
             book(common, BY_LASTING, -lost, load(first.position), times(normal, -contact.impulse * is_fixed(second)))
             book_work(common, contact.impulse, contact.wall_speed)
         if common.recording:
