@@ -303,7 +303,8 @@ class World:
 
     def apply(self, edit: edits.Edit) -> None:
         """Make a change now. A bad one raises InputError and changes nothing."""
-        self.simulation.finish_event()
+        if not isinstance(edit, edits.Release):  # letting go must never wait, and changes no sphere
+            self.simulation.finish_event()
         self._editor.apply(edit)
 
     def advance(self, duration: float, budget: float | None = None) -> bool:

@@ -19,6 +19,7 @@ from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
 from app.window.background import in_background
 from app.window.shell import Shell
+from app.window.waiting import Cancelled
 from physics import InputError
 from physics.recordings.checking.reading import MissingSizes
 from physics.recordings.measuring.measurement import Measurement
@@ -101,7 +102,11 @@ def offer_recovery(shell: Shell) -> None:
 
 def _offer(shell: Shell, copy: Path, work: recovery.Work) -> None:
     def restore() -> None:
-        work.restore(shell.lab)
+        try:
+            work.restore(shell.lab)
+        except Cancelled:
+            _offer(shell, copy, work)
+            raise
         if work.draft:
             lesson_editor.show(shell)
         elif not (work.scenes or work.measured):

@@ -21,7 +21,8 @@ def _heading(sketch: Sketch, row: int) -> float:
     for burst in of_kind(Burst, sketch.lab.world.parts.values()) if sketch.lab.editable else ():
         rows = np.searchsorted(sketch.moment.ids, burst.spheres).tolist()
         if row in rows and sketch.look_of(row) == "bullet":
-            return to_angles(start.positions[row] - start.positions[sum(rows) - row])[1]
+            gun = rows[rows.index(row) - 1]
+            return to_angles(start.positions[row] - start.positions[gun])[1]
     return to_angles(way if len(way) > 1 else start.positions.mean(axis=0) - start.positions[row])[1]
 
 

@@ -16,7 +16,8 @@ from physics.support.messages import _
 
 FOOT = 38.0  # height of the strip with the scale bar and the legend
 _PAD = 18.0
-_SAMPLE, _MOST_SHRINK = 32.0, 0.85  # of the legend: a sample's width, and its least size
+_SAMPLE, _GAP = 32.0, 14.0  # widths in the legend
+_MOST_SHRINK = 0.85  # of its text
 _MOST_CAPTION_LINES = 7
 _MOST_TEXT = 0.2  # share of the stage's height beside a table, and twice that without one
 _SLOW = 0.8  # share of the wanted speed under which the window owns up
@@ -143,7 +144,7 @@ def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:
     x = foot.right - _PAD
     if notice := _passing_notice(sketch) * sketch.interactive:
         x = painter.text(notice, (x, y), size, sketch.theme.accent, "right", True, x - taken - 10).x - 14
-    words_room = x - taken - 10 - len(sketch.legend) * (_SAMPLE + 14) + 14
+    words_room = x - taken - 10 - len(sketch.legend) * (_SAMPLE + _GAP) + _GAP
     if (needed := sum(painter.width(label, size) for label in sketch.legend)) > words_room:
         size = max(math.floor(size * words_room / (needed or 1)), _MOST_SHRINK * size)  # only then are some left out
     for label, (style, color) in reversed(sketch.legend.items()):
@@ -151,7 +152,7 @@ def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:
         if x - width > taken + 10:
             _draw_sample(painter, style, color, x - width, y)
             painter.text(label, (x, y), size, ink, "right")
-            x -= width + 14
+            x -= width + _GAP
     if camera.deep:
         origin = np.array([foot.x + 46, camera.viewport.bottom - 30])
         taken_places: list[Array] = []

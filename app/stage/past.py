@@ -162,12 +162,9 @@ def _draw_phantoms(
 
 def _draw_outcome(sketch: Sketch, hit: Collision, velocities: Mapping[int, Point], color: int | None = None) -> None:
     """Spheres that leave a hit with these velocities, by id, and meet nothing more."""
-    own = [each for each in ((hit.first, hit.x1, hit.r1), (hit.second, hit.x2, hit.r2)) if each[0] in velocities]
-    spheres, starts, radii = (
-        [each[0] for each in own],
-        np.array([each[1] for each in own]),
-        np.array([each[2] for each in own]),
-    )
+    sides = [side for side, sphere in enumerate((hit.first, hit.second)) if sphere in velocities]
+    spheres = [(hit.first, hit.second)[side] for side in sides]
+    starts, radii = np.array([hit.x1, hit.x2])[sides], np.array([hit.r1, hit.r2])[sides]
     colors = np.array([color_of(sketch.lab, sphere) for sphere in spheres]) if color is None else color
     leaving = np.array([velocities[sphere or 0] for sphere in spheres])
     places, later = in_flight(starts, leaving, sketch.moment.gravity, sketch.moment.time - hit.time)

@@ -200,7 +200,9 @@ def open_document(
     is_built_in = path in known.values()
     suffix = path.suffix.lower()
     if suffix in RECORDING_SUFFIXES or (suffix != ".toml" and kind_of(path) not in (FileKind.SCENE, FileKind.LESSON)):
-        return Document(_checked_or_measured(path, options or RecordingOptions(), progress), path, is_built_in)
+        return Document(
+            _checked_or_measured(path, options or RecordingOptions(), progress), path.absolute(), is_built_in
+        )
     text = read_text(path)
     with naming(path):
         table = parse_toml(text, most_spheres)

@@ -141,8 +141,7 @@ class Lab:
         scene = changed.scene if changed else document.scene
         source = Live(changed.scene.world(changed.ids)) if changed else open_source(document)
         self.document = document
-        self.directions: dict[str, tuple[float, float]] = {}  # the angles last typed in each field
-        self.offset = [0.0, 0.0]  # m, for making two bodies meet
+        self.forget_typed_values()
         self.own_caption = changed.scene.note or None if changed else None
         self.projection: Projection | None = None
         self.revision = object() if changed else document.revision  # replaced by a new token at each change
@@ -150,6 +149,11 @@ class Lab:
         if isinstance(source, Filmed):
             self.view.table = False
         self.stage(source)
+
+    def forget_typed_values(self) -> None:
+        """Those that no scene holds. They must not pass to another."""
+        self.directions: dict[str, tuple[float, float]] = {}  # the angles last typed in each field
+        self.offset = [0.0, 0.0]  # m, for making two bodies meet
 
     def note_measurement(self) -> None:
         """Keep the table of all measured hits up with the one that is shown."""

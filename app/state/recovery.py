@@ -17,7 +17,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from app.state import measured_work, measuring
+from app.state import measured_work
 from app.state.documents import MOST_SPHERES_SHOWN, Document, SetUp, open_document
 from app.state.draft import Draft
 from app.state.experiments import Trial
@@ -107,17 +107,18 @@ class Work:
         return None
 
     def restore(self, lab: Lab) -> None:
-        lab.experiments.trials.extend(self.trials)
-        if self.draft:
-            lab.draft = Draft(self.draft)
-        lab.experiments.measured.update(self.measured)
-        if self.measured and not self.scenes:
-            path, measurement = [*self.measured.items()][-1]
-            measuring.show_run(lab, path, measurement.hits[0].run)
+        """Opening comes first, since that may be cancelled."""
         if self.scenes:
             document, scenes = self._document()
             set_up = scenes.pop(document.step, None)
             lab.open(replace(document, changed_steps=scenes), set_up)
+        elif self.measured:
+            path, measurement = [*self.measured.items()][-1]
+            lab.open(Document(measurement, path))
+        lab.experiments.trials.extend(self.trials)
+        lab.experiments.measured.update(self.measured)
+        if self.draft:
+            lab.draft = Draft(self.draft)
 
     def _document(self) -> tuple[Document, dict[int, SetUp]]:
         """The file that was open if it is still the same, or else a stand-in for it."""

@@ -69,6 +69,8 @@ class Undo:
         sink.append(self._present())
         memento, self._gesture = source.pop(), None
         same_scene = memento.framing.scene is lab.framing.scene
+        if memento.document is not lab.document:
+            lab.forget_typed_values()
         lab.document, lab.revision, lab.projection = memento.document, memento.revision, memento.projection
         lab.own_caption, lab.view = memento.own_caption, memento.view
         if isinstance(memento.state, RunState):

@@ -1,14 +1,15 @@
 """The first launch, while another process still compiles the kernels for heaps, glue and obstacles."""
 
 from types import SimpleNamespace
+from unittest import mock
 
 import pygame
 import pytest
 
-from app.dialogs.opening import open_named
+from app.dialogs.opening import offer_recovery, open_named
 from app.panels.graphs_tab import graph_choices
-from app.window.waiting import wait_until
-from physics import Peg, edits
+from app.window.waiting import Cancelled, wait_until
+from physics import History, Peg, Spheres, edits, load_scene
 from physics.engine.simulation import Simulation
 
 
@@ -99,3 +100,57 @@ def test_no_view_waits_for_them(open_window, compiling, stick):
     assert ("Compiling. This happens only once." in window.texts()) == stick
     compiler.done = True
     assert "Points: simulated. Line: theory." in window.texts()
+
+
+def test_letting_go_of_a_sphere_never_waits(open_window, compiling):
+    window = open_window("three-spheres")
+    compiler = compiling(window, ESCAPE)
+    window.lab.edit(edits.Add(Spheres.checked([[-2, 1.3]], None, 1, 0.2)))
+    window.window.budget = 0.001
+    window.lab.player.play(True)
+    window.lab.edit(edits.Hold(4, [-2, 1.2]))
+    window.frames(120)
+    assert window.lab.world.sphere_hits == 0 and window.lab.world.hand
+    window.lab.source.let_go()
+    assert window.lab.world.hand is None and compiler.steps
+    compiler.done = True
+    window.play(0.5)
+    end, live = window.lab.world.positions, window.lab.live
+    assert live.seek(0) and live.seek(live.latest) and (live.world.positions == end).all()
+    assert window.lab.world.sphere_hits == 2
+
+
+def test_a_cancelled_wait_ends_the_drag_that_it_interrupted(open_window, compiling):
+    window = open_window("three-spheres")
+    compiling(window, ESCAPE)
+    window.window.budget = 0.001
+    window.lab.player.play(True)
+    window.frames(120)
+    post(pygame.MOUSEBUTTONDOWN, pos=window.place("e.slider"), button=1)()
+    window.frames(2)
+    assert window.ui.held is None and window.lab.world.restitution == 1
+
+
+def test_a_cancelled_restoring_is_offered_again(open_window, compiling):
+    window = open_window()
+    window.play(1.5)
+    add_peg(window)
+    window.shell.recovery.keep(window.lab, at_once=True)
+    window.shell.recovery.abandon()
+    later = open_window()
+    compiler = compiling(later, ESCAPE)
+    offer_recovery(later.shell)
+    later.window.draw()
+    later.click("dialog.restore")
+    assert not later.lab.experiments.trials and not later.lab.world.parts
+    compiler.done = True
+    later.click("dialog.restore")
+    assert len(later.lab.experiments.trials) == len(later.lab.world.parts) == 1
+
+
+def test_a_seek_that_is_interrupted_remembers_how_far_it_got(monkeypatch):
+    history = History(load_scene("three-spheres").world())
+    monkeypatch.setattr(Simulation, "before_ties", mock.Mock(side_effect=Cancelled))
+    with pytest.raises(Cancelled):
+        history.seek(2)
+    assert history.latest == history.world.time > 0

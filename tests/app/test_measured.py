@@ -62,7 +62,8 @@ def test_dragging_the_range_changes_e_and_can_be_undone(open_window):
     assert shown_e(window) == [e, error]
 
 
-def test_masses_and_ranges_outlast_a_crash_and_the_file(open_window, tmp_path):
+@pytest.mark.parametrize("reopened", [False, True])
+def test_masses_and_ranges_outlast_a_crash_and_the_file(open_window, tmp_path, reopened):
     window = open_window()
     window.drop(path := shutil.copy(LAB / "tracker-two-pucks.txt", tmp_path))
     first = shown_e(window)
@@ -72,8 +73,8 @@ def test_masses_and_ranges_outlast_a_crash_and_the_file(open_window, tmp_path):
     window.drag(start, (start[0] + 60, start[1]))
     window.shell.recovery.keep(window.lab, at_once=True)
     window.shell.recovery.abandon()
+    later = open_window(path if reopened else "glancing")
     Path(path).unlink()
-    later = open_window()
     offer_recovery(later.shell)
     assert "tracker-two-pucks.txt" in " ".join(later.texts())
     later.click("dialog.restore")

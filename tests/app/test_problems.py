@@ -297,6 +297,9 @@ def test_a_typed_offset_and_angle_stay_with_their_scene(open_window):
     window.lab.open(open_document("glancing"))
     window.window.draw()
     assert (window.reads("velocity.2.angle"), window.reads("offset.1")) == ("0", "0")
+    window.type("velocity.2.angle", "45")
+    window.key(pygame.K_z, pygame.KMOD_CTRL)
+    assert window.reads("velocity.2.angle") == "0"
 
 
 def test_only_the_guesses_that_were_made_are_kept_and_shown(open_window):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from pygame import FRect
 
-from app.drawing.painter import SMALL
+from app.drawing.painter import SMALL, Painter
 from app.drawing.theme import mix
 from app.panels.parts import badge, badge_width, note
 from app.stage.sketch import color_of
@@ -22,6 +22,7 @@ from physics.support.messages import _
 MOST_BARS = 5
 _MOST_ARROWS, _MOST_MASSES = 16, 3
 _BINS = 24
+_SLIGHT_SHRINK = 0.85  # of a text that is too wide
 _PLANES: dict[int, list[tuple[int, int | None]]] = {1: [(0, None)], 2: [(0, 1)], 3: [(0, 1), (0, 2)]}
 
 
@@ -149,13 +150,18 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     room = plot.area.width / len(bars) - 6
     for index, (_name, energy, color) in enumerate(bars):
         bar = plot.bar(index + 0.18, index + 0.82, energy, color)
-        size, value = painter.chart_size + 2, numbers.grouped(texts[index])
-        lines = [value] if 0.85 * painter.width(value, size, True) <= room else numbers.in_two_lines(value)
-        size *= min(max(room / (0.82 * max(painter.width(text, size, True) for text in lines)), 0.8), 1)
-        for line, text in enumerate(reversed(lines)):
-            painter.text(text, (bar.centerx, bar.y - 10 - (size + 1) * line), size, None, "center", True, room)
+        _value_over(painter, bar, numbers.grouped(texts[index]), room)
     _name_bars(ui, shell, plot, [name for name, _energy, _color in bars])
     return rect.bottom
+
+
+def _value_over(painter: Painter, bar: FRect, value: str, room: float) -> None:
+    """A number is never cut. If it is too wide, its power of ten takes a second line, and it shrinks."""
+    size = painter.chart_size + 2
+    lines = [value] if _SLIGHT_SHRINK * painter.width(value, size, True) <= room else numbers.in_two_lines(value)
+    size = min(size, math.floor(size * room / max(painter.width(text, size, True) for text in lines)))
+    for line, text in enumerate(reversed(lines)):
+        painter.text(text, (bar.centerx, bar.y - 10 - (size + 1) * line), size, align="center", bold=True)
 
 
 def _name_bars(ui: Ui, shell: Shell, plot: Plot, names: list[int | str]) -> None:
@@ -165,7 +171,7 @@ def _name_bars(ui: Ui, shell: Shell, plot: Plot, names: list[int | str]) -> None
         badge_width(ui, shell, name, 0.83 * size, math.inf) if isinstance(name, int) else painter.width(name, size + 1)
         for name in names
     ]
-    staggered = 0.9 * max(widths) > room - 4
+    staggered = _SLIGHT_SHRINK * max(widths) > room - 4
     room = room * (1 + staggered) - 4
     for index, name in enumerate(names):
         lower = staggered and index % 2
