@@ -4,6 +4,7 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing import theme
+from app.drawing.painter import SMALL
 from app.drawing.raster.spheres import place_flat_discs
 from app.stage.apparatus import peg_color
 from app.stage.bodies import draw_pictures, outline_of
@@ -190,7 +191,8 @@ def draw_numbers(sketch: Sketch) -> None:
             if examined:  # away from the other
                 below = sketch.centres[sketch.examined_rows, 1].min() < centre[1] - 1
             else:
-                below = sketch.moment.dimensions > 1 and _is_crossed(sketch, np.array(rect.midtop) - [0, 14], 14)
+                reach = painter.width(name, SMALL + 1, True) / 2 + 10
+                below = sketch.moment.dimensions > 1 and _is_crossed(sketch, np.array(rect.midtop) - [0, 14], reach)
             edge = min(max(rect.bottom if below else rect.top, -1e5), 1e5)
             sketch.label(name, (rect.centerx, edge), 0, sketch.ink_of(sphere), (below - 0.5) * np.pi, always=True)
         elif radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
