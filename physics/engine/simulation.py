@@ -85,7 +85,7 @@ class Simulation:
 
     @property
     def spheres(self) -> Array:
-        return self.engine.bodies[: self.common.count]
+        return self.engine.bodies[: len(self.engine.bodies) - len(self.engine.fixtures)]
 
     def configure(self, settings: Settings) -> None:
         """After a change of the box or of gravity, `populate` is due."""
@@ -119,7 +119,7 @@ class Simulation:
         return self.ties.glue
 
     def is_glued(self, index: int) -> bool:
-        return bool(self.spheres[index].kind == GLUED)
+        return bool(self.spheres["kind"][index] == GLUED)
 
     def catch_up(self, first: int = 0, end: int | None = None) -> None:
         loop.bring_up_to_date(self.engine.common, self.spheres[first:end])

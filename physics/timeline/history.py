@@ -6,6 +6,7 @@ import time as clock
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
 from physics import edits
 from physics.engine.tables import copied
@@ -14,6 +15,7 @@ from physics.support.files import MEGABYTE
 from physics.timeline.hit_log import BYTES_PER_CONTACT, HitLog
 from physics.world import Snapshot, World, bytes_of
 
+_TIME = attrgetter("time")
 _SLICE = 0.01  # s of computing between chances to take a snapshot
 _WORK_PER_SPHERE = 600  # between snapshots: about forty events for each sphere
 _LEAST_WORK = 400_000
@@ -117,7 +119,7 @@ class History:
 
     def first_edit_from(self, time: float) -> float:
         """When it was made, or infinity."""
-        place = bisect.bisect_left(self._edits, time, key=lambda edit: edit.time)
+        place = bisect.bisect_left(self._edits, time, key=_TIME)
         return self._edits[place].time if place < len(self._edits) else math.inf
 
     @property

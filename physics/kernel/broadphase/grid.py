@@ -153,6 +153,13 @@ def find_nearby(
         z_low, z_high = search_span(body, step, level, cells, 2, face)
         x_wrap, y_wrap, z_wrap = level.wrap[0], level.wrap[1], level.wrap[2]
         start = level.start
+        if (x_high - x_low == 2) & (y_high - y_low == 2):  # the usual case, in loops that can be unrolled
+            for z in range(z_low, z_high + 1):
+                for y in range(3):
+                    row = start + ((z & z_wrap) * (y_wrap + 1) + ((y_low + y) & y_wrap)) * (x_wrap + 1)
+                    for x in range(3):
+                        count = _take_head(grid, row + ((x_low + x) & x_wrap), count)
+            continue
         for z in range(z_low, z_high + 1):
             for y in range(y_low, y_high + 1):
                 row = start + ((z & z_wrap) * (y_wrap + 1) + (y & y_wrap)) * (x_wrap + 1)
