@@ -17,10 +17,9 @@ def following(texts, title):
 def bars(window):
     """The numbers over the energy bars, by their names."""
     texts = window.texts(window.ui.scrolls[window.ui.find("graph").scroller].area)
-    start = next(index for index, text in enumerate(texts) if text.startswith("Energy") and text.endswith(", J"))
-    rest = [text for text in texts[start + 1 :] if text not in ("", "of mass")]
-    rest = rest[rest.index("1", next(i for i, text in enumerate(rest) if len(text) > 4)) - 1 :]
-    return dict(zip(rest[1::2], rest[::2], strict=True))
+    first_name = len(texts) - 1 - texts[::-1].index("1")  # the values are drawn first, and then the names
+    names = texts[first_name:]
+    return dict(zip(names, texts[first_name - len(names) : first_name], strict=True))
 
 
 def test_the_momenta_on_the_stage_add_up(open_window):
