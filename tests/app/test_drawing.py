@@ -89,8 +89,9 @@ def test_no_depth_is_left_behind():
 
 def test_a_black_ball_shows_on_the_dark_floor(open_window):
     window = open_window("billiards", theme="dark")
-    x, y = window.on_stage(window.lab.world.positions[5] + [-0.018, 0.008])
-    assert contrast(int(window.ui.painter.pixels[round(y), round(x)]) & 0xFFFFFF, window.ui.painter.theme.floor) > 2
+    (x, y), painter = map(round, window.on_stage(window.lab.world.positions[5])), window.ui.painter
+    pixels = (painter.pixels[y - 7 : y + 7, x - 7 : x + 7] & 0xFFFFFF).ravel().tolist()
+    assert np.median([contrast(pixel, painter.theme.floor) for pixel in pixels]) > 2
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
