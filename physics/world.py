@@ -3,7 +3,7 @@
 import math
 import time as clock
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -14,7 +14,8 @@ from physics import edits
 from physics.engine.apparatus import Apparatus, checked_parts, numbered
 from physics.engine.editor import Editor, Hand, Notes, check_layout
 from physics.engine.ledger import Books, Ledger
-from physics.engine.simulation import FOREVER, Frozen, Simulation
+from physics.engine.simulation import FOREVER, Simulation
+from physics.engine.snapshots import Snapshot
 from physics.kernel.state import BY_PISTON
 from physics.observables import Moment
 from physics.parts import Part
@@ -28,42 +29,6 @@ from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """A moment of a world, from which its future follows bit for bit."""
-
-    frozen: Frozen
-    notes: Notes
-
-    @property
-    def time(self) -> float:
-        return float(self.frozen.common[0].now)
-
-    @property
-    def events(self) -> int:
-        return int(self.frozen.common[0].counts.events)
-
-    @property
-    def work(self) -> int:
-        """A rough count of the inner steps so far."""
-        return int(self.frozen.common[0].counts.work)
-
-    @property
-    def nbytes(self) -> int:
-        return self.frozen.nbytes + self.notes.start.nbytes + self.notes.ids.nbytes
-
-
-def bytes_of(snapshots: Iterable[Snapshot]) -> int:
-    """Snapshots with no edit between them share their notes."""
-    sizes = {}
-    for each in snapshots:
-        sizes[id(each)], sizes[id(each.notes.start)] = (
-            each.frozen.nbytes,
-            each.notes.start.nbytes + each.notes.ids.nbytes,
-        )
-    return sum(sizes.values())
 
 
 class World:

@@ -53,9 +53,8 @@ def _draw_plot(
     painter, end = ui.painter, max(float(model.times[-1]) for model in models)
     values = np.concatenate([getattr(model, field) for model in models for field, _name, _color in curves])
     time_title = words.heading(_("Time from the first touch"), "time") * last
-    plot = Plot(
-        painter, area, (0, 1.04 * end), round_range(values, 0), time_title, "", least_margin=5.4 * painter.chart_size
-    )  # so that the three line up
+    margin = 5.4 * painter.chart_size  # the same for all three, so that they line up
+    plot = Plot(painter, area, (0, 1.04 * end), round_range(values, 0), time_title, "", least_margin=margin)
     for number, model in reversed(list(enumerate(models))):
         for field, _name, color in curves:
             ys, ink = getattr(model, field), mix(color, painter.theme.surface, 0.45 * number)
@@ -65,7 +64,7 @@ def _draw_plot(
     size, right, y = painter.chart_size + 1, area.right, area.y + 0.75 * painter.chart_size
     labels = [(name, color) for _field, name, color in curves if len(curves) > 1]
     if quantity == "force":
-        impulse = words.with_unit(numbers.grouped(numbers.short(models[0].impulse)), "impulse")
+        impulse = words.with_unit(numbers.spaced(models[0].impulse), "impulse")
         labels = [(_("area = {impulse}").format(impulse=impulse), curves[0][2])]
     for text, color in labels[::-1]:
         right = painter.text(text, (right, y), size, color, "right", True, 0.66 * area.width / len(labels)).x - 10
@@ -107,19 +106,13 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
     size = painter.chart_size + 1
     rows.y = painter.paragraph(text, rect.x, rows.y, rect.width, min(size, 14), theme.muted) + 2
     height = max((rect.bottom - rows.y - 1.5 * size - 10 - len(facts) * (size + 5)) / 3 - 5, _LEAST_PLOT)
-    column = 10 + max(
-        painter.width(numbers.grouped(numbers.short(value)), size, True) for _title, values in facts for value in values
-    )
+    column = 10 + max(painter.width(numbers.spaced(value), size, True) for _title, values in facts for value in values)
     for title, values in facts:
         row = rows.take(size)
         painter.text(title, row.midleft, size, theme.muted, room=row.width - column * len(values))
         for place, value in enumerate(values[::-1]):
             painter.text(
-                numbers.grouped(numbers.short(value)),
-                (row.right - column * place, row.centery),
-                size,
-                align="right",
-                bold=True,
+                numbers.spaced(value), (row.right - column * place, row.centery), size, align="right", bold=True
             )
     for index, plot in enumerate(plots):
         _draw_plot(ui, rows.take(height + 1.5 * size * (index == 2)).inflate(-4, 4), models, *plot, last=index == 2)

@@ -1,6 +1,6 @@
 """Small pieces that several panels use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pygame import FRect
 
@@ -8,6 +8,8 @@ from app.drawing import theme
 from app.drawing.painter import BODY, SMALL, Point
 from app.stage.sketch import color_of, short_name
 from app.widgets.buttons import Style, button
+from app.widgets.control import Control, Key, Pointer
+from app.widgets.plot import Plot
 from app.widgets.ui import Ui
 from app.window.actions import ACTIONS
 from app.window.shell import Shell
@@ -77,3 +79,12 @@ def cells(
         width = equal if max(needs) * 0.82 <= equal else need * (right - left) / sum(needs)
         x += width
         ui.painter.text(text, (x, y), SMALL, color, "right", bold, width - 5)
+
+
+def scrubber(shell: Shell, plot: Plot, name: str, key: Callable[[Key], bool] | None = None) -> Control:
+    """Pressing or dragging on a plot against time goes to that time."""
+
+    def scrub(pointer: Pointer) -> None:
+        shell.lab.player.go_to(plot.x_at(pointer.at[0]))
+
+    return Control(name, plot.area, press=scrub, drag=scrub, key=key)

@@ -7,12 +7,11 @@ from pygame import FRect
 
 from app.dialogs.check_options import CheckOptions
 from app.drawing.painter import BODY, SMALL
-from app.panels.parts import heading, note
+from app.panels.parts import heading, note, scrubber
 from app.state import operations
 from app.state.played_back import Recorded
 from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width
-from app.widgets.control import Control, Pointer
 from app.widgets.plot import Plot, close_range
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -74,7 +73,7 @@ def draw_summary(ui: Ui, shell: Shell, source: Recorded, column: FRect, y: float
 
 
 def draw_energy(ui: Ui, shell: Shell, source: Recorded, rect: FRect) -> float:
-    painter, player = ui.painter, shell.lab.player
+    painter = ui.painter
     times, energy = source.checked.recording.times, source.checked.report.energy
     span = (source.earliest, max(source.end, np.nextafter(source.earliest, np.inf)))
     area = FRect(rect.x, rect.y, rect.width - 10, rect.height)
@@ -97,11 +96,7 @@ def draw_energy(ui: Ui, shell: Shell, source: Recorded, rect: FRect) -> float:
         label = painter.text(_("fault"), (rect.x + 14, area.bottom - 10), SMALL)
         painter.discs((rect.x + 5, label.centery), 4.0, painter.theme.danger)
     plot.cursor(source.time)
-
-    def scrub(pointer: Pointer) -> None:
-        player.go_to(plot.x_at(pointer.at[0]))
-
-    if (index := plot.pointed(ui, Control("plot.energy", plot.area, press=scrub, drag=scrub), times)) is not None:
+    if (index := plot.pointed(ui, scrubber(shell, plot, "plot.energy"), times)) is not None:
         value = (float(energy[index]), words.with_unit(numbers.short(energy[index]), "energy"), painter.theme.ink)
         plot.show_values(times[index], "t = " + words.with_unit(numbers.short(times[index]), "time"), [value])
     return area.bottom

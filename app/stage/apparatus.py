@@ -45,7 +45,7 @@ def draw_bursts(sketch: Sketch) -> None:
             aside = (end - start)[::-1] * [-1, 1] * 8 / length
             painter.polyline(start + np.outer(shares, end - start) + np.outer(swings, aside), color, 2.4)
         if selected or len(bursts) <= _MOST_LABELLED:
-            sketch.label(words.with_unit(numbers.grouped(numbers.short(burst.energy)), "energy"), middle, 24, color)
+            sketch.label(words.with_unit(numbers.spaced(burst.energy), "energy"), middle, 24, color)
 
 
 def outline(part: Part, moment: Moment, room: Array) -> Array:

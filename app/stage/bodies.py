@@ -18,11 +18,12 @@ def _heading(sketch: Sketch, row: int) -> float:
     way = start.velocities[row]
     if way.any():
         return to_angles(way)[1]
-    for burst in of_kind(Burst, sketch.lab.world.parts.values()) if sketch.lab.editable else ():
-        rows = np.searchsorted(sketch.moment.ids, burst.spheres).tolist()
-        if row in rows and sketch.look_of(row) == "bullet":
-            gun = rows[rows.index(row) - 1]
-            return to_angles(start.positions[row] - start.positions[gun])[1]
+    if sketch.lab.editable and sketch.look_of(row) == "bullet":
+        for burst in of_kind(Burst, sketch.lab.world.parts.values()):
+            rows = np.searchsorted(sketch.moment.ids, burst.spheres).tolist()
+            if row in rows:
+                gun = rows[rows.index(row) - 1]
+                return to_angles(start.positions[row] - start.positions[gun])[1]
     return to_angles(way if len(way) > 1 else start.positions.mean(axis=0) - start.positions[row])[1]
 
 

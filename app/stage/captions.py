@@ -133,7 +133,7 @@ def _guesses(lab: Lab) -> list[str]:
 def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:
     """A notice takes the legend's place, so that it covers no body. `reserved` is kept free for controls."""
     painter, camera, ink = sketch.painter, sketch.camera, sketch.theme.muted
-    size, y, taken = max(SMALL + 1, painter.chart_size), foot.centery, foot.x + reserved
+    size, y, taken = sketch.text_size, foot.centery, foot.x + reserved
     if sketch.moment.dimensions > 1:  # a track has its ruler
         step = grid_step(camera)
         left, right = taken + _PAD, taken + _PAD + step * camera.scale

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from app.drawing.painter import SMALL
 from app.stage.camera import Camera, padded
 from app.stage.grips import Grip
 from app.stage.sketch import Sketch
@@ -123,7 +122,7 @@ def draw_heights(sketch: Sketch) -> None:
 def _draw_peaks(sketch: Sketch, found: list[Peak], radius: float, to_the_foot: Array, color: int) -> None:
     """A label stands level with its mark: on the right, or if that place is taken on the left, or else nowhere."""
     way, labelled = np.array([0, _LEVEL] if sketch.moment.dimensions == 1 else [_LEVEL, 0]), list[Array]()
-    plate = np.array([78, max(SMALL + 1, sketch.painter.chart_size) + 8])  # about a label's size
+    plate = np.array([78, sketch.text_size + 8])  # about a label's size
     for peak in found:
         if abs(peak.height) * sketch.camera.scale <= _LEAST_HEIGHT:
             continue

@@ -110,7 +110,7 @@ def draw_impulses(sketch: Sketch) -> None:
             sketch.shafts.append((start[None], tip[None]))
             if index == 0 or sketch.moment.dimensions == 1:
                 text = _("{impulse} on {sphere}").format(
-                    impulse=words.with_unit(numbers.grouped(numbers.short(math.hypot(*hit.whole_impulse))), "impulse"),
+                    impulse=words.with_unit(numbers.spaced(math.hypot(*hit.whole_impulse)), "impulse"),
                     sphere=sketch.lab.name(sphere or 0),
                 )
                 sketch.label(text, tip, 2, sketch.theme.impulse, math.atan2(*(tip - start)[1::-1]))

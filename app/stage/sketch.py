@@ -78,6 +78,11 @@ class Sketch:
         return self.spheres.radii * self.camera.scale * self.centres[:, 2]
 
     @property
+    def text_size(self) -> float:
+        """Of labels, the legend and the ruler."""
+        return max(SMALL + 1, self.painter.chart_size)
+
+    @property
     def top_speed(self) -> float:
         """Where colouring by speed ends: about twice the scene's first rms speed."""
         return float(f"{2 * math.sqrt(2 * self.lab.scales.energy / (self.moment.mass or 1)):.2g}")
@@ -226,7 +231,7 @@ class Sketch:
             self._labels.append((text, near, distance, color, angle, always))
 
     def place_labels(self) -> None:
-        painter, size = self.painter, max(SMALL + 1, self.painter.chart_size)
+        painter, size = self.painter, self.text_size
         for text, near, distance, color, angle, always in self._labels:
             lines = text.split("\n")
             width = max(painter.width(line, size, True) for line in lines) + 10

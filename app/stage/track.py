@@ -6,7 +6,6 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing import theme
-from app.drawing.painter import SMALL
 from app.stage.sketch import Sketch
 from app.text import numbers, words
 
@@ -34,7 +33,7 @@ def draw_track(sketch: Sketch) -> None:
 
 def _draw_ruler(sketch: Sketch, span: FRect, rail: float) -> None:
     """Its zero rides with the frame of reference."""
-    painter, camera, size = sketch.painter, sketch.camera, max(SMALL + 1, sketch.painter.chart_size)
+    painter, camera, size = sketch.painter, sketch.camera, sketch.text_size
     low, high = (camera.facing_point((x, 0))[0] - camera.origin[0] for x in (span.left, span.right))
     widest = painter.width(numbers.short(-float(f"{max(abs(low), abs(high)):.2g}")) + " m", size)
     step = numbers.round_step(max(64, widest + 24) / camera.scale)

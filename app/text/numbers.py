@@ -109,6 +109,11 @@ def grouped(text: str) -> str:
     return re.sub(r"(?<![\d.,])\d{5,}", lambda digits: whole(int(digits[0])), text)
 
 
+def spaced(value: float, digits: int = DIGITS) -> str:
+    """`short` with gaps between the thousands, for a number that is only read."""
+    return grouped(short(value, digits))
+
+
 def in_two_lines(text: str) -> list[str]:
     """A number's digits, and then its power of ten if it has one."""
     digits, times, power = text.partition(pgettext("times a power of ten", "\u202f×\u202f"))

@@ -123,4 +123,4 @@ def _ticks(span: Range, most: float) -> dict[float, str]:
     step = numbers.round_step((span[1] - span[0]) / max(most, 1.5))
     first, last = math.ceil(span[0] / step - 1e-6), math.floor(span[1] / step + 1e-6)
     digits = max(3, len(str(max(abs(first), abs(last)))) + 1)
-    return {index * step: numbers.grouped(numbers.short(index * step, digits)) for index in range(first, last + 1)}
+    return {index * step: numbers.spaced(index * step, digits) for index in range(first, last + 1)}

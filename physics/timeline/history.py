@@ -9,11 +9,12 @@ from functools import cached_property
 from operator import attrgetter
 
 from physics import edits
+from physics.engine.snapshots import Snapshot, bytes_of
 from physics.engine.tables import copied
 from physics.support.arrays import Array
 from physics.support.files import MEGABYTE
 from physics.timeline.hit_log import BYTES_PER_CONTACT, HitLog
-from physics.world import Snapshot, World, bytes_of
+from physics.world import World
 
 _TIME = attrgetter("time")
 _SLICE = 0.01  # s of computing between chances to take a snapshot

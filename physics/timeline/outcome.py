@@ -34,10 +34,10 @@ def first_hit(start: World, within: float) -> Collision | None:
 
 def outcome_time(start: World, hit: Collision, view: Array, frame: str | int, longest: float) -> float:
     """At most `longest` (s) after the hit: before a body leaves the view's corners, and well before the next hit."""
-    world = start.copy()
+    world, first_origin = start.copy(), start.moment().frame(frame).origin
 
     def in_view(moment: Moment) -> Array:
-        places = moment.spheres.positions - moment.frame(frame).origin + start.moment().frame(frame).origin
+        places = moment.spheres.positions - moment.frame(frame).origin + first_origin
         return np.asarray(((places >= view[0]) & (places <= view[1])).all(axis=1))
 
     world.advance_to(hit.time, _BUDGET)

@@ -6,11 +6,11 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from app.panels.parts import badge, badge_width, note
+from app.panels.parts import badge, badge_width, note, scrubber
 from app.stage.sketch import color_of
 from app.state.trace import Excerpt
 from app.text import numbers, words
-from app.widgets.control import Control, Key, Pointer
+from app.widgets.control import Key
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -75,11 +75,7 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
             plot.line(excerpt.times, values[:, axis], painter.theme.legible(color_of(lab, sphere)))
         plot.cursor(now)
         _name_lines(ui, shell, plot, excerpt.times, {sphere: values[:, axis] for sphere, values in lines.items()})
-
-        def scrub(pointer: Pointer, plot: Plot = plot) -> None:
-            lab.player.go_to(plot.x_at(pointer.at[0]))
-
-        control = Control(f"plot.{axis}", plot.area, press=scrub, drag=scrub, key=partial(_step, shell))
+        control = scrubber(shell, plot, f"plot.{axis}", partial(_step, shell))
         if (index := plot.pointed(ui, control, excerpt.times, now)) is not None:
             named = [
                 (lab.name(sphere), values, painter.theme.legible(color_of(lab, sphere)))

@@ -8,11 +8,12 @@ import pygame
 from pygame import FRect
 
 from app.drawing.theme import mix
+from app.panels.parts import scrubber
 from app.stage.sketch import color_of
 from app.state import measuring
 from app.state.played_back import Filmed
 from app.text import words
-from app.widgets.control import Control, Key, Pointer
+from app.widgets.control import Control, Key
 from app.widgets.plot import Plot
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -64,11 +65,7 @@ def draw_fits(ui: Ui, shell: Shell, source: Filmed, serial: int | None, rect: FR
                 along := np.linspace(*ends, 24), hit.fit.position(own, index, along) @ axis, painter.theme.ink, 1.1
             )
     plot.cursor(source.time)
-
-    def scrub(pointer: Pointer) -> None:
-        shell.lab.player.go_to(plot.x_at(pointer.at[0]))
-
-    ui.add(Control("plot.fits", plot.area, press=scrub, drag=scrub))
+    ui.add(scrubber(shell, plot, "plot.fits"))
     if serial is not None and not ui.exporting:
         for index in range(4):
             _draw_handle(ui, shell, plot, source, serial, index)

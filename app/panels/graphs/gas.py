@@ -3,10 +3,9 @@
 import numpy as np
 from pygame import FRect
 
-from app.panels.parts import note
+from app.panels.parts import note, scrubber
 from app.stage.sketch import color_of
 from app.text import numbers, words
-from app.widgets.control import Control, Pointer
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -43,13 +42,7 @@ def draw_pressure(ui: Ui, shell: Shell, rect: FRect) -> float:
         for _name, values, color in lines:
             plot.line(run.times, np.asarray(values), color, 2.4 if values is found else 1.6)
         plot.cursor(lab.source.time)
-
-        def scrub(pointer: Pointer, plot: Plot = plot) -> None:
-            lab.player.go_to(plot.x_at(pointer.at[0]))
-
-        if (
-            row := plot.pointed(ui, Control(f"plot.{index}", plot.area, press=scrub, drag=scrub), run.times)
-        ) is not None:
+        if (row := plot.pointed(ui, scrubber(shell, plot, f"plot.{index}"), run.times)) is not None:
             read = [(float(np.asarray(values)[row]), name, color) for name, values, color in lines[::-1]]
             texts = [(y, f"{name}: {numbers.short(y)} {unit_name}", color) for y, name, color in read]
             plot.show_values(run.times[row], "t = " + words.with_unit(numbers.short(run.times[row]), "time"), texts)

@@ -84,9 +84,9 @@ def _laps(times: Array) -> Array:
 
 
 def _need_axes(body: str, places: dict[str, int], axes: list[str]) -> None:
-    for axis in (axis for axis in axes if axis not in places):
+    if missing := [axis for axis in axes if axis not in places]:
         message = _("“{body}” has no {axis} column, but another body has; put each name above its body’s first column")
-        raise InputError(message.format(body=body, axis=axis))
+        raise InputError(message.format(body=body, axis=missing[0]))
 
 
 def read_runs(path: str | os.PathLike[str], columns: str | None = None) -> list[Run]:
