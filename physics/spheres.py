@@ -155,10 +155,7 @@ def _checked_value(column: str, value: Any) -> Any:
     if column == "restitutions":
         return validation.fraction(value, "restitution")
     if column == "looks":
-        if (look := str(value).strip().lower() or "ball") not in LOOKS:
-            message = _("{field} cannot be “{value}”; {hint}")
-            raise InputError(message.format(field="look", value=look[:40], hint=validation.suggestion(look, LOOKS)))
-        return look
+        return validation.one_of(str(value).strip().lower() or "ball", LOOKS, "look")
     if not isinstance(value, str) or len(value) > LONGEST_NAME or not _is_plain_text(value):
         raise InputError(_("a name must be text of at most {limit} characters").format(limit=LONGEST_NAME))
     return " ".join(value.split())

@@ -16,9 +16,8 @@ from physics.support.messages import _
 
 def _chosen(text: str | None, usual: Collection[str], known: Collection[str], option: str) -> Collection[str]:
     names = usual if text is None else [name.strip().lower() for name in text.split(",") if name.strip()]
-    for name in (each for each in names if each not in known):
-        message = _("{field} cannot be “{value}”; {hint}")
-        raise InputError(message.format(field=option, value=name[:40], hint=validation.suggestion(name, known)))
+    for name in names:
+        validation.one_of(name, known, option)
     return names
 
 

@@ -115,8 +115,4 @@ def _read(table: Table, key: str) -> Any:
         return table.flag(key)
     if key == "frame" and not isinstance(value, str):
         return table.whole(key, None, least=1)
-    choice = table.text(key).lower().replace("center", "centre")
-    if choice not in CHOICES[key]:
-        message = _("{field} cannot be “{value}”; {hint}")
-        raise InputError(message.format(field=key, value=choice[:40], hint=validation.suggestion(choice, CHOICES[key])))
-    return choice
+    return validation.one_of(table.text(key).lower().replace("center", "centre"), CHOICES[key], key)

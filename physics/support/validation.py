@@ -199,3 +199,10 @@ def overlap(subject: str, other: str, distance: float, reach: float) -> InputErr
     message = _("position overlaps {other}: the centres are {distance} m apart, but the radii add up to {reach} m")
     figures = {"distance": figure(distance, 8), "reach": figure(reach, 8)}
     return about(subject, message.format(other=other, **figures))
+
+
+def one_of(name: str, known: Collection[str], field: str) -> str:
+    if name not in known:
+        message = _("{field} cannot be “{value}”; {hint}")
+        raise InputError(message.format(field=field, value=name[:40], hint=suggestion(name, known)))
+    return name
