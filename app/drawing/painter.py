@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from math import floor
+from math import ceil, floor
 from typing import Any, Literal
 
 import numpy as np
@@ -140,6 +140,13 @@ class Painter:
     def width(self, words: str, size: float = BODY, bold: bool = False) -> float:
         return fonts.width(words, round(size * self.scale), bold) / self.scale
 
+    def fits(self, words: str, room: float, size: float = BODY, bold: bool = False) -> bool:
+        """Whether `text` can show the words whole, if it shrinks them as far as it may."""
+        return fonts.width(words, self._least_pixels(size), bold) <= room * self.scale
+
+    def _least_pixels(self, size: float) -> int:
+        return ceil(_MOST_SHRINK * size * self.scale)
+
     def text(
         self, words: str, at: Point, size: float = BODY, color: int | None = None,
         align: Align = "left", bold: bool = False, room: float | None = None,
@@ -148,7 +155,7 @@ class Painter:
         pixels = round(size * self.scale)
         if room is not None:
             room = round(room * self.scale) + 1
-            while fonts.width(words, pixels, bold) > room and pixels - 1 >= _MOST_SHRINK * size * self.scale:
+            while fonts.width(words, pixels, bold) > room and pixels > self._least_pixels(size):
                 pixels -= 1
             if (fitted := fonts.shortened(words, pixels, bold, room)) != words:
                 self.cut_short.append(words)

@@ -30,7 +30,7 @@ def action_button(
 
 
 def badge_width(ui: Ui, shell: Shell, sphere: int, radius: float, room: float) -> float:
-    if sphere not in shell.lab.moment.names:
+    if sphere < 100 and sphere not in shell.lab.moment.names:  # two digits fit in a disc
         return 2 * radius
     return max(2 * radius, min(ui.painter.width(shell.lab.name(sphere), 1.1 * radius + 1, True) + 1.2 * radius, room))
 
@@ -74,9 +74,9 @@ def cells(
     """Texts aligned right in equal columns. If one is too long, the columns share by need."""
     needs = [ui.painter.width(text, SMALL, bold) + 8 for text in texts]
     equal = (right - left) / len(texts)
-    x = left
+    x, all_fit = left, all(ui.painter.fits(text, equal - 5, SMALL, bold) for text in texts)
     for text, need in zip(texts, needs, strict=True):
-        width = equal if max(needs) * 0.82 <= equal else need * (right - left) / sum(needs)
+        width = equal if all_fit else need * (right - left) / sum(needs)
         x += width
         ui.painter.text(text, (x, y), SMALL, color, "right", bold, width - 5)
 

@@ -174,7 +174,7 @@ def _draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
         taken = painter.text(
             words.with_unit(text, "angular_momentum"), (strip.right, y), BODY, None, "right", True, 0.65 * strip.width
         )
-        title = words.at_side(
-            _("Angular momentum about the origin") if moment.dimensions == 2 else _("Angular momentum"), lab.player.side
-        )
-        painter.text(title, (strip.x, y), SMALL, painter.theme.muted, room=taken.x - strip.x - 8)
+        title, room = words.at_side(_("Angular momentum about the origin"), lab.player.side), taken.x - strip.x - 8
+        if moment.dimensions != 2 or not painter.fits(title, room, SMALL):
+            title = words.at_side(_("Angular momentum"), lab.player.side)
+        painter.text(title, (strip.x, y), SMALL, painter.theme.muted, room=room)

@@ -16,6 +16,7 @@ from physics.support.units import amount
 
 FIELD_HEIGHT = 28.0
 _SIZE, _PAD, _PREFIX = BODY - 1, 7.0, 7.0
+_OVERHANG = 3.0  # how far a long number may reach into the left padding
 
 
 def text_field(
@@ -68,7 +69,7 @@ def text_field(
     if shown is None or align == "left":
         painter.text(shown or text, inner.midleft, _SIZE, room=inner.width)
     else:
-        painter.text(shown, inner.midright, _SIZE, align="right", room=inner.width + 3 * (not prefix))
+        painter.text(shown, inner.midright, _SIZE, align="right", room=inner.width + _OVERHANG * (not prefix))
     return control
 
 
@@ -101,6 +102,9 @@ def number_field(
             shown = numbers.short(value, digits, scale)
             if ui.painter.width(shown, _SIZE) <= room:
                 break
+        while digits > 1 and not ui.painter.fits(shown, room + _OVERHANG * (not prefix), _SIZE):
+            digits -= 1
+            shown = numbers.short(value, digits, scale)
     text_field(
         ui, name, rect, numbers.exact(value), lambda text: change(amount(text, quantity)), shown, unit, prefix=prefix
     )

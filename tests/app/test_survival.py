@@ -62,7 +62,9 @@ def test_edge_scenes_work_in_every_tab_and_export_in_the_least_window(open_windo
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
-@pytest.mark.parametrize("name", ["glancing-3d", "truck-and-car", "mixing", "swapped-masses"])
+@pytest.mark.parametrize(
+    "name", ["glancing-3d", "truck-and-car", "mixing", "swapped-masses", "ballistic-pendulum", "gas"]
+)
 def test_no_text_is_cut_short_on_a_small_projector(open_window, name, language):
     window = open_window(name, (1024, 768), language=language)
     window.key(pygame.K_n)
