@@ -137,16 +137,20 @@ class Moment:
         means = [np.bincount(labels, self.spheres.masses * part)[labels] / masses for part in vectors.T]
         return np.where(labels[:, None] > 0, np.column_stack(means), vectors)
 
-    def leading(self, rows: Array, frame: Frame) -> tuple[Array, Array]:
-        """Rows and masses for arrows. A glued body that does not turn is its foremost sphere, with the whole mass."""
+    def leading(self, rows: Array, frame: Frame, whole: bool = False) -> tuple[Array, Array]:
+        """Rows and masses for arrows and values. A glued body is its foremost sphere, with the whole mass.
+
+        One that turns is each of its spheres, unless it is wanted `whole`, and then it is its heaviest.
+        """
         spheres = self.spheres
         if spheres.glue is None or spheres.spins is None:
             return rows, spheres.masses[rows]
         found = {}
         for row in rows.tolist():
-            body = np.array([row]) if spheres.spins[row].any() else spheres.body_of(row)
-            ahead = spheres.positions[body] @ self.velocities_in(frame, body[0])
-            found[int(body[ahead.argmax()])] = spheres.masses[body].sum()
+            turns = spheres.spins[row].any()
+            body = np.array([row]) if turns and not whole else spheres.body_of(row)
+            rank = spheres.masses[body] if turns else spheres.positions[body] @ self.velocities_in(frame, body[0])
+            found[int(body[rank.argmax()])] = spheres.masses[body].sum()
         return np.array(list(found), int), np.array(list(found.values()))
 
     @cached_property

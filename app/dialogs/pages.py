@@ -33,7 +33,7 @@ class _Duration:
 
 def ask_for_page(shell: Shell) -> None:
     """A lesson goes whole, and each of its steps knows how long it lasts."""
-    lab, lesson, duration = shell.lab, lesson_of(shell.lab), None
+    lab, lesson, duration = shell.lab, lesson_of(shell.lab, for_students=True), None
     if not isinstance(lab.document.content, Lesson):
         lesson = lesson.with_step(0, scene=as_in_a_file(set_up_of(lab, from_start=True)))
         duration = _Duration(float(f"{outcome_of(self_firing(lesson.steps[0].scene).world(), lab.view)[1]:.3g}"))

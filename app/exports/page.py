@@ -17,6 +17,7 @@ from app.exports import worked_hit
 from app.exports.page_graph import graph_picture
 from app.exports.tables import Job
 from app.exports.templates import filled
+from app.stage.lodging import hosts, lodged_share
 from app.state.lessons import Lesson, LessonStep
 from app.state.revealing import outcome_of, self_firing
 from app.state.scales import Scales
@@ -27,6 +28,7 @@ from physics.parts import of_kind
 from physics.support.file_kinds import FileKind
 from physics.support.files import MEGABYTE, naming, replacing
 from physics.support.messages import _, decimal_mark
+from physics.timeline.history import just_after
 from physics.timeline.keyframes import record_keyframes
 from physics.timeline.outcome import MOST_BODIES, first_hit
 
@@ -106,6 +108,14 @@ class _Step:
         hit = first_hit(world, self.until)
         if hit is None:
             return run
+        if hit.kind == "stuck":
+            later = world.copy()
+            later.advance_to(just_after(hit.time))
+            radii = scene.spheres.radii.tolist()
+            run["lodged"] = [
+                [row, host, lodged_share(radii[row], radii[host]), hit.time]
+                for row, host in hosts(later.moment()).items()
+            ]
         if self.view.frame != "lab" and hit.second:
             world.advance_to(hit.time)
             hit = _seen_from(hit, world.moment().frame(self.view.frame).velocity)

@@ -92,15 +92,12 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
     spheres, row, flat = moment.spheres, lab.world.index_of(sphere), moment.dimensions == 1
 
     def set_velocity(value: list[float]) -> None:
-        if spheres.spins is not None and spheres.spins[row].any():  # the parts that were not typed are the body's
-            whole = moment.of_bodies(spheres.velocities)[row] - lab.frame.velocity
-            value = np.where(value == lab.velocities(row), whole, value).tolist()
         lab.edit(edits.SetVelocity(sphere, (value + lab.frame.velocity).tolist()))
 
     def set_guess(value: list[float]) -> None:
         lab.experiments.guesses[sphere] = value + lab.frame.velocity
 
-    speed, velocity = min(scales.speed, scales.momentum / spheres.masses[row]), lab.velocities(row).tolist()
+    speed, velocity = min(scales.speed, scales.momentum / spheres.masses[row]), lab.body_velocities(row).tolist()
     shown: Shown = (
         partial(numbers.running, scale=speed) if player.falling else numbers.steady if player.playing else None
     )
@@ -133,6 +130,9 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
                 ui, rows, _("velocity") if player.side is None else words.at_side("v", player.side), FILL
             )[0]
             vector_fields(ui, f"velocity.{sphere}", fields, velocity, set_velocity, "speed", 0.0, shown)
+        if spheres.spins is not None and spheres.spins[row].any():
+            own = words.with_unit(numbers.vector(lab.velocities(row), scale=scales.speed), "speed")
+            rows.y = facts(ui, [(_("with the turning"), own)], rows.column, rows.y) - 2
         _draw_place(ui, shell, sphere, rows)
         _draw_own(ui, shell, sphere, rows)
 
@@ -217,13 +217,10 @@ def _draw_glue(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
     )
     button(ui, f"unglue.{sphere}", action, unglue, _("Unglue"))
     if spheres.spins is not None and spheres.spins[row].any():
-        centre = lab.moment.of_bodies(spheres.velocities)[row] - lab.frame.velocity
         spin = about_axes(spheres.spins[row], lab.moment.dimensions)
-        values = [
-            (_("its centre’s velocity"), words.with_unit(numbers.vector(centre, scale=lab.scales.speed), "speed")),
-            (_("its angular velocity"), words.with_unit(numbers.vector(spin, scale=max(map(abs, spin))), "spin")),
-        ]
-        rows.y = facts(ui, values, rows.column, rows.y - 4)
+        turning = words.with_unit(numbers.vector(spin, scale=max(map(abs, spin))), "spin")
+        rows.y = facts(ui, [(_("its angular velocity"), turning)], rows.column, rows.y - 4)
+        rows.y = note(ui, _("The speeds above are those of its centre of mass."), rows.column, rows.y - 6) - 4
 
 
 def _draw_recorded(ui: Ui, shell: Shell, sphere: int, column: FRect, y: float) -> float:

@@ -88,6 +88,8 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
             return draw_inside(ui, shell, hit, FRect(column.x, y, column.width, column.height - 2 * HEIGHT - 24))
     y = _draw_buttons(ui, shell, serial, hit, column, y)
     y = note(ui, _("Click a step, or press ↓, to light it on the stage."), column, y) - 6
+    if lab.editable and lab.live.altered_since(hit.time):
+        y = note(ui, _("This is the hit as it happened, before your changes."), column, y)
     if lab.view.frame != "lab":
         y = note(ui, _("The card and its arrows are in the lab frame."), column, y)
     for block in card_blocks(shell, serial, hit):

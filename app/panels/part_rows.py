@@ -7,6 +7,7 @@ from typing import Any
 
 from app.panels.fields import FIELD, LABEL, label, labelled, vector_fields
 from app.panels.parts import action_button
+from app.state import problems
 from app.state.lab import Lab
 from app.text import words
 from app.widgets.buttons import button, button_width, checkbox, dropdown
@@ -14,7 +15,7 @@ from app.widgets.inputs import FIELD_HEIGHT, number_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
-from physics import Barrier, Burst, Peg, Piston, String, edits
+from physics import Barrier, Burst, InputError, Peg, Piston, String, edits
 from physics.engine.bursting import energy_for, kick_of
 from physics.parts import part_names
 from physics.support.messages import _
@@ -96,8 +97,25 @@ def _halfway(lab: Lab, piston: Piston) -> float:
     return (piston.position + end) / 2
 
 
+def _draw_kick(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, change: Callable[..., None]) -> None:
+    """It depends on how the bodies move when the burst fires, so the run is worked out up to then."""
+    lab, sphere = shell.lab, burst.spheres[1]
+    key = (lab.source, lab.live.last_edit, number, lab.source.time if burst.time is None else None)
+    record = shell.cached("burst", key, lambda: problems.coming_burst(lab, number))
+
+    def set_kick(kick: float) -> None:
+        if record is None:
+            raise InputError(_("This burst is too far ahead to work out. Type its energy instead."))
+        change(energy=energy_for(record, sphere, kick))
+
+    caption, field = across(rows.take(FIELD_HEIGHT), FILL, FIELD)
+    label(ui, _("or the speed that it adds: {name}").format(name=lab.subject(sphere)), caption)
+    kick, shown = (kick_of(record, sphere), "") if record else (0.0, "—")
+    number_field(ui, "part.kick", field, kick, set_kick, "speed", shown=shown)
+
+
 def _draw_burst(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, change: Callable[..., None]) -> None:
-    lab, spheres = shell.lab, shell.lab.player.moment.spheres
+    lab = shell.lab
     field, between = labelled(ui, rows, _("energy"), FIELD, FILL)
     number_field(ui, "part.energy", field, burst.energy, lambda value: change(energy=value), "energy")
     label(
@@ -106,18 +124,7 @@ def _draw_burst(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, cha
         between.move(6, 0),
     )
     if number in lab.player.moment.bursts:
-        pair = [lab.world.index_of(sphere) for sphere in burst.spheres]
-        caption, field = across(rows.take(FIELD_HEIGHT), FILL, FIELD)
-        label(ui, _("or the speed that it gives: {name}").format(name=lab.subject(burst.spheres[1])), caption)
-        kick = kick_of(spheres, pair[0], pair[1], burst.energy)
-        number_field(
-            ui,
-            "part.kick",
-            field,
-            kick,
-            lambda value: change(energy=energy_for(spheres, pair[0], pair[1], value)),
-            "speed",
-        )
+        _draw_kick(ui, shell, rows, number, burst, change)
     switch, field, action = across(rows.take(FIELD_HEIGHT), FILL, 96, button_width(ui, _("Fire now")), gap=6)
     soon = float(f"{lab.world.time + lab.player.time_unit:.3g}")
     checkbox(

@@ -101,8 +101,7 @@ def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
     row = Rows(column, column.y + 14).take(FIELD_HEIGHT)
     label, track, field = across(row, min(ui.painter.width(title, BODY, True), 0.5 * row.width), FILL, 66, gap=8)
     ui.painter.text(title, label.midleft, BODY, bold=True, room=label.width)
-    color = ui.painter.theme.line if sticks else None
-    slider(ui, "e.slider", track, e, Scale(0, 1), change, color)
+    slider(ui, "e.slider", track, e, Scale(0, 1), change, overridden=sticks)
     number_field(ui, "e", field, e, change, shown="—" * sticks)
     if sticks:
         overridden = _("Sticking overrides e. Set e to make spheres bounce again.")
@@ -118,7 +117,8 @@ def _totals(lab: Lab) -> tuple[str, str]:
     moment, scales, view = lab.moment, lab.scales, lab.view
     if len(moment.ids) > _FEW:
         momentum, energy = moment.momentum_in(lab.frame), moment.kinetic_energy_in(lab.frame)
-        shown_momenta, energies = [], []
+        shown_momenta: list[str] = []
+        energies = []
         scale = scales.total_momentum
     else:
         velocities = lab.velocities(slice(None))
@@ -129,7 +129,10 @@ def _totals(lab: Lab) -> tuple[str, str]:
             float(own_energies.sum()) + moment.spheres.own_spin[0],
             float(abs(parts).sum()),
         )
-        shown_momenta = [numbers.steady_vector(part) for part in parts] * (view.labels and view.momentum_arrows)
+        shown_momenta = []
+        if view.labels and view.momentum_arrows:
+            rows, masses = moment.leading(np.arange(len(parts)), lab.frame, whole=True)
+            shown_momenta = [numbers.steady_vector(part) for part in momenta(masses, lab.body_velocities(rows))]
         bars = view.tab == "graphs" and view.graph == "energy" and len(parts) <= MOST_BARS and not moment.turns
         energies = [numbers.steady(part) for part in own_energies] * bars
     if lab.player.falling:

@@ -6,6 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from app.drawing.painter import PRESENTED
+from app.panels.guess_fields import draw_guess_fields
 from app.panels.parts import action_button
 from app.stage.captions import FOOT
 from app.stage.gestures import Gestures
@@ -13,7 +14,7 @@ from app.state.lessons import Lesson
 from app.text import words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.control import Control
-from app.widgets.inputs import text_field
+from app.widgets.inputs import unseen_field
 from app.widgets.ui import Ui
 from app.window.actions import ACTIONS
 from app.window.shell import Shell
@@ -72,6 +73,7 @@ def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
     if shell.lab.editable:
         _draw_caption_field(ui, shell, FRect(stage.x + 10, stage.y + 9, stage.width - 20 - spare, 32))
     _draw_grips(ui, shell, gestures)
+    draw_guess_fields(ui, shell, gestures)
     x = stage.x + 14
     for width, draw in controls:
         draw(FRect(x, stage.bottom - FOOT + 4, width, FOOT - 8))
@@ -97,11 +99,9 @@ def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
 
 
 def _draw_caption_field(ui: Ui, shell: Shell, rect: FRect) -> None:
-    """It is unseen until it is clicked, or reached with Tab."""
-    editing = bool(ui.editor and ui.editor.name == "caption")
-    with ui.painter.clipped(rect if editing else FRect(0, 0, 0, 0)):
-        control = text_field(ui, "caption", rect, " ".join(shell.lab.caption.split()), shell.lab.set_caption)
-    control.reach, control.tooltip = rect, _("Click to write your own caption") * (not editing and not shell.presenting)
+    control = unseen_field(ui, "caption", rect, " ".join(shell.lab.caption.split()), shell.lab.set_caption)
+    if not (shell.presenting or (ui.editor and ui.editor.name == "caption")):
+        control.tooltip = _("Click to write your own caption")
 
 
 def _draw_grips(ui: Ui, shell: Shell, gestures: Gestures) -> None:

@@ -19,29 +19,33 @@ _SWITCH = 126.0  # its width
 def draw_meeting_row(ui: Ui, shell: Shell, rows: Rows) -> None:
     lab, title = shell.lab, _("Make them meet")
     count = lab.moment.dimensions - 1
-
-    def meet(offset: list[float]) -> None:
-        problems.make_them_meet(lab, tuple(offset))
-        shell.lab.offset[:count] = offset
-
+    key = (lab.source, lab.revision, *problems.pair_of(lab))
+    offset = shell.cached("offset", key, partial(problems.offset_between, lab))
     action, caption, fields = across(
         rows.take(FIELD_HEIGHT + 2), button_width(ui, title), FILL, (0, 96, 152)[count], gap=6
     )
     tooltip = _("Place the two so that their velocities bring them together")
-    button(ui, "meet", action, partial(meet, shell.lab.offset[:count]), title, tooltip=tooltip)
+    button(ui, "meet", action, partial(problems.make_them_meet, lab), title, tooltip=tooltip)
     if count:
         ui.painter.text(_("offset"), caption.midright, SMALL + 0.5, ui.painter.theme.muted, "right", room=caption.width)
     for axis, cell in enumerate(across(fields.inflate(0, -2), *[FILL] * count) if count else []):
 
         def change(value: float, axis: int = axis) -> None:
-            meet([value if index == axis else old for index, old in enumerate(shell.lab.offset[:count])])
+            problems.make_them_meet(lab, {axis: value})
 
-        number_field(ui, f"offset.{axis + 1}", cell, shell.lab.offset[axis], change, "length")
+        value, shown = (0.0, "—") if offset is None else (offset[axis], "")
+        number_field(ui, f"offset.{axis + 1}", cell, value, change, "length", shown=shown)
     rows.y += 10
 
 
 def draw_world_rows(ui: Ui, shell: Shell, rows: Rows) -> None:
     lab, world = shell.lab, shell.lab.world
+
+    def set_walls(wanted: bool) -> None:
+        if wanted:
+            operations.add_walls(lab, shell.stage.seen())
+        else:
+            lab.edit(edits.SetBox(None))
 
     def set_wall_e(value: float, gesture: object = None) -> None:
         lab.edit(edits.SetWallRestitution(value), gesture=gesture)
@@ -54,7 +58,7 @@ def draw_world_rows(ui: Ui, shell: Shell, rows: Rows) -> None:
         label(ui, _("walls · gravity · sticking"), summary)
         return
     switch, fields = across(rows.take(FIELD_HEIGHT), _SWITCH, FILL)
-    checkbox(ui, "walls", switch, _("Walls"), world.box is not None, partial(operations.set_walls, lab))
+    checkbox(ui, "walls", switch, _("Walls"), world.box is not None, set_walls)
     if world.box:
         vector_fields(ui, "box", fields, world.box, lambda size: lab.edit(edits.SetBox(size)), "length")
         caption, track, field = across(rows.take(FIELD_HEIGHT, indent=26), _SWITCH - 30, FILL, 66)

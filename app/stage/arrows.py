@@ -92,8 +92,8 @@ def draw_values(sketch: Sketch) -> None:
             [numbers.running(p, scale) if lab.player.falling else numbers.steady(p) for p in parts]
         )
 
-    for row, mass in zip(*sketch.moment.leading(sketch.rows_for(_MOST_LABELS), sketch.frame), strict=True):
-        velocity = lab.velocities(row)
+    for row, mass in zip(*sketch.moment.leading(sketch.rows_for(_MOST_LABELS), sketch.frame, whole=True), strict=True):
+        velocity = lab.body_velocities(row)
         side = None if set(spheres.body_of(row)).isdisjoint(sketch.examined_rows) else lab.player.side
         speed = min(scales.speed, scales.momentum / mass)
         values = [("m", numbers.short(mass), "mass"), (words.at_side("v", side), shown(velocity, speed), "speed")]

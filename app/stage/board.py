@@ -16,6 +16,7 @@ from physics.support.messages import _, pgettext
 _GAP, _PAD = 14.0, 14.0
 _LEAST_SIZE = 0.8  # of the wanted size, under which before and after go on lines of their own
 _LONGEST_NAME = 16  # letters
+_VELOCITY_AFTER = 3  # its column, in either layout
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class _Row:
     cells: list[str]
     color: int | None = None
     is_total: bool = False
+    sphere: int | None = None  # the one whose velocity after is in this row
 
 
 def _columns(lab: Lab, table: Comparison, side: Side | None) -> list[list[str]]:
@@ -61,8 +63,13 @@ def _remark(lab: Lab, table: Comparison) -> str:
     time = words.with_unit(numbers.short(hit.time), "time")
     facts = balance.summary(hit)[:2]
     if more:
-        lost = sum(each.energy_lost for each in table.hits)
-        facts = [(_("Energy lost"), words.with_unit(numbers.short(lost, 4, lab.scales.energy), "energy"))]
+        bursts = [-each.energy_lost for each in table.hits if each.kind == "burst"]
+        losses = [each.energy_lost for each in table.hits if each.kind != "burst"]
+        facts = [
+            (name, words.with_unit(numbers.short(sum(energies), 4, lab.scales.energy), "energy"))
+            for name, energies in ((_("Energy released"), bursts), (_("Energy lost"), losses))
+            if energies
+        ]
     return "     ".join([f"t = {time}", *(f"{name}: {numbers.grouped(value)}" for name, value in facts)])
 
 
@@ -74,6 +81,8 @@ class Board:
         self.header: list[tuple[str, str]] = []
         self.rows: list[_Row] = []
         self.remark = _("With so many bodies, pick a hit to see its table.") if table is None else _remark(lab, table)
+        self.is_outdated = bool(table and table.hits and lab.editable and lab.live.altered_since(table.hits[-1].time))
+        self.guess_cells: dict[int, FRect] = {}  # by sphere, once it is drawn
         if table:
             self._fill(lab, table, stacked=False)
             if self._needed() * _LEAST_SIZE > width - 2 * _PAD:
@@ -105,9 +114,10 @@ class Board:
             old, new = ([column[index] for column in side] for side in (before, after))
             lines = [[name, mass, _("before"), *old], ["", "", _("after"), *new]]
             lines = lines if stacked else [[name, mass, *np.column_stack([old, new]).ravel().tolist()]]
-            self.rows += [
-                _Row([line[0], *map(numbers.grouped, line[1:])], color, index == len(names) - 1) for line in lines
-            ]
+            sphere = table.spheres[index] if index < len(table.spheres) else None
+            for line in lines:
+                cells = [line[0], *map(numbers.grouped, line[1:])]
+                self.rows.append(_Row(cells, color, index == len(names) - 1, sphere if line is lines[-1] else None))
 
     def _widths(self) -> list[float]:
         columns = zip(*(row.cells for row in self.rows), *zip(*self.header, strict=True), strict=True)
@@ -120,7 +130,7 @@ class Board:
     def height(self) -> float:
         return self.size * (2.6 * bool(self.rows) + 1.55 * len(self.rows) + 1.5) + 14
 
-    def draw(self, left: float, top: float) -> None:
+    def draw(self, left: float, top: float, takes_guesses: bool = False) -> None:
         painter, size, theme = self.painter, self.size, self.painter.theme
         painter.box(FRect(left, top, self.width, self.height), theme.surface, 10)
         y = top + 7
@@ -136,8 +146,18 @@ class Board:
                 if row.cells[0] and (row.is_total or row is self.rows[0]):
                     painter.rule(left + _PAD, y, self.width - 2 * _PAD)
                 painter.text(row.cells[0], (left + _PAD, y + 0.8 * size), size, row.color, bold=True)
+                if takes_guesses and row.sphere:
+                    right, width = rights[_VELOCITY_AFTER], widths[_VELOCITY_AFTER]
+                    cell = FRect(right - width, y, width, 1.6 * size).inflate(12, -4)
+                    painter.box(cell, theme.well, 6)
+                    self.guess_cells[row.sphere] = cell
                 for right, text in zip(rights[1:], row.cells[1:], strict=True):
-                    color = theme.guess if text.endswith(" ?") else theme.muted if text == "?" else row.color
+                    is_muted = text == "?" or self.is_outdated
+                    color = theme.guess if text.endswith(" ?") else theme.muted if is_muted else row.color
                     painter.text(text, (right, y + 0.8 * size), size, color, "right", row.is_total)
                 y += 1.55 * size
-        painter.text(self.remark, (left + _PAD, y + 0.75 * size), 0.93 * size, theme.muted, room=self.width - 2 * _PAD)
+        remark, color = (
+            (words.from_before(self.remark), theme.accent) if self.is_outdated else (self.remark, theme.muted)
+        )
+        place, room = (left + _PAD, y + 0.75 * size), self.width - 2 * _PAD
+        painter.text(remark, place, 0.93 * size, color, bold=self.is_outdated, room=room)

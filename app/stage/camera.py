@@ -38,6 +38,7 @@ class Camera:
         self.yaw, self.pitch = map(math.radians, VIEWS["slant" if self.deep else "front"])
         self.viewport = FRect(0, 0, 1, 1)
         self.lanes = 0.0  # layout units kept free above and below
+        self.lift = 0.0  # layout units by which the centre is above the viewport's
         self.origin = np.zeros(3)  # of the frame of reference, which the camera rides
         self.fit(bounds)
 
@@ -82,13 +83,13 @@ class Camera:
             depth = 1 - seen[:, 2] / self.distance
             nearness = 1 / np.where(depth > 0.05, depth, np.nan)
         seen[:, 0] = self.viewport.centerx + scale * nearness * seen[:, 0]
-        seen[:, 1] = self.viewport.centery - scale * nearness * seen[:, 1]
+        seen[:, 1] = self.viewport.centery - self.lift - scale * nearness * seen[:, 1]
         seen[:, 2] = nearness
         return seen
 
     def facing_point(self, at: Point) -> Array:
         """The point under the pointer, in the plane through the centre that faces the eye."""
-        across = np.array([at[0] - self.viewport.centerx, self.viewport.centery - at[1]]) / self.scale
+        across = np.array([at[0] - self.viewport.centerx, self.viewport.centery - self.lift - at[1]]) / self.scale
         return self.origin + self.centre + across @ self.axes[:2]
 
     def point_under(self, at: Point, through: Array, upright: bool = False) -> Array:
@@ -149,4 +150,4 @@ class Camera:
         half = self.half / self.zoom
         if not self.deep:
             half = np.array([self.viewport.width, self.viewport.height, 0]) / (2 * self.scale)
-        return self.origin + self.centre + np.stack([-half, half])
+        return self.origin + self.centre - UP * self.lift / self.scale + np.stack([-half, half])

@@ -19,24 +19,23 @@ _PAD = 18.0
 _SAMPLE, _GAP = 32.0, 14.0  # widths in the legend
 _MOST_SHRINK = 0.85  # of its text
 _MOST_CAPTION_LINES = 7
+_LEAST_OUTDATED = 0.72  # of a caption's size
 _MOST_TEXT = 0.2  # share of the stage's height beside a table, and twice that without one
 _SLOW = 0.8  # share of the wanted speed under which the window owns up
 
 
-def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: float, has_table: bool) -> float:
+def draw_caption(sketch: Sketch, area: FRect, size: float, spare: float, has_table: bool) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
-    width = area.width - 2 * _PAD - spare
+    painter, lab, width = sketch.painter, sketch.lab, area.width - 2 * _PAD - spare
     caption, answer = words.unbroken(lab.caption), words.unbroken(_answer(lab))
     room = _MOST_TEXT * area.height * (1 if has_table else 2)
     for _shrinking in range(3):
         asked, answered = len(painter.lines(caption, width, size)), len(painter.lines(answer, width + spare, size))
         if asked > _MOST_CAPTION_LINES or (asked + answered) * size * LINE_HEIGHT > room:
             size *= 0.88
-    lines = painter.lines(caption, width, size)
-    for index, line in enumerate(lines[:_MOST_CAPTION_LINES]):
-        more = " …" * (index == _MOST_CAPTION_LINES - 1 < len(lines) - 1)
-        painter.text(line + more, (area.x + _PAD, area.y + 14 + (index + 0.5) * size * LINE_HEIGHT), size)
-    height = max(14 + min(len(lines) or 1, _MOST_CAPTION_LINES) * size * LINE_HEIGHT, 44 if spare else 0)
+    count = min(len(painter.lines(caption, width, size)) or 1, _MOST_CAPTION_LINES)
+    _draw_lines(sketch, caption, FRect(area.x + _PAD, area.y + 14, width, count * size * LINE_HEIGHT), size)
+    height = max(14 + count * size * LINE_HEIGHT, 44 if spare else 0)
     if answer:
         lines = painter.lines(answer, area.width - 2 * _PAD - 16, size)
         plate = FRect(
@@ -48,7 +47,7 @@ def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: fl
         with painter.clipped(plate):
             painter.paragraph(answer, plate.x + 14, plate.y + 6, area.width - 2 * _PAD - 16, size)
         height += plate.height + 6
-    for notice in _standing_notices(lab):
+    for notice in _standing_notices(lab, sketch.interactive):
         height += 6 + _plate(painter, notice, area.x + _PAD, area.y + height + 6, area.width - 2 * _PAD - 20).height
     if lab.view.predict and (
         lab.experiments.guesses or not answer
@@ -64,10 +63,24 @@ def draw_caption(painter: Painter, lab: Lab, area: FRect, size: float, spare: fl
     return height + 6
 
 
+def _draw_lines(sketch: Sketch, caption: str, area: FRect, size: float) -> None:
+    """A caption that is marked as outdated shrinks into the same room, so that the stage stays put during a drag."""
+    painter, ink, count = sketch.painter, None, round(area.height / (size * LINE_HEIGHT))
+    step = area.height / count
+    if sketch.lab.caption_is_outdated:
+        caption, ink, least = words.from_before(caption), painter.theme.muted, _LEAST_OUTDATED * size
+        while len(painter.lines(caption, area.width, size)) > count and size > least:
+            size *= 0.96
+    lines = painter.lines(caption, area.width, size)
+    for index, line in enumerate(lines[:count]):
+        more = " …" if index == count - 1 < len(lines) - 1 else ""
+        painter.text(line + more, (area.x, area.y + (index + 0.5) * step), size, ink)
+
+
 def _answer(lab: Lab) -> str:
     if not (lab.document.answer and lab.experiments.answer_shown):
         return ""
-    return _("Before your changes:") + " " + lab.document.answer if lab.unsaved else lab.document.answer
+    return words.from_before(lab.document.answer) if lab.altered else lab.document.answer
 
 
 def frame_name(lab: Lab, frame: str | int) -> str:
@@ -88,11 +101,12 @@ def _plate(painter: Painter, text: str, x: float, y: float, width: float) -> FRe
     return plate
 
 
-def _standing_notices(lab: Lab) -> list[str]:
+def _standing_notices(lab: Lab, interactive: bool) -> list[str]:
+    """An export keeps only the frame of reference, without which its numbers would be false."""
     notices = []
     if lab.view.frame != "lab":
         notices.append(frame_name(lab, lab.view.frame))
-    if lab.scales.time_unit != 1:
+    if interactive and lab.scales.time_unit != 1:
         real = words.with_unit(numbers.short(lab.player.time_unit), "time")
         slowed = lab.player.time_unit != 1
         notices.append(_("At 1×, one second shows {time}").format(time=real) if slowed else _("1× is real time now"))

@@ -8,6 +8,7 @@ from app.stage.camera import padded
 from app.stage.past import contact_point
 from app.stage.sketch import Sketch, color_of
 from app.stage.track import RULER
+from app.text import words
 from physics import Collision
 from physics.support.arrays import Array
 from physics.support.messages import _
@@ -41,6 +42,7 @@ def draw_hit(sketch: Sketch) -> None:
 class _Drawing:
     def __init__(self, sketch: Sketch, hit: Collision, lit: set[str] | None) -> None:
         self.sketch, self.hit, self.lit = sketch, hit, lit
+        self.indices = [words.lowered(each) for each in words.subscripts(hit, sketch.lab.name)]
         self.normal, self.point = padded(hit.normal)[0], padded(contact_point(hit))[0]
         self.size = min(_LONGEST, 0.3 * min(sketch.camera.viewport.size)) / sketch.camera.scale
         fastest = max(math.hypot(*v) for v in (hit.v1, hit.v2, hit.v1_after, hit.v2_after))
@@ -74,8 +76,8 @@ class _Drawing:
     def draw(self) -> None:
         sketch, hit = self.sketch, self.hit
         bodies = [
-            (hit.first, "₁", hit.x1, hit.r1, hit.v1, hit.v1_after),
-            (hit.second, "₂", hit.x2, hit.r2, hit.v2, hit.v2_after),
+            (hit.first, self.indices[0], hit.x1, hit.r1, hit.v1, hit.v1_after),
+            (hit.second, self.indices[1], hit.x2, hit.r2, hit.v2, hit.v2_after),
         ]
         bodies = bodies[: 1 + (hit.second is not None)]
         for sphere, _index, place, radius, *_velocities in bodies:  # pale, so that arrows show
@@ -118,10 +120,11 @@ class _Drawing:
         sketch, hit, moment = self.sketch, self.hit, self.sketch.lab.player.before_picked()
         spheres = [each for each in (hit.first, hit.second) if each is not None]
         centres = padded(moment.of_bodies(moment.spheres.positions)[np.searchsorted(moment.ids, spheres)])
-        for sphere, index, centre, velocity in zip(spheres, "₁₂", centres, padded([hit.v1, hit.v2]), strict=False):
+        for lane, (sphere, velocity) in enumerate(zip(spheres, padded([hit.v1, hit.v2]), strict=False)):
             way = velocity * self.per_speed
-            self._moved("before", centre, way, sketch.ink_of(sphere), f"v{index}", int(index == "₂"))
-        outcomes = zip(centres, (hit.v1_after, hit.v2_after), map(sketch.ink_of, spheres), ("v′₁", "v′₂"), strict=False)
+            self._moved("before", centres[lane], way, sketch.ink_of(sphere), f"v{self.indices[lane]}", lane)
+        names = [f"v′{index}" for index in self.indices]
+        outcomes = zip(centres, (hit.v1_after, hit.v2_after), map(sketch.ink_of, spheres), names, strict=False)
         joint = (hit.m1 * centres[0] + hit.m2 * centres[-1]) / (hit.m1 + hit.m2) if hit.kind == "stuck" else None
         for lane, (centre, after, color, name) in enumerate(
             outcomes if joint is None else [(joint, hit.v1_after, sketch.theme.ink, "v′")]

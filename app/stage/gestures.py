@@ -12,6 +12,7 @@ from app.stage.apparatus import outline
 from app.stage.camera import UP, padded
 from app.stage.grips import Grip
 from app.stage.handles import Handle, handles, metres_per_speed
+from app.stage.lodging import as_drawn
 from app.stage.reshaping import distance_to_segment, part_at, whole_grip
 from app.stage.scenery import level_corners
 from app.stage.sketch import Sketch, grid_step
@@ -40,20 +41,22 @@ class Gestures:
     def __init__(self, stage: Stage) -> None:
         self.stage, self.lab = stage, stage.lab
         self._drag: Callable[[Pointer], None] | None = None
-        self._click: Callable[[], None] | None = None
+        self._click: Callable[[], object] | None = None
         self._pressed = self._last = Pointer((0, 0))
         self._player: object = None
         self._moving = self._carrying = False
         self._tip = self._drift = np.zeros(3)  # of the arrow being aimed, and of its frame at the press
         self._anchor: tuple[bool, Array, Array] | None = None
         self._fingers: dict[int, Point] = {}
+        self.type_guess: Callable[[int], object] = lambda sphere: None  # opens the field for that sphere's guess
 
     def sphere_at(self, at: Point) -> int | None:
-        camera, spheres = self.stage.camera, self.lab.moment.spheres
+        camera, spheres = self.stage.camera, as_drawn(self.lab.moment)
         seen = camera.project(spheres.positions)
         beyond = np.hypot(seen[:, 0] - at[0], seen[:, 1] - at[1]) - spheres.radii * camera.scale * seen[:, 2]
         if len(under := np.flatnonzero(beyond <= 0)):
-            return int(self.lab.moment.ids[under[seen[under, 2].argmax()]])
+            foremost = np.lexsort((spheres.radii[under], -seen[under, 2]))[0]  # a bullet lies over its block
+            return int(self.lab.moment.ids[under[foremost]])
         near = np.flatnonzero(beyond <= (_GRAB / 2 if len(spheres) < 2000 else 1))
         return int(self.lab.moment.ids[near[beyond[near].argmin()]]) if len(near) else None
 
@@ -122,6 +125,8 @@ class Gestures:
         elif handle:
             self._drift, self.stage.pointed = lab.frame.velocity.copy(), handle.sphere
             self._drag = lambda moved: self._aim(handle, moved)
+            if handle.is_guess:
+                self._click = lambda: self.type_guess(handle.sphere)
         elif part is not None and (sphere is None or part in lab.moment.bursts):
             centre = outline(lab.moment.parts[part], lab.moment, self.stage.room)[0]
             self._drag = partial(self._pull, whole_grip(lab, part, centre))

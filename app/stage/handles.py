@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.stage.camera import Camera, padded
+from app.stage.lodging import as_drawn
 from app.stage.sketch import arrow_length
 from app.stage.track import RULER
 from app.state.lab import Lab
 from physics.support.arrays import Array
 
 _AT_REST = 4.0  # layout units of arrow under which the handle waits at the sphere's edge
+_GUESS_LANE, _GUESS_HANDLE = 28.0, 14.0  # layout units
+GUESS_LANES = RULER + 16 + _GUESS_LANE + _GUESS_HANDLE  # what a 1D track needs below it for two lanes of guesses
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +38,10 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
         return []
     moment, found = lab.moment, []
     rows = np.searchsorted(moment.ids, lab.selection.prominent)
+    places, lowest = as_drawn(moment).positions, camera.visible()[0, 1] + _GUESS_HANDLE / camera.scale
     for row in rows if guessing else moment.leading(rows, lab.frame)[0]:
         sphere = int(moment.ids[row])
-        anchor, radius = padded(moment.spheres.positions[row])[0], float(moment.spheres.radii[row])
+        anchor, radius = padded(places[row])[0], float(moment.spheres.radii[row])
         velocity = (
             lab.experiments.guesses.get(sphere, lab.frame.velocity) if guessing else moment.spheres.velocities[row]
         )
@@ -45,15 +49,16 @@ def handles(lab: Lab, camera: Camera) -> list[Handle]:
         length = velocity * metres_per_speed(lab, camera)
         size = float(np.linalg.norm(length))
         if guessing and moment.dimensions == 1:  # a lane of its own, clear of the velocity arrows
-            anchor = anchor - camera.axes[1] * (
-                moment.spheres.radii.max() + (RULER + 16 + 30 * (row % 2)) / camera.scale
-            )
+            lower_lane = max(-moment.spheres.radii.max() - (GUESS_LANES - _GUESS_HANDLE) / camera.scale, lowest)
+            anchor = np.array([anchor[0], lower_lane + (1 - row % 2) * _GUESS_LANE / camera.scale, 0.0])
             radius = 10 / camera.scale
         if size * camera.scale >= _AT_REST:
             tip = anchor + length * (1 + radius / size)
         elif guessing and moment.dimensions == 1:
             tip = anchor
         else:
-            tip = anchor + camera.axes[1] * (radius + 11 / camera.scale) * (-1 if guessing else 1)
+            aside = camera.axes[1] * (radius + 11 / camera.scale)
+            is_below = guessing and (camera.deep or anchor[1] - aside[1] >= lowest)
+            tip = anchor - aside if is_below else anchor + aside
         found.append(Handle(sphere, anchor, radius, velocity, tip, guessing))
     return found

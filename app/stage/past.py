@@ -10,6 +10,7 @@ from app.drawing.painter import Point
 from app.stage.bodies import draw_picture
 from app.stage.camera import padded
 from app.stage.handles import metres_per_speed
+from app.stage.lodging import hosts, lodged
 from app.stage.sketch import Sketch, arrow_length, color_of
 from app.stage.track import RULER
 from app.state.played_back import Filmed
@@ -47,10 +48,12 @@ def draw_trails(sketch: Sketch) -> None:
     excerpt = lab.player.trace.excerpt(
         now - length, now, lab.selection.followed, sketch.view.frame, sketch.moment.dimensions
     )
+    bullets = hosts(sketch.moment)
     for sphere, series in excerpt.spheres.items():
-        points = np.vstack(
-            [series.positions + sketch.frame.origin, sketch.spheres.positions[sketch.moment.row(sphere)]]
-        )
+        row, places = lab.moment.row(sphere), series.positions
+        if row in bullets and (host := excerpt.spheres.get(int(sketch.moment.ids[bullets[row]]))):
+            places = lodged(places, host.positions, *sketch.spheres.radii[[row, bullets[row]]])
+        points = np.vstack([places + sketch.frame.origin, sketch.spheres.positions[row]])
         sketch.path(points, theme.mix(sketch.ink_of(sphere), sketch.theme.floor, 0.3), 2)
     if sketch.view.centre_of_mass and len(sketch.spheres):
         points = np.vstack([excerpt.centre.positions + sketch.frame.origin, sketch.moment.centre.origin])

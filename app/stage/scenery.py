@@ -8,6 +8,7 @@ from app.drawing.painter import SMALL
 from app.drawing.raster.spheres import place_flat_discs
 from app.stage.apparatus import peg_color
 from app.stage.bodies import draw_pictures, outline_of
+from app.stage.lodging import hosts
 from app.stage.sketch import Sketch, grid_step, short_name
 from app.stage.track import draw_track
 from app.text import numbers, words
@@ -173,7 +174,7 @@ def _is_crossed(sketch: Sketch, centre: Array, radius: float) -> bool:
 
 
 def draw_numbers(sketch: Sketch) -> None:
-    painter = sketch.painter
+    painter, bullets = sketch.painter, hosts(sketch.moment)
     for row in dict.fromkeys(sketch.rows_for(_MOST_NUMBERED).tolist() + sketch.examined_rows):
         centre, radius, examined = sketch.centres[row, :2], sketch.radii[row], row in sketch.examined_rows
         if not (abs(centre).sum() < 1e6 and sketch.camera.viewport.collidepoint(*centre)):
@@ -185,7 +186,9 @@ def draw_numbers(sketch: Sketch) -> None:
         name = sketch.lab.name(sphere := int(sketch.moment.ids[row]))
         size = round(min(1.15 * radius, 10 + 0.32 * radius, 34))
         named = sphere in sketch.moment.names
-        if row in sketch.pictured or named:
+        if row in bullets:  # beside its host, whose own name is above
+            sketch.label(name, centre, sketch.radii[bullets[row]], sketch.ink_of(sphere), np.pi, always=True)
+        elif row in sketch.pictured or named:
             rect = outline_of(sketch, row)
             sketch.keep_clear_of(rect.inflate(-4, -4))
             if examined:  # away from the other

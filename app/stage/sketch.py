@@ -11,6 +11,7 @@ from pygame import FRect
 from app.drawing import looks, theme
 from app.drawing.painter import SMALL, Painter, Point, Points
 from app.stage.camera import Camera, padded
+from app.stage.lodging import as_drawn
 from app.state.lab import Lab
 from app.text import numbers
 from physics import Collision
@@ -59,7 +60,7 @@ class Sketch:
         self.pointed: int | None = None  # the sphere under the pointer
         self.painter, self.camera, self.lab = painter, camera, lab
         self.theme, self.view, self.moment, self.frame = (painter.theme, lab.view, lab.moment, lab.frame)
-        self.spheres = self.moment.spheres
+        self.spheres = as_drawn(self.moment)
         self.legend: dict[str, tuple[str, int]] = {}  # label: (style, colour)
         self.marks: list[tuple[int, Array]] = []  # serials of hits, and where they are drawn
         self.hint = ""  # on the gesture in progress

@@ -15,6 +15,7 @@ from app.stage.camera import Camera
 from app.stage.future import Preview
 from app.stage.glue import Coat
 from app.stage.grips import Grip
+from app.stage.handles import GUESS_LANES
 from app.stage.sketch import Sketch
 from app.state import operations
 from app.state.comparison import MOST_ROWS, Comparer
@@ -34,6 +35,7 @@ class Stage:
         self.marks: list[tuple[int, Array]] = []
         self.has_strays = self.narrow = False
         self.room = np.zeros((2, 3))  # its corners, as last drawn
+        self.guess_cells: dict[int, FRect] = {}  # of the table, by sphere, as last drawn
         self.pointed: int | None = None  # the sphere under the pointer
         self.instruments, self.compare = measures.Instruments(), Comparer()
         self.gesture_overlay: Overlay | None = None
@@ -75,8 +77,12 @@ class Stage:
             self._camera.centre += self._camera.origin
             self._fitted_for = (self.lab.framing.scene, self.lab.framing.fit, "lab")
 
+    def seen(self) -> Array:
+        """The lowest and highest corner of what is in view."""
+        return self.camera.visible()[:, : self.lab.moment.dimensions]
+
     def bring_back(self) -> None:
-        operations.bring_back(self.lab, self.camera.visible()[:, : self.lab.moment.dimensions])
+        operations.bring_back(self.lab, self.seen())
 
     def fit(self) -> None:
         """Fit the view, and the lengths of arrows, to the spheres as they are now."""
@@ -117,20 +123,15 @@ class Stage:
         sketch.pointed, foot = self.pointed if sketch.interactive else None, captions.FOOT if caption_size else 0
         with painter.clipped(area):
             painter.box(area, painter.theme.backdrop)
-            top = (
-                captions.draw_caption(painter, self.lab, area, caption_size, spare, self.shows_table)
-                if caption_size
-                else 0
-            )
-            bottom = area.bottom - foot
+            top = captions.draw_caption(sketch, area, caption_size, spare, self.shows_table) if caption_size else 0
+            view = FRect(area.x, area.y + top, area.width, area.height - top - foot)
+            self.guess_cells = {}
             if caption_size and self.shows_table:
-                board = Board(painter, self.lab, self.compare(self.lab), area.width - 36, max(BODY, painter.chart_size))
-                if (share := board.height / (_MOST_TABLE * (bottom - area.y - top))) > 1:
-                    board.size /= share
-                board.draw(area.x + 18, bottom := bottom - board.height)
-            has_lanes = caption_size and self.lab.moment.dimensions == 1
-            camera.lanes = min(_LANES, self._lane_share * max(bottom - area.y - top, 0)) if has_lanes else 0
-            camera.viewport = FRect(area.x, area.y + top, area.width, max(bottom - area.y - top, 1))
+                view.height -= self._draw_table(sketch, view)
+            view.height = max(view.height, 1)
+            camera.viewport, camera.lanes, camera.lift = view, 0.0, 0.0
+            if caption_size and self.lab.moment.dimensions == 1:
+                self._leave_lanes(camera)
             with painter.clipped(camera.viewport):
                 for overlay in self._overlays(camera.deep):
                     overlay(sketch)
@@ -141,6 +142,26 @@ class Stage:
             if caption_size:
                 captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot), controls or 0)
         self.marks, self.has_strays, self.room = sketch.marks, bool(sketch.strays), sketch.room
+
+    def _draw_table(self, sketch: Sketch, area: FRect) -> float:
+        """At the bottom of an area. Returns its height."""
+        table = self.compare(self.lab)
+        if table is None and not sketch.interactive:  # it would hold only a hint
+            return 0.0
+        board = Board(sketch.painter, self.lab, table, area.width - 36, max(BODY, sketch.painter.chart_size))
+        if (share := board.height / (_MOST_TABLE * area.height)) > 1:
+            board.size /= share
+        board.draw(area.x + 18, area.bottom - board.height, takes_guesses=sketch.interactive and self.lab.guessing)
+        self.guess_cells = board.guess_cells
+        return board.height
+
+    def _leave_lanes(self, camera: Camera) -> None:
+        """Above and below a 1D track. A class's guesses are below it, so the track then moves up."""
+        height = camera.viewport.height
+        above = below = min(_LANES, self._lane_share * height)
+        if self.lab.view.predict:
+            below = max(below, min(GUESS_LANES, 0.6 * height))
+        camera.lanes, camera.lift = (above + below) / 2, (below - above) / 2
 
     def _overlays(self, deep: bool) -> list[Overlay]:
         beneath: list[Overlay] = [

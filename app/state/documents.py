@@ -66,6 +66,7 @@ class SetUp:
 
     scene: Scene
     ids: Array
+    altered: bool = True  # see `Lab.altered`
 
 
 @dataclass(frozen=True, eq=False)

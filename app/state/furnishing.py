@@ -53,26 +53,28 @@ def add_barrier(lab: Lab, seen: Array) -> None:
     _add(lab, *[Barrier(*pair) for pair in ends][: 1 if len(lab.world) > 100 else None])
 
 
-def add_piston(lab: Lab) -> None:
-    if lab.world.box is None:
-        operations.set_walls(lab, True)
-    half = (lab.world.box or (0,))[0] / 2
-    _add(lab, Piston(half, -float(f"{half / 12 / lab.player.time_unit:.1g}"), 0.0))
+def add_piston(lab: Lab, seen: Array) -> None:
+    with lab.undo.step():
+        if lab.world.box is None:
+            operations.add_walls(lab, seen)
+        half = (lab.world.box or (0,))[0] / 2
+        _add(lab, Piston(half, -float(f"{half / 12 / lab.player.time_unit:.1g}"), 0.0))
 
 
 def add_string(lab: Lab) -> None:
     """For the selected sphere, or the first without one. Its anchor is level with the other strings', or else above."""
     strings = of_kind(String, lab.world.parts.values())
     free = np.setdiff1d(lab.world.ids, [string.sphere for string in strings]).tolist()
-    if not free:
-        operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
-    sphere = (lab.selection.spheres or free)[-1]
-    place, up = lab.world.positions[lab.world.index_of(sphere)], min(1, lab.moment.dimensions - 1)
-    length = float(f"{min(lab.scales.length / 3, 0.9 * (lab.moment.bounds()[1, up] - place[up])):.2g}")
-    anchor = place + length * np.eye(len(place))[up]
-    if strings and strings[-1].anchor[up] > place[up]:
-        anchor[up] = strings[-1].anchor[up]
-    _add(lab, String(sphere, tuple(anchor.tolist()), float(f"{math.dist(anchor, place):.14g}")))
+    with lab.undo.step():
+        if not free:
+            operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
+        sphere = (lab.selection.spheres or free)[-1]
+        place, up = lab.world.positions[lab.world.index_of(sphere)], min(1, lab.moment.dimensions - 1)
+        length = float(f"{min(lab.scales.length / 3, 0.9 * (lab.moment.bounds()[1, up] - place[up])):.2g}")
+        anchor = place + length * np.eye(len(place))[up]
+        if strings and strings[-1].anchor[up] > place[up]:
+            anchor[up] = strings[-1].anchor[up]
+        _add(lab, String(sphere, tuple(anchor.tolist()), float(f"{math.dist(anchor, place):.14g}")))
 
 
 def swing(lab: Lab, sphere: int, target: Array, gesture: object) -> None:

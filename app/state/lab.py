@@ -12,11 +12,12 @@ from typing import Any
 from app.state.documents import Document, Projection, SetUp
 from app.state.draft import Draft
 from app.state.experiments import Experiments
+from app.state.lessons import Lesson, quotes_numbers
 from app.state.played_back import Filmed
 from app.state.player import Player
 from app.state.scales import Framing, Scales
 from app.state.selection import Selection
-from app.state.sources import Live, Source, open_source
+from app.state.sources import Live, Source, alters_the_run, open_source
 from app.state.undo import Undo
 from app.state.view import View
 from physics import World, edits
@@ -36,6 +37,7 @@ class Lab:
     player: Player
     selection: Selection
     own_caption: str | None  # typed over the document's
+    altered: bool  # whether an edit may have made the document's words false
 
     def __init__(self, document: Document) -> None:
         self.undo, self.experiments, self.draft = Undo(self), Experiments(), Draft()
@@ -97,6 +99,12 @@ class Lab:
             return _("Each body was measured from its own zero. They are moved here so that they touch at the hit.")
         return self.document.caption_for(self.moment) if self.own_caption is None else self.own_caption
 
+    @property
+    def caption_is_outdated(self) -> bool:
+        if not self.altered or self.own_caption is not None:
+            return False
+        return not isinstance(self.document.content, Lesson) or quotes_numbers(self.caption)
+
     def set_caption(self, text: str) -> None:
         with self.undo.step():
             self.own_caption, self.revision = text.strip(), object()
@@ -118,6 +126,12 @@ class Lab:
     def velocities(self, rows: Any) -> Array:
         """Of some spheres, as they are shown: in the frame of reference, and clear of rounding."""
         return self.scales.cleaned(self.moment.velocities_in(self.frame, rows), self.moment.spheres.masses[rows])
+
+    def body_velocities(self, rows: Any) -> Array:
+        """The same, but a glued sphere has the velocity of its body's centre of mass, as in the table."""
+        moment = self.moment
+        velocities = moment.of_bodies(moment.spheres.velocities) if moment.turns else moment.spheres.velocities
+        return self.scales.cleaned(velocities[rows] - self.frame.velocity, moment.spheres.masses[rows])
 
     @property
     def guessing(self) -> bool:
@@ -143,6 +157,7 @@ class Lab:
         self.document = document
         self.forget_typed_values()
         self.own_caption = changed.scene.note or None if changed else None
+        self.altered = bool(changed and changed.altered)
         self.projection: Projection | None = None
         self.revision = object() if changed else document.revision  # replaced by a new token at each change
         self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
@@ -153,7 +168,7 @@ class Lab:
     def forget_typed_values(self) -> None:
         """Those that no scene holds. They must not pass to another."""
         self.directions: dict[str, tuple[float, float]] = {}  # the angles last typed in each field
-        self.offset = [0.0, 0.0]  # m, for making two bodies meet
+        self.unplaced: set[int] = set()  # spheres that were added, and that nobody has moved since
 
     def note_measurement(self) -> None:
         """Keep the table of all measured hits up with the one that is shown."""
@@ -210,20 +225,22 @@ class Lab:
     def replace_scene(self, set_up: SetUp, document: Document | None = None, view: View | None = None) -> None:
         with self.undo.step():
             source, self.view = Live(set_up.scene.world(set_up.ids)), view or self.view
-            self.document, self.revision = document or self.document, object()
+            self.document, self.revision, self.altered = document or self.document, object(), True
             self.stage(source)
 
     def edit(self, *changes: edits.Edit, gesture: object = None, sets_up: bool = True) -> None:
         """Apply edits as one undoable step, or as part of the last if it had the same gesture.
 
         A position or a velocity that is set while paused makes this moment the set-up, unless not `sets_up`.
+        Just after a picked hit it does not, since that would lose the problem that led to the hit.
         """
         live, player = self.live, self.player
         moves = any(isinstance(change, _MOVES) for change in changes)
         with self.undo.step(gesture):
             if moves:
                 player.leave_hit()  # the value replaces the one on the screen
-            examined, marks = player.examined, moves and sets_up and not player.playing
+            examined = player.examined
+            marks = moves and sets_up and not (player.playing or player.just_after_picked)
             marking, labels = live.marks_for(marks), live.labels_ahead
             self._apply(changes[0])
         for change in (*changes[1:], *marking):
@@ -243,6 +260,9 @@ class Lab:
     def _apply(self, change: edits.Edit) -> None:
         self.live.apply(change)
         self.revision = object()
+        self.altered |= alters_the_run(change)
+        if isinstance(change, edits.SetPosition):
+            self.unplaced.discard(change.sphere)
         is_carrying = isinstance(change, edits.Hold) and self.player.playing  # the coming tick takes the sample
         if not is_carrying:
             self._follow()

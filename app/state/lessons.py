@@ -43,6 +43,11 @@ class Lesson:
         return replace(self, steps=[replace(s, **changes) if n == index else s for n, s in enumerate(self.steps)])
 
 
+def quotes_numbers(question: str) -> bool:
+    """A question often asks for a change, so only one with numbers goes out of date when its scene is edited."""
+    return any(map(str.isdigit, question))
+
+
 def shown_scene(table: dict[str, Any], most_spheres: int) -> Scene:
     """A scene whose view has been checked too."""
     scene = parse_scene(table, most_spheres)

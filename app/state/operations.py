@@ -81,7 +81,8 @@ def add_sphere(lab: Lab, near: Array) -> None:
     if place is None:
         raise InputError(_("There is no room for another sphere here."))
     lab.edit(edits.Add(Spheres.checked([place], None, mass, radius)))
-    lab.selection.choose(int(lab.world.ids[-1]))
+    lab.selection.choose(added := int(lab.world.ids[-1]))
+    lab.unplaced.add(added)
 
 
 def unglue(lab: Lab, sphere: int) -> float:
@@ -127,12 +128,9 @@ def add_crowd(lab: Lab, crowd: Crowd) -> None:
     lab.edit(edits.Add(Spheres.checked(positions, velocities, mass, radius)))
 
 
-def set_walls(lab: Lab, wanted: bool) -> None:
-    """New walls go where the scene had them, unless that would be too small."""
-    if not wanted:
-        lab.edit(edits.SetBox(None))
-        return
-    scene, bounds = lab.document.scene, lab.moment.bounds()
+def add_walls(lab: Lab, seen: Array) -> None:
+    """They go where the scene had them, or else around all that is `seen` and every body."""
+    scene, bounds = lab.document.scene, np.vstack([lab.moment.bounds(), seen])
     if scene and scene.box and len(scene.box) == lab.moment.dimensions:
         try:
             lab.edit(edits.SetBox(scene.box))

@@ -124,6 +124,12 @@ class Player:
         return self.picked is not None and self._time_of(self.picked) == self.source.time
 
     @property
+    def just_after_picked(self) -> bool:
+        """Whether the picked hit has happened, and no time has passed since."""
+        time = math.nan if self.picked is None else self._time_of(self.picked)
+        return time < self.source.time <= just_after(time)
+
+    @property
     def examined(self) -> Collision | None:
         """The picked hit, while time is at its instant."""
         return self.source.hit(self.picked) if self.picked is not None and self.at_picked else None

@@ -1,6 +1,7 @@
 """Setting up a textbook's problem: making two bodies meet, a spring between them, and a height to fall from."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,14 +12,15 @@ from app.state.saving import set_up_of
 from app.state.scales import Scales
 from app.state.view import SPEEDS
 from app.text.words import LOOKS
-from physics import Burst, InputError, edits
-from physics.scenes.meeting import made_to_meet
+from physics import Burst, Collision, InputError, edits
+from physics.scenes.meeting import made_to_meet, offset_of
 from physics.support import validation
 from physics.support.messages import _
 from physics.timeline.peaks import heights
 
 _WATCHED = (0.6, 2.5)  # s on the screen before the hit, for which 1× will do
 _HEADROOM = 1.15
+_LOOK_AHEAD = 0.04  # s of computing
 
 
 def pair_of(lab: Lab) -> list[int]:
@@ -30,13 +32,25 @@ def pair_of(lab: Lab) -> list[int]:
     return sorted(pair)
 
 
-def make_them_meet(lab: Lab, offset: tuple[float, ...]) -> None:
+def offset_between(lab: Lab) -> tuple[float, ...] | None:
+    """Of the pair's paths, in the set-up. None if they have the same velocity."""
+    pair = lab.live.set_up_spheres(pair_of(lab))
+    return offset_of(pair) if pair and len(pair) == 2 else None
+
+
+def make_them_meet(lab: Lab, typed: Mapping[int, float] | None = None) -> None:
+    """They keep their offset, but for its `typed` parts. One that would miss, or that nobody chose, becomes zero."""
     if len(pair := pair_of(lab)) < 2:
         raise InputError(_("Add a second sphere first."))
+    kept, reach = offset_between(lab), lab.world.radii[np.searchsorted(lab.world.ids, pair)].sum()
+    if kept is None or math.hypot(*kept) >= reach or lab.unplaced.issuperset(pair):
+        kept = (0.0,) * (lab.world.dimensions - 1)
+    offset = tuple((typed or {}).get(axis, part) for axis, part in enumerate(kept))
     set_up, guesses = set_up_of(lab, from_start=True), dict(lab.experiments.guesses)
     scene, time = made_to_meet(set_up.scene, np.searchsorted(set_up.ids, pair).tolist(), offset)
     lab.replace_scene(replace(set_up, scene=scene), view=replace(lab.view, speed=1.0))
     lab.experiments.guesses.update(guesses)
+    lab.unplaced -= set(pair)
     lab.selection.choose(*pair * (len(lab.world) > 2))
 
     def shown(speed: float) -> float:
@@ -49,13 +63,14 @@ def make_them_meet(lab: Lab, offset: tuple[float, ...]) -> None:
 
 def add_spring(lab: Lab) -> None:
     """Between the selected spheres or the first two, which are added if need be. It fires as soon as time runs."""
-    while len(lab.world) < 2:
-        operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
-        lab.selection.choose()
-    first, second = pair_of(lab)
-    reduced = 1 / (1 / lab.world.masses[[lab.world.index_of(first), lab.world.index_of(second)]]).sum()
-    energy = float(f"{reduced * (lab.scales.length / lab.player.time_unit / 2) ** 2 / 2:.1g}")
-    lab.edit(edits.AddPart(Burst((first, second), energy, lab.world.time)))
+    with lab.undo.step():
+        while len(lab.world) < 2:
+            operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
+            lab.selection.choose()
+        first, second = pair_of(lab)
+        reduced = 1 / (1 / lab.world.masses[[lab.world.index_of(first), lab.world.index_of(second)]]).sum()
+        energy = float(f"{reduced * (lab.scales.length / lab.player.time_unit / 2) ** 2 / 2:.1g}")
+        lab.edit(edits.AddPart(Burst((first, second), energy, lab.world.time)))
     lab.selection.choose_part(max(lab.world.parts))
     lab.view.show_tab("spheres")
 
@@ -64,6 +79,22 @@ def next_burst(lab: Lab) -> int | None:
     """The one that the key fires: the selected one, or else the first that waits for the key, or else any."""
     bursts = lab.player.moment.bursts
     return min(bursts, key=lambda n: (n != lab.selection.part, bursts[n].time is not None), default=None)
+
+
+def coming_burst(lab: Lab, number: int) -> Collision | None:
+    """What a burst will do at its time, or if it waits for the key, now. None if that takes too long to find."""
+    future, burst = lab.live.future(), lab.player.moment.bursts[number]
+    world = future.world
+    if burst.time is None:
+        world.apply(edits.Fire(number))
+    if not future.seek(time := max(burst.time or 0.0, world.time), _LOOK_AHEAD):
+        return None
+    contacts = world.record()
+    while number in world.moment().bursts:  # others of the same instant may come first
+        events = world.events
+        if not world.advance_to(time, _LOOK_AHEAD, events + 1) or world.events == events:
+            return None
+    return contacts[-1] if contacts and contacts[-1].kind == "burst" else None
 
 
 def fire(lab: Lab) -> None:

@@ -7,7 +7,7 @@ from app.state.lessons import Lesson
 from app.state.scales import Scales
 from app.state.view import View
 from physics import Burst, Collision, Scene, World
-from physics.timeline.outcome import first_hit, outcome_time
+from physics.timeline.outcome import first_hit, outcome_time, peak_time
 
 _SEARCHED, _AFTERWARDS, _WITH_NO_HIT = 60.0, 3.0, 6.0  # s on the screen
 
@@ -25,7 +25,7 @@ def self_firing(scene: Scene) -> Scene:
 
 
 def outcome_of(world: World, view: View) -> tuple[Collision | None, float]:
-    """A set-up's main hit, and the time at which to pause."""
+    """A set-up's main hit, and the time at which to pause. Where heights are shown, that is the peak."""
     moment = world.moment()
     scales = Scales.of(moment, view.speed)
     second = scales.time_unit * view.speed
@@ -34,7 +34,8 @@ def outcome_of(world: World, view: View) -> tuple[Collision | None, float]:
     later = world.copy()
     later.advance_to(hit.time * (1 + 1e-9), budget=0.5)
     longest = _AFTERWARDS * scales.time_unit_at(later.moment()) * view.speed
-    return hit, outcome_time(world, hit, moment.bounds(), view.frame, longest)
+    peak = peak_time(world, hit, longest) if view.heights else None
+    return hit, peak or outcome_time(world, hit, moment.bounds(), view.frame, longest)
 
 
 def _pause_time(lab: Lab) -> float:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from app.state.documents import Document, SetUp
 from app.state.lab import Lab
-from app.state.lessons import Lesson
+from app.state.lessons import Lesson, quotes_numbers
 from app.state.view import View
+from app.text import words
 from physics import InputError, Scene, edits
 from physics.scenes.scene_file import scene_text
 from physics.scenes.toml_table import read_text
@@ -28,7 +29,7 @@ def set_up_of(lab: Lab, from_start: bool = False, pages: bool = True) -> SetUp:
     else:
         title, note, settings = "", "", view.differences()
     scene, note = Scene.of(world), note if lab.own_caption is None else lab.own_caption
-    return SetUp(replace(lab.document.as_shown(scene), title=title, note=note, view=settings), world.ids)
+    return SetUp(replace(lab.document.as_shown(scene), title=title, note=note, view=settings), world.ids, lab.altered)
 
 
 def worth_keeping(lab: Lab) -> SetUp:
@@ -44,17 +45,25 @@ def as_in_a_file(set_up: SetUp) -> Scene:
     return replace(set_up.scene, view=renumbered_view(set_up.scene.view, set_up.ids))
 
 
-def lesson_of(lab: Lab) -> Lesson:
-    """The open lesson with all unsaved changes in it, or the open scene as a lesson of one step."""
+def lesson_of(lab: Lab, for_students: bool = False) -> Lesson:
+    """The open lesson with all unsaved changes in it, or the open scene as a lesson of one step.
+
+    Words that a change may have made false are left out `for_students`, and marked in a copy of a built-in lesson.
+    A person's own lesson keeps them for its author.
+    """
     document, lesson = lab.document, lab.document.lesson_as_shown()
     if not isinstance(document.content, Lesson):
-        return lesson.with_step(0, question=lab.caption, scene=as_in_a_file(worth_keeping(lab)))
-    for step, set_up in (
-        dict(document.changed_steps) | ({document.step: worth_keeping(lab)} if lab.unsaved else {})
-    ).items():
-        lesson = lesson.with_step(
-            step, question=set_up.scene.note or lesson.steps[step].question, scene=as_in_a_file(set_up)
-        )
+        question = "" if lab.caption_is_outdated else lab.caption
+        return lesson.with_step(0, question=question, scene=as_in_a_file(worth_keeping(lab)))
+    changed = dict(document.changed_steps) | ({document.step: worth_keeping(lab)} if lab.unsaved else {})
+    for number, set_up in changed.items():
+        step = lesson.steps[number]
+        question, answer = step.question, step.answer
+        if set_up.altered and (for_students or document.is_built_in):
+            question = words.from_before(question) if quotes_numbers(question) else question
+            answer = "" if for_students else words.from_before(answer)
+        scene = as_in_a_file(set_up)
+        lesson = lesson.with_step(number, question=set_up.scene.note or question, answer=answer, scene=scene)
     return lesson
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
 from app.state.documents import Checked, Document
 from app.state.played_back import Filmed, Recorded
-from physics import Collision, History, InputError, World, edits
+from physics import Collision, History, InputError, Spheres, World, edits
 from physics.observables import Moment
 from physics.recordings.checking.report import Finding
 from physics.recordings.measuring.measurement import Measurement
@@ -18,6 +19,11 @@ from physics.support.arrays import Array
 from physics.timeline.history import Checkpoint, Script, just_after
 
 _HELPER = ThreadPoolExecutor(1)
+
+
+def alters_the_run(edit: edits.Edit) -> bool:
+    """Whether what was said of a scene may be false after this edit."""
+    return not isinstance(edit, edits.SetName | edits.SetLook | edits.Fire | edits.Release | edits.MarkStart)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +58,11 @@ class Live(History):
     @property
     def labels_ahead(self) -> list[edits.Edit]:
         return [each.edit for each in self.edits_ahead if isinstance(each.edit, edits.SetName | edits.SetLook)]
+
+    def altered_since(self, time: float) -> bool:
+        """Whether an edit after that time, and up to the present, has altered the run."""
+        made = (self._edits[index] for index in reversed(range(self._edit_count)))
+        return any(alters_the_run(each.edit) for each in takewhile(lambda each: each.time > time, made))
 
     def seek(self, time: float, budget: float | None = None) -> bool:
         """A name or a look holds for the whole run, whenever it was given."""
@@ -136,14 +147,23 @@ class Live(History):
                 break
         return later.moment()
 
-    def set_up(self) -> World:
-        """A new world from the latest set-up, even if time has been taken back to before it."""
+    def _past_every_mark(self) -> World:
+        """A world that knows the latest set-up, even if time has been taken back to before it."""
         marks = [each.time for each in self.edits_ahead if isinstance(each.edit, edits.MarkStart)]
         if not marks:
-            return self.world.restarted()
+            return self.world
         later = self.future()
         later.seek(marks[-1])
-        return later.world.restarted()
+        return later.world
+
+    def set_up(self) -> World:
+        """A new world from the latest set-up."""
+        return self._past_every_mark().restarted()
+
+    def set_up_spheres(self, ids: list[int]) -> Spheres | None:
+        """Some spheres as the latest set-up has them, or None if it lacks one."""
+        world = self._past_every_mark()
+        return world.start[np.searchsorted(world.ids, ids)] if np.isin(ids, world.ids).all() else None
 
     def marks_for(self, sets_up: bool) -> list[edits.Edit]:
         """What must follow an edit made now, so that the set-up is this moment, or else stays what it is."""

@@ -27,6 +27,7 @@ class Memento:
     revision: object
     projection: Projection | None
     own_caption: str | None
+    altered: bool
     view: View
     framing: Framing
     state: RunState | Recorded | Filmed
@@ -42,24 +43,38 @@ class Undo:
         self.past: list[Memento] = []
         self.future: list[Memento] = []
         self._gesture: object = None  # edits with the same one are undone together
+        self._in_step = False
 
     def _present(self) -> Memento:
         lab = self._lab
-        return Memento(
-            lab.document, lab.revision, lab.projection, lab.own_caption, lab.view, lab.framing, lab.source.state()
-        )
+        words = lab.own_caption, lab.altered
+        return Memento(lab.document, lab.revision, lab.projection, *words, lab.view, lab.framing, lab.source.state())
 
     @contextmanager
     def step(self, gesture: object = None, needed: bool = True) -> Iterator[None]:
-        """Make what is done inside one step to undo, unless it fails or goes on with the last gesture."""
+        """Make all that is done inside one step to undo, unless it goes on with the last gesture.
+
+        A step inside another belongs to that one. One that fails counts only if it had changed something.
+        """
+        if self._in_step:
+            yield
+            return
         before = self._present() if needed and (gesture is None or gesture != self._gesture) else None
-        yield
-        if before:
-            self.past.append(before)
-            self.future.clear()
-            self._gesture = gesture
-            while len(self.past) > _MOST_STEPS or (self.past[1:] and sum(m.nbytes for m in self.past) > _MOST_BYTES):
-                del self.past[0]
+        self._in_step, finished = True, False
+        try:
+            yield
+            finished = True
+        finally:
+            self._in_step = False
+            if before and (finished or self._lab.revision is not before.revision):
+                self._keep(before, gesture)
+
+    def _keep(self, before: Memento, gesture: object) -> None:
+        self.past.append(before)
+        self.future.clear()
+        self._gesture = gesture
+        while len(self.past) > _MOST_STEPS or (self.past[1:] and sum(m.nbytes for m in self.past) > _MOST_BYTES):
+            del self.past[0]
 
     def go(self, backwards: bool) -> None:
         """Leave the present on one stack, and return to the top of the other."""
@@ -72,7 +87,7 @@ class Undo:
         if memento.document is not lab.document:
             lab.forget_typed_values()
         lab.document, lab.revision, lab.projection = memento.document, memento.revision, memento.projection
-        lab.own_caption, lab.view = memento.own_caption, memento.view
+        lab.own_caption, lab.altered, lab.view = memento.own_caption, memento.altered, memento.view
         if isinstance(memento.state, RunState):
             self._return_to(memento.state, same_scene)
         else:
@@ -101,11 +116,16 @@ class Undo:
         lab.live.ghost = state.ghost
 
     def rebind(self, old: Document, new: Document) -> None:
-        """After a save: undoing edits must not undo which file is open, or what it holds."""
+        """After a save: undoing edits must not undo which file is open, or what it holds.
+
+        Saving vouches for the words in the file, so they are now about the scene as it was saved.
+        """
+        was_altered, self._lab.altered = self._lab.altered, False
         caption = None if self._lab.own_caption is None else old.caption_for(self._lab.moment)  # the file's is now ours
 
         def rebound(each: Memento) -> Memento:
-            return replace(each, document=new, own_caption=caption if each.own_caption is None else each.own_caption)
+            own_caption = caption if each.own_caption is None else each.own_caption
+            return replace(each, document=new, own_caption=own_caption, altered=each.altered or was_altered)
 
         for stack in (self.past, self.future):
             stack[:] = [rebound(each) if each.document is old else each for each in stack]

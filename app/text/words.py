@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 
 from app.text import numbers
-from physics import Collision, Hit
-from physics.directions import to_angles
+from physics import Collision, Hit, InputError
+from physics.directions import from_angles, to_angles
 from physics.engine.ledger import Amount, Ledger
 from physics.parts import part_name
 from physics.support.messages import N_, _, pgettext
+from physics.support.units import amount
 
 _WALLS = {
     "left": N_("left wall"), "right": N_("right wall"), "floor": N_("floor"),
@@ -61,6 +62,20 @@ def speed_and_angle(velocity: Iterable[float], units: bool = True, scale: float 
     return line.format(speed=text, **angles)
 
 
+def typed_velocity(text: str, dimensions: int) -> tuple[float, ...]:
+    """The reverse of `speed_and_angle`. It also takes "5@30", and parts such as "(3, 4)"."""
+    text = text.strip().removesuffix("?").strip().removeprefix("(").removesuffix(")")
+    text = re.sub(r",\s(\S+) (toward z|к оси z)$", r"@\1", text)
+    speed, *angles = re.split(r"@|\s(?:at|под углом|под)\s", text)
+    if 0 < len(angles) <= 2:
+        return from_angles(dimensions, amount(speed, "speed"), *(amount(each, "angle") for each in angles))
+    parts = [amount(part, "speed") for part in re.split(r";|,\s", text)]
+    if len(parts) != dimensions and parts != [0]:
+        example = speed_and_angle([5.0] if dimensions == 1 else from_angles(2, 5, 30), units=False)
+        raise InputError(_("Type the whole velocity, such as {example}.").format(example=example))
+    return tuple(parts) if len(parts) == dimensions else (0.0,) * dimensions
+
+
 def wall(name: str) -> str:
     """Any fixed thing, from its name in a record."""
     kind, _space, number = name.partition(" ")
@@ -72,6 +87,21 @@ def parties(hit: Collision, name: Callable[[int], str] = str) -> str:
     return _("{one} and {other}").format(one=name(hit.first), other=other)
 
 
+def subscripts(hit: Hit, name: Callable[[int], str] = str) -> tuple[str, str]:
+    """What stands under v and m for each of a hit's bodies: the number that it has on the stage."""
+    if not isinstance(hit, Collision):
+        return "1", "2"
+
+    def number(sphere: int) -> str:
+        return name(sphere) if re.fullmatch("[0-9]{1,7}", name(sphere)) else str(sphere)
+
+    return number(hit.first), number(hit.second) if hit.second else pgettext("subscript for a wall", "w")
+
+
+def lowered(subscript: str) -> str:
+    return subscript.translate(str.maketrans("0123456789n", "₀₁₂₃₄₅₆₇₈₉ₙ"))
+
+
 def sticks_and_turns(hit: Hit) -> bool:
     """Then its velocities after are the centre of mass's, and no sphere's own."""
     return isinstance(hit, Collision) and hit.kind == "stuck" and hit.turning_after > 0
@@ -80,6 +110,12 @@ def sticks_and_turns(hit: Hit) -> bool:
 def sentence(message: object) -> str:
     text = str(message)
     return text[:1].upper() + text[1:] if ": " not in text else text
+
+
+def from_before(text: str) -> str:
+    """Mark a text that an edit may have made false."""
+    mark = _("Before your changes:")
+    return f"{mark} {text}" if text and not text.startswith(mark) else text
 
 
 def heading(title: str, quantity: str) -> str:
@@ -110,11 +146,11 @@ def angular_rows(ledger: Ledger, digits: int, scale: float) -> list[tuple[str, s
 def ledger_rows(ledger: Ledger, digits: int, energy_scale: float, momentum_scale: float) -> list[tuple[str, str, str]]:
     """Each row's name, energy and momentum. The error is shown however small it is."""
 
-    def row(label: str, amount: Amount) -> tuple[str, str, str]:
+    def row(label: str, booked: Amount) -> tuple[str, str, str]:
         return (
             label,
-            numbers.short(amount.energy, digits, energy_scale),
-            numbers.vector(amount.momentum, digits, momentum_scale),
+            numbers.short(booked.energy, digits, energy_scale),
+            numbers.vector(booked.momentum, digits, momentum_scale),
         )
 
     parts = [

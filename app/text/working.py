@@ -48,8 +48,9 @@ _TOKEN = re.compile(r"([Mmrxv])([12])(n?)('?)|\b([enJdEuwμ])\b|(\*)|(.)")
 class _Writer:
     """Turns templates such as "[m1*v1n | m1 + m2]" into symbols, or into this hit's numbers."""
 
-    def __init__(self, hit: Hit) -> None:
+    def __init__(self, hit: Hit, name: Callable[[int], str]) -> None:
         self.hit, self.on_a_line = hit, len(hit.v1) == 1
+        self.subscripts = dict(zip("12", words.subscripts(hit, name), strict=True))
         # What sizes each value's rounding. The Earth's recoil is no zero, however fast the ball.
         self.scales = {"v1": math.hypot(*hit.v1, *hit.v1_after), "v2": math.hypot(*hit.v2, *hit.v2_after), "n": 1.0}
         self.scales["x1"] = self.scales["x2"] = math.hypot(*hit.x1, *hit.x2)
@@ -95,7 +96,7 @@ class _Writer:
                     text = f"({text})" if (text.startswith("−") and not leads) or squared else text
                     items.append(Symbol(text, sphere=int(owner or 0)))
                 else:
-                    subscript = (owner or "") + (along or "")
+                    subscript = self.subscripts.get(owner, "") + (along or "")
                     items.append(Symbol(letter or single, subscript, bool(prime), single == "n", int(owner or 0)))
         return tuple(items)
 
@@ -136,13 +137,14 @@ def _given(write: _Writer, name: Callable[[int], str], placed: bool) -> Step:
     if record is None:
         return Step(_("Given"), "", tuple(given))
     remarks, glued = [], max(record.size1, record.size2) > 1
-    if record.second and (name(record.first), name(record.second)) != ("1", "2"):
+    one, other = write.subscripts.values()
+    if record.second and (glued or (name(record.first), name(record.second)) != (one, other)):
         text = (
-            _("The subscripts 1 and 2 stand for the bodies of {names}.")
+            _("The subscripts {one} and {other} stand for the bodies of {names}.")
             if glued
-            else _("The subscripts 1 and 2 stand for {names}.")
+            else _("The subscripts {one} and {other} stand for {names}.")
         )
-        remarks.append(text.format(names=words.parties(record, name)))
+        remarks.append(text.format(one=one, other=other, names=words.parties(record, name)))
     whole = _(
         "For a glued body, m is the whole mass and v its centre of mass’s velocity. "
         "x and r belong to the sphere that touches."
@@ -192,7 +194,7 @@ def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> li
 
     Unless the bodies are `placed`, the steps do without positions.
     """
-    write = _Writer(hit)
+    write = _Writer(hit, name)
     record = hit if isinstance(hit, Collision) else None
     kind, wall = (record.kind, record.wall or "") if record else ("hit", "")
     turns = bool(record and (record.turning or (kind != "stuck" and record.turning_after)))
@@ -341,5 +343,5 @@ def plain(row: Row) -> str:
             text += f"({top}) / " + (f"({bottom})" if " + " in bottom else bottom)
         else:
             text += item.text + "\u0302" * item.hat + "′" * item.prime
-            text += item.subscript.translate(str.maketrans("12n", "₁₂ₙ"))
+            text += words.lowered(item.subscript)
     return text.replace("\u2009", " ").replace("\xa0", " ").replace("\u202f", " ")

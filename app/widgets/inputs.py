@@ -73,6 +73,14 @@ def text_field(
     return control
 
 
+def unseen_field(ui: Ui, name: str, rect: FRect, text: str, commit: Callable[[str], object]) -> Control:
+    """A field over something that shows its value. It is unseen until it is clicked, or reached with Tab."""
+    with ui.painter.clipped(rect if ui.editor and ui.editor.name == name else FRect(0, 0, 0, 0)):
+        control = text_field(ui, name, rect, text, commit)
+    control.reach = rect
+    return control
+
+
 def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
     painter, theme = ui.painter, ui.painter.theme
     painter.box(rect, theme.surface, 6)
@@ -146,12 +154,16 @@ def slider(
     scale: Scale,
     change: Callable[[float, object], object],
     color: int | None = None,
+    overridden: bool = False,
 ) -> None:
-    """`change` gets the value, and a token that is the same throughout one gesture."""
+    """`change` gets the value, and a token that is the same throughout one gesture.
+
+    An `overridden` value is not in force, so choosing it again is a change too.
+    """
     painter, theme = ui.painter, ui.painter.theme
     track = FRect(rect.x + 9, rect.centery - 2.5, rect.width - 18, 5)
     knob = track.x + track.width * scale.share_of(value)
-    grip, latest = [0.0], [value]
+    grip, latest = [0.0], [math.nan if overridden else value]
 
     def offer(wanted: float) -> None:
         if wanted != latest[0]:
@@ -165,6 +177,7 @@ def slider(
     def press(pointer: Pointer) -> None:
         if abs(pointer.at[0] - knob) <= 10:
             grip[0] = pointer.at[0] - knob  # taking hold of the knob must not move it
+            offer(value)
         else:
             drag(pointer)
 
@@ -181,7 +194,7 @@ def slider(
             offer(scale.stepped(value, turn.notches))
 
     ui.add(Control(name, rect, press=press, drag=drag, key=key, wheel=wheel))
-    color = theme.accent if color is None else color
+    color = theme.line if overridden else theme.accent if color is None else color
     painter.box(track, theme.hover, 2.5)
     painter.box(FRect(track.x, track.y, knob - track.x, track.height), color, 2.5)
     radius = 9.5 if ui.is_hot(name) else 8.5

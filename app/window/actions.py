@@ -21,7 +21,6 @@ from app.widgets.control import Key
 from app.window.shell import Shell
 from physics.parts import Piston, of_kind
 from physics.scenes.scene_file import built_in
-from physics.support.arrays import Array
 from physics.support.messages import N_, _
 
 _KEY_NAMES = {
@@ -59,13 +58,9 @@ def _is_live(shell: Shell) -> bool:
     return shell.lab.editable
 
 
-def _seen(shell: Shell) -> Array:
-    return shell.stage.camera.visible()[:, : shell.lab.moment.dimensions]
-
-
 def _add_sphere(shell: Shell) -> None:
     """On a track they line up from left to right, as they are numbered."""
-    spheres, place = shell.lab.moment.spheres, _seen(shell).mean(axis=0)
+    spheres, place = shell.lab.moment.spheres, shell.stage.seen().mean(axis=0)
     if len(place) == 1 and len(spheres):
         place = (spheres.positions[:, 0] + 4 * spheres.radii).max(keepdims=True)
     operations.add_sphere(shell.lab, place)
@@ -241,16 +236,16 @@ ACTIONS = {
     "add.crowd": Action(N_("Crowd…"), lambda s: setattr(s, "dialog", partial(draw_crowd_dialog, s)), (), _is_live),
     "add.spring": Action(N_("Spring or charge"), lambda s: problems.add_spring(s.lab), (), _is_live),
     "add.string": Action(N_("String"), lambda s: furnishing.add_string(s.lab), (), _is_live),
-    "add.peg": Action(N_("Peg"), lambda s: furnishing.add_peg(s.lab, _seen(s)), (), _is_live),
+    "add.peg": Action(N_("Peg"), lambda s: furnishing.add_peg(s.lab, s.stage.seen()), (), _is_live),
     "add.barrier": Action(
         N_("Barrier or ramp"),
-        lambda s: furnishing.add_barrier(s.lab, _seen(s)),
+        lambda s: furnishing.add_barrier(s.lab, s.stage.seen()),
         (),
         lambda s: _is_live(s) and s.lab.moment.dimensions > 1,
     ),
     "add.piston": Action(
         N_("Piston"),
-        lambda s: furnishing.add_piston(s.lab),
+        lambda s: furnishing.add_piston(s.lab, s.stage.seen()),
         (),
         lambda s: _is_live(s) and not of_kind(Piston, s.lab.moment.parts.values()),
     ),
@@ -262,9 +257,7 @@ ACTIONS = {
         lambda s: _in_lesson(s) or s.lab.draft.lesson.steps,
         row=_WRITE,
     ),
-    "meet": Action(
-        N_("Make them meet"), lambda s: problems.make_them_meet(s.lab, tuple(s.lab.offset)), _keys(pygame.K_m), _is_live
-    ),
+    "meet": Action(N_("Make them meet"), lambda s: problems.make_them_meet(s.lab), _keys(pygame.K_m), _is_live),
     "fire": Action(
         N_("Fire a spring or a charge"),
         lambda s: problems.fire(s.lab),

@@ -6,6 +6,7 @@ class Motion {
     this.step = step;
     this.keys = new Float32Array(bytes.buffer);  // in units of the run's duration and the scene's length
     this.width = 1 + 2 * step.dimensions;
+    this.lodged = run.lodged ?? [];
     this.starts = [0];
     for (const count of run.counts) this.starts.push(this.starts.at(-1) + count);
   }
@@ -35,6 +36,10 @@ class Motion {
   // The same in the step's frame of reference, whose origin starts where the lab's does.
   seen(track, time) {
     const own = this.state(track, time);
+    for (const [bullet, host, share, since] of this.lodged) {  // it is drawn inside what it has stuck in
+      if (track !== bullet || time <= since) continue;
+      own.position = this.state(host, time).position.map((part, axis) => part + share * (own.position[axis] - part));
+    }
     if (this.step.frame === null) return own;
     return {position: this.fixed(own.position, time), velocity: minus(own.velocity, this.state(this.step.frame, time).velocity)};
   }

@@ -82,7 +82,7 @@ class Stage {
     });
     for (const [index, anchor] of step.strings) this.path([at(anchor), bodies[index].place], WALL, 1.5);
     if (step.trails && step.dimensions > 1) step.names.forEach((_name, index) => this.drawTrail(motion, index, time));
-    for (const body of [...bodies].sort((one, other) => one.place[2] - other.place[2])) this.drawBody(body, motion);
+    for (const body of [...bodies].sort((one, other) => one.place[2] - other.place[2] || other.radius - one.radius)) this.drawBody(body, motion);
     if (step.arrows) for (const body of bodies) this.drawArrow(body);
     this.drawNames(bodies.slice(0, step.names.length));
     if (step.centre) {

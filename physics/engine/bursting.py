@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from physics.kernel.state import BURST, ENTRY
+from physics.records import Collision
 from physics.rigid import RigidBody, joints, moving_rigidly, padded
 from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
+from physics.support.messages import InputError, _
 
 
 def _broken(spheres: Spheres, one: int, other: int) -> Spheres:
@@ -65,18 +67,21 @@ def burst(spheres: Spheres, one: int, other: int, energy: float) -> tuple[Sphere
     return replace(pieces, velocities=velocities, spins=spins), record
 
 
-def kick_of(spheres: Spheres, one: int, other: int, energy: float) -> float:
-    """By how much (m/s) a burst now would change the velocity of the second sphere's body."""
-    entry = burst(spheres, one, other, energy)[1][0]
-    return float(entry["impulse"] / entry["m2"])
+def kick_of(record: Collision, sphere: int) -> float:
+    """By how much (m/s) a burst changed the velocity of one of its spheres' bodies."""
+    return record.impulse / (record.m1 if sphere == record.first else record.m2)
 
 
-def energy_for(spheres: Spheres, one: int, other: int, kick: float) -> float:
-    """The reverse: the energy (J) of the burst that would do so."""
-    entry, kick = burst(spheres, one, other, 0.0)[1][0], validation.positive(kick, "speed")
-    lightness, parting = 1 / entry["effective_m1"] + 1 / entry["effective_m2"], entry["v2n"] - entry["v1n"]
+def energy_for(record: Collision, sphere: int, kick: float) -> float:
+    """The energy (J) with which the same burst would have given that kick."""
+    assert record.effective_m1 and record.effective_m2
+    lightness, parting = 1 / record.effective_m1 + 1 / record.effective_m2, record.v2n - record.v1n
 
     def work(impulse: float) -> float:
-        return float(impulse * parting + impulse**2 * lightness / 2)
+        return impulse * parting + impulse**2 * lightness / 2
 
-    return float(f"{work(kick * entry['m2']) - work(entry['impulse']):.12g}")
+    impulse = validation.positive(kick, "speed") * (record.m1 if sphere == record.first else record.m2)
+    energy = float(f"{work(impulse) - work(record.impulse) - record.energy_lost:.12g}")
+    if energy <= 0:
+        raise InputError(_("They are closing so fast that any burst adds more speed than that."))
+    return energy

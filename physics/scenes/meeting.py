@@ -8,24 +8,43 @@ import numpy as np
 
 from physics.observables import in_flight
 from physics.scenes.scene import Scene
+from physics.spheres import Spheres
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _, figure
 
 _RUN_UP = 2.0  # contact distances that they close, at the least
 _LONGEST_RUN = 12.0  # contact distances that the faster one travels, at the most
 _ATTEMPTS = 12
+_DIGITS = 12  # of the positions that an offset keeps, so that a typed one reads back as it was typed
 
 
-def _normal(along: Array, offset: tuple[float, ...], reach: float) -> Array:
-    """At contact. The offset's first part is to the left of the approach, seen from +z, and its second toward +z."""
-    if (aside := math.hypot(*offset)) >= reach:
-        message = _("They would miss: the offset must be under the sum of their radii, {reach} m.")
-        raise InputError(message.format(reach=figure(reach)))
+def _axes(along: Array) -> Array:
+    """Rows of three parts: along the approach, to its left as seen from +z, and toward +z."""
     ahead = np.pad(along, (0, 3 - len(along)))
     left = np.cross([0, 0, 1], ahead) if ahead[:2].any() else np.array([0.0, 1.0, 0.0])
     left = left / math.hypot(*left)
-    across = np.array([left, np.cross(ahead, left)])[: len(offset)]
-    return np.asarray((math.sqrt(reach**2 - aside**2) * ahead + np.dot(offset, across))[: len(along)] / reach)
+    return np.array([ahead, left, np.cross(ahead, left)])
+
+
+def _normal(along: Array, offset: tuple[float, ...], reach: float) -> Array:
+    """At contact."""
+    if (aside := math.hypot(*offset)) >= reach:
+        message = _("They would miss: the offset must be under the sum of their radii, {reach} m.")
+        raise InputError(message.format(reach=figure(reach)))
+    parts = np.array([math.sqrt(reach**2 - aside**2), *offset])
+    return np.asarray((parts @ _axes(along)[: len(parts)])[: len(along)] / reach)
+
+
+def offset_of(pair: Spheres) -> tuple[float, ...] | None:
+    """How far (m) the second sphere is from the path on which the first approaches it. None if neither approaches."""
+    drift, apart = -np.diff(pair.velocities, axis=0)[0], np.diff(pair.positions, axis=0)[0]
+    if not drift.any():
+        return None
+    size = len(drift)
+    places = _DIGITS - math.ceil(math.log10(max(abs(pair.positions).max(), pair.radii.sum())))
+    return tuple(
+        round(part, places) + 0.0 for part in (_axes(drift / math.hypot(*drift))[1:size, :size] @ apart).tolist()
+    )
 
 
 def _round_up(time: float) -> float:

@@ -31,7 +31,7 @@ def test_the_working_of_a_turning_bodys_hit_adds_up():
     hits = world.record()
     world.advance(1.001)
     lines = ["".join(map(working.plain, line)) for step in working.steps(hits[0]) for line in step.lines]
-    assert "M₁ = 1.167 kg" in lines and any(line.startswith("J = ") and line.endswith("0.8077 N·s") for line in lines)
+    assert "M₂ = 1.167 kg" in lines and any(line.startswith("J = ") and line.endswith("0.8077 N·s") for line in lines)
 
 
 def test_a_body_is_unglued_and_that_is_undone(open_window):

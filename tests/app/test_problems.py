@@ -296,7 +296,7 @@ def test_a_typed_offset_and_angle_stay_with_their_scene(open_window):
     window.type("offset.1", "0.2")
     window.lab.open(open_document("glancing"))
     window.window.draw()
-    assert (window.reads("velocity.2.angle"), window.reads("offset.1")) == ("0", "0")
+    assert (window.reads("velocity.2.angle"), window.reads("offset.1")) == ("0", "0.25")
     window.type("velocity.2.angle", "45")
     window.key(pygame.K_z, pygame.KMOD_CTRL)
     assert window.reads("velocity.2.angle") == "0"

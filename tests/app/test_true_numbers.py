@@ -1,13 +1,22 @@
 """What the screen says is true. Expected values are worked by hand from the textbook formulas."""
 
+import re
 from pathlib import Path
 
+import numpy as np
 import pygame
 import pytest
 
 from app.cli.main import main
+from app.drawing.painter import Painter
+from app.drawing.theme import rgb
 from app.stage.handles import handles
+from app.stage.sketch import color_of
+from app.text import working
+from physics import World
 from physics.support.units import amount
+
+HEIGHT = r"(h = )?0\.\d{4,} m"
 
 
 def following(texts, title):
@@ -152,3 +161,110 @@ def test_a_shrinking_box_pushes_spheres_along(open_window):
     window = open_window("row.toml")
     window.type("box.x", "1.79")
     assert (window.reads("position.1.x"), window.reads("position.2.x")) == ("−0.645", "−0.145")
+
+
+def test_after_a_stick_off_centre_one_label_has_one_velocity(open_window):
+    window = open_window("turning-pair")
+    window.lab.view.labels = True
+    window.key(pygame.K_t)
+    window.key(pygame.K_n)
+    window.click("tab.spheres")
+    assert [window.reads(f"velocity.{n}.{part}") for n in (1, 2) for part in ("speed", "angle")] == ["0.5", "0"] * 2
+    assert window.texts().count("0.5 at 0°") == 2
+    assert [text for text in window.texts() if text.startswith("|v| after =")] == ["|v| after = 0.5 m/s at 0°"]
+
+
+def two_bursts(second_time):
+    spheres = "".join(f"[[sphere]]\nmass = 1\nradius = 0.1\nposition = [{x}]\n" for x in (-1, 0, 1))
+    bursts = "[[burst]]\nspheres = [1, 2]\nenergy = 16\ntime = 0.1\n"
+    bursts += f"[[burst]]\nspheres = [2, 3]\nenergy = 5\ntime = {second_time}\n"
+    Path("two.toml").write_text("dimensions = 1\n" + spheres + bursts)
+    return "two.toml"
+
+
+def test_a_bursts_speed_allows_for_what_happens_before_it(open_window):
+    """Sphere 2 comes at 4 m/s. An impulse J then adds J² − 4 J of energy, so 5 J give 5 m/s, and 12 J give 6 m/s."""
+    window = open_window(two_bursts(0.15))
+    window.click("part", "part.2")
+    assert window.reads("part.kick") == "5"
+    window.type("part.kick", "6")
+    assert window.reads("part.energy") == "12"
+    window.type("part.kick", "3")
+    assert "any burst adds more" in window.shell.toast.text
+    window.key(pygame.K_n)
+    window.key(pygame.K_n)
+    assert window.reads("velocity.3.x") == "6"
+    assert {"v′₂", "v′₃"} <= set(window.texts()) and "v′₁" not in window.texts()
+
+
+def test_bursts_of_one_instant_release_energy(open_window):
+    window = open_window(two_bursts(0.1))
+    window.play(0.2)
+    assert any(text.endswith("Energy released: 21 J") for text in window.texts())
+
+
+def test_the_card_gives_each_sphere_its_own_number_as_a_subscript():
+    hits = (world := World([[-5], [-1], [0]], [[0], [1], [0]], radii=0.25, box=[12])).record()
+    world.advance(7)
+    pair, wall = ("".join(working.plain(row) for row in working.steps(hit)[4].lines[0]) for hit in hits)
+    assert (pair, wall) == ("v′₃ − v′₂ = e (v₂ − v₃)", "v′w − v′₃ = e (v₃ − vw)")
+
+
+@pytest.mark.parametrize(("step", "speed"), [(1, 400), (2, 200)])
+def test_the_pendulum_lesson_pauses_at_the_peak(open_window, step, speed):
+    window = open_window("pendulum")
+    window.click(*["skip_step"] * step, "answer", "answer")
+    peak = (0.01 * speed / 2.01) ** 2 / (2 * 9.81)
+    shown = [amount(text.removeprefix("h = "), "length") for text in window.texts() if re.fullmatch(HEIGHT, text)]
+    assert len(set(shown)) == 1 and shown[0] == pytest.approx(peak, rel=1e-3)
+
+
+def test_a_bullet_is_drawn_inside_the_block_that_it_has_stuck_in(open_window):
+    window = open_window("pendulum")
+    window.click("skip_step", "answer", "answer")
+    window.lab.view.heights = window.lab.view.trails = False
+    window.screenshot("swing.png")
+    pixels = pygame.surfarray.array3d(pygame.image.load("swing.png")).astype(int)
+    camera = window.shell.stage.camera
+    stage = pixels[: int(camera.viewport.right), : int(camera.viewport.bottom)]
+    red = np.argwhere(abs(stage - rgb(color_of(window.lab, 1))).sum(axis=2) < 30)
+    distances = np.linalg.norm(red - window.on_stage(window.lab.world.positions[1]), axis=1) / camera.scale
+    assert (distances < 0.72 * 0.12).sum() > 10 and not ((distances > 0.12) & (distances < 0.145)).any()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+def test_guesses_can_be_dragged_and_typed_while_presenting(open_window, size):
+    window = open_window("momentum", size)
+    window.click("skip_step")
+    window.shell.presenting = True
+    window.window.draw()
+    camera = window.shell.stage.camera
+    tips = [window.on_stage(handle.tip) for handle in handles(window.lab, camera)]
+    assert len(tips) == 2 and all(camera.viewport.inflate(0, -22).collidepoint(tip) for tip in tips)
+    window.type("stage.guess.1", "0")
+    window.click(tips[1])
+    window.type("stage.guess.2", "-3.6 km/h")
+    assert {sphere: guess.tolist() for sphere, guess in window.lab.experiments.guesses.items()} == {1: [0], 2: [-1]}
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("en", "2 at 90°"), ("en", "2@90"), ("en", "(0, 2)"), ("en", "7.2 km/h at 90"),
+     ("ru", "2 под углом 90°"), ("ru", "0; 2")],
+)  # fmt: skip
+def test_a_guess_in_2d_is_typed_at_its_question_mark(open_window, language, text):
+    window = open_window("glancing", language=language)
+    window.click("predict")
+    window.shell.presenting = True
+    window.window.draw()
+    window.click(window.on_stage(handles(window.lab, window.shell.stage.camera)[0].tip))
+    window.type("stage.guess.1", text)
+    assert window.lab.experiments.guesses[1].tolist() == [0, 2]
+
+
+def test_a_picture_has_no_notice(monkeypatch):
+    written, write = [], Painter.text
+    monkeypatch.setattr(Painter, "text", lambda self, text, *a, **k: written.append(text) or write(self, text, *a, **k))
+    for until in ("0", "1.5"):
+        assert main(["render", "ballistic-pendulum", "--until", until, "-o", f"{until}.png"]) == 0
+    assert "block" in written and not [text for text in written if "1×" in text]
