@@ -1,5 +1,6 @@
 """Undo and redo: two stacks of the lab's whole state, bounded in memory."""
 
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -39,7 +40,7 @@ class Memento:
 
 class Undo:
     def __init__(self, lab: "Lab") -> None:
-        self._lab = lab
+        self._lab: Lab = weakref.proxy(lab)  # so that a lab is freed as soon as it is dropped
         self.past: list[Memento] = []
         self.future: list[Memento] = []
         self._gesture: object = None  # edits with the same one are undone together

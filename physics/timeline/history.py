@@ -3,6 +3,7 @@
 import bisect
 import math
 import time as clock
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -92,7 +93,7 @@ class History:
         self._checkpoints = [self.checkpoint()]  # in order; the first is never dropped
         self._checkpoint_bytes = self._checkpoints[0].nbytes
         self._work_at_checkpoint = self._work
-        world.listen(self._record if recording else None)
+        world.listen(self._listener() if recording else None)
 
     @property
     def earliest(self) -> float:
@@ -130,6 +131,16 @@ class History:
     @property
     def _work(self) -> int:
         return self.world.work + _EDIT_WORK * self._edit_count
+
+    def _listener(self) -> Callable[[Array], None]:
+        """The world must not keep its history alive, or a run that is dropped holds its memory until a collection."""
+        history = weakref.ref(self)
+
+        def record(entries: Array) -> None:
+            if alive := history():
+                alive._record(entries)
+
+        return record
 
     def _record(self, entries: Array) -> None:
         known = self.log.end - self.serial  # a replay meets its old contacts again
@@ -264,7 +275,7 @@ class History:
         try:
             arrived = self.world.advance_to(time, budget)
         finally:
-            self.world.listen(self._record)
+            self.world.listen(self._listener())
 
         def catch_up() -> None:
             for entries in batches:

@@ -1,4 +1,4 @@
-"""A stretch of a run's contacts, in a fixed amount of memory. Each has a serial number."""
+"""A stretch of a run's contacts, in memory that grows up to a limit. Each has a serial number."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from physics.support.arrays import Array
 
 BYTES_PER_CONTACT = ENTRY.itemsize + 2 * (8 + 4 + 4 + 1)  # its record, and its place in the index
 _MOST_READ = 256
+_FIRST_ROOM = 256  # contacts
 
 
 class HitLog:
@@ -17,11 +18,11 @@ class HitLog:
         self.dimensions = dimensions
         self.capacity = max(1, capacity)
         self.start = self.end = 0  # the serials held
-        self._ring = np.empty((self.capacity, ENTRY.itemsize), np.uint8)
+        self._ring = np.empty((min(_FIRST_ROOM, self.capacity), ENTRY.itemsize), np.uint8)
         # Searching needs these columns in one piece, so they slide back when they reach their end.
         types = {"time": "f8", "first": "i4", "second": "i4", "kind": "i1"}
-        self._index = {name: np.empty(2 * self.capacity, kind) for name, kind in types.items()}
-        self._index_origin = 0
+        self._index = {name: np.empty(2 * len(self._ring), kind) for name, kind in types.items()}
+        self._ring_origin = self._index_origin = 0  # the serials whose place is 0
         self._read: dict[int, Collision] = {}  # the window asks for the same few in every frame
 
     @classmethod
@@ -39,8 +40,25 @@ class HitLog:
 
     def claim_memory(self) -> None:
         """Have the system hand over all pages now. Done page by page, that slows a crowd's frames by a third."""
+        self._grow(self.capacity)
+        held = self.end - self.start
         for array in (self._ring, *self._index.values()):
-            array.fill(0)
+            array[held:].fill(0)
+
+    def _grow(self, room: int) -> None:
+        """Move the contacts that are held to the start of larger arrays."""
+        held, old, place = self.end - self.start, self._ring, self._place_of(self.start)
+        fitting = min(held, len(old) - place)
+        ring = np.empty((room, ENTRY.itemsize), np.uint8)
+        ring[:fitting], ring[fitting:held] = old[place : place + fitting], old[: held - fitting]
+        index = {name: np.empty(2 * room, column.dtype) for name, column in self._index.items()}
+        for name, column in index.items():
+            column[:held] = self.column(name)
+        self._ring, self._index = ring, index
+        self._ring_origin = self._index_origin = self.start
+
+    def _place_of(self, serials: Any) -> Any:
+        return (serials - self._ring_origin) % len(self._ring)
 
     def __contains__(self, serial: int) -> bool:
         return self.start <= serial < self.end
@@ -55,7 +73,7 @@ class HitLog:
         return self._read[serial]
 
     def entries(self, serials: Array) -> Array:
-        return self._ring[serials % self.capacity].view(ENTRY)[:, 0]
+        return self._ring[self._place_of(serials)].view(ENTRY)[:, 0]
 
     def column(self, name: str) -> Array:
         """`time`, `first`, `second` or `kind` of every contact held."""
@@ -63,16 +81,19 @@ class HitLog:
 
     def extend(self, entries: Array) -> None:
         end = self.end + len(entries)
-        entries = entries[-self.capacity :]
+        if len(self._ring) < min(end - self.start, self.capacity):
+            self._grow(min(2 * (end - self.start), self.capacity))
+        room = len(self._ring)
+        entries = entries[-room:]
         first = end - len(entries)
-        self.start = max(self.start, end - self.capacity)
-        if end - self._index_origin > 2 * self.capacity:
+        self.start = max(self.start, end - room)
+        if end - self._index_origin > 2 * room:
             for name, column in self._index.items():
                 column[: first - self.start] = self.column(name)[: first - self.start]
             self._index_origin = self.start
         rows = entries.view(np.uint8).reshape(len(entries), ENTRY.itemsize)
-        place = first % self.capacity
-        fitting = min(len(rows), self.capacity - place)
+        place = self._place_of(first)
+        fitting = min(len(rows), room - place)
         self._ring[place : place + fitting] = rows[:fitting]
         self._ring[: len(rows) - fitting] = rows[fitting:]
         for name, column in self._index.items():

@@ -114,6 +114,21 @@ def test_every_one_of_314159_hits_is_counted_and_recorded():
     assert history.world.sphere_hits + history.world.wall_hits == history.serial == 150_000
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_the_hit_log_keeps_its_contacts_as_it_grows(seed):
+    generator, log, held = np.random.default_rng(seed), HitLog(3000, 1), []
+    log.begin_at(int(generator.integers(1000)))
+    for _ in range(40):
+        entries = np.zeros(generator.integers(10 ** generator.uniform(0, 3.6)), ENTRY)
+        entries["time"] = generator.random(len(entries))
+        log.extend(entries)
+        held = (held + entries["time"].tolist())[-3000:]
+        assert log.column("time").tolist() == log.entries(np.arange(log.start, log.end))["time"].tolist() == held
+        kept = max(len(held) - int(generator.integers(50)), 0)
+        log.cut(log.start + kept)
+        del held[kept:]
+
+
 def test_the_hit_log_wraps_round():
     log, entries = HitLog(10, 1), np.zeros(100, ENTRY)
     entries["time"], entries["first"], entries["second"] = range(100), 1, 2
