@@ -24,6 +24,7 @@ from app.widgets.ui import Ui
 from app.window import actions
 from app.window.shell import Shell
 from app.window.sound import Clicker
+from app.window.text_input import TextInput
 from app.window.waiting import Cancelled
 from physics.support.messages import InputError, _
 
@@ -44,6 +45,7 @@ class Window:
         self.ui = Ui(Painter((1, 1), 1, Theme.named(settings.theme)))
         self._saved_settings, self._full_screen = replace(settings), False
         self._clicker, self._cursor = Clicker(), pygame.SYSTEM_CURSOR_ARROW
+        self._text_input = TextInput()
         self._keys_down: set[int] = set()
         self._remembered: Path | None = None
         self._modifiers = 0
@@ -127,6 +129,14 @@ class Window:
         if self._stale:
             self._show()
         self._stale = self._shown is not lab.moment
+        self._text_input.follow(self._edited_field())
+
+    def _edited_field(self) -> pygame.Rect | None:
+        """In the window's points."""
+        control = self.ui.find(self.ui.editor.name) if self.ui.editor else None
+        if control is None:
+            return None
+        return pygame.Rect([round(part * self.ui.painter.scale / self._density) for part in control.rect])
 
     def _show(self) -> None:
         self.draw()
@@ -213,6 +223,8 @@ class Window:
             case pygame.KEYDOWN:
                 repeated, self._modifiers = event.key in self._keys_down, getattr(event, "mod", 0)
                 self._keys_down.add(event.key)
+                if ui.editor and (letter := self._text_input.missed_by(event)):
+                    ui.editor.insert(letter)
                 self._key(Key.of(event), repeated)
             case pygame.KEYUP:
                 self._keys_down.discard(event.key)
