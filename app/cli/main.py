@@ -57,6 +57,28 @@ def _vector(kind: str = "") -> Callable[[str], Any]:
     return _typed(partial(_parts, kind=kind))
 
 
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+class _Once(argparse.Action):
+    """Store a value, and refuse another. argparse's own action would keep only the last."""
+
+    is_given = False
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        if self.is_given and values != getattr(namespace, self.dest):
+            raise argparse.ArgumentError(self, _("it is given twice, with different values; give it once"))
+        self.is_given = True
+        setattr(namespace, self.dest, values)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
+
 def _recording_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(_("for a recording")).add_argument
     add(
@@ -115,7 +137,7 @@ def _experiment_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _window_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="carom",
         usage="carom [SCENE]\n       carom {list,run,solve,render,check,measure,worksheet} ...",
         description=_("A collision lab. With no command, it opens the window."),
@@ -145,8 +167,9 @@ def _summary(command: str) -> str:
 
 
 def _command_parser(command: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog=f"carom {command}", description=_summary(command))
+    parser = _Parser(prog=f"carom {command}", description=_summary(command))
     add = parser.add_argument
+    add_list = partial(add, type=_names, action="extend", metavar="A,B")
     if command in ("run", "render"):
         add("scene", metavar="SCENE", help=_("a built-in name or a file"))
         add(
@@ -162,13 +185,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     elif command == "run":
         add("--collisions", metavar="F.csv", help=_("write every contact"))
         add("--trajectory", metavar="F.csv", help=_("write the states of all spheres"))
-        add(
-            "--sample-rate",
-            type=_amount("rate"),
-            default=60.0,
-            metavar="HZ",
-            help=_("samples a second in the trajectory (60)"),
-        )
+        add("--sample-rate", type=_amount("rate"), metavar="HZ", help=_("samples a second in the trajectory (60)"))
     elif command == "solve":
         for name in ("m1", "m2"):
             add(f"--{name}", type=_amount("mass"), required=True, metavar="KG", help=_('mass, such as 2 or "10 g"'))
@@ -176,7 +193,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             meaning = _("velocity, such as 3,4 or the speed and angle 20@30")
             add(f"--{name}", type=_typed(_velocity), required=True, metavar="X,Y", help=meaning)
         for name in ("x1", "x2"):
-            meaning = _("centre at contact; not needed in 1D or with --stick")
+            meaning = _("centre at contact; not needed in 1D, and not for --stick")
             add(f"--{name}", type=_vector("length"), metavar="X,Y", help=meaning)
         add("-e", "--restitution", dest="e", type=_amount(), help=_("restitution, from 0 to 1 (1)"))
         add("--stick", action="store_true", help=_("the two lock together"))
@@ -184,19 +201,15 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", required=True, metavar="F.png|gif|mp4|html")
         add("--size", type=_vector(), default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))
         add("--speed", type=_amount(), help=_("of a clip, from 0.01 to 10"))
-        add("--show", default="", metavar="A,B", help=_("overlays to turn on, such as trails,labels"))
-        add("--hide", default="", metavar="A,B", help=_("overlays to turn off"))
+        add_list("--show", default=[], help=_("overlays to turn on, such as trails,labels"))
+        add_list("--hide", default=[], help=_("overlays to turn off"))
         add("--theme", choices=("light", "dark"), default="light")
     elif command == "worksheet":
         add("scene", metavar="SCENE", help=_("a built-in name or a file"))
         add("--copies", type=int, required=True, metavar="N", help=_("sheets, each with its own numbers"))
         add("--seed", type=int, default=1, metavar="S", help=_("the same one gives the same set (1)"))
-        add(
-            "--vary",
-            metavar="A,B",
-            help=_("of masses, velocities, aim and e (the first two, and a glancing hit’s aim)"),
-        )
-        add("--ask", metavar="A,B", help=_("of velocities, momentum, impulse, energy and angle (velocities,energy)"))
+        add_list("--vary", help=_("of masses, velocities, aim and e (the first two, and a glancing hit’s aim)"))
+        add_list("--ask", help=_("of velocities, momentum, impulse, energy and angle (velocities,energy)"))
         add("-o", "--output", required=True, metavar="FOLDER")
     elif command == "measure":
         add("file", metavar="FILE", help=_("positions against time, as the instrument exported them"))

@@ -21,9 +21,10 @@ from physics.support.messages import _
 
 def _asked_for(options: Namespace) -> dict[str, object]:
     settings: dict[str, object] = {} if options.speed is None else {"speed": options.speed}
-    for names, shown in ((options.show, True), (options.hide, False)):
-        settings |= {name.strip().replace("-", "_"): shown for name in names.split(",") if name.strip()}
-    return settings
+    shown, hidden = ([name.lower().replace("-", "_") for name in names] for names in (options.show, options.hide))
+    if both := [name for name in shown if name in hidden]:
+        raise InputError(_("“{name}” is in both --show and --hide").format(name=both[0][:40]))
+    return settings | dict.fromkeys(shown, True) | dict.fromkeys(hidden, False)
 
 
 def _with_view(lesson: Lesson, settings: dict[str, object]) -> Lesson:
@@ -41,6 +42,8 @@ def main(options: Namespace) -> int:
             raise InputError(f"{options.scene}: " + _("this is a recording; give a scene"))
         finish(export_page(_with_view(document.lesson_as_shown(), _asked_for(options)), path, until), _("Rendering"))
         return 0
+    if path.suffix.lower() == ".png" and options.speed is not None:
+        raise InputError(_("--speed is for a clip, and a picture has none"))
     lab = Lab(document)
     lab.view = lab.view.overlaid({"preview": False, "predict": False, "table": False} | _asked_for(options))
     if not isinstance(lab.source, Filmed):

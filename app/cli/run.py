@@ -18,11 +18,16 @@ from physics.support import validation
 from physics.support.messages import _
 
 _LISTED = 20
+_USUAL_RATE = 60.0  # samples a second
 
 
 def main(options: Namespace) -> int:
     until = validation.not_negative(options.until, "--until")
-    rate = validation.positive(options.sample_rate, "--sample-rate")
+    rate = _USUAL_RATE if options.sample_rate is None else validation.positive(options.sample_rate, "--sample-rate")
+    if options.sample_rate is not None and not options.trajectory:
+        raise InputError(_("--sample-rate needs --trajectory"))
+    if "" in (options.collisions, options.trajectory):
+        raise InputError(_("--collisions and --trajectory each need the name of a file"))
     document = open_document(options.scene, most_spheres=validation.MOST_SPHERES)
     if not isinstance(document.content, Scene):
         raise InputError(f"{options.scene}: " + _("only a scene can be run, not a lesson or a recording"))

@@ -16,6 +16,8 @@ def _solved(options: Namespace) -> Hit:
     if options.stick:
         if options.e:
             raise InputError(_("bodies that stick do not rebound, so leave out -e or --stick"))
+        if options.x1 is not None or options.x2 is not None:
+            raise InputError(_("--stick joins the bodies centre to centre, so leave out --x1 and --x2"))
         return stick_together(options.m1, options.m2, v1, v2)
     x1, x2 = options.x1, options.x2
     if x1 is None and x2 is None and size == 1:  # so placed that they meet
@@ -33,7 +35,7 @@ def main(options: Namespace) -> int:
         values = {field.name: asdict(hit)[field.name] for field in fields(Hit)}
         print(json.dumps(values | {"approaching": hit.approaching, "parting_angle": hit.parting_angle}))
         return 0
-    for number, step in enumerate(working.steps(hit, placed=options.x1 is not None and not options.stick), 1):
+    for number, step in enumerate(working.steps(hit, placed=options.x1 is not None), 1):
         print(f"{number}. {step.title}")
         for line in step.lines:
             print("   " + "".join(map(working.plain, line)).rstrip())

@@ -36,6 +36,7 @@ class FileDialog:
     writing: FileKind | None = None  # what will be written; None is for opening
     options: Callable[[Ui, FRect], None] | None = None  # one more row of controls
     own: Path | None = None  # the file that is being edited, which needs no question before it is replaced
+    takes_folder: Callable[[Path], bool] | None = None  # whether a folder that is named is accepted, and not entered
 
     def open(self, folder: Path | None = None) -> None:
         remembered = self.shell.settings.folder
@@ -64,6 +65,9 @@ class FileDialog:
         if not self.name.strip():
             raise InputError(_("Choose a file, or type its name."))
         path = self._folder / _as_path(self.name)
+        if self.takes_folder and self.takes_folder(path):
+            self.accept(path)
+            return
         if os.path.isdir(path):
             self._enter(path)
             self.name, self._fresh = "", True

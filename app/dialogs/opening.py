@@ -38,10 +38,10 @@ def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None 
             document = yield from waiting_for(result, lambda: dialog.share)
         except MemoryError:
             raise InputError(f"{name}: " + _("there is not enough memory to open it")) from None
-        except MissingSizes:
-            return partial(_ask_for_sizes, shell, name)
+        except MissingSizes as missing:
+            return partial(_ask_for_sizes, shell, name, missing.columns)
         except UnclearColumns as unclear:
-            return partial(_ask_for_columns, shell, name, unclear.rows)
+            return partial(_ask_for_columns, shell, name, unclear.rows, options or RecordingOptions())
         known = shell.lab.experiments.measured.get(document.path)
         if known and isinstance(document.content, Measurement) and known.has_the_samples_of(document.content):
             document = replace(document, content=known)  # with its masses and ranges
@@ -51,21 +51,22 @@ def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None 
     dialog.start()
 
 
-def _ask_for_sizes(shell: Shell, name: str | Path) -> None:
-    sizes = {"mass": 1.0, "radius": 0.1}
+def _ask_for_sizes(shell: Shell, name: str | Path, missing: tuple[str, ...]) -> None:
+    sizes = {field: {"mass": 1.0, "radius": 0.1}[field] for field in missing}
 
     def set_size(field: str, value: float) -> None:
         sizes[field] = validation.positive(value, field)
 
     def go_on() -> None:
-        open_named(shell, name, RecordingOptions(mass=sizes["mass"], radius=sizes["radius"]))
+        open_named(shell, name, RecordingOptions(mass=sizes.get("mass"), radius=sizes.get("radius")))
 
     def draw(ui: Ui) -> None:
         room = plate(ui, Path(name).name, 500, 230, shell.close_dialog)
         question = _("This recording has no mass column, or no radius column. Give the values, in its own units.")
         y = ui.painter.paragraph(question, room.x, room.y, room.width) + 12
-        for place, (field, label) in enumerate((("mass", _("Mass")), ("radius", _("Radius")))):
-            x = ui.painter.text(label, (room.x + place * room.width / 2, y + 15)).right + 10
+        labels = {"mass": _("Mass"), "radius": _("Radius")}
+        for place, field in enumerate(sizes):
+            x = ui.painter.text(labels[field], (room.x + place * room.width / 2, y + 15)).right + 10
             number_field(ui, f"sizes.{field}", FRect(x, y, 110, 30), sizes[field], partial(set_size, field))
         measure: Answer = (
             "measure",
@@ -77,9 +78,9 @@ def _ask_for_sizes(shell: Shell, name: str | Path) -> None:
     shell.dialog = draw
 
 
-def _ask_for_columns(shell: Shell, name: str | Path, rows: list[list[str]]) -> None:
+def _ask_for_columns(shell: Shell, name: str | Path, rows: list[list[str]], options: RecordingOptions) -> None:
     def go_on(columns: str) -> None:
-        open_named(shell, name, RecordingOptions(columns=columns))
+        open_named(shell, name, replace(options, columns=columns))
 
     shell.dialog = ColumnsDialog(Path(name).name, rows, go_on, shell.close_dialog)
 

@@ -10,8 +10,9 @@ from pygame import FRect
 from app.dialogs.basics import Progress, Task, answers, plate, waiting_for
 from app.dialogs.files import FileDialog
 from app.drawing.painter import SMALL
+from app.exports.class_set import USUALLY_ASKED, ClassSet, Model
 from app.exports.region import spreadsheet_style
-from app.exports.worksheet import USUALLY_ASKED, Model, write_set
+from app.exports.worksheet import holds_a_set, write_set
 from app.state.saving import as_in_a_file, set_up_of
 from app.text import numbers, problem, words
 from app.widgets.buttons import HEIGHT, checkbox
@@ -21,7 +22,7 @@ from app.widgets.ui import Ui
 from app.window.background import in_background
 from app.window.shell import Shell
 from physics import InputError
-from physics.scenes.variants import MOST_COPIES, can_vary, usually_varied, variants
+from physics.scenes.variants import MOST_COPIES, can_vary, usually_varied
 from physics.support.file_kinds import FileKind
 from physics.support.messages import _
 
@@ -30,8 +31,7 @@ _MOST_SEED = 999_999
 
 def ask_for_worksheets(shell: Shell) -> None:
     shell.lab.player.play(False)
-    model = Model.of(as_in_a_file(set_up_of(shell.lab, from_start=True)), shell.lab.document.title)
-    variants(model.hit, 1, 0, ())  # a scene that will not do is refused at once
+    model = Model.of(as_in_a_file(set_up_of(shell.lab, from_start=True)), shell.lab.document)
     shell.dialog = _Choices(shell, model)
 
 
@@ -41,23 +41,24 @@ class _Choices:
         self.counts = {"copies": 30, "seed": random.randint(100, 999)}
         self.vary, self.ask = usually_varied(model.hit), set(USUALLY_ASKED)
 
+    def _set(self) -> ClassSet:
+        return ClassSet.of(self.model, self.counts["copies"], self.counts["seed"], self.vary, self.ask)
+
     def _preview(self) -> tuple[str, bool]:
         """The first problem, or else why there is no set."""
         try:
-            hit = variants(self.model.hit, self.counts["copies"], self.counts["seed"], self.vary)[0]
+            made = self._set()
         except InputError as error:
             return words.sentence(error) + ".", False
-        questions = [question for question, _answer in problem.questions(hit, self.ask)]
-        return " ".join([problem.statement(hit, self.model.names), *questions]), bool(questions)
+        heading = _("Copy {copy}").format(copy=1) + " · " + _("Set {name}").format(name=made.name)
+        questions = [question for question, _answer in problem.questions(made.hits[0], made.ask)]
+        return heading + "\n" + " ".join([problem.statement(made.hits[0], self.model.names), *questions]), True
 
     def _choose_folder(self) -> None:
-        shell, seed = self.shell, self.counts["seed"]
+        shell, made = self.shell, self._set()
 
         def job(folder: Path) -> Task:
-            write = partial(
-                write_set, self.model, folder, self.counts["copies"], seed, self.vary, self.ask, spreadsheet_style()
-            )
-            yield from waiting_for(in_background(write))
+            yield from waiting_for(in_background(partial(write_set, made, folder, spreadsheet_style())))
             return partial(
                 shell.tell,
                 _("Saved in {name}. Open sheets.html and key.html there to print them.").format(name=folder.name),
@@ -66,9 +67,8 @@ class _Choices:
         def accept(folder: Path) -> None:
             Progress(shell, _("Saving…"), job(folder), _("Not saved")).start()
 
-        FileDialog(
-            shell, _("Name a new folder for the set"), ("",), accept, f"{shell.lab.document.stem}-{seed}", FileKind.PAGE
-        ).open()
+        title, name = _("Name a new folder for the set"), f"{shell.lab.document.stem}-{made.seed}"
+        FileDialog(shell, title, ("",), accept, name, FileKind.WORKSHEET, takes_folder=holds_a_set).open()
 
     def _draw_ticks(
         self, ui: Ui, name: str, title: str, column: FRect, labels: Mapping[str, str], suits: Callable[[str], bool]
@@ -81,8 +81,7 @@ class _Choices:
 
     def __call__(self, ui: Ui) -> None:
         painter, hit = ui.painter, self.model.hit
-        assert hit
-        room = plate(ui, _("Worksheets for a class"), 640, 500, self.shell.close_dialog)
+        room = plate(ui, _("Worksheets for a class"), 640, 520, self.shell.close_dialog)
         rows = Rows(room, room.y, gap=10)
         fields = (("copies", _("Copies"), 1, MOST_COPIES), ("seed", _("Number of the set"), 0, _MOST_SEED))
         for cell, (key, label, least, most) in zip(across(rows.take(HEIGHT - 4), FILL, FILL), fields, strict=True):
@@ -93,9 +92,7 @@ class _Choices:
 
             text_field(ui, key, field, str(self.counts[key]), commit)
         left, right = across(rows.take(6 * 28), FILL, FILL)
-        varied = {"masses": _("Masses"), "velocities": _("Velocities"), "aim": _("The aim"), "e": _("Restitution e")}
-        varied |= {"velocities": _("Velocities and the energy")} if hit.kind == "burst" else {}
-        self._draw_ticks(ui, "vary", _("What varies"), left, varied, partial(can_vary, hit))
+        self._draw_ticks(ui, "vary", _("What varies"), left, self.model.variable_labels, partial(can_vary, hit))
         asked = {key: _(label) for key, label in problem.QUESTIONS.items()}
         self._draw_ticks(ui, "ask", _("What is asked"), right, asked, partial(problem.can_ask, hit))
         state = (self, *self.counts.values(), frozenset(self.vary), frozenset(self.ask))

@@ -1,14 +1,16 @@
 """CSV files: collisions, trajectories, trials and sweeps."""
 
 import csv
+import io
 import itertools
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 
+from app.exports.old_tables import check_nothing_added
 from app.exports.region import TableStyle
 from app.state.experiments import Trial
 from physics import Collision, World
@@ -27,16 +29,21 @@ _SCALARS = ("e", "m1", "m2", "r1", "r2", "v1n", "v2n", "v1n_after", "v2n_after",
 _VECTORS = ("normal", "x1", "x2", "v1", "v2", "v1_after", "v2_after")
 
 
+def _begin_table(file: TextIO, header: list[str], style: TableStyle) -> WriteRows:
+    writer = csv.writer(file, delimiter=style.separator, lineterminator="\n")
+    writer.writerow(header)
+
+    def localised(row: Sequence[Any]) -> list[Any]:
+        return [repr(cell).replace(".", style.decimal_mark) if isinstance(cell, float) else cell for cell in row]
+
+    return lambda rows: writer.writerows(rows if style.decimal_mark == "." else map(localised, rows))
+
+
 @contextmanager
 def table(path: Path, kind: FileKind, header: list[str], style: TableStyle) -> Iterator[WriteRows]:
     with replacing(path, kind) as draft, draft.open("w", encoding=style.encoding, newline="") as file:
-        writer = csv.writer(file, delimiter=style.separator, lineterminator="\n")
-        writer.writerow(header)
-
-        def localised(row: Sequence[Any]) -> list[Any]:
-            return [repr(cell).replace(".", style.decimal_mark) if isinstance(cell, float) else cell for cell in row]
-
-        yield lambda rows: writer.writerows(rows if style.decimal_mark == "." else map(localised, rows))
+        check_nothing_added(path, kind, header)
+        yield _begin_table(file, header, style)
 
 
 def _as_text(text: str) -> str:
@@ -115,15 +122,17 @@ def export_run(
                 write_states(_state_rows(world, names))
 
 
-def export_answers(hits: list[Collision], names: Sequence[str], path: Path, style: TableStyle) -> None:
+def answers_table(hits: list[Collision], names: Sequence[str], style: TableStyle) -> bytes:
     """A worksheet's copies, with the columns of the table of collisions."""
     header = ["copy", *_collision_header(len(hits[0].v1), any(names))]
     shown = [_as_text(name) for name in (*names, "")[:2]] * any(names)
-    with table(path, FileKind.ANSWERS, header, style) as write:
-        for number, hit in enumerate(hits, 1):
-            values = [*(getattr(hit, name) for name in _SCALARS), *(p for name in _VECTORS for p in getattr(hit, name))]
-            row = [hit.time, hit.kind, hit.first, hit.second or hit.wall, hit.shared, *(each + 0.0 for each in values)]
-            write([[number, *_blanked(row), *shown]])
+    text = io.StringIO()
+    write = _begin_table(text, header, style)
+    for number, hit in enumerate(hits, 1):
+        values = [*(getattr(hit, name) for name in _SCALARS), *(p for name in _VECTORS for p in getattr(hit, name))]
+        row = [hit.time, hit.kind, hit.first, hit.second or hit.wall, hit.shared, *(each + 0.0 for each in values)]
+        write([[number, *_blanked(row), *shown]])
+    return text.getvalue().encode(style.encoding, "replace")
 
 
 def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:

@@ -1,71 +1,111 @@
-"""A class set: a sheet for each student, the key, and the answers as a table."""
+"""A class set's files: a sheet for each student, the key, and the answers as a table."""
 
-from collections.abc import Collection
-from contextlib import ExitStack
-from dataclasses import dataclass
+import os
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from app.exports import tables, worked_hit
+from app.exports.class_set import ClassSet
 from app.exports.diagram import diagram_of
+from app.exports.old_tables import rows_of
 from app.exports.region import TableStyle
 from app.exports.templates import filled
-from app.state.revealing import outcome_of, self_firing
-from app.state.view import View
 from app.text import problem
-from physics import Collision, InputError, Scene
-from physics.scenes.variants import variants
+from physics import InputError
+from physics.scenes.scene_file import scene_text
 from physics.support.file_kinds import FileKind
-from physics.support.files import reason_for, replacing
+from physics.support.files import cannot_write, reading, write_together
 from physics.support.messages import _
 
-USUALLY_ASKED = ("velocities", "energy")
+_SHEETS, _KEY, _ANSWERS = "sheets.html", "key.html", "answers.csv"
+_MOST_MEGABYTES = 100  # of an old file that is compared
 
 
-@dataclass(frozen=True)
-class Model:
-    """The hit that all the problems are like."""
+def holds_a_set(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in (_SHEETS, _KEY, _ANSWERS))
 
-    title: str
-    hit: Collision | None
-    names: tuple[str, ...]
-    looks: tuple[str, ...]
 
-    @classmethod
-    def of(cls, scene: Scene, title: str) -> "Model":
-        view = View().overlaid(scene.view)
-        hit = outcome_of(self_firing(scene).world(), view)[0]
-        rows = [sphere - 1 for sphere in (hit.first, hit.second) if sphere] if hit else []
-        return cls(
-            title, hit, *(tuple(scene.spheres.value(column, row) for row in rows) for column in ("names", "looks"))
+def write_set(made: ClassSet, folder: Path, style: TableStyle) -> None:
+    """Write all its files or none. An old file is replaced only if all that it holds is in the new one."""
+    files = {folder / name: (FileKind.WORKSHEET, _page(name, made)) for name in (_SHEETS, _KEY)}
+    files[folder / _ANSWERS] = FileKind.ANSWERS, tables.answers_table(made.hits, made.model.names, style)
+    if made.scene_file:
+        files[folder / made.scene_file] = FileKind.SCENE, scene_text(made.model.scene).encode("utf-8", "replace")
+    try:
+        for path, (kind, new) in files.items():
+            if path.exists():
+                with reading(path, _MOST_MEGABYTES):
+                    _check_nothing_lost(path, kind, new, made)
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    write_together(files)
+
+
+def _check_nothing_lost(path: Path, kind: FileKind, new: bytes, made: ClassSet) -> None:
+    old = path.read_bytes()
+    if old in (new, b""):
+        return
+    if kind is FileKind.ANSWERS:
+        cells = _cells(old)
+        if cells == _cells(new)[: len(cells)]:
+            return
+    if kind is FileKind.WORKSHEET:
+        copies = old.count(b"<section>") - (1 if path.name == _KEY else 0)  # the key opens with a page of all answers
+        if copies > len(made.hits) and made.name.encode() in old:
+            message = _(
+                "this file has copies up to number {count}, and some would be lost; "
+                "ask for at least that many, or choose another folder"
+            )
+            raise InputError(message.format(count=copies))
+        earlier = replace(made, hits=made.hits[:copies])
+        if copies > 0 and old in (_page(path.name, earlier), _page(path.name, earlier, by_seed_alone=True)):
+            return
+    raise InputError(
+        _(
+            "this file is not from this set, or it has been changed since, so nothing was written; "
+            "choose another folder, or move the file away"
         )
+    )
 
 
-def write_set(
-    model: Model, folder: Path, copies: int, seed: int, vary: Collection[str], ask: Collection[str], style: TableStyle
-) -> None:
-    hits = variants(model.hit, copies, seed, vary)
-    if not problem.questions(hits[0], ask):
-        raise InputError(_("choose at least one question that suits this hit"))
+def _cells(table: bytes) -> list[list[str]]:
+    """The same from the command and from the window, which writes in the region's style."""
+    return [[cell.replace(",", ".") for cell in row] for row in rows_of(table)]
+
+
+def _page(template: str, made: ClassSet, by_seed_alone: bool = False) -> bytes:
+    """`by_seed_alone` gives the page of a Carom whose sets had no code in their names, so that it can be recognised."""
+    model = made.model
     sheets = [
         {
             "label": _("Copy {copy}").format(copy=number),
             "statement": problem.statement(hit, model.names).replace(" = ", "\xa0=\xa0"),
-            "questions": problem.questions(hit, ask),
+            "questions": problem.questions(hit, made.ask),
             "diagram": diagram_of(hit, model.looks, problem.is_placed(hit)),
             "steps": worked_hit.steps(hit, placed=problem.is_placed(hit)),
-            "working": problem.further_working(hit, ask),
+            "working": problem.further_working(hit, made.ask),
         }
-        for number, hit in enumerate(hits, 1)
+        for number, hit in enumerate(made.hits, 1)
     ]
-    words = {"name": _("Name and class"), "key": _("Key"), "set": _("Set {seed}").format(seed=seed)}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: " + _("cannot write it ({reason}); nothing was changed").format(reason=reason_for(error))
-        ) from None
-    with ExitStack() as files:  # none replaces an older one unless all three could be written
-        for name in ("sheets.html", "key.html"):
-            draft = files.enter_context(replacing(folder / name, FileKind.PAGE))
-            draft.write_bytes(filled(name, title=model.title, sheets=sheets, words=words))
-        tables.export_answers(hits, model.names, folder / "answers.csv", style)
+    name, recipe = (made.seed, None) if by_seed_alone else (made.name, _recipe(made))
+    words = {"name": _("Name and class"), "key": _("Key"), "set": _("Set {name}").format(name=name)}
+    return filled(template, title=model.scene.title, sheets=sheets, words=words, recipe=recipe)
+
+
+def _recipe(made: ClassSet) -> dict[str, Any]:
+    """How to make the set again: the choices as the window names them, and the command."""
+    if made.scene_file:
+        scene = _("The scene is saved beside this key as {file}.").format(file=made.scene_file)
+        how = _("To make this set again, open that file and make these choices, or run the command in its folder.")
+    else:
+        scene = _("The scene is the built-in “{title}”.").format(title=made.model.scene.title)
+        how = _("To make this set again, open it and make these choices, or run the command.")
+    choices = {
+        _("Copies"): len(made.hits),
+        _("Number of the set"): made.seed,
+        _("What varies"): ", ".join(made.model.variable_labels[each] for each in made.vary) or "—",
+        _("What is asked"): ", ".join(_(problem.QUESTIONS[each]) for each in made.ask),
+    }
+    return {"text": f"{scene} {how}", "choices": choices, "command": made.command}

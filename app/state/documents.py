@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from app.state import unused_options
 from app.state.lessons import Lesson, LessonStep, parse_lesson, shown_scene
 from physics import Scene
 from physics.observables import Moment
@@ -205,6 +206,7 @@ def open_document(
             _checked_or_measured(path, options or RecordingOptions(), progress), path.absolute(), is_built_in
         )
     text = read_text(path)
+    unused_options.refuse_for_scene(path, options)
     with naming(path):
         table = parse_toml(text, most_spheres)
         if "step" in map(str.lower, table):
@@ -226,6 +228,7 @@ def _checked_or_measured(
         except MissingSizes as error:
             if not error.from_instrument:
                 raise
+    unused_options.refuse_for_measuring(path, options)
     return measure(path, options.masses, options.columns)
 
 

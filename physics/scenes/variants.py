@@ -83,22 +83,38 @@ def _drawn(hit: Collision, vary: Collection[str], chance: random.Random) -> _Giv
     offset = (
         _tidied(tuple(np.subtract(hit.x2, hit.x1).tolist()), 2, 0.01 * (hit.r1 + hit.r2)) if hit.second else hit.normal
     )
-    if "aim" in vary and can_vary(hit, "aim"):
+    if "aim" in vary:
         offset = _aimed(hit, chance)
-    e = _one_of(list(_RESTITUTIONS), chance) if "e" in vary and can_vary(hit, "e") else _rounded(hit.e, 4)
+    e = _one_of(list(_RESTITUTIONS), chance) if "e" in vary else _rounded(hit.e, 4)
     return _Givens(tuple(masses), tuple(velocities), offset, 0.0 if is_burst else e, energy)
 
 
-def can_vary(hit: Collision, variable: str) -> bool:
+def why_fixed(hit: Collision, variable: str) -> str | None:
+    """The reason that something cannot vary in problems like this hit, if there is one."""
+    if variable == "e" and hit.kind == "stuck":
+        return _("bodies that stick do not rebound")
+    if variable == "e" and hit.kind == "burst":
+        return _("a burst has no e")
     if variable == "aim":
-        return hit.kind == "hit" and hit.second is not None and len(hit.v1) > 1
-    return variable != "e" or hit.kind == "hit"
+        if len(hit.v1) == 1:
+            return _("the bodies move along one line")
+        if hit.second is None:
+            return _("one body hits a wall")
+        if hit.kind == "stuck":
+            return _("on a worksheet, bodies that stick meet centre to centre")
+        if hit.kind == "burst":
+            return _("the bodies burst apart, and are not aimed")
+    return None
 
 
-def usually_varied(hit: Collision | None) -> set[str]:
+def can_vary(hit: Collision, variable: str) -> bool:
+    return why_fixed(hit, variable) is None
+
+
+def usually_varied(hit: Collision) -> set[str]:
     """A central hit stays central, unless its aim is asked to vary."""
-    is_glancing = hit and hit.v1n - hit.v2n < _HEAD_ON[1] * math.dist(hit.v1, hit.v2)
-    return {"masses", "velocities", *["aim"] * bool(is_glancing)}
+    is_glancing = hit.v1n - hit.v2n < _HEAD_ON[1] * math.dist(hit.v1, hit.v2)
+    return {"masses", "velocities", "aim"} if is_glancing and can_vary(hit, "aim") else {"masses", "velocities"}
 
 
 def _is_sensible(givens: _Givens, hit: Collision, is_aimed: bool) -> bool:
@@ -149,18 +165,26 @@ def _solved(givens: _Givens, hit: Collision) -> Collision:
     return replace(placed, time=0.0, turning_after=0.0)
 
 
-def variants(hit: Collision | None, count: int, seed: int, vary: Collection[str]) -> list[Collision]:
-    """The same seed gives the same ones, and a larger count only adds to them."""
-    if not 1 <= count <= MOST_COPIES:
-        raise InputError(_("a set has from 1 to {limit} copies").format(limit=MOST_COPIES))
+def checked_hit(hit: Collision | None) -> Collision:
+    """Refuse one that makes no problem for a worksheet."""
     if hit is None:
         raise InputError(_("a worksheet needs a few bodies that meet, and this scene has no such hit"))
     if hit.kind == "simultaneous" or hit.size1 > 1 or hit.size2 > 1 or (hit.wall and hit.wall not in WALLS):
         raise InputError(
             _("a worksheet is about two lone bodies, or one and a wall, but this scene’s first hit is not")
         )
+    return hit
+
+
+def variants(hit: Collision, count: int, seed: int, vary: Collection[str]) -> list[Collision]:
+    """Of a `checked_hit`. The same seed gives the same ones, and a larger count only adds to them."""
+    if not 1 <= count <= MOST_COPIES:
+        raise InputError(_("a set has from 1 to {limit} copies").format(limit=MOST_COPIES))
+    for variable in vary:
+        if reason := why_fixed(hit, variable):
+            raise InputError(_("“{name}” cannot vary in this scene: {reason}").format(name=variable, reason=reason))
     chance, found = random.Random(seed), dict[_Givens, None]()
-    is_aimed = "aim" in vary and can_vary(hit, "aim")
+    is_aimed = "aim" in vary
     while len(found) < count:
         drawn = (_drawn(hit, vary, chance) for _attempt in range(_ATTEMPTS))
         if not (

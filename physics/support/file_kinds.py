@@ -16,6 +16,7 @@ class FileKind(Enum):
     # A file is of the first kind whose pattern it holds.
     PICTURE = (N_("a picture"), (".png",), rb"\A\x89PNG")
     CLIP = (N_("a clip"), (".gif", ".mp4"), rb"\A(GIF8|....ftyp)")
+    WORKSHEET = (N_("a class set’s sheets or key"), (), rb'\A<!doctype html>[^!]*"Carom">(?s:.*?)<style>[^<]*@page ')
     PAGE = (N_("a page made by Carom"), (), rb'\A<!doctype html>[^!]*<meta name="generator" content="Carom">')
     OWN_DATA = (N_("Carom’s own data"), (".json",), rb'\A\{\s*"(language|format)"')
     LESSON = (N_("a lesson"), (), rb"""^[ \t]*(\[+[ \t"']*step[ \t"']*[].]|step[ \t]*=[ \t]*[\[{])""")

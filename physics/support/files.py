@@ -5,8 +5,8 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from physics.support.claims import claim, is_claimed
@@ -57,6 +57,11 @@ def reading(path: Path, most_megabytes: int) -> Iterator[None]:
             raise InputError(_("cannot read it ({reason})").format(reason=reason_for(error))) from None
 
 
+def cannot_write(path: Path, error: OSError) -> InputError:
+    message = _("cannot write it ({reason}); nothing was changed")
+    return InputError(f"{path}: " + message.format(reason=reason_for(error)))
+
+
 def clear_drafts(folder: Path) -> None:
     """Remove the drafts that a killed Carom left in a folder."""
     with suppress(OSError):
@@ -104,5 +109,24 @@ def replacing(path: Path, kind: FileKind) -> Iterator[Path]:
             if os.path.exists(draft):
                 draft.unlink()
     except OSError as error:
-        message = _("cannot write it ({reason}); nothing was changed")
-        raise InputError(f"{path}: " + message.format(reason=reason_for(error))) from None
+        raise cannot_write(path, error) from None
+
+
+def write_together(files: Mapping[Path, tuple[FileKind, bytes]]) -> None:
+    """Write all of some small files, or none."""
+    before: dict[Path, bytes | None] = {}
+    try:
+        with ExitStack() as drafts:
+            for path, (kind, content) in files.items():
+                draft = drafts.enter_context(replacing(path, kind))
+                before[path] = path.read_bytes() if path.exists() else None
+                draft.write_bytes(content)
+    except BaseException:
+        for path, old in before.items():  # the drafts take their places one by one, so some may have done so
+            with suppress(OSError, InputError):
+                if old is None:
+                    path.unlink()
+                elif path.read_bytes() != old:
+                    with replacing(path, files[path][0]) as draft:
+                        draft.write_bytes(old)
+        raise

@@ -120,7 +120,9 @@ def test_with_no_display_it_points_to_run():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("arguments", ["run gas --until 1e6 --collisions", "render gas --until 500 -o"])
 def test_ctrl_c_stops_and_leaves_the_old_file(tmp_path, arguments):
-    (path := tmp_path / ("old.csv" if "run" in arguments else "old.gif")).write_text("old")
+    path = tmp_path / ("old.csv" if "run" in arguments else "old.gif")
+    assert main([*arguments.replace("1e6", "0.1").replace("500", "0.1").split(), str(path)]) == 0
+    old = path.read_bytes()
     command = [sys.executable, "-m", "app", *arguments.split(), path]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, preexec_fn=heed) as process:
@@ -131,7 +133,7 @@ def test_ctrl_c_stops_and_leaves_the_old_file(tmp_path, arguments):
             assert process.wait(20) == 130 and b"Traceback" not in process.stderr.read()
         finally:
             process.kill()
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == old
 
 
 def test_solve_takes_units_angles_and_sticking(carom):

@@ -182,6 +182,51 @@ def test_a_command_may_replace_its_own_output(tmp_path, option):
     assert [main(["run", "head-on", "--until", "2", option, str(tmp_path / "out.dat")]) for _ in range(2)] == [0, 0]
 
 
+@pytest.mark.parametrize("option", ["--collisions", "--trajectory"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("\n", ",mark\n"),
+        lambda text: text.replace("\n", ",mark\n").replace(",", ";"),
+        lambda text: text.rstrip() + ",a note\n",
+        lambda text: text + "mean" + "," * text.partition("\n")[0].count(",") + "\n",
+        lambda text: "name,mark\nAnn,5\n",
+    ],
+)
+def test_a_table_that_was_added_to_is_not_replaced(capsys, option, change):
+    line, path = ["run", "head-on", "--until", "2", option, "out.csv"], Path("out.csv")
+    assert main(line) == 0
+    path.write_text(changed := change(path.read_text()))
+    assert main(line) == 2 and path.read_text() == changed and "would be lost" in capsys.readouterr().err
+
+
+def test_a_note_below_a_long_table_is_seen():
+    line, path = ["run", "gas", "--until", "2", "--trajectory", "out.csv"], Path("out.csv")
+    assert main(line) == main(line) == 0 and path.stat().st_size > 3e6
+    path.write_text(path.read_text() + "checked by Ann\n")
+    assert main(line) == 2
+
+
+@pytest.mark.parametrize("option", ["--collisions", "--trajectory"])
+def test_an_untouched_table_gives_way_to_that_of_another_scene(option):
+    for scene in ("glancing-3d", "truck-and-car", "bouncing-ball", "spring", "glancing-3d"):
+        assert main(["run", scene, "--until", "2", option, "out.csv"]) == 0
+
+
+@pytest.mark.parametrize(("scene", "table"), [("head-on", "trials"), ("simulated-pucks", "measured")])
+def test_the_window_replaces_a_table_only_until_it_is_added_to(open_window, monkeypatch, scene, table):
+    monkeypatch.setenv("TEST_REGION", "de_DE")
+    window = open_window(scene)
+    window.play(1.5)
+    window.click("export", f"export.{table}", "dialog.ok")
+    window.click("export", f"export.{table}", "dialog.ok", "dialog.replace")
+    assert window.shell.dialog is None
+    (path,) = Path().glob("*.csv")
+    path.write_bytes(marked := path.read_bytes().replace(b"\n", b";mark\n"))
+    window.click("export", f"export.{table}", "dialog.ok", "dialog.replace")
+    assert path.read_bytes() == marked and "“mark”" in " ".join(window.texts())
+
+
 def test_closing_asks_about_the_trials_and_every_changed_step(open_window):
     window = open_window("momentum")
     window.type("e", "0.25")

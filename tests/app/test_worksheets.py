@@ -1,8 +1,11 @@
 """Each answer is worked out again from the numbers that are printed on the sheet."""
 
 import csv
+import errno
 import html
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +13,13 @@ import pytest
 
 from app.cli.main import main
 from physics import Scene, Spheres, save_scene
+from physics.scenes.scene_file import built_in
 
-SCENES = ["head-on", "truck-and-car", "glancing", "glancing-3d", "unequal-glance", "crossroads", "spring", "shell"]
-SCENES += ["ballistic-pendulum"]
+# With all that can vary in each
+SCENES = dict.fromkeys(["head-on", "truck-and-car"], "masses,velocities,e")
+SCENES |= dict.fromkeys(["glancing", "glancing-3d", "unequal-glance"], "masses,velocities,aim,e")
+SCENES |= dict.fromkeys(["crossroads", "spring", "shell", "ballistic-pendulum"], "masses,velocities")
+RELEASED = Path(__file__).parents[1] / "released" / "class-set"  # of head-on, with 2 copies and the seed 7
 
 
 def make(scene, *options, copies=30, folder="set"):
@@ -38,7 +45,7 @@ def vector(row, name):
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_answers_follow_from_the_numbers_as_printed(scene):
-    sheets, key, rows = make(scene, "--vary", "masses,velocities,aim,e")
+    sheets, key, rows = make(scene, "--vary", SCENES[scene])
     texts, keys = (
         [text_of(each) for each in page.split("<section>")[skipped:]] for page, skipped in ((sheets, 1), (key, 2))
     )
@@ -101,7 +108,14 @@ def test_a_ball_and_the_floor():
         ("head-on --copies 201", "from 1 to 200"),
         ("head-on --copies 30 --vary e", "only 10 different problems"),
         ("head-on --copies 3 --vary mases", "did you mean “masses”"),
-        ("head-on --copies 3 --ask angle", "at least one question"),
+        ("head-on --copies 3 --ask=", "at least one question"),
+        ("head-on --copies 3 --ask energy,angle", "“angle” cannot be asked in this scene: the bodies move along one"),
+        ("crossroads --copies 3 --ask angle --ask energy", "“angle” cannot be asked in this scene: bodies that stick"),
+        ("bouncing-ball --copies 3 --ask energy,momentum", "“momentum” cannot be asked in this scene: one body hits"),
+        ("head-on --copies 3 --vary masses,aim", "“aim” cannot vary in this scene: the bodies move along one line"),
+        ("crossroads --copies 3 --vary masses,aim", "“aim” cannot vary in this scene: on a worksheet, bodies that"),
+        ("crossroads --copies 3 --vary masses,e", "“e” cannot vary in this scene: bodies that stick"),
+        ("spring --copies 3 --vary e --vary masses", "“e” cannot vary in this scene: a burst has no e"),
     ],
 )
 def test_what_cannot_be_made_is_refused_and_nothing_is_written(capsys, arguments, message):
@@ -109,11 +123,159 @@ def test_what_cannot_be_made_is_refused_and_nothing_is_written(capsys, arguments
     assert message in capsys.readouterr().err and not Path("set").exists()
 
 
-def test_someone_elses_file_is_not_replaced_and_then_neither_are_the_others(capsys):
-    sheets = make("head-on")[0]
-    Path("set/answers.csv").write_text("name,mark\n")
-    assert main(["worksheet", "glancing", "--copies", "2", "-o", "set"]) == 2
-    assert Path("set/sheets.html").read_text("utf-8") == sheets and "choose another name" in capsys.readouterr().err
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def refusal(capsys, line):
+    before = files_in("set")
+    assert main(["worksheet", *line.split(), "-o", "set"]) == 2 and files_in("set") == before
+    return capsys.readouterr().err
+
+
+def name_of(folder):
+    """The one that is on every page."""
+    headers = [
+        re.search(r"<header>.*Set (\S+)</span>", section)[1]
+        for name in ("sheets.html", "key.html")
+        for section in Path(folder, name).read_text("utf-8").split("<section>")[1:]
+    ]
+    (name,) = set(headers)
+    return name
+
+
+def made_again(folder, monkeypatch):
+    """By the command on the key."""
+    command = text_of(re.search("<code>.*</code>", Path(folder, "key.html").read_text("utf-8"))[0])
+    with monkeypatch.context() as inside:
+        inside.chdir(folder)
+        assert main(shlex.split(command)[1:]) == 0
+    return Path(folder, command.split()[-1]).rename("again")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("glancing --copies 3", "choose another folder"),
+        ("head-on --copies 3 --seed 2", "choose another folder"),
+        ("head-on --copies 3 --vary masses", "choose another folder"),
+        ("head-on --copies 3 --ask velocities,energy,impulse", "choose another folder"),
+        ("head-on --copies 2", "up to number 3"),
+    ],
+)
+def test_another_set_does_not_replace_one(capsys, line, advice):
+    make("head-on", copies=3)
+    assert "sheets.html" in (message := refusal(capsys, line)) and advice in message
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("answers.csv", "\n", ",mark\n"),
+        ("answers.csv", "\n3,", "\n3 (Ann),"),
+        ("answers.csv", "copy,", "name,"),
+        ("key.html", "</body>", "<p>Half marks for the method</p></body>"),
+        ("sheets.html", "Name and class", "Name"),
+    ],
+)
+def test_a_changed_file_is_not_replaced_and_then_neither_are_the_others(capsys, name, old, new):
+    make("head-on", copies=3)
+    path = Path("set", name)
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+    assert name in refusal(capsys, "head-on --copies 5")
+
+
+def test_the_same_set_can_be_made_again_and_grow():
+    first = make("head-on", copies=3)
+    assert make("head-on", copies=3) == first
+    assert make("head-on", copies=5) == make("head-on", copies=5, folder="fresh")
+
+
+def test_a_set_with_no_code_in_its_name_is_kept_in_the_same_way(capsys):
+    shutil.copytree(RELEASED, "set")
+    for line in ("--copies 2 --seed 8", "--copies 1 --seed 7", "--copies 2 --seed 7 --ask impulse"):
+        assert "sheets.html" in refusal(capsys, "head-on " + line)
+    assert main(["render", "head-on", "-o", "set/key.html"]) == 2 and files_in("set") == files_in(RELEASED)
+    assert len(make("head-on", "--seed", "7", copies=3)[2]) == 3
+
+
+@pytest.mark.parametrize("failing", ["sheets.html", "key.html", "answers.csv"])
+def test_all_files_are_written_or_none(capsys, monkeypatch, failing):
+    make("head-on", copies=2)
+    Path("set/key.html").unlink()
+    rename = Path.replace
+
+    def unless_failing(draft, target):
+        if target.name == failing:
+            raise OSError(errno.ENOSPC, "")
+        return rename(draft, target)
+
+    monkeypatch.setattr(Path, "replace", unless_failing)
+    assert "the disk is full" in refusal(capsys, "head-on --copies 3")
+
+
+def test_sets_that_differ_have_different_names():
+    text = built_in("scenes")["truck-and-car"].read_text("utf-8")
+    Path("mine.toml").write_text(text, "utf-8")
+    Path("heavier.toml").write_text(text.replace("3000", "3001"), "utf-8")
+    lines = ["head-on", "mine.toml", "heavier.toml", "truck-and-car"]
+    lines += ["truck-and-car " + each for each in ("--seed 2", "--vary masses", "--ask impulse")]
+    for number, line in enumerate(lines):
+        make(*line.split(), copies=2, folder=str(number))
+    assert len({name_of(str(number)) for number in range(len(lines))}) == len(lines)
+
+
+def test_a_name_depends_on_neither_the_copies_nor_the_language(monkeypatch):
+    make("truck-and-car", copies=2)
+    monkeypatch.setenv("LANGUAGE", "ru")
+    assert f" {name_of('set')}<" in make("truck-and-car", copies=3, folder="ru")[0]
+
+
+def test_repeated_options_add_up():
+    repeated = make("head-on", *["--ask", "impulse", "--vary", "e", "--ask", "energy", "--vary", "masses"], copies=2)
+    assert repeated == make("head-on", "--ask", "energy,impulse", "--vary", "masses,e", copies=2, folder="once")
+    assert repeated[0].count("size of the impulse") == repeated[0].count("energy is lost") == 2
+
+
+@pytest.mark.parametrize("line", ["glancing --seed -3 --ask angle", "head-on --vary=", "momentum", "mine.toml"])
+def test_the_command_on_the_key_makes_the_same_set(monkeypatch, line):
+    shutil.copy(built_in("scenes")["shell"], "mine.toml")
+    make(*line.split(), copies=1)
+    Path("mine.toml").unlink()
+    assert files_in(made_again("set", monkeypatch)) == files_in("set")
+
+
+def save_from(window, folder, copies):
+    window.click("export", "export.worksheets")
+    window.type("copies", str(copies))
+    window.type("seed", "7")
+    window.click("dialog.ok")
+    window.type("files.name", folder)
+
+
+@pytest.mark.parametrize("scene", ["truck-and-car", "glancing", "spring"])
+def test_a_set_from_an_unsaved_scene_can_be_made_again(open_window, monkeypatch, scene):
+    window = open_window(scene)
+    window.type("mass.1", "7 t")
+    save_from(window, "set", 2)
+    first, again = files_in("set"), files_in(made_again("set", monkeypatch))
+    first["answers.csv"] = first["answers.csv"].removeprefix(b"\xef\xbb\xbf")
+    assert first == again and len(first) == 4
+    save_from(open_window(f"set/set-{name_of('set')}.toml"), "reopened", 2)
+    assert files_in("reopened") == files_in("set")
+
+
+def test_the_window_and_the_command_add_to_each_others_sets_and_lose_nothing(open_window, monkeypatch):
+    monkeypatch.setenv("TEST_REGION", "de_DE")
+    make("truck-and-car", "--seed", "7", copies=2)
+    window = open_window("truck-and-car")
+    save_from(window, "set", 3)
+    assert Path("set/answers.csv").read_text("utf-8").splitlines()[3].startswith("3;0,0;hit")
+    make("truck-and-car", "--seed", "7", copies=4)
+    before = files_in("set")
+    window.type("e", "0.9")
+    save_from(window, "set", 4)
+    assert "choose another folder" in " ".join(window.texts()) and files_in("set") == before
 
 
 def test_the_window_makes_a_set_from_the_set_up_on_the_stage(open_window):
@@ -131,6 +293,6 @@ def test_the_window_makes_a_set_from_the_set_up_on_the_stage(open_window):
 def test_a_graze_and_a_speck_make_problems_too():
     graze = Scene(Spheres.checked([[-4, -0.89]], [[10, -0.08]], 1, 0.1), box=(20, 2))
     speck = Scene(Spheres.checked([[-3], [0]], [[2], [0]], 1, [1, 1e-4]))
-    for scene in (graze, speck):
+    for folder, scene in (("graze", graze), ("speck", speck)):
         save_scene(scene, "odd.toml")
-        assert all(float(row["impulse"]) > 0 for row in make("odd.toml", copies=10)[2])
+        assert all(float(row["impulse"]) > 0 for row in make("odd.toml", copies=10, folder=folder)[2])

@@ -20,6 +20,7 @@ class MissingSizes(InputError):
     """The file is usable once a mass and a radius are given."""
 
     from_instrument = False
+    columns: tuple[str, ...] = ()  # those that it lacks
 
 
 def read_recording(
@@ -30,14 +31,18 @@ def read_recording(
 ) -> Recording:
     """`mass` and `radius` serve a file that lacks those columns."""
     with opened(Path(path), checking=True, progress=progress) as table:
-        for column, value in (("mass", mass), ("radius", radius)):
+        sizes = {"mass": mass, "radius": radius}
+        for column, value in sizes.items():
+            if table.header.has(column) and value is not None:
+                raise InputError(_("there is a {column} column, so leave out --{column}").format(column=column))
             if not table.header.has(column) and value is None:
                 error = MissingSizes(
                     _("there is no {column} column; add one, or give --{column}").format(column=column)
                 )
                 error.from_instrument = bool(table.header.instrument)
+                error.columns = tuple(each for each in sizes if not table.header.has(each))
                 raise error
-        states = _States(table, {"mass": mass, "radius": radius})
+        states = _States(table, sizes)
         for numbers, rows in table.batches():
             states.add(numbers, rows)
         return states.recording()
