@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from physics.support.messages import InputError, _
 
-_TIME = r"t|time|zeit|temps|tiempo|время"
-_POSITION = r"position|pos|distance|displacement|posición|положение|координата|позиция"
+TIME = r"t|time|zeit|temps|tiempo|время"
+POSITION = r"position|pos|distance|displacement|posición|положение|координата|позиция"
 _RUN = re.compile(r"(run|data ?set|trial|latest|опыт|серия)\b", re.I)
 _CELL = re.compile(r"(?:(?P<before>[^:(]*):)?(?P<name>[^(\[]*)(?:[(\[](?P<unit>[^)\]]*)[)\]](?P<after>.*))?", re.S)
 _EDGE = " ,_-{}\t"
@@ -29,11 +29,11 @@ def is_a_run(title: str) -> bool:
 def _meaning(name: str) -> tuple[str, str] | None:
     """A column's quantity and its body. "p" is a position whose label may yet turn out to be an axis."""
     patterns = {
-        "t": rf"(?:{_TIME})(?P<owner>\W*\d*)",
+        "t": rf"(?:{TIME})(?P<owner>\W*\d*)",
         "v": r"(?P<axis>[xyz])[ -]velocity(?P<owner>.*)",
         "V": r"v_?{?(?P<axis>[xyz])}?(?P<owner>[\W\d_].*|)",
-        "": rf"(?P<axis>[xyz])(?:[ -](?:{_POSITION}))?(?P<owner>(?![ -]*\d*[ -]*(?:vel|acc))[\W\d_].*|)",
-        "p": rf"(?:{_POSITION})(?P<owner>[\W\d_].*|)",
+        "": rf"(?P<axis>[xyz])(?:[ -](?:{POSITION}))?(?P<owner>(?![ -]*\d*[ -]*(?:vel|acc))[\W\d_].*|)",
+        "p": rf"(?:{POSITION})(?P<owner>[\W\d_].*|)",
     }
     for quantity, pattern in patterns.items():
         if found := re.fullmatch(pattern, name.strip(), re.I):
@@ -47,7 +47,7 @@ def _column(cell: str, above: str) -> Column | None:
         return None
     run = (parts["before"] or parts["after"] or "").strip() or above * is_a_run(above)
     owner = meaning[1] or above * (not is_a_run(above))
-    return Column(meaning[0], re.sub(r"\s", "", parts["unit"] or "").lower(), owner, run)
+    return Column(meaning[0], (parts["unit"] or "").strip(), owner, run)
 
 
 def _with_axes(columns: dict[int, Column]) -> dict[int, Column]:

@@ -3,19 +3,19 @@
 import csv
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from physics.recordings.column_units import UNSCALED, bracketed, column_factors, is_unit_of, name_and_unit, row_of_units
 from physics.recordings.instruments import Column, named_columns, qualisys_columns
 from physics.support.files import naming
 from physics.support.messages import InputError, _
 
-_DELIMITERS = ",;\t"
+_DELIMITERS = "\t;,"  # in a tie the comma loses, since it may stand before a unit, as in "x, cm"
 _ALIASES = {
     "time": "t", "sphere": "id", "ball": "id", "body": "id", "name": "id", "m": "mass",
     "r": "radius", "posx": "x", "posy": "y", "posz": "z", "velx": "vx", "vely": "vy", "velz": "vz",
     "trial": "run", "object": "id", "время": "t",
 }  # fmt: skip
-_BEFORE_A_UNIT = r"[(\[,]| / |/(?=[cm]?m$|m?s$)"  # as in x (cm), x [cm], "x, cm" and x / cm
 _EXAMPLE = "t,id,x,y,vx,vy,mass,radius"
 _OTHER_FORMATS = {
     "LAMMPS": r"^(ITEM: (TIMESTEP|TIME|UNITS)\s*$|LAMMPS (data file|\())",
@@ -23,17 +23,6 @@ _OTHER_FORMATS = {
 }
 _COLUMNS = ("t", "id", "x", "y", "z", "vx", "vy", "vz", "mass", "radius")
 Spheres = dict[str, dict[str, int]]
-# Each unit's size, and the system that it belongs to: pixels cannot be turned into metres.
-_LENGTHS = {
-    "m": (1.0, "m"), "cm": (1e-2, "m"), "mm": (1e-3, "m"), "km": (1e3, "m"), "м": (1.0, "m"),
-    "см": (1e-2, "m"), "мм": (1e-3, "m"), "in": (0.0254, "m"), "ft": (0.3048, "m"), "meters": (1.0, "m"),
-    "px": (1.0, "px"), "pixel": (1.0, "px"), "pixels": (1.0, "px"),
-}  # fmt: skip
-_TIMES = {
-    "s": (1.0, "s"), "sec": (1.0, "s"), "seconds": (1.0, "s"), "ms": (1e-3, "s"), "с": (1.0, "s"),
-    "frame": (1.0, "frame"), "frames": (1.0, "frame"),
-}  # fmt: skip
-_MASSES = {"kg": (1.0, "kg"), "g": (1e-3, "kg"), "кг": (1.0, "kg")}
 
 
 class UnclearColumns(InputError):
@@ -59,6 +48,7 @@ class Header:
     cells: list[str]
     # For each run, each known column's place in a row for each sphere of a wide table. A long one has only the name "".
     runs: dict[str, Spheres]
+    units: list[str]  # of each cell; empty where none is given
     factors: dict[int, float]  # to SI, by place
     instrument: str = ""  # "qualisys", "other", or empty for plain names
     time_step: float | None = None  # s between rows that have no time
@@ -74,10 +64,21 @@ class Header:
     def has(self, column: str) -> bool:
         return all(column in places for places in self.spheres.values())
 
+    def is_unscaled(self, place: int) -> bool:
+        """Whether a column is in pixels or frames, which are kept as they are."""
+        return self.units[place].lower() in UNSCALED
 
-def _name_and_unit(cell: str) -> tuple[str, str]:
-    name, *unit = re.split(_BEFORE_A_UNIT, cell.lower(), maxsplit=1)
-    return re.sub(r"[\s_.#\"-]", "", name), re.sub(r"[\s)\]]", "", "".join(unit))
+
+def _name(cell: str) -> str:
+    return re.sub(r"[\s_.#\"-]", "", name_and_unit(cell)[0].lower())
+
+
+def _units(cells: list[str]) -> list[str]:
+    return [name_and_unit(cell)[1] for cell in bracketed(cells)]
+
+
+def _either(units: list[str], otherwise: list[str]) -> list[str]:
+    return [own or other for own, other in zip(units, otherwise + [""] * len(units), strict=False)]
 
 
 def _column(name: str) -> str:
@@ -86,7 +87,7 @@ def _column(name: str) -> str:
 
 def _owner_and_column(cell: str) -> tuple[str, str] | None:
     """For a wide table's names, such as x1, v2x, vx_a or "cue.x"."""
-    words = re.findall(r"[^\W\d_]+|\d+", re.split(_BEFORE_A_UNIT, cell, maxsplit=1)[0])
+    words = re.findall(r"[^\W\d_]+|\d+", name_and_unit(cell)[0])
     splits = [(words[cut:], words[:cut]) for cut in (2, 1)] + [(words[:-cut], words[-cut:]) for cut in (2, 1)]
     for owner, parts in [(words[1:2], words[::2])] * (len(words) == 3) + splits:
         if owner and (column := _column("".join(parts).lower())) in _COLUMNS[2:]:
@@ -95,7 +96,8 @@ def _owner_and_column(cell: str) -> tuple[str, str] | None:
 
 
 def _known(cells: list[str]) -> set[object]:
-    plain = {_column(_name_and_unit(cell)[0]) for cell in cells} & set(_COLUMNS)
+    cells = bracketed(cells)
+    plain = {_column(_name(cell)) for cell in cells} & set(_COLUMNS)
     return {*plain, *(filter(None, map(_owner_and_column, cells)) if "t" in plain and "x" not in plain else ())}
 
 
@@ -141,31 +143,47 @@ def _as_named(lines: list[str], columns: str) -> Header:
         raise InputError(
             _("--columns names {count} columns, but the rows have {width}").format(count=len(cells), width=width)
         )
-    for cell in cells:
-        if cell.strip("-") and not _known([cell, "t"]) - {"t"} and _column(_name_and_unit(cell)[0]) not in ("t", "run"):
+    for cell in bracketed(cells):
+        if cell.strip("-") and not _known([cell, "t"]) - {"t"} and _column(_name(cell)) not in ("t", "run"):
             raise InputError(
                 _("--columns: “{name}” is not a name such as t, x1, y2 or id; use - to skip a column").format(
                     name=cell[:40]
                 )
             )
-    own = _split(lines[first - 1], mark) if first else []
-    stated = [_name_and_unit(cell)[1] for cell in own if not _is_of_numbers(own)] + [""] * len(cells)
-    units = [_name_and_unit(cell)[1] or unit for cell, unit in zip(cells, stated, strict=False)]
-    spheres = _spheres(cells, False)
-    return Header(first - 1, mark, cells, {"": spheres}, _all_factors(cells, units, [spheres]), "other")
+    units, spheres = _either(_units(cells), _stated_units(lines[:first], mark)), _spheres(cells, False)
+    return Header(first - 1, mark, cells, {"": spheres}, units, _all_factors(cells, units, [spheres]), "other")
+
+
+def _stated_units(above: list[str], mark: str) -> list[str]:
+    """Those in the last lines above the values: a header, which may have a row of units under it."""
+    rows = [[], [], *(_split(line, mark) for line in above if line.strip(mark + " \r\n"))]
+    previous, last = rows[-2:]
+    given = row_of_units(last)
+    is_under_names = len(previous) == len(last) and all(previous) and len(_known(last)) < 2
+    is_all_units = all(is_unit_of(unit, "length") or is_unit_of(unit, "time") for unit in given if unit)
+    if any(given) and (is_under_names or is_all_units):  # rather than names such as t and h
+        return _either(given, _units(previous))
+    return _units(last)
+
+
+def _units_below(lines: list[str], line: int, mark: str) -> tuple[list[str], int]:
+    """The row of units under a header, if it has one, and the header's last line."""
+    below = next((number for number in range(line + 1, len(lines)) if lines[number].strip(mark + " \r\n")), None)
+    if below is not None and (given := row_of_units(_split(lines[below], mark))):
+        return given, below
+    return [], line
 
 
 def _by_units(lines: list[str]) -> Header | None:
     """For a time and then bodies that are only named, each with a unit of length, such as "Cart A (cm)"."""
     first, mark = _first_values(lines)
     cells = _split(lines[first - 1], mark) if first else []
-    units = [_name_and_unit(cell)[1] for cell in cells]
-    names = [re.split(_BEFORE_A_UNIT, cell)[0].strip() for cell in cells]
+    units, names = _units(cells), [name_and_unit(cell)[0] for cell in bracketed(cells)]
     has_axes = any(re.search(r"\b[xyz]\b", name, re.I) for name in names)
     if (
         len(cells) < 2
-        or units[0] not in _TIMES
-        or not set(units[1:]) <= set(_LENGTHS)
+        or not is_unit_of(units[0], "time")
+        or not all(is_unit_of(unit, "length") for unit in units[1:])
         or has_axes
         or len(set(names)) < len(names)
     ):
@@ -189,9 +207,13 @@ def _of_instrument(lines: list[str]) -> Header | None:
             if _is_of_numbers(rows[number]):
                 break
             if len(rows[number]) > 1 and (
-                named := named_columns(rows[number], [] if previous is None else rows[previous])
+                named := named_columns(bracketed(rows[number]), [] if previous is None else rows[previous])
             ):
-                return _from_columns(number, mark, rows[number], named, "other")
+                given, last = _units_below(lines, number, mark)
+                for place, unit in enumerate(given):
+                    if place in named and not named[place].unit:
+                        named[place] = replace(named[place], unit=unit)
+                return _from_columns(last, mark, rows[number], named, "other")
     return None
 
 
@@ -209,7 +231,7 @@ def _from_columns(
     if not (runs := {run: each for run, each in placed.items() if each}):
         raise no_positions()
     units = [columns[place].unit if place in columns else "" for place in range(len(cells))]
-    return Header(line, mark, cells, runs, _all_factors(cells, units, runs.values()), instrument, step)
+    return Header(line, mark, cells, runs, units, _all_factors(cells, units, runs.values()), instrument, step)
 
 
 def no_positions() -> InputError:
@@ -218,7 +240,7 @@ def no_positions() -> InputError:
 
 def _all_factors(cells: list[str], units: list[str], runs: Iterable[Spheres]) -> dict[int, float]:
     own = (places for spheres in runs for places in spheres.values())
-    return {place: size for places in own for place, size in _factors(cells, units, places).items()}
+    return {place: size for places in own for place, size in column_factors(cells, units, places).items()}
 
 
 def find_header(lines: list[str], checking: bool = True, columns: str | None = None) -> Header:
@@ -246,13 +268,11 @@ def find_header(lines: list[str], checking: bool = True, columns: str | None = N
     if len(_known(cells)) < 2:
         message = _("no header was found; one of the first rows must name the columns, like {example}")
         raise NoHeader(message.format(example=_EXAMPLE))
-    units, last = [_name_and_unit(cell)[1] for cell in cells], line
-    below = next((number for number in range(line + 1, len(lines)) if lines[number].strip(delimiter + " \r\n")), None)
-    if below is not None and (given := _row_of_units(_split(lines[below], delimiter))):
-        units, last = [own or other for own, other in zip(units, given + [""] * len(units), strict=False)], below
+    given, last = _units_below(lines, line, delimiter)
+    units = _either(_units(cells), given)
     with naming(_("row {row}").format(row=line + 1)):
         spheres = _spheres(cells, checking)
-        return Header(last, delimiter, cells, {"": spheres}, _all_factors(cells, units, [spheres]))
+        return Header(last, delimiter, cells, {"": spheres}, units, _all_factors(cells, units, [spheres]))
 
 
 def _names_other_quantities(lines: list[str]) -> bool:
@@ -268,20 +288,14 @@ def _positions_only() -> PositionsOnly:
     )
 
 
-def _row_of_units(cells: list[str]) -> list[str]:
-    """The units that a row gives, or nothing if it is a row of values."""
-    units = [re.sub(r"[\s()\[\]#]", "", cell.lower()).strip("-–—") for cell in cells]
-    some_known = any(unit in _LENGTHS or unit in _TIMES for unit in units) or not any(units)
-    return units if some_known and not any(re.match(r"[+.,]?\d", unit) for unit in units if unit != "1") else []
-
-
 def _spheres(cells: list[str], checking: bool) -> Spheres:
-    names = [_name_and_unit(cell)[0] for cell in cells]
+    plain = bracketed(cells)
+    names = [_name(cell) for cell in plain]
     shared: dict[str, int] = {}
     own: dict[str, dict[str, int]] = {}
     for place, name in enumerate(names):
         column, places = _column(name), shared
-        if column not in _COLUMNS and "x" not in map(_column, names) and (found := _owner_and_column(cells[place])):
+        if column not in _COLUMNS and "x" not in map(_column, names) and (found := _owner_and_column(plain[place])):
             column, places = found[1], own.setdefault(found[0], {})
         elif column not in (*_COLUMNS, "run") or (column != name and column in names):
             continue  # an extra column
@@ -311,38 +325,3 @@ def _spheres(cells: list[str], checking: bool) -> Spheres:
             if column not in places:
                 raise InputError(_("the column {column} is missing").format(column=column + name * (column != "t")))
     return spheres
-
-
-def _factors(cells: list[str], all_units: list[str], places: dict[str, int]) -> dict[int, float]:
-    units = {column: all_units[place] for column, place in places.items()}
-    systems: dict[int, tuple[str, str]] = {}
-
-    def size(column: str, unit: str, table: dict[str, tuple[float, str]]) -> float:
-        cell = cells[places[column]]
-        if unit not in table:
-            message = _("the unit of the column “{column}” is not known; use one of {units}")
-            raise InputError(message.format(column=cell, units=", ".join(filter(str.isascii, table))))
-        factor, system = table[unit]
-        first_system, first_cell = systems.setdefault(id(table), (system, cell))
-        if system != first_system:
-            message = _("the units of the columns “{one}” and “{other}” cannot be compared")
-            raise InputError(message.format(one=first_cell, other=cell))
-        return factor
-
-    # A column with no unit is taken to be in those of x and t.
-    axis = next(each for each in "xyz" if each in units)
-    length = size(axis, units[axis], _LENGTHS) if units[axis] else 1.0
-    time = size("t", units["t"], _TIMES) if units.get("t") else 1.0
-    factors = {"t": time} if "t" in units else {}
-    for column, unit in units.items():
-        if column == "mass":
-            factors[column] = size(column, unit, _MASSES) if unit else 1.0
-        elif column.startswith("v"):
-            over, _slash, under = unit.partition("/")
-            if not unit and time != 1:
-                message = _("the column “{column}” needs a unit, because t is not in seconds")
-                raise InputError(message.format(column=cells[places[column]]))
-            factors[column] = size(column, over, _LENGTHS) / size(column, under, _TIMES) if unit else length
-        elif column not in ("t", "id", "run"):
-            factors[column] = size(column, unit, _LENGTHS) if unit else length
-    return {places[column]: factor for column, factor in factors.items()}

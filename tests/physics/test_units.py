@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from physics import InputError
 from physics.directions import from_angles, to_angles
-from physics.support.units import KINDS, amount
+from physics.support import unit_list
+from physics.support.units import KINDS, amount, is_a_unit, size_of
 
 
 @pytest.mark.parametrize(
@@ -24,6 +25,54 @@ def test_amounts_as_books_print_them(text, kind, value):
     assert amount(text, kind) == pytest.approx(value, rel=1e-6)
 
 
+POUND, MILE, MEV, U = 0.45359237, 1609.344, 1.602176634e-13, 1.660539e-27
+SPELLINGS = [
+    ("speed", 1 / 3.6, "kmph,KMPH,kph,km/hr,KM/H,Km/Hr,kmh,kmh⁻¹,km h-1,k.m.p.h.,kms/hr,kilometres per hour,км в час"),
+    ("speed", 1, "ms⁻¹,ms-1,ms^-1,ms^(-1),m s–1,m.s-1,M/S,m/sec,mps,meters per second,metre/second,м/c,м/сек,мс⁻¹"),
+    ("speed", MILE / 3600, "mph,MPH,m.p.h.,mi/h,miles per hour,miles an hour"),
+    ("speed", 0.3048, "ft/s,fps,feet per second"),
+    ("speed", 1852 / 3600, "knots,kn,kt"),
+    ("speed", 1000, "km/s,kms-1,kmps"),
+    ("acceleration", 1, "ms-2,ms⁻²,m/s/s,m/sec^2,N/kg,Nkg-1,metres per second squared,meters per second per second"),
+    ("momentum", 1, "kgm/s,kgms-1,kg ms⁻¹,kg-m/s,kg·(m/s),Kg.m/s,N.s,Ns,N s,N-s,newton-seconds,кг·м/с,Н·с"),
+    ("momentum", 1e-5, "gm cm/s,g cm s-1,dyne sec"),
+    ("momentum", MEV / 299792458, "MeV/c"),
+    ("mass", 0.001, "gm,gms,gr,Gm,GR,grams,grammes,g.,гр,граммов"),
+    ("mass", 1, "Kg,KG,kgs,kilos,kilo grams,КГ"),
+    ("mass", 1000, "t,T,tonnes,metric tons,тонны"),
+    ("mass", POUND, "lb,lbs,pounds"),
+    ("mass", POUND / 7000, "grains"),
+    ("mass", U, "u,amu,a.m.u.,Da,а.е.м."),
+    ("mass", MEV / 299792458**2, "MeV/c²"),
+    ("length", 0.001, "mm,MM,millimetres,ММ"),
+    ("length", 1e-6, "µm,μm,um,microns,мкм"),
+    ("length", 1e-10, "Å,angstroms"),
+    ("time", 0.001, "ms,MS,msec,milliseconds,мс"),
+    ("time", 3600, "h,hr,hrs,Hours,часа"),
+    ("energy", MEV, "MeV,Mev,MEV,МэВ,mega electron volts"),
+    ("energy", MEV / 1e9, "meV,мэВ"),
+    ("energy", 1, "J,j,Joules,Nm,N·m,kg m²/s²"),
+    ("energy", 4184, "kcal,Kcal,kilocalories"),
+    ("force", POUND * 9.80665, "lbf,lb"),
+    ("rate", 1, "Hz,hz,1/s,/s,s⁻¹,per second,fps"),
+    ("spin", math.tau / 60, "rpm,RPM,r.p.m.,rev/min,об/мин"),
+    ("spin", 1, "rad/s,rads-1,radians per second"),
+    ("angle", 1, "°,º,deg,degrees,град"),
+]
+
+
+@pytest.mark.parametrize(("kind", "size", "spellings"), SPELLINGS)
+def test_units_as_schools_spell_them(kind, size, spellings):
+    for spelling in spellings.split(","):
+        assert amount(f"2 {spelling}", kind) == pytest.approx(2 * size, rel=1e-6, abs=0), spelling
+
+
+def test_every_listed_spelling_is_read():
+    for spelling, meanings in unit_list.listed().items():
+        if "watt" not in meanings[0] or "hour" in meanings[0]:  # a power is only ever a part of a unit
+            assert size_of(spelling, next(kind for kind in KINDS if is_a_unit(spelling, kind))) > 0, spelling
+
+
 def test_a_unit_leaves_no_binary_dust():
     assert [amount("72 km/h", "speed"), amount("7 cm", "length"), amount("350 g", "mass")] == [20, 0.07, 0.35]
 
@@ -33,7 +82,11 @@ def test_a_unit_leaves_no_binary_dust():
     [("2 m", "mass", "“m” is a unit for a length, but this is a mass"), ("2 ms", "speed", "for a time, but"),
      ("5 N", "mass", "for a force"), ("3 xyz", "time", "“xyz” is not a unit for a time"), ("2 ton", "mass", "metric"),
      ("1 m**9**9**9", "length", "is not a unit"), ("0.5 kg", "", "not a number"), ("1,200 kg", "mass", "1200 or 1.2"),
-     ("2 rad", "rate", "for an angle"), ("1 2 kg", "mass", "not a number")],
+     ("2 rad", "rate", "for an angle"), ("1 2 kg", "mass", "not a number"), ("2 MT", "mass", "“MT”.*write t"),
+     ("2 Mm", "length", "“Mm”.*two ways"), ("2 Ms", "time", "two ways"), ("2 Mg", "mass", "mg or t"),
+     ("2 Mm/s", "speed", "two ways"), ("2 mj", "energy", "mJ or MJ"), ("2 mev", "energy", "meV or MeV"),
+     ("2 Cal", "energy", "cal or kcal"), ("2 мдж", "energy", "мДж or МДж"), ("3 ms⁻¹", "rate", "for a speed"),
+     ("2 Ns", "time", "for a momentum"), ("2 kmi", "length", "“kmi”.*such as m, cm"), ("2 grad", "angle", "not a")],
 )  # fmt: skip
 def test_a_wrong_unit_is_refused_by_name(text, kind, says):
     with pytest.raises(InputError, match=says):

@@ -1,7 +1,6 @@
 """A lab's file as runs, each with the track of every body."""
 
 import os
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,12 +49,12 @@ def _evened(times: Array) -> Array:
 def _columns(table: Table) -> tuple[dict[int, Array], Array, dict[int, list[str]]]:
     """By place: every column that is used, in SI units. Then the line numbers, and the names in the columns of ids."""
     used = {at: key for spheres in table.header.runs.values() for own in spheres.values() for key, at in own.items()}
-    for cell in (table.header.cells[place] for place in used):
-        if re.search(r"[(\[](px|pixels?|frames?)[)\]]", cell, re.I):
+    for place in used:
+        if table.header.is_unscaled(place):
             message = _(
                 "the column “{column}” is not in metres or seconds; set the scale and the frame rate, and export again"
             )
-            raise InputError(message.format(column=cell))
+            raise InputError(message.format(column=table.header.cells[place]))
     names: dict[int, dict[str, int]] = {place: {} for place, key in used.items() if key in ("id", "run")}
     lines: list[int] = []
     parts, bodies = defaultdict(list), sum(map(len, table.header.runs.values()))
