@@ -13,7 +13,7 @@ analysis = Analysis(
     datas=[*collect_data_files("assets"), *licences],
     hiddenimports=["assets", *collect_submodules("app")],
     excludes=["IPython", "matplotlib", "pytest", "scipy", "tkinter"],
-    # numba keys its cache by the kernels' source files.
+    # The cache of compiled kernels is named by a digest of their source files.
     module_collection_mode={"app": "py", "physics": "py", "assets": "py"},
 )
 archive = PYZ(analysis.pure)

@@ -21,18 +21,25 @@ EXPORTS = {
 with tempfile.TemporaryDirectory(suffix=" with a space", ignore_cleanup_errors=True) as folder:
     bundle = Path(shutil.copytree(sys.argv[1], Path(folder, "Carom"), symlinks=True))
     environment = os.environ | {"CAROM_HOME": str(Path(folder, "home")), "SDL_VIDEODRIVER": "dummy", "LANGUAGE": "en"}
+    environment.pop("NUMBA_CACHE_DIR", None)
 
     def carom(arguments, **more):
         command = [bundle / "carom-cli", *arguments.split()]
         return subprocess.check_output(command, cwd=folder, env=environment | more, encoding="utf-8")
 
+    def compiled():
+        return {path: path.stat().st_mtime_ns for path in Path(folder, "home").rglob("*.nbc")}
+
     with subprocess.Popen([bundle / "Carom"], cwd=folder, env=environment) as window:
         deadline = time.monotonic() + 600
-        while not any(Path(folder).rglob("*book_bodies*.nbc")):  # which only the window's helper compiles
+        while not any(Path(folder).rglob("*book_bodies*.nbc")):  # the last that the window's helper compiles
             assert window.poll() is None and time.monotonic() < deadline, "the window or its helper did not start"
             time.sleep(1)
         assert window.poll() is None, "the window closed"
         window.kill()
+    before = compiled()
+    carom("--compile ties")
+    assert compiled() == before, "the command compiled what the window had compiled"
     for name, arguments in EXPORTS.items():
         carom(arguments)
         assert Path(folder, name).stat().st_size > 1000, name
@@ -40,4 +47,8 @@ with tempfile.TemporaryDirectory(suffix=" with a space", ignore_cleanup_errors=T
     assert abs(json.loads(carom("measure simulated-pucks --json"))["hits"][0]["restitution"] - 0.8) < 0.03
     assert json.loads(carom("check states.csv --box 5 --json"))["sound"]
     assert "Косой удар" in carom("list", LANGUAGE="ru")
+    before = compiled()
+    bundle = Path(shutil.copytree(bundle, Path(folder, "moved", "Carom"), symlinks=True, copy_function=shutil.copy))
+    carom(EXPORTS["stage.png"])
+    assert compiled() == before, "the moved bundle compiled again"
 print("The bundle works.")

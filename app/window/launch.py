@@ -85,7 +85,7 @@ def _share(waited: float, usual: float) -> float:
     return float(1 - 0.2 ** (waited / usual))
 
 
-def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
+def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, had_ties: bool) -> None:
     surface = screen.get_surface()
     surface.fill(rgb(theme.surface))
     unit, (x, y) = surface.height / DESIGN_SIZE[1], surface.get_rect().center
@@ -93,9 +93,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float) -> None:
     if waited > 1:
         lines.append(
             (
-                _("Compiling the engine. This happens only once.")
-                if is_compiling() or not has_compiled_ties()
-                else _("Opening…"),
+                _("Compiling the engine. This happens only once.") if is_compiling() or not had_ties else _("Opening…"),
                 18,
                 theme.muted,
                 46,
@@ -115,7 +113,7 @@ def launch(name: str | None, options: RecordingOptions) -> None:
     screen, theme, start = (_open_screen(name, options), Theme.named(settings.theme), time.monotonic())
     preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
     language.use(settings.language or language.of_system(preferred))
-    _draw_splash(screen, theme, 0)
+    _draw_splash(screen, theme, 0, had_ties=True)
     window: Window | None = None
 
     def wait_for_ties() -> None:
@@ -136,7 +134,7 @@ def launch(name: str | None, options: RecordingOptions) -> None:
             if waited > 1 and is_compiling() and not helped:
                 helped = True
                 helpers.enter_context(warm_up.on_another_core("rest"))
-            _draw_splash(screen, theme, waited)
+            _draw_splash(screen, theme, waited, had_ties)
         lab, must_ask = ready.result()
         window = Window(screen, lab, settings)
         if had_ties:

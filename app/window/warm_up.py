@@ -1,4 +1,4 @@
-"""Compiling kernels in other processes, which fill numba's cache for this one."""
+"""Compiling kernels in other processes, which fill the cache for this one."""
 
 import subprocess
 import sys

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from physics.engine import tables
 from physics.engine.simulation import Simulation
 from physics.kernel import loop, probes
 from physics.kernel.glue import access
@@ -38,7 +39,16 @@ def compile_the_ties() -> None:
 
 
 def has_compiled_ties() -> bool:
-    return is_on_disk(access.book_bodies)  # the last of them
+    """Whether all that `compile_the_ties` adds to the plain loop would load from the disk."""
+    engine, ties = Simulation(1).engine, tables.new_ties(1, 1)
+    common, bodies, glue = engine.common, engine.bodies, ties.glue
+    return (
+        is_on_disk(loop.run, engine, ties, 0.0, 0, 0)
+        and is_on_disk(access.set_off, engine, glue, 0)
+        and is_on_disk(access.bring_body_up_to_date, common, bodies, glue, 0)
+        and is_on_disk(access.read_glued, common, bodies, glue, 0, np.empty((2, 1, 1)), np.empty((1, 3)))
+        and is_on_disk(access.book_bodies, common, glue)
+    )
 
 
 def expect_ties(are_ready: Callable[[], bool], wait: Callable[[], None]) -> None:

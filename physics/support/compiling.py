@@ -1,20 +1,26 @@
 """The three ways a function is compiled with numba. No other module uses numba directly.
 
-Three things here are not in numba's public interface, and tests/physics/test_compiling.py watches
-each: the `_nrt` option, a dispatcher's `get_call_template`, and its `stats`. With
-NUMBA_DISABLE_JIT=1 nothing is compiled, so that a debugger can step through the kernels.
+Four things here are not in numba's public interface, and tests/physics/test_compiling.py watches
+each: the `_nrt` option, a dispatcher's `get_call_template`, its `stats`, and the `_cache` through which
+it saves and loads. With NUMBA_DISABLE_JIT=1 nothing is compiled, so that a debugger can step through the kernels.
 """
 
 import hashlib
+import pickle
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import compiler, serialize
 from numba.extending import intrinsic
+
+from physics.support import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,9 +43,40 @@ def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
     if not COMPILED:
         return np.errstate(all="ignore")(function)  # compiled code divides by zero in silence
-    # numba's cache misses changes in a callee's file, so the cached name carries their digest.
-    function.__qualname__ += "_" + digest(_kernel_folder(Path(function.__code__.co_filename)))
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = _Cache(function, dispatcher.targetctx)
+    return cast(Function, dispatcher)
+
+
+class _Cache:
+    """Stands in for numba's cache of one function.
+
+    That one misses a change in a callee's file, is tied to the program's path, and fails on a damaged file.
+    """
+
+    def __init__(self, function: Callable[..., Any], context: Any) -> None:
+        source = Path(function.__code__.co_filename)
+        self._name, self._context = f"{source.stem}.{function.__name__}", context
+        self._sources = _kernel_folder(source)
+        self._digest = digest(self._sources)  # now, since the files may be edited while the program runs
+
+    @property
+    def cache_path(self) -> Path:
+        versions = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__)
+        machine = self._context.codegen().magic_tuple()  # the target triple, the processor and its features
+        return kernel_cache.open_folder(self._sources.name, self._digest, *versions, *machine)
+
+    def file(self, types: tuple[Any, ...]) -> Path:
+        return self.cache_path / f"{self._name}-{kernel_cache.fingerprint(*types)}.nbc"
+
+    def load_overload(self, types: tuple[Any, ...], context: Any) -> Any:
+        context.refresh()
+        code = kernel_cache.read(self.file(types))
+        return compiler.CompileResult._rebuild(context, *pickle.loads(code)) if code else None
+
+    def save_overload(self, types: tuple[Any, ...], result: Any) -> None:
+        assert not result.library.has_dynamic_globals, f"{self._name} holds an address of this process"
+        kernel_cache.write(self.file(types), serialize.dumps(result._reduce()))
 
 
 def without_dispatch(function: Function) -> Function:
@@ -77,9 +114,9 @@ def is_being_compiled(function: Any) -> bool:
     return COMPILED and bool(not function.signatures or function.stats.cache_misses)
 
 
-def is_on_disk(function: Any) -> bool:
-    """Whether an entry can be loaded rather than compiled."""
-    return not COMPILED or any(Path(function.stats.cache_path).glob(f"*{function.py_func.__qualname__}*.nbc"))
+def is_on_disk(function: Any, *arguments: Any) -> bool:
+    """Whether a call of an entry with such arguments would load it rather than compile it."""
+    return not COMPILED or bool(kernel_cache.read(function._cache.file(tuple(map(numba.typeof, arguments)))))
 
 
 def _prefetch(typing_context: Any, array: Any, index: Any, offset: Any) -> Any:
