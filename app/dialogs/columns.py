@@ -7,7 +7,7 @@ from pygame import FRect
 
 from app.dialogs.basics import answers, plate
 from app.drawing.painter import SMALL
-from app.widgets.buttons import HEIGHT, dropdown, segments
+from app.widgets.buttons import HEIGHT, dropdown
 from app.widgets.ui import Ui
 from physics.support.messages import _, pgettext
 
@@ -20,10 +20,11 @@ class ColumnsDialog:
         self._title, self._rows, self._accept, self._close = title, rows, accept, close
         count = min(max(map(len, rows)), _MOST_COLUMNS)
         usual = {3: "t x1 x2", 5: "t x1 y1 x2 y2", 7: "t x1 y1 z1 x2 y2 z2"}.get(count, "t x1").split()
-        self._names, self._unit = (usual + ["-"] * count)[:count], "m"
+        self._names, self._unit = (usual + ["-"] * count)[:count], ""
 
     def _go_on(self) -> None:
-        self._accept(",".join(f"{name} ({self._unit})" if name[0] in "xyz" else name for name in self._names))
+        unit = f" ({self._unit})" if self._unit else ""
+        self._accept(",".join(name + unit if name[0] in "xyz" else name for name in self._names))
 
     def __call__(self, ui: Ui) -> None:
         painter, count = ui.painter, len(self._names)
@@ -40,5 +41,6 @@ class ColumnsDialog:
         y = room.bottom - 2 * HEIGHT - 14
         x = painter.text(_("Positions are in"), (room.x, y + HEIGHT / 2)).right + 12
         units = {"m": pgettext("unit", "m"), "cm": pgettext("unit", "cm"), "mm": pgettext("unit", "mm")}
-        segments(ui, "columns.unit", FRect(x, y, 170, HEIGHT), units, self._unit, partial(setattr, self, "_unit"))
+        units = {"": _("the file’s unit, or else m")} | units
+        dropdown(ui, "columns.unit", FRect(x, y, 260, HEIGHT), units, self._unit, partial(setattr, self, "_unit"))
         answers(ui, room, [("ok", _("Measure"), self._go_on), ("cancel", _("Cancel"), self._close)])

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from physics.scenes.old_units import with_listed_units
 from physics.support import units, validation
 from physics.support.files import naming, reading
 from physics.support.messages import InputError, _
@@ -24,7 +25,8 @@ def read_text(path: Path) -> str:
 def parse_toml(text: str, most_spheres: int = validation.MOST_SPHERES) -> dict[str, Any]:
     validation.count(text.count("\n[[sphere]]"), most_spheres)  # parsing too many would take minutes
     try:
-        return tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+        content = tomllib.loads(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+        return with_listed_units(content, text)
     except (ValueError, RecursionError) as error:
         raise InputError(_("this is not valid TOML: {reason}").format(reason=error)) from None
 

@@ -4,6 +4,8 @@ import itertools
 import math
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -101,13 +103,30 @@ def _sizes(unit: str) -> dict[str, set[Decimal]]:
     words = [_word_readings(word, power, place == 0) for place, (word, power) in enumerate(_factors(unit))]
     sizes: dict[str, set[Decimal]] = {}
     for readings in itertools.product(*words) if words else ():
-        factors = itertools.chain(*readings)
-        one: Any = math.prod((Decimal(1) * _registry()(name)) ** power for name, power in factors)
-        base = one.to_root_units().units  # pint takes an angle for a plain number, so dimensions would not do
-        for kind, about in KINDS.items():
-            if _registry().get_root_units(about.unit)[1] == base:
-                sizes.setdefault(kind, set()).add(Decimal(one.to(about.unit).magnitude))
+        for kind, size in _kinds_of(itertools.chain(*readings)):
+            sizes.setdefault(kind, set()).add(size)
     return sizes
+
+
+def _kinds_of(reading: Iterable[tuple[str, int]]) -> Iterator[tuple[str, Decimal]]:
+    one: Any = math.prod((Decimal(1) * _registry()(name)) ** power for name, power in reading)
+    base = one.to_root_units().units  # pint takes an angle for a plain number, so dimensions would not do
+    for kind, about in KINDS.items():
+        if _registry().get_root_units(about.unit)[1] == base:
+            yield kind, Decimal(one.to(about.unit).magnitude)
+
+
+def unlisted_size(unit: str) -> tuple[Decimal, str] | None:
+    """For a unit that the list refuses but that pint knows, letter for letter: its size, and in which unit."""
+    factors = _factors(unit)
+    if not factors or (_sizes(unit) and not any(word in unit_list.UNCLEAR for word, _power in factors)):
+        return None
+    if any(word.lower() in unit_list.TONS for word, _power in factors):
+        return None
+    with suppress(AttributeError, TypeError, ValueError):  # pint's errors for unknown units, and for degrees Celsius
+        for kind, size in _kinds_of((_registry().get_name(word), power) for word, power in factors):
+            return size, KINDS[kind].unit
+    return None
 
 
 def is_a_unit(text: str, kind: str) -> bool:

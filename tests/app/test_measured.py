@@ -111,10 +111,20 @@ def test_a_bounce_becomes_a_scene_with_the_same_gravity_and_speed(open_window):
 def test_unclear_columns_are_asked_for(open_window):
     window = dropped(open_window, "no-header-cm.csv")
     assert "-51.654" in window.texts()
-    window.click("columns.unit.cm", "dialog.ok")
+    window.click("columns.unit", "columns.unit.cm", "dialog.ok")
     window.settle()
     assert shown_e(window)[0] == pytest.approx(0.9, abs=0.002)
     assert window.lab.moment.spheres.positions[0, 0] == pytest.approx(-0.51654)
+
+
+def test_naming_the_columns_keeps_the_files_own_unit(open_window):
+    rows = "".join(f"{n / 50},{min(n, 20) * 2 - 50},{max(n - 20, 0) * 2}\n" for n in range(40))
+    Path("odd.csv").write_text("when,left,right\ns,cm,cm\n" + rows)
+    window = open_window()
+    window.drop("odd.csv")
+    window.click("dialog.ok")
+    assert window.lab.document.path.name == "odd.csv"
+    assert window.lab.moment.spheres.positions[0, 0] == pytest.approx(-0.5)
 
 
 def test_all_files_gather_in_one_table_and_closing_asks_for_it(open_window, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from physics import InputError
+from physics import InputError, load_scene
 from physics.directions import from_angles, to_angles
 from physics.support import unit_list
 from physics.support.units import KINDS, amount, is_a_unit, size_of
@@ -105,3 +105,21 @@ def test_angles_run_from_x_toward_y_and_are_exact_at_quarter_turns():
     assert [from_angles(2, 10, angle) for angle in (90, 180, -90, 450)] == [(0, 10), (-10, 0), (0, -10), (0, 10)]
     assert from_angles(3, 2, 60, 30) == pytest.approx((math.sqrt(3) / 2, 1.5, 1))
     assert to_angles([-3, -0.0]) == (3, 180, 0) and to_angles([1, -1, 2**0.5]) == pytest.approx((2, -45, 45))
+
+
+def scene_with(tmp_path, head, position):
+    sphere = f'[[sphere]]\nname = "5 Mm"\nmass = "2 Mg"\nradius = 1\nposition = ["{position}"]\n'
+    (path := tmp_path / "old.toml").write_text(f"{head}\ndimensions = 1\n{sphere}")
+    return load_scene(path).spheres
+
+
+@pytest.mark.parametrize(("position", "metres"), [("6.4 Mm", 6.4e6), ("2 furlong", 402.336), ("3 km", 3000)])
+def test_a_file_of_a_released_format_keeps_the_rare_units_that_it_could_hold(tmp_path, position, metres):
+    spheres = scene_with(tmp_path, "format = 2", position)
+    assert (spheres.positions[0, 0], spheres.masses[0]) == pytest.approx((metres, 2000), rel=1e-5)
+    assert spheres.names[0] == "5 Mm"
+
+
+def test_any_other_file_keeps_to_the_list(tmp_path):
+    with pytest.raises(InputError, match="“Mg” can be read in two ways"):
+        scene_with(tmp_path, "", "1 m")
