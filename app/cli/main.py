@@ -11,10 +11,8 @@ from functools import partial
 from importlib import import_module, metadata
 from typing import Any
 
-from app.text import language
-from physics.directions import from_angles
+from app.text import language, typed
 from physics.support.messages import InputError, _
-from physics.support.numerals import split_number
 from physics.support.units import amount
 from physics.support.validation import suggestion
 
@@ -33,28 +31,12 @@ def _typed(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
-def _parts(text: str, kind: str) -> list[float]:
-    """Such as 3,4 or 800x600. A unit after the last number alone holds for all of them."""
-    parts = re.split(r"[,;]|[x×](?!\s*10\s*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹]))", re.sub(r"[()\[\]]", "", text))
-    units = [split_number(part)[1] for part in parts]
-    shared = "" if any(units[:-1]) else units[-1]
-    return [amount(part if unit else f"{part} {shared}".strip(), kind) for part, unit in zip(parts, units, strict=True)]
-
-
-def _velocity(text: str) -> Sequence[float]:
-    """Its parts, or a speed at an angle, such as 20@30, and in 3D with an elevation, such as 20@30@10."""
-    speed, *angles = text.split("@")
-    if not 1 <= len(angles) <= 2:
-        return _parts(text, "speed")
-    return from_angles(len(angles) + 1, amount(speed, "speed"), *(amount(angle, "angle") for angle in angles))
-
-
 def _amount(kind: str = "") -> Callable[[str], Any]:
     return _typed(partial(amount, kind=kind))
 
 
 def _vector(kind: str = "") -> Callable[[str], Any]:
-    return _typed(partial(_parts, kind=kind))
+    return _typed(partial(typed.parts, kind=kind))
 
 
 def _names(text: str) -> list[str]:
@@ -191,7 +173,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             add(f"--{name}", type=_amount("mass"), required=True, metavar="KG", help=_('mass, such as 2 or "10 g"'))
         for name in ("v1", "v2"):
             meaning = _("velocity, such as 3,4 or the speed and angle 20@30")
-            add(f"--{name}", type=_typed(_velocity), required=True, metavar="X,Y", help=meaning)
+            add(f"--{name}", type=_typed(typed.velocity), required=True, metavar="X,Y", help=meaning)
         for name in ("x1", "x2"):
             meaning = _("centre at contact; not needed in 1D, and not for --stick")
             add(f"--{name}", type=_vector("length"), metavar="X,Y", help=meaning)

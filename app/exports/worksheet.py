@@ -60,7 +60,7 @@ def _check_nothing_lost(path: Path, kind: FileKind, new: bytes, made: ClassSet) 
             )
             raise InputError(message.format(count=copies))
         earlier = replace(made, hits=made.hits[:copies])
-        if copies > 0 and old in (_page(path.name, earlier), _page(path.name, earlier, by_seed_alone=True)):
+        if copies > 0 and old == _page(path.name, earlier):
             return
     raise InputError(
         _(
@@ -75,8 +75,7 @@ def _cells(table: bytes) -> list[list[str]]:
     return [[cell.replace(",", ".") for cell in row] for row in rows_of(table)]
 
 
-def _page(template: str, made: ClassSet, by_seed_alone: bool = False) -> bytes:
-    """`by_seed_alone` gives the page of a Carom whose sets had no code in their names, so that it can be recognised."""
+def _page(template: str, made: ClassSet) -> bytes:
     model = made.model
     sheets = [
         {
@@ -89,9 +88,8 @@ def _page(template: str, made: ClassSet, by_seed_alone: bool = False) -> bytes:
         }
         for number, hit in enumerate(made.hits, 1)
     ]
-    name, recipe = (made.seed, None) if by_seed_alone else (made.name, _recipe(made))
-    words = {"name": _("Name and class"), "key": _("Key"), "set": _("Set {name}").format(name=name)}
-    return filled(template, title=model.scene.title, sheets=sheets, words=words, recipe=recipe)
+    words = {"name": _("Name and class"), "key": _("Key"), "set": _("Set {name}").format(name=made.name)}
+    return filled(template, title=model.scene.title, sheets=sheets, words=words, recipe=_recipe(made))
 
 
 def _recipe(made: ClassSet) -> dict[str, Any]:

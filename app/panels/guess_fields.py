@@ -8,17 +8,31 @@ from pygame import FRect
 from app.stage.gestures import Gestures
 from app.stage.handles import handles
 from app.state.lab import Lab
-from app.text import words
+from app.text import typed, words
 from app.widgets.inputs import FIELD_HEIGHT, unseen_field
 from app.widgets.ui import Ui
 from app.window.shell import Shell
+from physics import InputError
+from physics.directions import from_angles
+from physics.support.messages import _
+from physics.support.units import amount
 
 _NUMBER, _VECTOR = 76.0, 130.0  # widths
 
 
+def _velocity(text: str, dimensions: int) -> list[float]:
+    parts = [amount(text, "speed")] if dimensions == 1 else typed.velocity(text)
+    if parts == [0] or (len(parts) == 2 and dimensions == 3):
+        return parts + [0.0] * (dimensions - len(parts))
+    if len(parts) != dimensions:
+        example = words.speed_and_angle(from_angles(2, 5, 30), units=False)
+        raise InputError(_("Type the whole velocity, such as {example}.").format(example=example))
+    return parts
+
+
 def _set_guess(lab: Lab, sphere: int, text: str) -> None:
     if text.strip():
-        lab.experiments.guesses[sphere] = lab.frame.velocity + words.typed_velocity(text, lab.moment.dimensions)
+        lab.experiments.guesses[sphere] = lab.frame.velocity + _velocity(text, lab.moment.dimensions)
     else:
         lab.experiments.guesses.pop(sphere, None)
 

@@ -11,7 +11,7 @@ from app.state import problems
 from app.state.lab import Lab
 from app.text import words
 from app.widgets.buttons import button, button_width, checkbox, dropdown
-from app.widgets.inputs import FIELD_HEIGHT, number_field
+from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, number_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -110,7 +110,7 @@ def _draw_kick(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, chan
 
     caption, field = across(rows.take(FIELD_HEIGHT), FILL, FIELD)
     label(ui, _("or the speed that it adds: {name}").format(name=lab.subject(sphere)), caption)
-    kick, shown = (kick_of(record, sphere), "") if record else (0.0, "—")
+    kick, shown = (kick_of(record, sphere), "") if record else (0.0, NO_VALUE)
     number_field(ui, "part.kick", field, kick, set_kick, "speed", shown=shown)
 
 

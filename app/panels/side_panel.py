@@ -21,7 +21,7 @@ from app.state.played_back import Filmed, Recorded
 from app.text import numbers, words
 from app.widgets.buttons import tabs
 from app.widgets.control import Control
-from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
+from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, Scale, number_field, slider
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -102,7 +102,7 @@ def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
     label, track, field = across(row, min(ui.painter.width(title, BODY, True), 0.5 * row.width), FILL, 66, gap=8)
     ui.painter.text(title, label.midleft, BODY, bold=True, room=label.width)
     slider(ui, "e.slider", track, e, Scale(0, 1), change, overridden=sticks)
-    number_field(ui, "e", field, e, change, shown="—" * sticks)
+    number_field(ui, "e", field, e, change, shown=NO_VALUE if sticks else "")
     if sticks:
         overridden = _("Sticking overrides e. Set e to make spheres bounce again.")
     elif own is not None and len(own) > 1 and np.isnan(own).sum() < 2:

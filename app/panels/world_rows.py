@@ -6,7 +6,7 @@ from app.drawing.painter import BODY, SMALL
 from app.panels.fields import label, vector_fields
 from app.state import operations, problems
 from app.widgets.buttons import button, button_width, checkbox, fold
-from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
+from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, Scale, number_field, slider
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from app.window.shell import Shell
@@ -33,7 +33,7 @@ def draw_meeting_row(ui: Ui, shell: Shell, rows: Rows) -> None:
         def change(value: float, axis: int = axis) -> None:
             problems.make_them_meet(lab, {axis: value})
 
-        value, shown = (0.0, "—") if offset is None else (offset[axis], "")
+        value, shown = (0.0, NO_VALUE) if offset is None else (offset[axis], "")
         number_field(ui, f"offset.{axis + 1}", cell, value, change, "length", shown=shown)
     rows.y += 10
 

@@ -58,7 +58,10 @@ def _columns(lab: Lab, table: Comparison, side: Side | None) -> list[list[str]]:
 
 def _remark(lab: Lab, table: Comparison) -> str:
     if not table.hits:
-        return _("There has been no hit yet.")
+        is_set_up_anew = lab.editable and lab.world.start_time > 0
+        return (
+            _("This is a new set-up, which has had no hit yet.") if is_set_up_anew else _("There has been no hit yet.")
+        )
     hit, *more = table.hits
     time = words.with_unit(numbers.short(hit.time), "time")
     facts = balance.summary(hit)[:2]

@@ -70,6 +70,11 @@ class Camera:
         return float(self.zoom * min(room[0] / self._seen[0], room[1] / self._seen[1]))
 
     @property
+    def middle(self) -> tuple[float, float]:
+        """Where the centre is on the screen."""
+        return self.viewport.centerx, self.viewport.centery - self.lift
+
+    @property
     def eye(self) -> Array:
         return self.origin + self.centre + self.axes[2] * self.distance
 
@@ -83,13 +88,13 @@ class Camera:
             depth = 1 - seen[:, 2] / self.distance
             nearness = 1 / np.where(depth > 0.05, depth, np.nan)
         seen[:, 0] = self.viewport.centerx + scale * nearness * seen[:, 0]
-        seen[:, 1] = self.viewport.centery - self.lift - scale * nearness * seen[:, 1]
+        seen[:, 1] = self.middle[1] - scale * nearness * seen[:, 1]
         seen[:, 2] = nearness
         return seen
 
     def facing_point(self, at: Point) -> Array:
         """The point under the pointer, in the plane through the centre that faces the eye."""
-        across = np.array([at[0] - self.viewport.centerx, self.viewport.centery - self.lift - at[1]]) / self.scale
+        across = np.array([at[0] - self.viewport.centerx, self.middle[1] - at[1]]) / self.scale
         return self.origin + self.centre + across @ self.axes[:2]
 
     def point_under(self, at: Point, through: Array, upright: bool = False) -> Array:

@@ -6,8 +6,9 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing import theme
-from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter, Point
+from app.drawing.painter import BODY, LINE_HEIGHT, SMALL, Painter
 from app.stage.sketch import Sketch, grid_step
+from app.state.comparison import Comparer, Comparison
 from app.state.lab import Lab
 from app.text import numbers, words
 from physics.engine.warming import ties_are_ready
@@ -24,7 +25,7 @@ _MOST_TEXT = 0.2  # share of the stage's height beside a table, and twice that w
 _SLOW = 0.8  # share of the wanted speed under which the window owns up
 
 
-def draw_caption(sketch: Sketch, area: FRect, size: float, spare: float, has_table: bool) -> float:
+def draw_caption(sketch: Sketch, compare: Comparer, area: FRect, size: float, spare: float, has_table: bool) -> float:
     """Returns the height taken. `spare` is kept free on the right."""
     painter, lab, width = sketch.painter, sketch.lab, area.width - 2 * _PAD - spare
     caption, answer = words.unbroken(lab.caption), words.unbroken(_answer(lab))
@@ -52,7 +53,7 @@ def draw_caption(sketch: Sketch, area: FRect, size: float, spare: float, has_tab
     if lab.view.predict and (
         lab.experiments.guesses or not answer
     ):  # its lines are kept free, so that the picture does not shift when they come
-        for index, line in enumerate(_guesses(lab)):
+        for index, line in enumerate(_guesses(lab, compare.outcome(lab) if lab.experiments.guesses else None)):
             y = area.y + height + 16 + 21 * index
             painter.text(line, (area.x + _PAD, y), BODY, painter.theme.guess, bold=True, room=area.width - 2 * _PAD)
         height += 46
@@ -125,23 +126,25 @@ def _passing_notice(sketch: Sketch) -> str:
     return sketch.hint
 
 
-def _guesses(lab: Lab) -> list[str]:
-    hit, guesses = lab.experiments.first_hit, lab.experiments.guesses
-    if not (lab.view.predict and hit and lab.player.has_passed(hit)):
+def _guesses(lab: Lab, outcome: Comparison | None) -> list[str]:
+    """At most two lines."""
+    if not (outcome and outcome.after):
         return []
-
-    def speed(velocity: Point, mass: float) -> str:
-        parts = lab.scales.cleaned(np.subtract(velocity, lab.frame.velocity), np.array(mass))
-        return words.speed_and_angle(parts)
-
-    line = _("{name}: guess {guess}, result {result}")
-    if words.sticks_and_turns(hit):
+    guesses, line = lab.experiments.guesses, _("{name}: guess {guess}, result {result}")
+    if any(map(words.sticks_and_turns, outcome.hits)):
         line = _("{name}: guess {guess}; the new body’s centre of mass has {result}")
-    return [
-        line.format(name=lab.subject(sphere), guess=speed(guesses[sphere], mass), result=speed(after, mass))
-        for sphere, mass, after in ((hit.first, hit.m1, hit.v1_after), (hit.second, hit.m2, hit.v2_after))
-        if sphere is not None and sphere in guesses
+    results = lab.scales.cleaned(outcome.after.velocities, outcome.masses)
+    texts = [
+        line.format(
+            name=lab.subject(sphere),
+            guess=words.speed_and_angle(lab.scales.cleaned(guesses[sphere] - lab.frame.velocity, mass)),
+            result=words.speed_and_angle(result),
+        )
+        for sphere, mass, result in zip(outcome.spheres, outcome.masses, results, strict=True)
+        if sphere in guesses
     ]
+    half = (len(texts) + 1) // 2
+    return ["     ".join(part) for part in (texts[:half], texts[half:]) if part]
 
 
 def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:

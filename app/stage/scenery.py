@@ -94,7 +94,7 @@ def _draw_shadows(sketch: Sketch, low: Array, high: Array) -> None:
 
 def _flat_discs(sketch: Sketch) -> Array:
     camera, density, discs = sketch.camera, sketch.painter.scale, np.empty((len(sketch.spheres), 3))
-    centre, spheres = np.multiply(camera.viewport.center, density), sketch.spheres
+    centre, spheres = np.multiply(camera.middle, density), sketch.spheres
     place_flat_discs(
         spheres.positions, spheres.radii, camera.origin + camera.centre, camera.scale * density, centre, discs
     )

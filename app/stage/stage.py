@@ -123,7 +123,11 @@ class Stage:
         sketch.pointed, foot = self.pointed if sketch.interactive else None, captions.FOOT if caption_size else 0
         with painter.clipped(area):
             painter.box(area, painter.theme.backdrop)
-            top = captions.draw_caption(sketch, area, caption_size, spare, self.shows_table) if caption_size else 0
+            top = (
+                captions.draw_caption(sketch, self.compare, area, caption_size, spare, self.shows_table)
+                if caption_size
+                else 0
+            )
             view = FRect(area.x, area.y + top, area.width, area.height - top - foot)
             self.guess_cells = {}
             if caption_size and self.shows_table:

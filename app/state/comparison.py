@@ -65,6 +65,14 @@ def _of_everyone(lab: Lab, serial: int) -> Comparison | None:
     )
 
 
+def _at_the_picked_hit(lab: Lab, serial: int) -> Comparison:
+    """Only as far as the picked one of an instant's hits, like every other number on the screen."""
+    earlier, own = lab.source.contacts_up_to(serial)
+    before, after = (lab.source.moment_around(earlier, own, side) for side in (False, True))
+    drift = before.frame(lab.view.frame).velocity
+    return Comparison(before.ids.tolist(), before.spheres.masses, _side(before, drift), _side(after, drift), tuple(own))
+
+
 def _of_the_two(lab: Lab, serial: int) -> Comparison:
     """From its record, which for another engine holds what that engine made of it."""
     hit = lab.source.hit(serial) if lab.editable else lab.source.contacts_up_to(serial)[1][0]
@@ -80,6 +88,7 @@ class Comparer:
 
     def __init__(self) -> None:
         self._kept: tuple[object, Comparison] | None = None
+        self._outcome: tuple[object, Comparison] | None = None
 
     def __call__(self, lab: Lab) -> Comparison | None:
         moment, serial = lab.moment, _serial(lab)
@@ -90,8 +99,20 @@ class Comparer:
                 if few
                 else None
             )
-        key = (lab.source, serial, lab.source.hit(serial), lab.view.frame)
+        at_picked = serial == lab.player.picked and lab.player.at_picked
+        key = (lab.source, serial, lab.source.hit(serial), lab.view.frame, at_picked)
         if self._kept is None or self._kept[0] != key:
-            everyone = _of_everyone(lab, serial) if few and lab.editable else None
+            compare = _at_the_picked_hit if at_picked else _of_everyone
+            everyone = compare(lab, serial) if few and lab.editable else None
             self._kept = key, everyone or _of_the_two(lab, serial)
         return self._kept[1]
+
+    def outcome(self, lab: Lab) -> Comparison | None:
+        """What a class's guesses are held to: the instant of the run's first hit, once that has passed."""
+        hit, serial = lab.experiments.first_hit, lab.experiments.first_serial
+        if not (hit and lab.player.has_passed(hit)):
+            return None
+        key = (lab.source, hit, lab.view.frame)
+        if self._outcome is None or self._outcome[0] != key:
+            self._outcome = key, _of_everyone(lab, serial) or _of_the_two(lab, serial)
+        return self._outcome[1]

@@ -47,7 +47,7 @@ class Experiments:
     answer_wanted: bool = False  # of a lesson's step
     answer_shown: bool = False
     first_hit: Collision | None = None  # between spheres, since the set-up
-    _first_serial: int = 0  # of that hit, or of the next contact to look at
+    first_serial: int = 0  # of that hit, or of the next contact to look at
     _in_table: Collision | None = None  # this run's latest trial
 
     @property
@@ -64,7 +64,7 @@ class Experiments:
         return {path: each for path, each in self.measured.items() if each.hits and each is not saved.get(path)}
 
     def begin_run(self, serial: int = 0) -> None:
-        self.first_hit, self._in_table, self._first_serial, self.revealed = None, None, serial, False
+        self.first_hit, self._in_table, self.first_serial, self.revealed = None, None, serial, False
 
     def watch(self, live: Live, document: Document) -> None:
         """Add a trial when a run reaches its first hit, or when an edit in the past has redone it.
@@ -73,13 +73,13 @@ class Experiments:
         """
         log, crowded = live.log, len(live.world) > MOST_FOLLOWED
         self.revealed |= live.time > max(live.earliest, live.world.start_time)
-        if self._first_serial >= log.end:
-            self.first_hit, self._first_serial = None, log.end
+        if self.first_serial >= log.end:
+            self.first_hit, self.first_serial = None, log.end
         if self.first_hit is None:
-            serials = log.select(self._first_serial, log.end, hits_only=True)
+            serials = log.select(self.first_serial, log.end, hits_only=True)
             serials = serials[log.are_pairs(serials)]
-            self._first_serial = int(serials[0]) if len(serials) else log.end
-            self.first_hit = live.hit(self._first_serial) if len(serials) else None
+            self.first_serial = int(serials[0]) if len(serials) else log.end
+            self.first_hit = live.hit(self.first_serial) if len(serials) else None
         hit = self.first_hit
         if hit is None or crowded or hit == self._in_table or live.time < hit.time:
             return

@@ -101,7 +101,7 @@ class Lab:
 
     @property
     def caption_is_outdated(self) -> bool:
-        if not self.altered or self.own_caption is not None:
+        if not self.altered or self.own_caption is not None or not len(self.moment.ids):
             return False
         return not isinstance(self.document.content, Lesson) or quotes_numbers(self.caption)
 
@@ -156,7 +156,8 @@ class Lab:
         source = Live(changed.scene.world(changed.ids)) if changed else open_source(document)
         self.document = document
         self.forget_typed_values()
-        self.own_caption = changed.scene.note or None if changed else None
+        is_typed = changed and changed.scene.note not in ("", document.scene.note if document.scene else "")
+        self.own_caption = changed.scene.note if changed and is_typed else None
         self.altered = bool(changed and changed.altered)
         self.projection: Projection | None = None
         self.revision = object() if changed else document.revision  # replaced by a new token at each change

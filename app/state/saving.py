@@ -107,5 +107,5 @@ def note_saved(lab: Lab, path: Path, set_up: SetUp, file: TypedScene, whole: boo
         document = Document(
             set_up.scene, path, revision=revision, ids=set_up.ids, typed=file, renamed=lab.document.translated_names
         )
-    lab.undo.rebind(lab.document, document)
+    lab.undo.rebind(lab.document, document, has_its_words=not isinstance(document.content, Lesson))
     lab.document = document

@@ -116,17 +116,20 @@ class Undo:
             del lab.experiments.trials[trials:]
         lab.live.ghost = state.ghost
 
-    def rebind(self, old: Document, new: Document) -> None:
+    def rebind(self, old: Document, new: Document, has_its_words: bool = True) -> None:
         """After a save: undoing edits must not undo which file is open, or what it holds.
 
         Saving vouches for the words in the file, so they are now about the scene as it was saved.
         """
-        was_altered, self._lab.altered = self._lab.altered, False
+        was_altered = self._lab.altered
+        self._lab.altered &= not has_its_words
         caption = None if self._lab.own_caption is None else old.caption_for(self._lab.moment)  # the file's is now ours
 
         def rebound(each: Memento) -> Memento:
             own_caption = caption if each.own_caption is None else each.own_caption
-            return replace(each, document=new, own_caption=own_caption, altered=each.altered or was_altered)
+            return replace(
+                each, document=new, own_caption=own_caption, altered=each.altered or (was_altered and has_its_words)
+            )
 
         for stack in (self.past, self.future):
             stack[:] = [rebound(each) if each.document is old else each for each in stack]

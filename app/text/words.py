@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 
 from app.text import numbers
-from physics import Collision, Hit, InputError
-from physics.directions import from_angles, to_angles
+from physics import Collision, Hit
+from physics.directions import to_angles
 from physics.engine.ledger import Amount, Ledger
 from physics.parts import part_name
 from physics.support.messages import N_, _, pgettext
-from physics.support.units import amount
 
 _WALLS = {
     "left": N_("left wall"), "right": N_("right wall"), "floor": N_("floor"),
@@ -60,20 +59,6 @@ def speed_and_angle(velocity: Iterable[float], units: bool = True, scale: float 
     angles = {"angle": numbers.short(angle, 4, 180), "elevation": numbers.short(elevation, 4, 180)}
     line = _("{speed} at {angle}°") if angles["elevation"] == "0" else _("{speed} at {angle}°, {elevation}° toward z")
     return line.format(speed=text, **angles)
-
-
-def typed_velocity(text: str, dimensions: int) -> tuple[float, ...]:
-    """The reverse of `speed_and_angle`. It also takes "5@30", and parts such as "(3, 4)"."""
-    text = text.strip().removesuffix("?").strip().removeprefix("(").removesuffix(")")
-    text = re.sub(r",\s(\S+) (toward z|к оси z)$", r"@\1", text)
-    speed, *angles = re.split(r"@|\s(?:at|под углом|под)\s", text)
-    if 0 < len(angles) <= 2:
-        return from_angles(dimensions, amount(speed, "speed"), *(amount(each, "angle") for each in angles))
-    parts = [amount(part, "speed") for part in re.split(r";|,\s", text)]
-    if len(parts) != dimensions and parts != [0]:
-        example = speed_and_angle([5.0] if dimensions == 1 else from_angles(2, 5, 30), units=False)
-        raise InputError(_("Type the whole velocity, such as {example}.").format(example=example))
-    return tuple(parts) if len(parts) == dimensions else (0.0,) * dimensions
 
 
 def wall(name: str) -> str:

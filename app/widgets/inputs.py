@@ -15,6 +15,7 @@ from app.widgets.ui import Ui
 from physics.support.units import amount
 
 FIELD_HEIGHT = 28.0
+NO_VALUE = "—"  # shown in a field whose value is not in force, so that any number typed there is a change
 _SIZE, _PAD, _PREFIX = BODY - 1, 7.0, 7.0
 _OVERHANG = 3.0  # how far a long number may reach into the left padding
 
@@ -113,9 +114,8 @@ def number_field(
         while digits > 1 and not ui.painter.fits(shown, room + _OVERHANG * (not prefix), _SIZE):
             digits -= 1
             shown = numbers.short(value, digits, scale)
-    text_field(
-        ui, name, rect, numbers.exact(value), lambda text: change(amount(text, quantity)), shown, unit, prefix=prefix
-    )
+    text = "" if shown == NO_VALUE else numbers.exact(value)
+    text_field(ui, name, rect, text, lambda typed: change(amount(typed, quantity)), shown, unit, prefix=prefix)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ class LineEditor:
     def __init__(self, name: str, text: str, commit: Callable[[str], object]) -> None:
         self.name, self.text, self.original, self.commit = name, text, text, commit
         self.anchor, self.caret = 0, len(text)
-        self.was_typed_in = False  # the same text again counts too, since the field may have shown no value in force
         self.scroll = 0.0  # layout units hidden on the left
         self.answers = False  # Enter and Esc also answer the dialog that holds it
         self.is_prose = False  # too much work for Esc to throw away
@@ -29,7 +28,6 @@ class LineEditor:
         typed = typed[: max(0, _LONGEST - len(self.text) + end - start)]
         self.text = self.text[:start] + typed + self.text[end:]
         self.anchor = self.caret = start + len(typed)
-        self.was_typed_in = True
 
     def move(self, place: int, selecting: bool) -> None:
         self.caret = min(max(place, 0), len(self.text))
@@ -48,8 +46,7 @@ class LineEditor:
         elif key.code in (pygame.K_HOME, pygame.K_END):
             self.move(0 if key.code == pygame.K_HOME else len(self.text), key.shift)
         elif key.command and key.code in (pygame.K_a, pygame.K_z):
-            if key.code == pygame.K_z:
-                self.text, self.was_typed_in = self.original, False
+            self.text = self.original if key.code == pygame.K_z else self.text
             self.anchor, self.caret = 0, len(self.text)
         elif key.command:
             with suppress(pygame.error):  # some desktops have no clipboard

@@ -153,7 +153,7 @@ class Ui:
 
     def finish_editing(self, keep: bool = True) -> None:
         editor, self.editor = self.editor, None
-        if editor and keep and editor.was_typed_in:
+        if editor and keep and editor.text != editor.original:
             editor.commit(editor.text)
 
     def move(self, pointer: Pointer) -> None:

@@ -15,6 +15,7 @@ UNSCALED = {
 _IN_BRACKETS = re.compile(r"([^(\[]*)[(\[](.*?)(?:[)\]][^)\]]*)?", re.S)
 _AFTER_A_SIGN = re.compile(r"(.*?[^\W\d].*?)(?:/|[ _]in[ _])(.+)", re.S | re.I)
 _NUMBER = re.compile(r"[-+.,\deE\s]*")
+_ERRORS = {"err", "error", "sd", "std", "sigma", "unc", "uncertainty"}  # words of a column that is no position
 _LONGEST_NAME = 80  # characters; a longer cell is a line of prose
 
 
@@ -62,24 +63,32 @@ def _with_last_words_apart(cell: str) -> tuple[str, str] | None:
 def bracketed(cells: list[str]) -> list[str]:
     """A header with each unit in brackets, however it was written: x/cm, "x in cm", x_cm or "x cm".
 
-    A last word may be a body's name instead, as in x_m and x_M, or in x_cm beside x1 for a centre of mass. Such a
-    word is a unit only if every position has one, and the names stay different without them.
+    A last word may be a body's name instead. One letter, as in x_m and x_M, is a unit only if every position has one
+    and the names stay different without them. x_cm is a centre of mass if another body has an x too. A cell also
+    stays as it is if another column has its name already, as x/L does beside x.
     """
     names = {cell for cell in cells if len(cell) <= _LONGEST_NAME and not _NUMBER.fullmatch(cell)}
     bare = {cell for cell in names if not re.search(r"[(\[]", cell)}
     split = {cell: found for cell in bare if (found := _with_last_words_apart(cell))}
-    positions = {cell for cell in names if _kind(cell) == "length"}
+    positions = {cell for cell in names if _kind(cell) == "length" and not _ERRORS & set(_words(cell))}
     all_have_units = len({split[cell][0] for cell in positions if cell in split}) == len(positions)
+    taken = {name_and_unit(cell)[0].lower() for cell in names}
+
+    def names_a_body(name: str, unit: str) -> bool:
+        if _kind(name) == "time":
+            return False
+        if len(unit) == 1:
+            return not all_have_units
+        rivals = [other for other in positions if name[-1].lower() in _words(other)]
+        return unit.lower() == "cm" and name.isalpha() and len(rivals) > 1
 
     def rewritten(cell: str) -> str:
-        if cell in split:
+        name = unit = ""
+        if cell in split and not names_a_body(*split[cell]):
             name, unit = split[cell]
-            may_be_a_body = _kind(name) != "time" and (len(unit) == 1 or (name.isalpha() and cell == f"{name}_{unit}"))
-            if all_have_units or not may_be_a_body:
-                return f"{name} ({unit})"
-        if cell in bare and (found := _AFTER_A_SIGN.fullmatch(cell)):
-            return f"{found[1].strip()} ({found[2].strip()})"
-        return cell
+        elif cell in bare and (found := _AFTER_A_SIGN.fullmatch(cell)):
+            name, unit = found[1].strip(), found[2].strip()
+        return f"{name} ({unit})" if name and (name.lower() not in taken or "," in cell) else cell
 
     return [rewritten(cell) for cell in cells]
 

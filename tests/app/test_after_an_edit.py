@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from app.state.saving import lesson_of
+from app.state.saving import lesson_of, worth_keeping
 from physics.scenes.scene_file import built_in
 
 MARK = "Before your changes:"
@@ -148,3 +148,19 @@ def test_a_pistons_new_box_holds_all_that_was_in_view(open_window, name):
 def window_corners(window):
     view = window.shell.stage.camera.viewport
     return view.topleft, view.bottomright
+
+
+def test_typing_the_value_that_a_field_has_changes_nothing(open_window):
+    window = open_window("truck-and-car")
+    window.type("mass.1", "3000")
+    assert not (marked(window) or window.lab.unsaved)
+
+
+def test_a_note_stays_marked_in_work_that_is_recovered(open_window):
+    Path("own.toml").write_text(
+        'note = "It is 1 kg."\ndimensions = 1\n[[sphere]]\nmass = 1\nradius = 1\nposition = [0]\n'
+    )
+    window = open_window("own.toml")
+    window.type("mass.1", "2")
+    window.lab.open(window.lab.document, worth_keeping(window.lab))
+    assert marked(window) == [f"{MARK} It is 1 kg."]

@@ -250,7 +250,7 @@ def test_guesses_can_be_dragged_and_typed_while_presenting(open_window, size):
 @pytest.mark.parametrize(
     ("language", "text"),
     [("en", "2 at 90°"), ("en", "2@90"), ("en", "(0, 2)"), ("en", "7.2 km/h at 90"),
-     ("ru", "2 под углом 90°"), ("ru", "0; 2")],
+     ("ru", "2 под углом 90°"), ("ru", "0; 2,0"), ("en", "2 m/s 90°"), ("en", "(0, 7.2) km/h")],
 )  # fmt: skip
 def test_a_guess_in_2d_is_typed_at_its_question_mark(open_window, language, text):
     window = open_window("glancing", language=language)
@@ -268,3 +268,28 @@ def test_a_picture_has_no_notice(monkeypatch):
     for until in ("0", "1.5"):
         assert main(["render", "ballistic-pendulum", "--until", until, "-o", f"{until}.png"]) == 0
     assert "block" in written and not [text for text in written if "1×" in text]
+
+
+def test_a_guess_is_held_to_the_whole_instant_of_a_chain_of_hits(open_window):
+    window = open_window("cradle")
+    window.click("predict")
+    for sphere, guess in ((2, "0"), (5, "1")):
+        window.type(f"stage.guess.{sphere}", guess)
+    window.play(2)
+    assert {"Sphere 2: guess 0 m/s, result 0 m/s", "Sphere 5: guess 1 m/s, result 1 m/s"} <= set(window.texts())
+
+
+def test_at_one_of_an_instants_hits_the_table_is_as_far_as_the_bodies_tab(open_window):
+    window = open_window(two_bursts(0.1))
+    window.key(pygame.K_n)
+    shown = [float(window.reads(f"velocity.{sphere}.x").replace("−", "-")) for sphere in (1, 2, 3)]
+    assert window.shell.stage.compare(window.lab).after.velocities.ravel() == pytest.approx(shown)
+
+
+def test_balls_stay_on_their_track_while_a_class_guesses(open_window):
+    window = open_window("head-on")
+    window.click("predict")
+    window.screenshot("track.png")
+    top = window.pixel(window.on_stage([window.lab.world.positions[0, 0], 0.8 * window.lab.world.radii[0]]))
+    red, _green, blue, _alpha = pygame.image.load("track.png").get_at([round(part) for part in top])
+    assert blue > red + 40

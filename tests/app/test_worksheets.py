@@ -196,7 +196,6 @@ def test_a_set_with_no_code_in_its_name_is_kept_in_the_same_way(capsys):
     for line in ("--copies 2 --seed 8", "--copies 1 --seed 7", "--copies 2 --seed 7 --ask impulse"):
         assert "sheets.html" in refusal(capsys, "head-on " + line)
     assert main(["render", "head-on", "-o", "set/key.html"]) == 2 and files_in("set") == files_in(RELEASED)
-    assert len(make("head-on", "--seed", "7", copies=3)[2]) == 3
 
 
 @pytest.mark.parametrize("failing", ["sheets.html", "key.html", "answers.csv"])

@@ -4,6 +4,7 @@ import pytest
 
 from physics import InputError
 from physics.recordings.checking.reading import read_recording
+from physics.recordings.column_units import bracketed
 from physics.recordings.measuring.tracks import read_runs
 
 
@@ -65,3 +66,17 @@ def test_speeds_and_masses_use_the_same_list(tmp_path, header, speed, mass):
     (tmp_path / "states.csv").write_text(f"{header}\n0,0,1,1,1\n1,1,1,1,1\n", "utf-8")
     recording = read_recording(tmp_path / "states.csv")
     assert (recording.velocities[0, 0], recording.masses[0]) == pytest.approx((speed, mass))
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("t (s),x1 (m),x2 (m),x CM", "t (s),x1 (m),x2 (m),x CM"),
+        ("t_s,x1_m,x2_m,x_cm", "t (s),x1 (m),x2 (m),x_cm"),
+        ("t,x,y,x/L,t/T,t_min", "t,x,y,x/L,t/T,t_min"),
+        ("t,x_mm,y_mm,x_err", "t,x (mm),y (mm),x_err"),
+        ("t,x_cm,y_cm,x_err,distance", "t,x (cm),y (cm),x_err,distance"),
+    ],
+)
+def test_a_further_column_neither_hides_a_unit_nor_replaces_a_body(header, expected):
+    assert bracketed(header.split(",")) == expected.split(",")

@@ -1,0 +1,26 @@
+"""Vectors as people type them, in a field or after an option."""
+
+import re
+
+from physics.directions import from_angles
+from physics.support.numerals import split_number
+from physics.support.units import amount
+
+_BETWEEN = r"[,;]|[x×](?!\s*10\s*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹]))"
+_BEFORE_AN_ANGLE = r"@|\s(?:at|под углом|под)\s|\s(?=[-−]?[\d.,]+\s?°$)"
+
+
+def parts(text: str, kind: str) -> list[float]:
+    """Such as 3,4 or 800x600. Among semicolons a comma is a decimal one. A last unit alone holds for all the parts."""
+    texts = re.split(";" if ";" in text else _BETWEEN, re.sub(r"[()\[\]]", "", text))
+    units = [split_number(part)[1] for part in texts]
+    shared = "" if any(units[:-1]) else units[-1]
+    return [amount(part if unit else f"{part} {shared}".strip(), kind) for part, unit in zip(texts, units, strict=True)]
+
+
+def velocity(text: str) -> list[float]:
+    """Its parts, or a speed at an angle, such as 20@30 or "20 at 30°". In 3D an elevation may follow: 20@30@10."""
+    speed, *angles = re.split(_BEFORE_AN_ANGLE, re.sub(r",\s(\S+) (toward z|к оси z)$", r"@\1", text.strip()))
+    if not 1 <= len(angles) <= 2:
+        return parts(text, "speed")
+    return list(from_angles(len(angles) + 1, amount(speed, "speed"), *(amount(angle, "angle") for angle in angles)))
