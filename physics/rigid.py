@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from physics.kernel.ties import SOLID
-from physics.kernel.tolerances import CALM, GLUE_GAP
+from physics.kernel.tolerances import GLUE_GAP, SPEED_NOISE
 from physics.spheres import Spheres
 from physics.support.arrays import Array
 from physics.support.connecting import connect
@@ -45,7 +45,7 @@ class RigidBody:
         of_points = np.trace(spread) * np.eye(3) - spread
         spin = np.full(3, np.nan) if part.spins is None else part.spins[0]
         if np.isnan(spin).any():
-            spin = np.linalg.pinv(of_points, CALM, hermitian=True) @ (masses @ np.cross(arms, drifts))
+            spin = np.linalg.pinv(of_points, SPEED_NOISE, hermitian=True) @ (masses @ np.cross(arms, drifts))
         spin = spin * [part.positions.shape[1] > least for least in (2, 2, 1)] + 0.0
         inertia = of_points + SOLID * (masses @ part.radii**2) * np.eye(3)
         return cls(mass, positions[0] + offset, velocities[0] + drift, arms, inertia, spin)
@@ -60,7 +60,7 @@ def moving_rigidly(spheres: Spheres) -> Spheres:
         body = RigidBody.of(spheres[rows])
         rigid = (body.velocity + np.cross(body.spin, body.arms))[:, : velocities.shape[1]]
         blur = abs(rigid).max() + abs(body.spin).max() * abs(body.centre).max()
-        if abs(rigid - velocities[rows]).max() > CALM * blur:
+        if abs(rigid - velocities[rows]).max() > SPEED_NOISE * blur:
             velocities[rows] = rigid
         glue[rows], spins[rows] = number, body.spin
     return replace(spheres, velocities=velocities, glue=glue, spins=spins)

@@ -156,7 +156,7 @@ class Simulation:
         spheres["clock"], spheres["last_hit"] = self.common.now, -math.inf
         spheres["acceleration"] = self.common.settings.gravity
         fixed["kind"], fixed["id"] = np.reshape(labels, (-1, 2)).T
-        for field in ("mass", "radius", "last_hit", "strain"):
+        for field in ("mass", "radius", "last_hit", "collapse"):
             fixed[field] = math.inf
         self.common.count, self.common.accelerating = len(given), self.common.settings.falling
         self.common.has_glue, self.ties = False, None
@@ -243,7 +243,7 @@ class Simulation:
     def disturb(self, index: int) -> None:
         """Take in a change that was made to one sphere, after `catch_up`."""
         body = self.spheres[index]
-        body.acceleration, body.strain, body.last_hit = self.common.settings.gravity, 0.0, -math.inf
+        body.acceleration, body.collapse, body.last_hit = self.common.settings.gravity, 0.0, -math.inf
         if body.heaped:
             body.until = self.common.now
         loop.enter_grid(self.engine, index, index + 1, True)
@@ -325,7 +325,7 @@ class Simulation:
     def _take_ties(self, ties: Ties) -> None:
         Simulation.before_ties()
         self.ties = ties
-        self._fit_log(len(ties.contacts))
+        self._fit_log(len(ties.loads))
 
     def _fit_log(self, contacts: int) -> None:
         if len(self.engine.log) < contacts + _LOG_ENTRIES:
@@ -352,7 +352,7 @@ class Simulation:
             queue=_queue(frozen.times.copy()),
             grid=grid,
         )
-        room, self.ties = len(self.ties.contacts) if self.ties else tables.LEAST_ROOM, None
+        room, self.ties = len(self.ties.loads) if self.ties else tables.LEAST_ROOM, None
         if frozen.ties:
             links, rigids, rests = map(tables.copied, frozen.ties)
             self._take_ties(tables.with_scratch(Glue(links, rigids), rests, room))

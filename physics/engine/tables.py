@@ -3,8 +3,10 @@
 import numpy as np
 
 from physics.kernel import ties as records
+from physics.kernel.contact.records import HEAP, LOAD
+from physics.kernel.solving import records as solving
 from physics.kernel.state import GLUED, NOBODY, Common
-from physics.kernel.ties import Glue, Packed, Ties
+from physics.kernel.ties import Glue, Island, Scratch, Ties
 from physics.rigid import RigidBody
 from physics.spheres import Spheres
 from physics.support.arrays import Array
@@ -22,12 +24,12 @@ def copied(table: Array, size: int | None = None) -> Array:
 
 
 def with_scratch(glue: Glue, rests: Array, room: int) -> Ties:
-    members, contacts, slots, rows = (
-        np.zeros(room, kind) for kind in (records.MEMBER, records.CONTACT, records.SLOT, records.ROW)
+    island = Island(*(np.zeros(room, kind) for kind in (solving.MEMBER, solving.CONTACT, solving.ROW)))
+    steps, pivots, packed_rows, packed_members = (
+        np.zeros(room, kind) for kind in (solving.STEP, solving.PIVOT, solving.PACKED_ROW, solving.PACKED_MEMBER)
     )
-    return Ties(
-        glue, rests, members, contacts, Packed(slots, rows, np.empty(records.MATRIX_SIZE)), np.zeros(1, records.HEAP)
-    )
+    scratch = Scratch(steps, pivots, packed_rows, packed_members, np.empty(solving.MATRIX_SIZE))
+    return Ties(glue, rests, island, scratch, np.zeros(room, LOAD), np.zeros(1, HEAP))
 
 
 def new_ties(count: int, bodies: int) -> Ties:
@@ -38,7 +40,7 @@ def new_ties(count: int, bodies: int) -> Ties:
 
 def roomier(ties: Ties, sticks: bool) -> Ties:
     links, rigids = ties.glue
-    room = len(ties.contacts)
+    room = len(ties.loads)
     if sticks and (rigids["count"] == 0).sum() <= room:
         return ties._replace(glue=Glue(links, copied(rigids, len(rigids) + max(2 * room, len(rigids) // 2))))
     return with_scratch(ties.glue, ties.rests, 2 * room)

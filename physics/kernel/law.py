@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from physics.kernel.fixtures import is_fixed
+from physics.kernel.state import STRING, Engine
 from physics.support.compiling import inline, uncompiled
 
 
@@ -25,6 +27,19 @@ def rebound(m1: float, m2: float, v1n: float, v2n: float, e: float) -> tuple[flo
         reduced_mass * change,
         0.5 * (1.0 - e * e) * reduced_mass * closing * closing,
     )
+
+
+@inline
+def restitution_of(engine: Engine, sphere: int, partner: int) -> float:
+    """A sphere's own e replaces the scene's. Of two, the smaller holds."""
+    settings, fixed = engine.common[0].settings, is_fixed(engine.bodies[partner])
+    if (settings.stick and not fixed) or engine.bodies[partner].kind == STRING:
+        return 0.0
+    if len(engine.traits):
+        own = min(engine.traits[sphere].restitution, engine.traits[sphere if fixed else partner].restitution)
+        if own <= 1.0:
+            return float(own)
+    return float(settings.wall_restitution if fixed else settings.restitution)
 
 
 # The same source, uncompiled: it needs no wait for the compiler, and also takes arrays.

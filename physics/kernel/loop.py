@@ -9,13 +9,13 @@ import math
 from physics.kernel.broadphase.grid import link, step_width, unlink
 from physics.kernel.broadphase.lookahead import fetch_ahead
 from physics.kernel.broadphase.predict import predict
-from physics.kernel.broadphase.queue import earliest, invalidate
-from physics.kernel.contact.heaps import settle
 from physics.kernel.contact.pressing import press
+from physics.kernel.contact.ticks import tick
 from physics.kernel.glue.bodies import catch_up_body, launch, rigid_of
 from physics.kernel.hits.meeting import meet
-from physics.kernel.hits.simultaneous import hit_together
+from physics.kernel.hits.rounds import hit_together
 from physics.kernel.motion import catch_up, motion_now
+from physics.kernel.queue import earliest, invalidate
 from physics.kernel.state import NO_FACE, NOBODY, NOTHING, PRESS, ROUND, SPHERE, TICK, UNPREDICTED, Engine
 from physics.kernel.ties import Ties
 from physics.support.arrays import Array
@@ -37,7 +37,7 @@ def _finish(engine: Engine, ties: Ties) -> bool:
             return True
         pending.task = TICK
     if engine.bodies[pending.sphere].heaped:
-        return settle(engine, ties, pending.sphere, pending.partner)
+        return tick(engine, ties, pending.sphere, pending.partner)
     rigid = rigid_of(ties.glue, pending.sphere)  # a free body has turned as far as its series holds
     catch_up_body(common, engine.bodies, ties.glue, rigid)
     launch(engine, ties.glue, rigid, math.inf)
@@ -50,7 +50,7 @@ def run(engine: Engine, ties: Ties | None, until: float, last_event: int, work_l
     common, bodies = engine.common[0], engine.bodies
     pending, room = common.pending, 1
     if ties is not None:
-        room = len(ties.contacts)
+        room = len(ties.island.contacts)
     while True:
         if pending.task != NOTHING:
             if ties is None:

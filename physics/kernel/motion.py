@@ -1,9 +1,11 @@
 """Where a sphere is between events, and how well that is known."""
 
 from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_SOLVER, Body, Common, Vector
-from physics.kernel.tolerances import CALM, ROUND_OFF, TOUCH
+from physics.kernel.tolerances import ROUND_OFF, SPEED_NOISE, TOUCH
 from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, store, times
 from physics.support.compiling import inline, kernel
+
+Motion = tuple[Vector, Vector, Vector]  # position, velocity and acceleration
 
 
 @inline
@@ -25,7 +27,7 @@ def resting_on(acceleration: Vector, normal: Vector) -> Vector:
 
 
 @inline
-def motion_after(common: Common, body: Body, wait: float) -> tuple[Vector, Vector, Vector]:
+def motion_after(common: Common, body: Body, wait: float) -> Motion:
     """Position, velocity and acceleration, so long from now. Reading them changes nothing.
 
     A sphere of a turning body keeps near this parabola, but only `true_motion` is exact for it.
@@ -40,7 +42,7 @@ def motion_after(common: Common, body: Body, wait: float) -> tuple[Vector, Vecto
 
 
 @inline
-def motion_now(common: Common, body: Body) -> tuple[Vector, Vector, Vector]:
+def motion_now(common: Common, body: Body) -> Motion:
     return motion_after(common, body, -0.0)  # the one zero that the compiler need not add
 
 
@@ -85,14 +87,14 @@ def book(common: Common, cause: int, energy: float, place: Vector, impulse: Vect
 @kernel
 def touch_gap(common: Common, position: Vector, v1: Vector, v2: Vector, reach: float) -> float:
     """The gap (m) under which bodies at this place touch, given their contact distance."""
-    blur = length(position) + length(minus(v1, v2)) * abs(common.now)
-    return TOUCH * reach + ROUND_OFF * blur
+    size = length(position) + length(minus(v1, v2)) * abs(common.now)
+    return TOUCH * reach + ROUND_OFF * size
 
 
 @kernel
-def calm_speed(first: Body, second: Body, v1: Vector, v2: Vector) -> float:
+def speed_noise_of(first: Body, second: Body, v1: Vector, v2: Vector) -> float:
     """The closing speed (m/s) under which two bodies are not closing at all."""
-    return first.calm + second.calm + CALM * (length(v1) + length(v2))
+    return first.speed_noise + second.speed_noise + SPEED_NOISE * (length(v1) + length(v2))
 
 
 @inline

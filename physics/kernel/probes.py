@@ -54,12 +54,12 @@ def find_overlaps(engine: Engine, culprits: Array, most: int) -> None:
     for sphere in range(common.count):
         body = bodies[sphere]
         position = load(body.position)
-        blur = ROUND_OFF * length(position)
+        gap_noise = ROUND_OFF * length(position)
         for index in range(find_all_nearby(engine, body)):
             other = engine.grid.nearby[index]
             reach = (body.radius + bodies[other].radius) * (1.0 - ACCEPTED_OVERLAP)
             distance = length(minus(load(bodies[other].position), position))
-            if other < sphere and (distance < reach - blur or distance == 0.0):
+            if other < sphere and (distance < reach - gap_noise or distance == 0.0):
                 culprits[sphere] = other
         most -= culprits[sphere] >= 0
         if most == 0:

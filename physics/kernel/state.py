@@ -63,11 +63,11 @@ class Body:
 
     mass: Real  # kg
     last_hit: Real  # s
-    strain: Real  # sum of (1 − e) over its present run of tight hits
-    calm: Real  # m/s; closing speeds below this are rounding left by its last change
+    collapse: Real  # how far an inelastic collapse has come: the sum of (1 − e) over its present run of tight hits
+    speed_noise: Real  # m/s; closing speeds below this are rounding left by its last change
     acceleration: Reals3  # m/s²; gravity, less what lasting contact carries
     id: Int  # as people know it; for a fixed thing, its number among its kind
-    slot: Int  # place in the present group, or 0
+    slot: Int  # place in the present island, or 0
 
 
 class Trait:
@@ -129,7 +129,7 @@ class Calendar:
     next_in_batch: Long
 
 
-class Settings:
+class Parameters:
     """The kernel's copy of `physics.settings.Settings`."""
 
     dimensions: Long
@@ -192,7 +192,7 @@ class Common:
     accelerating: Flag  # gravity or a heap's loads may bend a path
     has_glue: Flag
     has_obstacles: Flag  # or strings
-    settings: Settings
+    settings: Parameters
     cells: Cells
     counts: Counts
     pending: Pending

@@ -1,12 +1,12 @@
-"""Every tolerance of the engine. All are relative; docs/model.md says what they mean for users."""
+"""The engine's tolerances. All are relative. docs/contact.md explains the terms, and docs/model.md the effects."""
 
 # Round-off
 TOUCH = 1e-10  # a gap under this share of the contact distance is a touch
 ROUND_OFF = 2e-15  # share of a coordinate, or of speed × time, that rounding may have spoilt
-CALM = 1e-12  # a closing speed under this share of the spheres' speeds is rounding, not a hit
+SPEED_NOISE = 1e-12  # a closing speed under this share of the spheres' speeds is rounding, not a hit
 PRESSED = 1e-9  # share of their accelerations under which touching bodies are not pressed together
 ALMOST_TOUCHING = 1e-4  # share of the squared contact distance that earns the exact touch test
-CLEARLY_PARTING = 1e3  # times the calm speed, at which a pair that has just hit needs no test
+CLEARLY_PARTING = 1e3  # times the speed noise, at which a pair that has just hit needs no test
 SETTLED_STEP = 1e-15  # share of a contact time by which a further step of the search changes it
 SETTLED_GAP = 1e-13  # share of the contact distance at which that search has arrived
 ACCEPTED_OVERLAP = 1e-7  # share of the contact distance by which given spheres may overlap
@@ -18,7 +18,7 @@ WATCH_MARGIN = 0.25  # cells from a large sphere's surface within which it keeps
 
 # Telling lasting contact from hits
 TIGHT = 1e-2  # a hit is tight if the pair closed less than this many radii since their last hits
-STRAIN_LIMIT = 12.0  # sum of (1 − e) over tight hits in a row, which leaves 0.25% of the rebound
+COLLAPSED = 12.0  # sum of (1 − e) over tight hits in a row, which leaves 0.25% of the rebound
 LEAST_HOP = 1e-7  # radii; a rebound that gravity would end within this is no rebound
 ABSORBED = 3e-2  # radii; a heap absorbs a hit that would close by less than this in one of its ticks
 LEAST_GIVE = 1e-2  # what is left, at e = 1 or with no skin, of the speed under which a heap absorbs a hit
@@ -29,6 +29,7 @@ ROUND_ERROR = 1e-14  # share of a round's fastest closing speed that its solutio
 VANISHED = 1e-14  # share of an impulse that is left of it by rounding, when a step takes it to zero
 WEDGED = 1e-6  # radii; contacts with no more gap than this can form a wedge
 WEDGE_SOFTNESS = 1e-9  # the square of the angle by which a wedge may be out of true
+WEDGE_ERROR = 1e-3  # share of the speed noise that a round with a wedge may be out by
 WEDGE_SHORTFALL = 1e-3  # share of the asked opening speed that a wedged contact fails to reach
 
 # Ticks
@@ -37,10 +38,11 @@ TICK_FALL = 1e-2  # g × tick², in radii
 TICK_TRAVEL = 0.1  # speed × tick, in radii
 MOST_HURRY = 16  # times by which shaking can shorten a tick
 REACH = 3e-2  # radii; a slow neighbour this near joins a heap's solution
-SINK = 8e-10  # radii by which spheres in a heap may overlap before the guard stops them
-SINK_PLAY = 0.01  # share of that by which a tick may be out when there is no skin
-STALLED = 0.02  # share of a tick within which a new contact shows that it failed
-MOST_STALLS = 12  # failed ticks in a row after which a heap moves as one body for a tick
+SLOP = 8e-10  # radii by which spheres in a heap may overlap before the guard stops them
+SLOP_ERROR = 0.01  # share of that by which a tick may be out when there is no skin
+SLOP_NOISE = 0.05  # share of the slop by which a contact may close in a tick, and not count as closing
+FAILED_WITHIN = 0.02  # share of a tick within which a new contact shows that it failed
+MOST_FAILURES = 12  # failed ticks in a row after which a heap moves as one body for a tick
 
 # The skin, which takes up the error of a solution that is too hard to finish
 MOST_SWEEPS = 30  # of the quick solver; a heap that needs more is hard
@@ -49,12 +51,12 @@ MOST_EFFORT = 10_000  # work for a tick, about 0.2 ms, beyond which a hard heap'
 SKIN = 5e-3  # radii; the most
 LEAST_SKIN = 1e-7  # radii
 SKIN_RATE = 0.1  # share of the missing skin restored in one tick
-PLAY = 0.25  # share of a contact's room by which a tick may be out
-STIR_PLAY = 0.1  # nor is that room taken as more than this share of how far the spheres slide in the tick
-LEAST_PLAY = 1e-2  # but always as this share of the skin
+SKIN_ERROR = 0.25  # share of a contact's room by which a tick may be out
+SLIDING_SHARE = 0.1  # nor is that room taken as more than this share of how far the spheres slide in the tick
+LEAST_ROOM = 1e-2  # but always as this share of the skin
 STRAGGLERS = 5e-3  # share of the contacts that may be left for nudges to mend
 NUDGE_BOUNCE = 0.3  # share of its closing speed with which a nudged contact parts, to spare further nudges
-CREDIT = 0.1  # share of the energy lost in a heap that its skin and its errors may give back
+RESERVE_SHARE = 0.1  # share of the energy lost in a heap that its skin and its errors may give back
 
 # Sleep
 QUIET_TICKS = 20  # ticks for which a heap must keep its shape

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from physics.engine.simulation import find_overlaps, overlapping_pairs
-from physics.kernel.tolerances import SINK
+from physics.kernel.tolerances import SLOP
 from physics.parts import Part
 from physics.rigid import regrouped
 from physics.scenes.crowds import scatter_by_size
@@ -162,7 +162,7 @@ def fitted_into(spheres: Spheres, box: tuple[float, ...] | None) -> Spheres:
         for rows in bodies:  # the hardest push on any of its spheres moves them all
             pushes[rows] = _OVERSHOOT * pushes[rows][np.linalg.norm(pushes[rows], axis=1).argmax()]
         positions, shifted = positions + pushes, True
-    if shifted and len(overlapping_pairs(freed, spheres.radii * (1 - SINK))):  # it only crept towards being clear
+    if shifted and len(overlapping_pairs(freed, spheres.radii * (1 - SLOP))):  # it only crept towards being clear
         freed = untangle(spheres.positions, spheres.radii, box)
     return regrouped(spheres.moved(freed))
 

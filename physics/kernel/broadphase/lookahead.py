@@ -6,7 +6,7 @@ Nothing here changes any result.
 from numpy import uint64 as unsigned
 
 from physics.kernel.broadphase.grid import cell_in_a_plane, home_of, search_span
-from physics.kernel.broadphase.queue import upcoming
+from physics.kernel.queue import upcoming
 from physics.kernel.state import NO_FACE, Body, Engine, Grid
 from physics.support.arrays import Array
 from physics.support.compiling import inline, prefetch

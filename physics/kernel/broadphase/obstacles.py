@@ -47,7 +47,10 @@ def touches_obstacle(engine: Engine, sphere: int, partner: int) -> bool:
         if fixed != partner and engine.bodies[fixed].kind != STRING:
             gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius, common.now)[0]
             if gap < ALMOST_TOUCHING * body.radius:
-                blur = touch_gap(common, position, velocity, ZERO, body.radius)
-                if gap <= WEDGED * body.radius + blur and beyond_ends(fixture_of(engine, fixed), position)[0] <= blur:
+                gap_noise = touch_gap(common, position, velocity, ZERO, body.radius)
+                if (
+                    gap <= WEDGED * body.radius + gap_noise
+                    and beyond_ends(fixture_of(engine, fixed), position)[0] <= gap_noise
+                ):
                     return True
     return False

@@ -7,15 +7,15 @@ from numpy import uint64 as unsigned
 from physics.kernel.broadphase.contact_times import time_to_plane, time_to_sink, time_to_sphere, time_to_sphere_curved
 from physics.kernel.broadphase.grid import find_nearby, heads_in_a_plane, predict_crossing, step_width, take_next
 from physics.kernel.broadphase.obstacles import predict_obstacles
-from physics.kernel.broadphase.queue import schedule
 from physics.kernel.broadphase.stepping import stays_clear, stepped_wait
 from physics.kernel.broadphase.watching import find_watched, keeps_watch, look_again_in_time, note_speed
 from physics.kernel.fixtures import fixture_of, gap_and_normal, may_be_near
 from physics.kernel.glue.bodies import are_one
-from physics.kernel.motion import calm_speed, is_carried, motion_now, touch_gap
+from physics.kernel.motion import is_carried, motion_now, speed_noise_of, touch_gap
+from physics.kernel.queue import schedule
 from physics.kernel.state import GLUED, NO_FACE, NOBODY, Body, Common, Engine, Vector
 from physics.kernel.ties import Ties
-from physics.kernel.tolerances import ALMOST_TOUCHING, CALM, CELL_REACH, WEDGED
+from physics.kernel.tolerances import ALMOST_TOUCHING, CELL_REACH, SPEED_NOISE, WEDGED
 from physics.kernel.vectors import ZERO, along, dot, length, load, minus, unit
 from physics.support.compiling import inline, kernel, prefetch
 
@@ -34,7 +34,7 @@ def careful_wait(common: Common, body: Body, other: Body) -> float:
     if touching:
         normal = unit(offset)
         closing = -dot(drift, normal)
-        if abs(closing) <= calm_speed(body, other, velocity, other_velocity):
+        if abs(closing) <= speed_noise_of(body, other, velocity, other_velocity):
             return time_to_sink(closing, pressing(pull, normal), reach)
     if dot(pull, pull) == 0.0:
         return time_to_sphere(offset, drift, reach)
@@ -45,7 +45,7 @@ def careful_wait(common: Common, body: Body, other: Body) -> float:
 def pressing(relative_pull: Vector, normal: Vector) -> float:
     """How hard (m/s²) gravity presses two touching bodies together; zero if only by rounding."""
     amount = -dot(relative_pull, normal)
-    return amount if abs(amount) > CALM * length(relative_pull) else 0.0
+    return amount if abs(amount) > SPEED_NOISE * length(relative_pull) else 0.0
 
 
 @kernel
@@ -55,7 +55,7 @@ def _wall_wait(engine: Engine, body: Body, partner: int) -> float:
     gap, normal = gap_and_normal(fixture_of(engine, partner), position, body.radius, common.now)
     closing = dot(velocity, normal) - fixture_of(engine, partner).speed
     touching = gap <= touch_gap(common, position, velocity, ZERO, body.radius)
-    if touching and abs(closing) <= calm_speed(body, engine.bodies[partner], velocity, ZERO):
+    if touching and abs(closing) <= speed_noise_of(body, engine.bodies[partner], velocity, ZERO):
         return time_to_sink(closing, dot(pull, normal), body.radius)
     return time_to_plane(gap, closing, dot(pull, normal))
 
@@ -157,7 +157,8 @@ def crowding(engine: Engine, sphere: int, partner: int, start: int, end: int) ->
             gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius, common.now)[0]
             if fixed != partner and gap < ALMOST_TOUCHING * body.radius:
                 gap -= touch_gap(common, position, velocity, ZERO, body.radius)
-                count += (gap <= WEDGED * body.radius) * (CROWDED if gap <= 0.0 or partner >= common.count else 1)
+                if gap <= WEDGED * body.radius:
+                    count += CROWDED if gap <= 0.0 or partner >= common.count else 1
     return count
 
 

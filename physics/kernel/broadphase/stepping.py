@@ -9,10 +9,10 @@ import math
 from physics.kernel.broadphase.contact_times import time_to_plane
 from physics.kernel.fixtures import across, bend_of, beyond_ends, gap_and_normal, is_fixed, is_round
 from physics.kernel.glue.bodies import jerk_of, true_motion
-from physics.kernel.motion import calm_speed, touch_gap
+from physics.kernel.motion import speed_noise_of, touch_gap
 from physics.kernel.state import STRING, Body, Common, Vector
 from physics.kernel.ties import Glue
-from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SINK, TOUCH
+from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SLOP, TOUCH
 from physics.kernel.vectors import ZERO, dot, length, load, minus
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -98,18 +98,21 @@ def stepped_wait(
         else:
             gap, normal = gap_and_normal(fixtures[partner - common.count], x1, reach, common.now + wait)
             speed, press, bound = -dot(drift, normal), -dot(pull, normal), jerk
-        blur = touch_gap(common, x1, v1, v2, size) if attempt == 0 or beyond > 0.0 else 0.0
+        gap_noise = touch_gap(common, x1, v1, v2, size) if attempt == 0 or beyond > 0.0 else 0.0
         if attempt == 0:
-            calm, heaped = calm_speed(body, other, v1, v2), body.heaped > 0 and (fixed or other.heaped > 0)
-            touching = gap <= blur and abs(speed) <= calm
-            if touching and not heaped and beyond <= blur and press > PRESSED * (length(a1) + length(a2)):
+            speed_noise, heaped = speed_noise_of(body, other, v1, v2), body.heaped > 0 and (fixed or other.heaped > 0)
+            touching = gap <= gap_noise and abs(speed) <= speed_noise
+            if touching and not heaped and beyond <= gap_noise and press > PRESSED * (length(a1) + length(a2)):
                 return 0.0
-            if touching or (heaped and (speed - calm) * horizon <= max(gap, 0.0) + SINK * size):
+            if touching or (heaped and (speed - speed_noise) * horizon <= max(gap, 0.0) + SLOP * size):
                 # A heap's solution is only good to rounding, so the guard stands a little way in.
-                slack = max((SINK - TOUCH) * size + blur, blur - 0.99 * TOUCH * size - gap if beyond <= blur else 0.0)
+                slack = max(
+                    (SLOP - TOUCH) * size + gap_noise,
+                    gap_noise - 0.99 * TOUCH * size - gap if beyond <= gap_noise else 0.0,
+                )
                 reach, gap = reach + (slack if tethered else -slack), gap + slack
         step, closes = _safe_step(gap, speed, press, bound, window)
-        if beyond > blur:  # it must both reach the strip's plane and come alongside
+        if beyond > gap_noise:  # it must both reach the strip's plane and come alongside
             alongside = _safe_step(beyond, -dot(drift, back), -dot(pull, back), jerk, window)[0]
             step, closes = max(alongside, step if gap > 0.0 else 0.0), False
         if not closes and step >= horizon - wait or step == math.inf:

@@ -1,146 +1,57 @@
-"""Solving one tick of a heap: first blows that stop its contacts closing, then the loads that it carries.
+"""Solving one tick of a heap: first impacts that stop its contacts closing, then the forces that it carries.
 
-The loads are constant until the next tick, so each sphere flies a parabola. A load acts along the
+The forces are constant until the next tick, so each sphere flies a parabola. A force acts along the
 line of centres of the middle of the tick. If the pair ends the tick as far apart as it began, its
-way is at right angles to that line. So the load does no work, and the motion is second-order.
+way is at right angles to that line. So the force does no work, and the motion is second-order.
 """
 
 import math
 
-from physics.kernel.contact.direct import solve_directly
-from physics.kernel.contact.groups import aim, arm_of, face, set_levers
-from physics.kernel.contact.solver import solve
-from physics.kernel.contact.sweeps import sweep
+from physics.kernel.contact.pace import set_pace, smooth_tick
+from physics.kernel.contact.records import Heap, Load
+from physics.kernel.contact.skin import set_limits
 from physics.kernel.glue.bodies import rigid_of
-from physics.kernel.glue.turning import angular_velocity, momentum_of, scaled_spin
+from physics.kernel.glue.turning import angular_velocity
+from physics.kernel.solving.direct import solve_directly
+from physics.kernel.solving.gradients import solve
+from physics.kernel.solving.islands import free_pull
+from physics.kernel.solving.records import PART, SPIN, Contact, Row
+from physics.kernel.solving.rows import aim, arm_of, face, set_levers
+from physics.kernel.solving.sweeps import sweep
 from physics.kernel.state import Common, Vector
-from physics.kernel.ties import PART, SPIN, Contact, Glue, Heap, Member, Packed
-from physics.kernel.tolerances import (
-    CALM,
-    CREDIT,
-    LEAST_PLAY,
-    MOST_EFFORT,
-    MOST_HURRY,
-    MOST_SWEEPS,
-    PLAY,
-    ROUND_ERROR,
-    SINK,
-    SINK_PLAY,
-    SKIN,
-    SKIN_RATE,
-    STIR_PLAY,
-    STRAGGLERS,
-    TICK_FALL,
-    TICK_TRAVEL,
-)
+from physics.kernel.ties import Glue, Island, Scratch, Ties
+from physics.kernel.tolerances import MOST_EFFORT, MOST_SWEEPS, RESERVE_SHARE, SKIN, SLOP, SPEED_NOISE, STRAGGLERS
 from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, plus, store, times, unit
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
-_LONGEST_TICK = 1e100  # s
 _ATTEMPTS = 8
+_SHORTER = 0.25  # a tick after an attempt that gained energy
+_SMOOTH_ENOUGH = 0.7  # share of a tick that its own solution must find smooth
 _ROOMY = 0.1  # share of the full skin from which an unfinished solution will do
 _MOST_WORK = 1_000_000  # steps times contacts for one thorough solve; about 30 ms
-_WORST_FEW = 10.0  # times the mean
-_FASTEST_COUNTS = 0.2  # share of the fastest contact's speed that counts as typical, at the least
-
-
-@inline
-def pace_of(common: Common, radius: float, speed: float) -> float:
-    """The tick (s) that suits spheres of this radius and relative speed."""
-    falling = math.sqrt(TICK_FALL * radius / length(load(common.settings.gravity)))
-    return min(falling, TICK_TRAVEL * radius / speed, _LONGEST_TICK)
 
 
 @kernel
-def _find_pace(common: Common, heap: Heap, members: Array, contacts: Array, smallest: float) -> float:
-    squares, fastest = 0.0, 0.0  # of speeds in radii a second
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        turning = length(minus(load(contact.velocity), load(members[contact.first].before)))
-        slides = contact.second > 0 or contact.on_part
-        speed = (length(load(contact.drift)) if slides else abs(contact.closing) + turning) / contact.radius
-        squares, fastest = squares + speed * speed, max(fastest, speed)
-    heap.stir = math.sqrt(squares / max(len(contacts), 1))
-    typical = max(heap.stir, _FASTEST_COUNTS * fastest)
-    return pace_of(common, smallest, typical * smallest)
-
-
-@kernel
-def _set_limits(common: Common, heap: Heap, contacts: Array, lifting: bool) -> None:
-    """Allow each contact its closing speed, and its error.
-
-    A gap is kept as it is up to the skin. What it lacks of half the skin is made up slowly, as far as
-    the heap's credit pays for it. An overlap, which is only ever rounding, is undone in any case.
-    """
-    cost = 0.0
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        cost += contact.force * max(0.5 * heap.skin * contact.radius - contact.gap, 0.0)
-    rate = min(SKIN_RATE, 0.5 * heap.credit / cost) if heap.credit > 0.0 and lifting else 0.0
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        skin, sink = heap.skin * contact.radius, SINK * contact.radius
-        # One small fast sphere can shorten the tick a thousandfold, and must not make the large ones spring apart.
-        share = heap.tick / (pace_of(common, contact.radius, 0.0) if common.settings.falling else heap.pace)
-        lift = rate * share * max(0.5 * skin - contact.gap, 0.0)
-        if lifting and contact.gap < 0.0:
-            lift = max(lift, min(-contact.gap, sink) * min(max(5.0 * share, SKIN_RATE), 0.5))
-        contact.allowed = (max(contact.gap - skin, 0.0) - lift) / heap.tick
-        # The calmer the heap, the less it may be out, so that its errors die away with its motion.
-        calm = max(STIR_PLAY * heap.stir * heap.tick * contact.radius, LEAST_PLAY * skin)
-        play = PLAY * min(min(max(contact.gap, 0.0), skin) + lift, calm) * lifting
-        rounding = 10.0 * ROUND_ERROR * (length(load(contact.velocity)) + length(load(contact.drift)))
-        contact.tolerance = play / heap.tick + SINK_PLAY * sink / heap.pace + rounding
-
-
-@kernel
-def _smooth_tick(glue: Glue, heap: Heap, contacts: Array) -> float:
-    """The longest tick (s) in which no loaded contact's parabola dips through its room."""
-    third, fourth, all_third, all_fourth = 0.0, 0.0, 0.0, 0.0  # 1/s³ and 1/s⁴
-    loads = 0.0
-    for index in range(len(contacts)):
-        loads += contacts[index].force
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        if contact.force > 0.0 or contact.gap <= contact.blur:
-            room = max(contact.gap + 0.5 * SINK * contact.radius, 0.05 * SINK * contact.radius)
-            if contact.gap > -0.5 * SINK * contact.radius:  # deeper down, the skin has not been keeping up
-                room += min(SKIN_RATE * heap.skin * contact.radius, heap.credit / loads if loads else 0.0)
-            pull, jerk, bend = length(load(contact.pull)), 0.0, abs(contact.distance)
-            for side in range(2):
-                sphere = contact.partner if side else contact.sphere
-                if contact.second_spin if side else contact.first_spin:
-                    arm = length(load(glue.links[sphere].arm))
-                    jerk, bend = jerk + rigid_of(glue, sphere).jerk * arm, min(bend, max(arm, contact.radius))
-            dip = (0.5 * length(load(contact.drift)) * pull / abs(contact.distance) + jerk / 6.0) * 0.2 / room
-            bulge = pull * pull / (8.0 * bend * room)
-            third, fourth = max(third, dip), max(fourth, bulge)
-            all_third, all_fourth = all_third + dip, all_fourth + bulge
-    if heap.skin > 0.0 and len(contacts):  # nudges can mend the worst few
-        third = min(third, all_third * _WORST_FEW / len(contacts))
-        fourth = min(fourth, all_fourth * _WORST_FEW / len(contacts))
-    return float(min(third ** (-1 / 3) if third else math.inf, fourth**-0.25 if fourth else math.inf))
-
-
-@kernel
-def _solve(common: Common, packed: Packed, heap: Heap, members: Array, contacts: Array, thorough: bool) -> None:
-    for index in range(len(contacts)):
-        contacts[index].excess = contacts[index].closing - contacts[index].allowed
-    stragglers = 0 if thorough else int(len(contacts) * STRAGGLERS)
-    sweeps = sweep(packed, members, contacts, MOST_SWEEPS, stragglers)
+def _solve(common: Common, scratch: Scratch, heap: Heap, island: Island, loads: Array, thorough: bool) -> None:
+    """By sweeps. If they do not finish a `thorough` solve, the two slower solvers take over in turn."""
+    members, rows = island.members, island.rows
+    for index in range(len(rows)):
+        rows[index].excess = rows[index].closing - loads[index].allowed
+    stragglers = 0 if thorough else int(len(rows) * STRAGGLERS)
+    sweeps = sweep(scratch, members, rows, MOST_SWEEPS, stragglers)
     heap.sweeps, steps = max(heap.sweeps, sweeps), 0
     if sweeps > MOST_SWEEPS and thorough:
-        most_steps = min(20 + 2 * len(contacts), _MOST_WORK // len(contacts))
-        steps = solve(members, contacts, most_steps, 0.0)
+        most_steps = min(20 + 2 * len(rows), _MOST_WORK // len(rows))
+        steps = solve(members, rows, scratch.steps, most_steps, 0.0)
         if steps == most_steps:
-            common.counts.work += solve_directly(packed, members, contacts)
-    common.counts.work += len(contacts) * (sweeps + 3 * steps + 8) // 2
+            common.counts.work += solve_directly(scratch, members, rows)
+    common.counts.work += len(rows) * (sweeps + 3 * steps + 8) // 2
 
 
 @kernel
 def _spin_of(glue: Glue, members: Array, slot: int, tick: float) -> tuple[Vector, Vector]:
-    """A body's angular velocity after the blows, and the angle through which it will turn."""
+    """A body's angular velocity after the impacts, and the angle through which it will turn."""
     if slot == 0:
         return ZERO, ZERO
     member = members[slot]
@@ -161,47 +72,45 @@ def _arm_course(glue: Glue, members: Array, sphere: int, slot: int, tick: float)
 
 
 @inline
-def _follow(glue: Glue, members: Array, contact: Contact, tick: float) -> None:
-    """Aim a contact at the middle of the tick, going by the members' `after` and `pull`."""
-    first, second = members[contact.first], members[contact.second]
+def _follow(glue: Glue, members: Array, contact: Contact, row: Row, own: Load, tick: float) -> None:
+    """Turn a row to its contact's line in the middle of the tick, going by the members' `after` and `pull`."""
+    first, second = members[row.first], members[row.second]
     drift, pull = minus(load(second.after), load(first.after)), minus(load(second.pull), load(first.pull))
     first_arm = second_arm = ZERO
-    if contact.first_spin | contact.second_spin:
-        first_arm, v1, a1 = _arm_course(glue, members, contact.sphere, contact.first_spin, tick)
-        second_arm, v2, a2 = _arm_course(glue, members, contact.partner, contact.second_spin, tick)
+    if row.first_spin | row.second_spin:
+        first_arm, v1, a1 = _arm_course(glue, members, contact.sphere, row.first_spin, tick)
+        second_arm, v2, a2 = _arm_course(glue, members, contact.partner, row.second_spin, tick)
         drift, pull = plus(drift, minus(v2, v1)), plus(pull, minus(a2, a1))
-    store(contact.course, drift)
-    store(contact.pull, pull)
+    store(own.drift, drift)
+    store(own.pull, pull)
     if contact.distance != math.inf:
         x, y, z = along(load(contact.line), along(drift, pull, 0.5 * tick), 0.5 * tick / contact.distance)
-        store(contact.normal, unit((x, y, 0.0 if contact.on_post else z)))
-    if contact.first_spin | contact.second_spin:
-        set_levers(glue, contact, first_arm, second_arm)
+        store(row.normal, unit((x, y, 0.0 if contact.on_post else z)))
+    if row.first_spin | row.second_spin:
+        set_levers(glue, contact, row, first_arm, second_arm)
 
 
 @kernel
-def free_pull(common: Common, glue: Glue, member: Member) -> Vector:
-    """A member's acceleration with no load: gravity, or the tumbling of a spin."""
-    if member.role != SPIN:
-        return load(common.settings.gravity)
-    rigid, scaled = rigid_of(glue, member.sphere), load(member.after)
-    return scaled_spin(rigid, cross(momentum_of(rigid, scaled), angular_velocity(rigid, scaled)))
+def _follow_all(glue: Glue, island: Island, loads: Array, tick: float) -> None:
+    for index in range(len(island.contacts)):
+        _follow(glue, island.members, island.contacts[index], island.rows[index], loads[index], tick)
+        aim(island.members, island.rows[index], island.contacts[index].wall_speed)
 
 
 @kernel
-def _find_blows(
-    common: Common, glue: Glue, packed: Packed, heap: Heap, members: Array, contacts: Array, thorough: bool
-) -> None:
+def _find_impacts(common: Common, ties: Ties, island: Island, thorough: bool) -> None:
+    """Set each member's `after`, and the energy that is lost."""
+    (members, contacts, rows), heap = island, ties.heap[0]
     for slot in range(len(members)):
         store(members[slot].velocity, load(members[slot].before))
-    face(glue, members, contacts)
-    for index in range(len(contacts)):
-        contacts[index].impulse = 0.0
-    _solve(common, packed, heap, members, contacts, thorough)
+    face(ties.glue, island)
+    for index in range(len(rows)):
+        rows[index].impulse = 0.0
+    _solve(common, ties.scratch, heap, island, ties.loads, thorough)
     heap.work = 0.0
-    for index in range(len(contacts)):
-        contacts[index].blow = contacts[index].impulse
-        heap.work -= contacts[index].blow * contacts[index].wall_speed
+    for index in range(len(rows)):
+        ties.loads[index].impact = rows[index].impulse
+        heap.work -= rows[index].impulse * contacts[index].wall_speed
     heap.lost = heap.work
     for slot in range(1, len(members)):
         member = members[slot]
@@ -209,23 +118,21 @@ def _find_blows(
         store(member.after, plus(before, change))
         if member.role != PART:
             heap.lost -= dot(change, along(before, change, 0.5)) / member.inverse_mass
+    heap.gain = max(-heap.lost, 0.0)
 
 
 @kernel
-def _find_forces(
-    common: Common, glue: Glue, packed: Packed, heap: Heap, members: Array, contacts: Array, thorough: bool
-) -> None:
-    """A force changes the mean velocity over the tick as an impulse of force × tick / 2 would."""
+def _find_forces(common: Common, ties: Ties, island: Island, thorough: bool) -> None:
+    """Set each member's `pull`. A force changes the mean velocity over the tick as an impulse of force × tick / 2."""
+    (members, contacts, rows), glue, loads, heap = island, ties.glue, ties.loads, ties.heap[0]
     half = 0.5 * heap.tick
     for slot in range(1, len(members)):
         member = members[slot]
         store(member.velocity, along(load(member.after), free_pull(common, glue, member), half))
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        _follow(glue, members, contact, heap.tick)
-        aim(members, contact)
-        contact.impulse = contact.force * half
-    _solve(common, packed, heap, members, contacts, thorough)
+    _follow_all(glue, island, loads, heap.tick)
+    for index in range(len(rows)):
+        rows[index].impulse = loads[index].force * half
+    _solve(common, ties.scratch, heap, island, loads, thorough)
     work, hops = 0.0, 0.0
     for slot in range(1, len(members)):
         member = members[slot]
@@ -233,56 +140,69 @@ def _find_forces(
         store(member.pull, along(free_pull(common, glue, member), change, 1.0 / half))
         if member.role != PART:
             work += 2.0 * dot(change, plus(load(member.velocity), change)) / member.inverse_mass
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        contact.force = contact.impulse / half
-        # A load that brings a parting contact back does work on the way out.
-        parting = dot(load(contact.course), load(contact.line)) + contact.wall_speed
-        hops += 0.5 * contact.impulse * max(parting + min(contact.allowed, 0.0), 0.0)
-        work += 2.0 * contact.impulse * contact.wall_speed  # the piston's work is no error
+    for index in range(len(rows)):
+        contact, impulse, own = contacts[index], rows[index].impulse, loads[index]
+        own.force = impulse / half
+        # A force that brings a parting contact back does work on the way out.
+        parting = dot(load(own.drift), load(contact.line)) + contact.wall_speed
+        hops += 0.5 * impulse * max(parting + min(own.allowed, 0.0), 0.0)
+        work += 2.0 * impulse * contact.wall_speed  # the piston's work is no error
     heap.gain += max(work, 0.0) + hops
+    if thorough:  # for `smooth_tick`
+        _follow_all(glue, island, loads, heap.tick)
 
 
 @kernel
-def find_loads(
-    common: Common, glue: Glue, packed: Packed, heap: Heap, members: Array, contacts: Array, smallest: float
-) -> bool:
-    """Choose the tick, and find each member's `after` and `pull`. False if every attempt gained energy."""
-    weight, kinetic, turns, largest, loads = 0.0, 0.0, False, 0.0, 0.0
-    for slot in range(1, len(members)):
-        member = members[slot]
+def _weigh(common: Common, island: Island, loads: Array) -> tuple[float, float]:
+    """A heap's weight (N), and the energy (J) that rounding alone may give it in a tick."""
+    weight, kinetic, largest, all_forces = 0.0, 0.0, 0.0, 0.0
+    for slot in range(1, len(island.members)):
+        member = island.members[slot]
         if member.role != PART:
-            weight += length(load(common.settings.gravity)) / member.inverse_mass * (member.role != SPIN)
             kinetic += 0.5 * length(load(member.before)) ** 2 / member.inverse_mass
-            turns |= member.role == SPIN
-    for index in range(len(contacts)):
-        largest = max(largest, SINK * contacts[index].radius + contacts[index].blur)
-        loads += contacts[index].force
-        turns |= contacts[index].distance < 0.0
-    rounding = max(weight * math.sqrt(len(contacts)), loads) * largest + CALM * kinetic
-    natural = _find_pace(common, heap, members, contacts, smallest)
-    heap.pace = min(max(heap.pace, natural / MOST_HURRY), natural)
-    heap.tick, heap.sweeps = min(heap.pace, _smooth_tick(glue, heap, contacts)) * 0.5**heap.stalls, 0
-    lifting = True
+            weight += 0.0 if member.role == SPIN else length(load(common.settings.gravity)) / member.inverse_mass
+    for index in range(len(island.contacts)):
+        largest = max(largest, SLOP * island.contacts[index].radius + island.contacts[index].gap_noise)
+        all_forces += loads[index].force
+    return weight, max(weight * math.sqrt(len(island.contacts)), all_forces) * largest + SPEED_NOISE * kinetic
+
+
+@kernel
+def _needs_forces(common: Common, island: Island) -> bool:
+    """Without gravity, turning bodies or strings, sliding only ever parts two bodies."""
+    needed = common.settings.falling
+    for slot in range(1, len(island.members)):
+        needed |= island.members[slot].role == SPIN
+    for index in range(len(island.contacts)):
+        needed |= island.contacts[index].distance < 0.0
+    return needed
+
+
+@kernel
+def find_loads(common: Common, ties: Ties, island: Island) -> bool:
+    """Choose the tick, and solve it. An attempt that gains energy is made again more modestly. False if all do."""
+    heap, loads, count = ties.heap[0], ties.loads, len(island.contacts)
+    (weight, rounding), needs_forces = _weigh(common, island, loads), _needs_forces(common, island)
+    set_pace(common, heap, island)
+    heap.tick = min(heap.pace, smooth_tick(ties.glue, heap, island.contacts, loads)) * 0.5**heap.failures
+    heap.sweeps, lifting = 0, True
     for attempt in range(_ATTEMPTS):
-        roomy = lifting and heap.skin >= _ROOMY * SKIN and heap.credit >= weight * smallest * heap.skin
-        thorough = not roomy or heap.stalls > 0 or len(contacts) ** 2 * 8 < MOST_EFFORT
-        _set_limits(common, heap, contacts, lifting)
-        _find_blows(common, glue, packed, heap, members, contacts, thorough)
-        heap.gain = max(-heap.lost, 0.0)
-        if common.settings.falling or turns:  # otherwise sliding only ever parts two bodies
-            _find_forces(common, glue, packed, heap, members, contacts, thorough)
-            if thorough:  # for `_smooth_tick`
-                for index in range(len(contacts)):
-                    _follow(glue, members, contacts[index], heap.tick)
-        if not heap.gain <= heap.credit + CREDIT * max(heap.lost, 0.0) + rounding:
-            heap.tick *= 1.0 if lifting and heap.skin > 0.0 else 0.25
-            lifting = lifting and heap.skin == 0.0 and attempt < _ATTEMPTS // 2
-            for index in range(len(contacts)):
-                contacts[index].force = contacts[index].last_force
+        roomy = lifting and heap.skin >= _ROOMY * SKIN and heap.reserve >= weight * heap.smallest * heap.skin
+        thorough = not roomy or heap.failures > 0 or count**2 * 8 < MOST_EFFORT
+        set_limits(common, heap, island, loads, lifting)
+        _find_impacts(common, ties, island, thorough)
+        if needs_forces:
+            _find_forces(common, ties, island, thorough)
+        if heap.gain <= heap.reserve + RESERVE_SHARE * max(heap.lost, 0.0) + rounding:
+            smooth = smooth_tick(ties.glue, heap, island.contacts, loads) if thorough else math.inf
+            if smooth > _SMOOTH_ENOUGH * heap.tick or attempt >= _ATTEMPTS - 2:
+                return True
+            heap.tick = smooth
             continue
-        smooth = _smooth_tick(glue, heap, contacts) if thorough else math.inf
-        if smooth > 0.7 * heap.tick or attempt >= _ATTEMPTS - 2:
-            return True
-        heap.tick = smooth
+        if lifting and heap.skin > 0.0:  # the skin is the likeliest cause
+            lifting = False
+        else:
+            heap.tick, lifting = _SHORTER * heap.tick, lifting and attempt < _ATTEMPTS // 2
+        for index in range(count):
+            loads[index].force = loads[index].last_force
     return False

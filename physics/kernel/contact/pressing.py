@@ -3,33 +3,34 @@
 import math
 
 from physics.kernel.broadphase.predict import pressing
-from physics.kernel.contact.loads import pace_of
+from physics.kernel.contact.pace import pace_of
 from physics.kernel.fixtures import fixture_of, gap_and_normal, is_fixed
-from physics.kernel.hits.recording import describe_bodies, new_entry
-from physics.kernel.motion import book, carried
-from physics.kernel.piston import book_work
-from physics.kernel.state import BY_LASTING, BY_SOLVER, GLUED, LASTING, Body, Common, Engine, Vector
+from physics.kernel.hits.recording import book_lasting, describe_bodies, new_entry
+from physics.kernel.motion import carried
+from physics.kernel.state import BY_SOLVER, GLUED, LASTING, Body, Common, Engine, Vector
 from physics.kernel.ties import Rest, Ties
-from physics.kernel.tolerances import CREDIT, HEAPED_TICKS, NUDGE_BOUNCE, SKIN_RATE, STALLED
-from physics.kernel.vectors import along, dot, length, load, minus, store, times, unit
+from physics.kernel.tolerances import FAILED_WITHIN, HEAPED_TICKS, NUDGE_BOUNCE, RESERVE_SHARE, SKIN_RATE
+from physics.kernel.vectors import along, dot, length, load, minus, store, unit
 from physics.support.compiling import inline, kernel
+
+_OUTLAST = 0.55  # a little over the ½ at which a pressed pair would be back just at the next tick
 
 
 @inline
 def _enter(body: Body, rest: Rest, host: Rest) -> None:
     body.heaped, rest.leader, rest.pace, rest.skin = HEAPED_TICKS, host.leader, host.pace, host.skin
-    rest.ticked, rest.tick, rest.credit, rest.stalls, rest.bonds = host.ticked, host.tick, 0.0, 0, 0
+    rest.ticked, rest.tick, rest.reserve, rest.failures, rest.remembered = host.ticked, host.tick, 0.0, 0, 0
     rest.anchored = math.nan
 
 
 @kernel
 def _nudge(common: Common, host: Rest, first: Body, second: Body, normal: Vector, until: float) -> float:
-    """Part a pair just enough to last until a time, if the heap's credit pays. Return the impulse, or else 0."""
+    """Part a pair just enough to last until a time, if the heap's reserve pays. Return the impulse, or else 0."""
     v1, v2, left = load(first.velocity), load(second.velocity), until - common.now
     closing, mass = dot(minus(v1, v2), normal), 1.0 / (1.0 / first.mass + 1.0 / second.mass)
     press = pressing(minus(load(second.acceleration), load(first.acceleration)), normal)
     parting = (
-        0.55 * max(press, 0.0) * left
+        _OUTLAST * max(press, 0.0) * left
         + SKIN_RATE * host.skin * min(first.radius, second.radius) / host.pace
         + NUDGE_BOUNCE * max(closing, 0.0)
     )
@@ -37,15 +38,14 @@ def _nudge(common: Common, host: Rest, first: Body, second: Body, normal: Vector
     unbalanced = dot(carried(common, first), normal) - (
         0.0 if is_fixed(second) else dot(carried(common, second), normal)
     )
-    credit = host.credit + CREDIT * lost - added - max(impulse * unbalanced, 0.0) * left
-    if credit < 0.0 or impulse <= 0.0:
+    reserve = host.reserve + RESERVE_SHARE * lost - added - max(impulse * unbalanced, 0.0) * left
+    if reserve < 0.0 or impulse <= 0.0:
         return 0.0
-    host.credit = credit
+    host.reserve = reserve
     store(first.velocity, along(v1, normal, -impulse / first.mass))
     store(second.velocity, along(v2, normal, impulse / second.mass))
-    book(common, BY_LASTING, -lost, load(first.position), times(normal, -impulse * is_fixed(second)))
+    book_lasting(common, first, second, normal, impulse, lost)
     common.books.energy[BY_SOLVER] += added
-    book_work(common, impulse, dot(v2, normal) * is_fixed(second))
     return impulse
 
 
@@ -60,19 +60,23 @@ def press(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
         normal = unit(minus(load(second.position), load(first.position)))
     begins = not (first.heaped and (fixed or second.heaped))
     hosting = (
-        partner if second.heaped and (not first.heaped or rests[partner].credit > rests[sphere].credit) else sphere
+        partner if second.heaped and (not first.heaped or rests[partner].reserve > rests[sphere].reserve) else sphere
     )
     host = rests[hosting]
     if not (first.heaped or second.heaped):
         host.leader, host.skin, host.ticked, host.tick = sphere, 0.0, -math.inf, 0.0
         host.pace = pace_of(common, min(first.radius, second.radius), length(minus(v1, v2)))
     until, impulse = min(engine.bodies[hosting].until, common.now + host.pace), 0.0
-    rests[host.leader].patience -= 1
-    if host.skin > 0.0 and rests[host.leader].patience > 0 and first.kind != GLUED and second.kind != GLUED:
+    rests[host.leader].deferrals -= 1
+    if host.skin > 0.0 and rests[host.leader].deferrals > 0 and first.kind != GLUED and second.kind != GLUED:
         impulse = _nudge(common, host, first, second, normal, until)
-    if impulse == 0.0 and not (begins or rests[host.leader].shaken) and common.now - host.ticked <= STALLED * host.tick:
-        rests[sphere].stalls = max(rests[sphere].stalls, host.stalls) + 1
-    for each in range(2 - fixed):
+    if (
+        impulse == 0.0
+        and not (begins or rests[host.leader].shaken)
+        and common.now - host.ticked <= FAILED_WITHIN * host.tick
+    ):
+        rests[sphere].failures = max(rests[sphere].failures, host.failures) + 1
+    for each in range(1 if fixed else 2):
         body, rest = (second, rests[partner]) if each else (first, rests[sphere])
         if not body.heaped:
             _enter(body, rest, host)

@@ -2,71 +2,96 @@
 
 import math
 
-from physics.kernel.contact.loads import pace_of
+from physics.kernel.contact.pace import pace_of
+from physics.kernel.contact.records import Heap
 from physics.kernel.motion import motion_now, resting_on
-from physics.kernel.state import Common
-from physics.kernel.ties import PART, SPIN, Heap
+from physics.kernel.solving.records import PART, SPIN
+from physics.kernel.state import Common, Vector
+from physics.kernel.ties import Island
 from physics.kernel.tolerances import QUIET_TICKS, ROUND_OFF, STILL
 from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store, times
 from physics.support.arrays import Array
-from physics.support.compiling import kernel
+from physics.support.compiling import inline, kernel
+
+_PLACE_NOISE = 10.0 * ROUND_OFF  # share of a coordinate by which a still sphere may seem to shift
 
 
 @kernel
-def _mean_skin(heap: Heap, contacts: Array) -> float:
+def _mean_skin(heap: Heap, contacts: Array, loads: Array) -> float:
     """In radii, over the loaded contacts. NaN if there are none."""
     skin, loaded = 0.0, 0.0
     for index in range(len(contacts)):
         contact = contacts[index]
-        if contact.force > 0.0:
+        if loads[index].force > 0.0:
             skin, loaded = skin + min(max(contact.gap / contact.radius, 0.0), heap.skin), loaded + 1.0
     return skin / loaded if loaded else math.nan
 
 
 @kernel
-def _is_pinned(members: Array, contacts: Array, within: float) -> bool:
+def _is_pinned(island: Island, loads: Array, within: float) -> bool:
     """Whether it leans on a part, or is within so many radii of one. Unlike a wall, that leaves it no way to slide."""
     pinned = False
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        near = contact.force > 0.0 or contact.gap <= within * contact.radius
-        pinned |= contact.on_part and members[contact.first].carried and near
+    for index in range(len(island.contacts)):
+        contact = island.contacts[index]
+        near = loads[index].force > 0.0 or contact.gap <= within * contact.radius
+        pinned |= contact.on_part and island.members[contact.first].carried and near
     return pinned
 
 
-@kernel
-def is_balanced(
-    common: Common, bodies: Array, rests: Array, heap: Heap, members: Array, contacts: Array, smallest: float
-) -> bool:
-    """Whether the carried spheres have kept their places in the heap for long enough. If not, the wait starts anew."""
-    play, window = STILL + _mean_skin(heap, contacts), QUIET_TICKS * pace_of(common, smallest, 0.0)
-    if math.isnan(play) or not common.settings.falling:
-        return False
-    shift, velocity, mass, since, kept = ZERO, ZERO, 0.0, math.nan, True
+@inline
+def _is_carried_sphere(members: Array, slot: int) -> bool:
+    return bool(members[slot].role <= PART and members[members[slot].mover].carried)
+
+
+@inline
+def _common_motion(common: Common, bodies: Array, rests: Array, island: Island, loads: Array) -> tuple[Vector, Vector]:
+    """The shift since the wait began, and the velocity, that the carried spheres share and that nothing opposes."""
+    if _is_pinned(island, loads, -math.inf):
+        return ZERO, ZERO
+    members, shift, velocity, mass = island.members, ZERO, ZERO, 0.0
     for slot in range(1, len(members)):
-        member, mover = members[slot], members[members[slot].mover]
-        if member.role <= PART and mover.carried:
-            body, rest = bodies[member.sphere], rests[member.sphere]
+        if _is_carried_sphere(members, slot):
+            body, rest = bodies[members[slot].sphere], rests[members[slot].sphere]
             shift = along(shift, minus(motion_now(common, body)[0], load(rest.anchor)), body.mass)
-            velocity = along(velocity, load(mover.after), body.mass)
-            kept &= body.heaped > 0 and rest.anchored == (since if mass else rest.anchored)
-            mass, since = mass + body.mass, rest.anchored
+            velocity = along(velocity, load(members[members[slot].mover].after), body.mass)
+            mass += body.mass
     shift, velocity = times(shift, 1.0 / mass), times(velocity, 1.0 / mass)
-    if _is_pinned(members, contacts, -math.inf):
-        shift = velocity = ZERO
-    for index in range(len(contacts)):  # it may slide along a wall, but not leave it
-        if contacts[index].second == 0 and contacts[index].force > 0.0:
-            normal = load(contacts[index].line)
+    for index in range(len(island.contacts)):  # it may slide along a wall, but not leave it
+        if island.contacts[index].second == 0 and loads[index].force > 0.0:
+            normal = load(island.contacts[index].line)
             shift, velocity = along(shift, normal, -dot(shift, normal)), along(velocity, normal, -dot(velocity, normal))
+    return shift, velocity
+
+
+@inline
+def _waiting_since(bodies: Array, rests: Array, members: Array) -> float:
+    """When (s) the carried spheres began to wait for sleep. NaN unless all began together."""
+    since, is_first = math.nan, True
     for slot in range(1, len(members)):
-        member, mover = members[slot], members[members[slot].mover]
-        body, rest = bodies[member.sphere], rests[member.sphere]
-        if member.role <= PART and mover.carried:
-            place = motion_now(common, body)[0]
-            limit = play * body.radius + 10.0 * ROUND_OFF * length(place)
+        if _is_carried_sphere(members, slot):
+            sphere = members[slot].sphere
+            if not (bodies[sphere].heaped > 0 and (is_first or rests[sphere].anchored == since)):
+                return math.nan
+            since, is_first = rests[sphere].anchored, False
+    return since
+
+
+@kernel
+def is_balanced(common: Common, bodies: Array, rests: Array, heap: Heap, island: Island, loads: Array) -> bool:
+    """Whether the carried spheres have kept their places in the heap for long enough. If not, the wait starts anew."""
+    members, leeway = island.members, STILL + _mean_skin(heap, island.contacts, loads)
+    if math.isnan(leeway) or not common.settings.falling:
+        return False
+    window, since = QUIET_TICKS * pace_of(common, heap.smallest, 0.0), _waiting_since(bodies, rests, members)
+    (shift, velocity), kept = _common_motion(common, bodies, rests, island, loads), not math.isnan(since)
+    for slot in range(1, len(members)):
+        if _is_carried_sphere(members, slot):
+            member, mover = members[slot], members[members[slot].mover]
+            place = motion_now(common, bodies[member.sphere])[0]
+            limit = leeway * bodies[member.sphere].radius + _PLACE_NOISE * length(place)
             speed = length(minus(load(mover.after), velocity))
             speed += length(load(members[member.spin].after)) * math.sqrt(mover.inverse_mass)
-            kept &= length(minus(minus(place, load(rest.anchor)), shift)) <= limit
+            kept &= length(minus(minus(place, load(rests[member.sphere].anchor)), shift)) <= limit
             kept &= speed * window <= QUIET_TICKS * limit
     asleep = kept and common.now - since >= window
     if kept and not asleep:
@@ -79,24 +104,24 @@ def is_balanced(
 
 
 @kernel
-def move_as_one(common: Common, members: Array, contacts: Array, within: float, failed: bool) -> None:
+def move_as_one(common: Common, island: Island, loads: Array, within: float, failed: bool) -> None:
     """Give the carried members the velocity of their centre of mass, but none into a wall `within` so many radii."""
-    mass, momentum, pull = 0.0, ZERO, load(common.settings.gravity)
+    members, mass, momentum, pull = island.members, 0.0, ZERO, load(common.settings.gravity)
     for slot in range(1, len(members)):
         member = members[slot]
         if member.carried and member.role != SPIN and member.role != PART:
             mass += 1.0 / member.inverse_mass
             momentum = along(momentum, load(member.before), 1.0 / member.inverse_mass)
     velocity = times(momentum, 1.0 / mass)
-    if _is_pinned(members, contacts, within if failed else -math.inf):
+    if _is_pinned(island, loads, within if failed else -math.inf):
         velocity = pull = ZERO
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        near = contact.force > 0.0 or contact.gap <= contact.blur + within * contact.radius
+    for index in range(len(island.contacts)):
+        contact, is_loaded = island.contacts[index], loads[index].force > 0.0
+        near = is_loaded or contact.gap <= contact.gap_noise + within * contact.radius
         if contact.second == 0 and not contact.on_part and members[contact.first].carried and near:
             normal = load(contact.line)
-            leans = contact.force > 0.0 or dot(pull, normal) > 0.0 or dot(velocity, normal) > 0.0
-            velocity = along(velocity, normal, -dot(velocity, normal) * leans)
+            if is_loaded or dot(pull, normal) > 0.0 or dot(velocity, normal) > 0.0:
+                velocity = along(velocity, normal, -dot(velocity, normal))
             pull = resting_on(pull, normal)
     for slot in range(1, len(members)):
         member = members[slot]

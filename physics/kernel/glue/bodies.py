@@ -2,12 +2,12 @@
 
 import math
 
-from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.glue.turning import angular_velocity, expand, rotated, scaled_spin, summed, take_root, turned_by
 from physics.kernel.motion import book_flight, book_twist, catch_up, motion_after, next_instant
+from physics.kernel.queue import invalidate
 from physics.kernel.state import BY_LASTING, BY_SOLVER, GLUED, NOBODY, Body, Common, Engine, Vector
 from physics.kernel.ties import SOLID, Glue, Rigid
-from physics.kernel.tolerances import CALM, CELL_MARGIN, MOST_TURN
+from physics.kernel.tolerances import CELL_MARGIN, MOST_TURN, SPEED_NOISE
 from physics.kernel.vectors import ZERO, cross, dot, length, load, minus, plus, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -58,6 +58,14 @@ def true_motion(common: Common, glue: Glue, body: Body, sphere: int, wait: float
 def jerk_of(glue: Glue, body: Body, sphere: int) -> float:
     """The most (m/s³) by which a sphere's acceleration changes before its `until`."""
     return rigid_of(glue, sphere).jerk * length(load(glue.links[sphere].arm)) if body.kind == GLUED else 0.0
+
+
+@kernel
+def effective_mass(glue: Glue, sphere: int, normal: Vector) -> float:
+    """The mass (kg) with which a glued body resists a push on one of its spheres."""
+    rigid = rigid_of(glue, sphere)
+    lever = scaled_spin(rigid, cross(load(glue.links[sphere].arm), normal))
+    return 1.0 / (1.0 / rigid.centre.mass + dot(lever, lever))
 
 
 @kernel
@@ -177,6 +185,8 @@ def launch(engine: Engine, glue: Glue, rigid: Rigid, until: float) -> None:
     while sphere != NOBODY:
         engine.bodies[sphere].until = min(until, max(common.now + rigid.span, next_instant(common.now)))
         # A sphere at the pivot stands still only to the rounding of two velocities that cancel.
-        engine.bodies[sphere].calm = max(engine.bodies[sphere].calm, CALM * length(load(rigid.centre.velocity)))
+        engine.bodies[sphere].speed_noise = max(
+            engine.bodies[sphere].speed_noise, SPEED_NOISE * length(load(rigid.centre.velocity))
+        )
         invalidate(engine.queue, engine.bodies, sphere)
         sphere = glue.links[sphere].next

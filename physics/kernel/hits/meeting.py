@@ -1,16 +1,16 @@
 """Two bodies meet. First it is decided what that is, then they respond, and then it is recorded."""
 
+from physics.kernel import piston
 from physics.kernel.broadphase.obstacles import touches_obstacle
 from physics.kernel.broadphase.predict import CROWDED, crowding, predict_among, pressing, shortlist
-from physics.kernel.broadphase.queue import invalidate
 from physics.kernel.fixtures import beyond_ends, fixture_of, gap_and_normal, is_fixed, is_still_wall
 from physics.kernel.glue.bodies import catch_up_body, rigid_of
-from physics.kernel.hits.deciding import added_strain, cannot_hop, is_absorbed, is_spent, restitution_of, sticks_to
+from physics.kernel.hits.deciding import added_collapse, cannot_hop, has_collapsed, is_absorbed, sticks_to
 from physics.kernel.hits.recording import count_hit, describe_bodies, new_entry
 from physics.kernel.hits.responding import rest_on_wall, shake, speeds_of, turn
-from physics.kernel.law import rebound
-from physics.kernel.motion import calm_speed, catch_up, motion_now, touch_gap
-from physics.kernel.piston import halt, is_crushing
+from physics.kernel.law import rebound, restitution_of
+from physics.kernel.motion import catch_up, motion_now, speed_noise_of, touch_gap
+from physics.kernel.queue import invalidate
 from physics.kernel.state import (
     GLUED,
     HIT,
@@ -68,67 +68,101 @@ def _catch_up(engine: Engine, ties: Ties | None, sphere: int) -> None:
 
 
 @inline
-def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
-    """Resolve a predicted contact of a sphere with a later body, or return the task that must do so."""
-    common, bodies = engine.common[0], engine.bodies
-    first, second = bodies[sphere], bodies[partner]
-    fixed, size = is_fixed(second), min(first.radius, second.radius)
-    _catch_up(engine, ties, sphere)
-    _catch_up(engine, ties, partner)
-    x1, v1, pull1 = motion_now(common, first)
-    x2, v2, pull2 = motion_now(common, second)
-    if fixed:
-        gap, normal = gap_and_normal(fixture_of(engine, partner), x1, first.radius, common.now)
-    else:
-        gap, normal = length(minus(x2, x1)) - first.radius - second.radius, unit(minus(x2, x1))
-    v1n, v2n = dot(v1, normal), dot(v2, normal)
-    closing, calm, e = v1n - v2n, calm_speed(first, second, v1, v2), restitution_of(engine, sphere, partner)
-    strain = added_strain(common, first, second, closing, e)
-    press = pressing(minus(pull2, pull1), normal) if common.accelerating else 0.0
-    lasting = closing <= calm or is_spent(first, second, strain) or cannot_hop(closing, press, size)
-    if ties is not None and (first.heaped or second.heaped or common.has_glue or second.kind > PISTON):
-        if fixed:
-            gap = max(gap, 0.5 * beyond_ends(fixture_of(engine, partner), x1)[0])
-        if gap > WEDGED * size + touch_gap(common, x1, v1, v2, size):
-            _predict_afresh(engine, sphere, partner)  # the search for the contact is not finished
-            return NOTHING
-        if first.heaped or second.heaped:
-            lasting |= is_absorbed(closing, e, ties.rests[sphere if first.heaped else partner], size)
-    if fixed and v2n < 0.0 and is_crushing(common, first, closing, v2n):
-        halt(engine)
-        _predict_afresh(engine, sphere, partner)
-        return NOTHING
-    if lasting:
-        return _press(engine, sphere, partner, normal, closing, press > 0.0)
+def _gap_and_line(engine: Engine, sphere: int, partner: int) -> tuple[float, Vector]:
+    """Of two bodies that are caught up."""
+    common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
+    x1 = motion_now(common, first)[0]
+    if is_fixed(second):
+        return gap_and_normal(fixture_of(engine, partner), x1, first.radius, common.now)
+    offset = minus(motion_now(common, second)[0], x1)
+    return length(offset) - first.radius - second.radius, unit(offset)
 
+
+@inline
+def _falls_short(engine: Engine, sphere: int, partner: int, gap: float) -> bool:
+    """Whether the search by steps for a contact has not arrived yet."""
+    common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
+    (x1, v1, _), size = motion_now(common, first), min(first.radius, second.radius)
+    if is_fixed(second):
+        gap = max(gap, 0.5 * beyond_ends(fixture_of(engine, partner), x1)[0])
+    return gap > WEDGED * size + touch_gap(common, x1, v1, motion_now(common, second)[1], size)
+
+
+@inline
+def _look_around(
+    engine: Engine, ties: Ties | None, sphere: int, partner: int, v1: Vector, v2: Vector, parts: bool
+) -> tuple[int, int, bool]:
+    """Shortlist both bodies' neighbours for their new velocities. Return both lists' ends, and if a third one touches.
+
+    One search around each sphere thus serves twice: for a third body now, and for its next event.
+    """
+    fixed = is_fixed(engine.bodies[partner])
+    middle, any_close = shortlist(engine, sphere, v1, NO_FACE, partner if parts else NOBODY, 0)
+    end, hemmed = middle, crowding(engine, sphere, partner, 0, middle if any_close else 0)
+    if not fixed:
+        end, any_close = shortlist(engine, partner, v2, NO_FACE, sphere if parts else NOBODY, middle)
+        hemmed += crowding(engine, partner, sphere, middle, end if any_close else 0)
+    if ties is not None and engine.common[0].has_obstacles:  # noqa: SIM102
+        if touches_obstacle(engine, sphere, partner) or (not fixed and touches_obstacle(engine, partner, sphere)):
+            hemmed += CROWDED
+    return middle, end, hemmed >= CROWDED
+
+
+@inline
+def _hit(
+    engine: Engine, ties: Ties | None, sphere: int, partner: int, normal: Vector, e: float, collapse: float
+) -> int:
+    """Apply the law to a pair that is alone, and predict both afresh. Any other pair needs a round."""
+    common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
+    v1, v2 = motion_now(common, first)[1], motion_now(common, second)[1]
+    v1n, v2n, speeds = dot(v1, normal), dot(v2, normal), speeds_of(v1, v2)
     v1n_after, v2n_after, impulse, lost = rebound(first.mass, second.mass, v1n, v2n, e)
     v1_after, v2_after = along(v1, normal, v1n_after - v1n), along(v2, normal, v2n_after - v2n)
-    # One search around each sphere serves twice: for a third body now, and for its next event.
-    parts = not (fixed or common.accelerating) and e * closing > CLEARLY_PARTING * calm
-    middle, any_close = shortlist(engine, sphere, v1_after, NO_FACE, partner if parts else NOBODY, 0)
-    end, hemmed = middle, crowding(engine, sphere, partner, 0, middle * any_close)
-    if not fixed:
-        end, any_close = shortlist(engine, partner, v2_after, NO_FACE, sphere if parts else NOBODY, middle)
-        hemmed += crowding(engine, partner, sphere, middle, end * any_close)
-    if ties is not None and common.has_obstacles:
-        touches = touches_obstacle(engine, sphere, partner) or (not fixed and touches_obstacle(engine, partner, sphere))
-        hemmed += CROWDED * touches
-    if hemmed >= CROWDED or sticks_to(common, second) or first.kind == GLUED or second.kind == GLUED:
+    is_straight = not (is_fixed(second) or common.accelerating)
+    parts = is_straight and e * (v1n - v2n) > CLEARLY_PARTING * speed_noise_of(first, second, v1, v2)
+    middle, end, crowded = _look_around(engine, ties, sphere, partner, v1_after, v2_after, parts)
+    if crowded or sticks_to(common, second) or first.kind == GLUED or second.kind == GLUED:
         _predict_afresh(engine, sphere, partner)
         return ROUND
-
-    turn(common, first, v1_after, strain, speeds_of(v1, v2))
-    turn(common, second, v2_after, strain, speeds_of(v1, v2))
+    turn(common, first, v1_after, collapse, speeds)
+    turn(common, second, v2_after, collapse, speeds)
     if ties is not None:
         if first.heaped:
             shake(common, ties.rests, first, sphere, times(normal, v1n_after - v1n), 0.5 * lost)
         if second.heaped:
             shake(common, ties.rests, second, partner, times(normal, v2n_after - v2n), 0.5 * lost)
     predict_among(engine, ties, sphere, NO_FACE, 0, middle)
-    if not fixed:
+    if not is_fixed(second):
         predict_among(engine, ties, partner, NO_FACE, middle, end)
-
     count_hit(common, first, second, normal, impulse, lost)
     if common.recording:
         describe_bodies(new_entry(engine, HIT, e, impulse, lost), first, second, normal, v1, v2)
     return NOTHING
+
+
+@inline
+def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
+    """Resolve a predicted contact of a sphere with a later body, or return the task that must do so."""
+    common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
+    _catch_up(engine, ties, sphere)
+    _catch_up(engine, ties, partner)
+    (_, v1, pull1), (_, v2, pull2) = motion_now(common, first), motion_now(common, second)
+    (gap, normal), size = _gap_and_line(engine, sphere, partner), min(first.radius, second.radius)
+    closing, e = dot(v1, normal) - dot(v2, normal), restitution_of(engine, sphere, partner)
+    collapse = added_collapse(common, first, second, closing, e)
+    press = pressing(minus(pull2, pull1), normal) if common.accelerating else 0.0
+    lasting = closing <= speed_noise_of(first, second, v1, v2)
+    lasting = lasting or has_collapsed(first, second, collapse) or cannot_hop(closing, press, size)
+    if ties is not None and (first.heaped or second.heaped or common.has_glue or second.kind > PISTON):
+        if _falls_short(engine, sphere, partner, gap):
+            _predict_afresh(engine, sphere, partner)
+            return NOTHING
+        if first.heaped or second.heaped:
+            lasting |= is_absorbed(closing, e, ties.rests[sphere if first.heaped else partner], size)
+    if is_fixed(second) and dot(v2, normal) < 0.0 and piston.is_crushing(common, first, closing, dot(v2, normal)):
+        piston.halt(engine)
+        _predict_afresh(engine, sphere, partner)
+        return NOTHING
+    if lasting:
+        return _press(engine, sphere, partner, normal, closing, press > 0.0)
+    return _hit(engine, ties, sphere, partner, normal, e, collapse)

@@ -3,7 +3,7 @@
 from physics.kernel.fixtures import is_fixed
 from physics.kernel.motion import book
 from physics.kernel.piston import book_work
-from physics.kernel.state import BY_SPHERES, BY_WALLS, PISTON, Body, Common, Engine, Entry, Vector
+from physics.kernel.state import BY_LASTING, BY_SPHERES, BY_WALLS, PISTON, Body, Common, Engine, Entry, Vector
 from physics.kernel.vectors import ZERO, along, dot, load, store, times
 from physics.support.compiling import inline, kernel
 
@@ -19,6 +19,16 @@ def count_hit(common: Common, first: Body, second: Body, normal: Vector, impulse
     else:
         common.counts.sphere_hits += 1
         common.books.energy[BY_SPHERES] -= lost
+
+
+@kernel
+def book_lasting(common: Common, first: Body, second: Body, normal: Vector, impulse: float, lost: float) -> None:
+    """For an impulse that keeps a contact from closing, and is no hit."""
+    if is_fixed(second):
+        book(common, BY_LASTING, -lost, load(first.position), times(normal, -impulse))
+        book_work(common, impulse, dot(load(second.velocity), normal))
+    else:
+        common.books.energy[BY_LASTING] -= lost
 
 
 @inline

@@ -3,7 +3,7 @@
 from physics.kernel.fixtures import is_fixed
 from physics.kernel.motion import book, carried, resting_on
 from physics.kernel.state import BY_LASTING, GLUED, Body, Common, Vector
-from physics.kernel.tolerances import CALM, CREDIT
+from physics.kernel.tolerances import RESERVE_SHARE, SPEED_NOISE
 from physics.kernel.vectors import along, dot, length, load, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -15,25 +15,25 @@ def speeds_of(v1: Vector, v2: Vector) -> float:
 
 
 @inline
-def note_hit(common: Common, body: Body, strain: float, speeds: float) -> None:
+def note_hit(common: Common, body: Body, collapse: float, speeds: float) -> None:
     """`speeds` (m/s) sizes the hit's rounding."""
-    body.strain = body.strain + strain if strain >= 0.0 else 0.0
+    body.collapse = body.collapse + collapse if collapse >= 0.0 else 0.0
     body.last_hit = common.now
-    body.calm = max(CALM * speeds, body.calm if strain >= 0.0 else 0.0)
+    body.speed_noise = max(SPEED_NOISE * speeds, body.speed_noise if collapse >= 0.0 else 0.0)
 
 
 @inline
-def turn(common: Common, body: Body, velocity: Vector, strain: float, speeds: float) -> None:
+def turn(common: Common, body: Body, velocity: Vector, collapse: float, speeds: float) -> None:
     """Give a lone sphere its velocity after a hit."""
     if is_fixed(body):
         return
     store(body.velocity, velocity)
     body.version += 1
-    note_hit(common, body, strain, speeds)
+    note_hit(common, body, collapse, speeds)
     if common.settings.falling and not body.heaped:
         for axis in range(3):
             if body.acceleration[axis] != common.settings.gravity[axis]:
-                if abs(body.velocity[axis]) <= body.calm:
+                if abs(body.velocity[axis]) <= body.speed_noise:
                     body.velocity[axis] = 0.0  # it only slides on
                 else:
                     body.acceleration[axis] = common.settings.gravity[axis]
@@ -43,17 +43,17 @@ def turn(common: Common, body: Body, velocity: Vector, strain: float, speeds: fl
 def shake(common: Common, rests: Array, body: Body, sphere: int, change: Vector, lost: float) -> None:
     """Tell a heap that one of its spheres was hit, with this change of velocity and share of the loss (J).
 
-    The heap's loads are now out of date, and do work. If its credit pays for that, it ticks
+    The heap's loads are now out of date, and do work. If its reserve pays for that, it ticks
     when it was going to. Otherwise it ticks at once.
     """
     rest = rests[sphere]
     leader = rests[rest.leader]
     until = min(body.until, common.now + rest.pace)
     cost = max(-body.mass * dot(carried(common, body), change), 0.0) * (until - common.now)
-    rest.credit += CREDIT * max(lost, 0.0)
-    leader.patience, leader.shaken = leader.patience - 1, True
-    if rest.skin > 0.0 and leader.patience > 0 and cost <= rest.credit and body.kind != GLUED:
-        body.until, rest.credit = until, rest.credit - cost
+    rest.reserve += RESERVE_SHARE * max(lost, 0.0)
+    leader.deferrals, leader.shaken = leader.deferrals - 1, True
+    if rest.skin > 0.0 and leader.deferrals > 0 and cost <= rest.reserve and body.kind != GLUED:
+        body.until, rest.reserve = until, rest.reserve - cost
     else:
         body.until = common.now
 
@@ -63,7 +63,7 @@ def rest_on_wall(common: Common, body: Body, normal: Vector, closing: float) -> 
     """A lone sphere slides along a wall from now on, exactly. Return the impulse and the energy that it takes."""
     impulse, velocity = body.mass * closing, load(body.velocity)
     book(common, BY_LASTING, -0.5 * impulse * closing, load(body.position), times(normal, -impulse))
-    body.calm = max(body.calm, CALM * length(velocity))
+    body.speed_noise = max(body.speed_noise, SPEED_NOISE * length(velocity))
     store(body.velocity, along(velocity, normal, -closing))
     store(body.acceleration, resting_on(load(body.acceleration), normal))
     return impulse, 0.5 * impulse * closing

@@ -2,13 +2,13 @@
 
 import math
 
-from physics.kernel.glue.bodies import launch, rigid_of, turning_energy, weigh
+from physics.kernel.glue.bodies import effective_mass, launch, rigid_of, turning_energy, weigh
 from physics.kernel.glue.turning import angular_velocity, scaled_spin
 from physics.kernel.hits.recording import count_hit, describe_bodies, describe_side, new_entry
 from physics.kernel.motion import catch_up
 from physics.kernel.state import GLUED, NOBODY, STUCK, Engine, Vector
 from physics.kernel.ties import Glue, Rigid
-from physics.kernel.tolerances import CALM
+from physics.kernel.tolerances import SPEED_NOISE
 from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, plus, store, times, unit
 from physics.support.compiling import inline, kernel
 
@@ -21,14 +21,6 @@ def free_rows(glue: Glue, wanted: int) -> bool:
         if wanted <= 0:
             return True
     return False
-
-
-@kernel
-def effective_mass(glue: Glue, sphere: int, normal: Vector) -> float:
-    """The mass (kg) with which a glued body resists a push on one of its spheres."""
-    rigid = rigid_of(glue, sphere)
-    lever = scaled_spin(rigid, cross(load(glue.links[sphere].arm), normal))
-    return 1.0 / (1.0 / rigid.centre.mass + dot(lever, lever))
 
 
 @kernel
@@ -84,7 +76,7 @@ def join(engine: Engine, glue: Glue, sphere: int, partner: int) -> None:
     offset, drift = minus(load(other.centre.position), load(one.centre.position)), minus(v2, v1)
     orbit = times(cross(offset, drift), m1 * share2)
     # A central hit leaves a twist that is only rounding.
-    orbit = orbit if length(orbit) > CALM * m1 * share2 * length(offset) * length(drift) else ZERO
+    orbit = orbit if length(orbit) > SPEED_NOISE * m1 * share2 * length(offset) * length(drift) else ZERO
     row, after = glue.links[sphere].rigid, along(v1, drift, share2)
     glue.links[_hand_over(glue, one.first, times(offset, -share2), row)].next = other.first
     _hand_over(glue, other.first, times(offset, share1), row)
@@ -96,9 +88,9 @@ def join(engine: Engine, glue: Glue, sphere: int, partner: int) -> None:
     one.centre.mass, one.count, other.count, common.has_glue = m1 + m2, size1 + size2, 0, True
     weigh(bodies, glue, one)
     heaped, member = max(first.heaped, second.heaped), one.first
-    calm = max(first.calm, second.calm, CALM * (length(touch1) + length(touch2)))
+    speed_noise = max(first.speed_noise, second.speed_noise, SPEED_NOISE * (length(touch1) + length(touch2)))
     while member != NOBODY:
-        bodies[member].heaped, bodies[member].calm = heaped, max(calm, bodies[member].calm)
+        bodies[member].heaped, bodies[member].speed_noise = heaped, max(speed_noise, bodies[member].speed_noise)
         member = glue.links[member].next
     launch(engine, glue, one, common.now if heaped else math.inf)
 

@@ -1,0 +1,136 @@
+"""One tick of one heap: collect it, solve it, and send its bodies on their way, or to sleep.
+
+Each heap ticks by itself, when the `until` of one of its spheres comes. Predictions still guard
+every pair, so a poor solution costs time, never an overlap. docs/contact.md follows a tick through.
+"""
+
+import math
+
+from physics.kernel import piston
+from physics.kernel.contact.gathering import collect_heap
+from physics.kernel.contact.loads import find_loads
+from physics.kernel.contact.memory import choose_who_stays, leave_old_heaps, note_loads, recall, remember, warm_start
+from physics.kernel.contact.records import Heap
+from physics.kernel.contact.skin import adjust_skin
+from physics.kernel.contact.sleep import is_balanced, move_as_one
+from physics.kernel.glue.bodies import launch, rigid_of
+from physics.kernel.glue.turning import momentum_of
+from physics.kernel.motion import book, book_twist, catch_up, next_instant
+from physics.kernel.queue import invalidate
+from physics.kernel.solving.islands import NO_ROOM, dismiss, free_pull, part_of
+from physics.kernel.solving.records import LONE, PART, Member
+from physics.kernel.state import BY_LASTING, BY_PISTON, BY_SOLVER, Body, Common, Engine
+from physics.kernel.ties import Glue, Ties
+from physics.kernel.tolerances import MOST_FAILURES, MOST_HURRY, REACH, SLOP, SLOP_NOISE, SPEED_NOISE
+from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store, times
+from physics.support.arrays import Array
+from physics.support.compiling import inline, kernel
+
+_WORK_PER_SLOT = 20
+
+
+@inline
+def _send_off(common: Common, body: Body, member: Member) -> float:
+    """Give a lone sphere or a centre its velocity and acceleration. Return the energy (J) that it gains."""
+    catch_up(common, body)
+    before, after = load(body.velocity), load(member.after)
+    change = minus(after, before)
+    book(common, BY_LASTING, 0.0, load(body.position), times(change, body.mass))
+    store(body.velocity, after)
+    store(body.acceleration, load(member.pull) if member.heaped else load(common.settings.gravity))
+    common.accelerating |= load(body.acceleration) != ZERO
+    return body.mass * dot(change, along(before, change, 0.5))
+
+
+@inline
+def _send_off_glued(engine: Engine, glue: Glue, centre: Member, spin: Member, until: float) -> float:
+    """The same for a whole glued body."""
+    common, rigid = engine.common[0], rigid_of(glue, centre.sphere)
+    before, change = load(spin.before), minus(load(spin.after), load(spin.before))
+    gained = _send_off(common, rigid.centre, centre) + dot(change, along(before, change, 0.5))
+    momentum = momentum_of(rigid, load(spin.after))
+    book_twist(common, BY_LASTING, minus(momentum, load(rigid.momentum)))
+    store(rigid.momentum, momentum)
+    driven = minus(load(spin.pull), free_pull(common, glue, spin))
+    store(rigid.torque, momentum_of(rigid, driven) if centre.heaped and centre.carried else ZERO)
+    launch(engine, glue, rigid, until)
+    return gained
+
+
+@kernel
+def _send_all_off(engine: Engine, glue: Glue, heap: Heap, members: Array, asleep: bool) -> None:
+    common, bodies = engine.common[0], engine.bodies
+    due, gained = max(common.now + heap.tick, next_instant(common.now)), -heap.work
+    for slot in range(1, len(members)):
+        member = members[slot]
+        mover, body = members[member.mover], bodies[member.sphere]
+        if member.role > PART or not mover.taken:
+            continue
+        until = math.inf if mover.heaped == 0 or (asleep and mover.carried) else due
+        if member.role == LONE:
+            gained += _send_off(common, body, member)
+            body.until = until
+            invalidate(engine.queue, bodies, member.sphere)
+        elif member.sphere == mover.sphere:
+            gained += _send_off_glued(engine, glue, mover, members[member.spin], until)
+        body.heaped = mover.heaped
+        body.speed_noise = SLOP_NOISE * SLOP * body.radius / heap.pace + SPEED_NOISE * length(load(mover.before))
+    common.books.energy[BY_PISTON] += heap.work
+    common.books.energy[BY_LASTING if gained < 0.0 else BY_SOLVER] += gained
+
+
+@kernel
+def _tick_again(engine: Engine, members: Array) -> None:
+    for slot in range(1, len(members)):
+        if engine.bodies[members[slot].sphere].heaped:
+            engine.bodies[members[slot].sphere].until = engine.common[0].now
+            invalidate(engine.queue, engine.bodies, members[slot].sphere)
+
+
+@inline
+def _give_up(common: Common, heap: Heap, members: Array) -> None:
+    """No solution holds, so all members will move as one body for a usual tick."""
+    heap.tick, heap.failures, heap.lost, heap.gain, heap.work = heap.pace, MOST_FAILURES // 2, 0.0, 0.0, 0.0
+    common.counts.failed_ticks += 1
+    for slot in range(1, len(members)):
+        members[slot].loaded = members[slot].carried = True
+
+
+@kernel
+def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
+    """Run a tick of the heap around a sphere. False, with nothing changed, if the workspace is too small."""
+    common, bodies, rests, loads, heap = engine.common[0], engine.bodies, ties.rests, ties.loads, ties.heap[0]
+    slots, count = collect_heap(engine, ties.glue, rests, ties.island, seed, pressed)
+    island = part_of(ties.island, slots, 0, max(count, 0))
+    members, contacts = island.members, island.contacts
+    if count != NO_ROOM:
+        leave_old_heaps(engine, rests, members)
+    dismiss(bodies, members, slots)
+    if count == NO_ROOM:
+        return False
+
+    recall(common, bodies, rests, heap, members, rests[seed])
+    warm_start(rests, contacts, loads)
+    work = common.counts.work
+    solved = find_loads(common, ties, island) and heap.failures < MOST_FAILURES
+    if piston.jams_in_a_tick(common, ties, island, solved):
+        piston.halt(engine)
+        _tick_again(engine, members)
+        return True
+    note_loads(rests, island, loads)
+    cut_short = max(common.now - rests[seed].ticked, heap.pace / MOST_HURRY) if common.settings.falling else math.inf
+    adjust_skin(heap, common.counts.work - work + _WORK_PER_SLOT * slots, heap.pace / min(heap.tick, cut_short))
+
+    asleep = solved and is_balanced(common, bodies, rests, heap, island, loads)
+    piston.book_past_forces(common, rests, members)
+    if not solved:
+        _give_up(common, heap, members)
+    if asleep or not solved:
+        move_as_one(common, island, loads, heap.skin if solved else REACH, not solved)
+    else:
+        piston.note_power(rests, contacts, loads)
+    choose_who_stays(common.now, rests, heap, members)
+    _send_all_off(engine, ties.glue, heap, members, asleep)
+    remember(common.now, bodies, rests, heap, members)
+    common.counts.ticks += 1
+    return True
