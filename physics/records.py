@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from physics.engine.fixtures import fixture_name
+from physics.kernel import state
 from physics.kernel.law import rebound_in_python
 from physics.support import validation
 from physics.support.arrays import Array
@@ -16,6 +16,8 @@ from physics.support.messages import InputError, _
 Vector = tuple[float, ...]
 Kind = Literal["hit", "simultaneous", "stuck", "lasting", "burst"]
 KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting", "burst")  # in the kernel's order
+WALLS = ("left", "right", "floor", "ceiling", "back", "front")  # by axis, the negative side first
+_NUMBERED = {state.PEG: "peg", state.BARRIER: "barrier"}
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,13 @@ class Collision(Hit):
         fields["second"] = fields["second"] or None
         fields["wall"] = fixture_name(fields.pop("second_kind"), fields.pop("fixture"))
         return cls(**fields)
+
+
+def fixture_name(kind: int, number: int) -> str | None:
+    """As records give it. None for a sphere."""
+    if kind in _NUMBERED:
+        return f"{_NUMBERED[kind]} {number}"
+    return WALLS[number] if kind == state.WALL else {state.PISTON: "piston", state.STRING: "string"}.get(kind)
 
 
 def contact_rows(

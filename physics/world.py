@@ -12,18 +12,19 @@ import numpy as np
 
 from physics import edits
 from physics.engine.apparatus import Apparatus, checked_parts, numbered
-from physics.engine.editor import Editor, Hand, Notes, check_layout
+from physics.engine.editor import Editor, Hand, Notes
 from physics.engine.ledger import Books, Ledger
 from physics.engine.simulation import FOREVER, Simulation
 from physics.engine.snapshots import Snapshot
 from physics.kernel.state import BY_PISTON
-from physics.observables import Moment
+from physics.layout.obstacles import check_apparatus
+from physics.layout.overlaps import check_layout
+from physics.layout.placement import Room
+from physics.layout.pushing import cleared_of, fitted_into
+from physics.observables.moments import Moment
 from physics.parts import Part
 from physics.records import Collision
 from physics.rigid import moving_rigidly
-from physics.scenes.obstacles import check_apparatus
-from physics.scenes.placement import Room
-from physics.scenes.pushing import cleared_of, fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation

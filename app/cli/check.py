@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from app.cli.output import progress_bar, recording_options
-from app.state.documents import Checked, all_built_in, check_file
+from app.state.documents.document import Checked, all_built_in, check_file
 from app.text import findings, numbers, words
-from physics.recordings.checking.report import Finding, Report
-from physics.scenes.scene_file import find
-from physics.support.messages import _
+from physics.checking import Finding, Report
+from physics.scenes import find
+from physics.support import _
 
 _LISTED = {"faulty": 50, "unjudged": 5, "sound": 10}
 _EXIT_STATUS = {"sound": 0, "faulty": 1, "inconclusive": 3}

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from app.cli.output import print_table
-from app.state.documents import all_built_in, describe
-from physics.scenes.scene_file import built_in
-from physics.support.messages import _
+from app.state.documents.document import all_built_in, describe
+from physics.scenes import built_in
+from physics.support import _
 
 
 def main(options: Namespace) -> int:

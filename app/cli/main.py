@@ -12,9 +12,8 @@ from importlib import import_module, metadata
 from typing import Any
 
 from app.text import language, typed
-from physics.support.messages import InputError, _
-from physics.support.units import amount
-from physics.support.validation import suggestion
+from physics import InputError
+from physics.support import _, amount, suggestion
 
 _COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
 _COMMANDS |= {"measure": "measure", "worksheet": "worksheet"}

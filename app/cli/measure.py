@@ -4,11 +4,11 @@ import json
 from argparse import Namespace
 
 from app.cli.output import print_table
-from app.state.documents import all_built_in
+from app.state.documents.document import all_built_in
 from app.text import measured
 from physics import measure
-from physics.scenes.scene_file import find
-from physics.support.messages import _
+from physics.scenes import find
+from physics.support import _
 
 _NO_HIT = 3
 

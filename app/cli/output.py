@@ -7,11 +7,10 @@ from contextlib import closing, contextmanager
 from dataclasses import fields
 
 from app.exports.tables import Job
-from app.state.documents import RecordingOptions
+from app.state.documents.document import RecordingOptions
 from physics import InputError
-from physics.recordings.checking.expectations import Expectations
-from physics.support import validation
-from physics.support.messages import _
+from physics.checking import Expectations
+from physics.support import _, validation
 
 
 @contextmanager

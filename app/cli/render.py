@@ -8,15 +8,14 @@ from app.cli.output import finish
 from app.exports.page import export_page
 from app.exports.pictures import export_picture
 from app.stage.stage import Stage
-from app.state.documents import open_document
+from app.state.documents.document import open_document
+from app.state.documents.lessons import Lesson
 from app.state.lab import Lab
-from app.state.lessons import Lesson
-from app.state.played_back import Filmed
 from app.state.scales import Framing
+from app.state.sources.played_back import Filmed
 from app.state.view import View
 from physics import InputError
-from physics.support import validation
-from physics.support.messages import _
+from physics.support import _, validation
 
 
 def _asked_for(options: Namespace) -> dict[str, object]:

@@ -10,12 +10,11 @@ import numpy as np
 
 from app.cli.output import finish, print_table
 from app.exports.tables import export_run
-from app.state.documents import open_document
+from app.state.documents.document import open_document
 from app.state.scales import Scales
 from app.text import numbers, words
 from physics import InputError, Scene, World
-from physics.support import validation
-from physics.support.messages import _
+from physics.support import _, validation
 
 _LISTED = 20
 _USUAL_RATE = 60.0  # samples a second

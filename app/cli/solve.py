@@ -7,7 +7,7 @@ from dataclasses import asdict, fields
 from app.cli.output import print_table
 from app.text import balance, words, working
 from physics import Hit, InputError, collide, stick_together
-from physics.support.messages import _
+from physics.support import _
 
 
 def _solved(options: Namespace) -> Hit:

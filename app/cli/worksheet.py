@@ -5,14 +5,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from app.exports.class_set import USUALLY_ASKED, ClassSet, Model
-from app.exports.region import TableStyle
+from app.exports.table_style import TableStyle
 from app.exports.worksheet import write_set
-from app.state.documents import open_document
+from app.state.documents.document import open_document
 from app.text.problem import QUESTIONS
 from physics import InputError
-from physics.scenes.variants import VARIABLES, usually_varied
-from physics.support import validation
-from physics.support.messages import _
+from physics.problems import VARIABLES, usually_varied
+from physics.support import _, validation
 
 
 def _chosen(names: list[str] | None, usual: Collection[str], known: Collection[str], option: str) -> Collection[str]:

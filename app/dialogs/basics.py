@@ -9,11 +9,12 @@ from typing import TypeVar
 from pygame import FRect
 
 from app.drawing.painter import BODY, LINE_HEIGHT, TITLE
+from app.shell import Shell
 from app.widgets.buttons import HEIGHT, button, button_width
 from app.widgets.control import Control
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.messages import InputError, _
+from physics import InputError
+from physics.support import _
 
 Value = TypeVar("Value")
 PAD = 22.0

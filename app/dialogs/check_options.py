@@ -11,14 +11,13 @@ from pygame import FRect
 from app.dialogs.basics import answers, plate
 from app.dialogs.opening import open_named
 from app.drawing.painter import SMALL
-from app.state.documents import Checked, RecordingOptions
+from app.shell import Shell
+from app.state.documents.document import Checked, RecordingOptions
 from app.widgets.buttons import HEIGHT, checkbox
 from app.widgets.inputs import FIELD_HEIGHT, number_field
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.recordings.checking.expectations import Expectations
-from physics.support import validation
-from physics.support.messages import _
+from physics.checking import Expectations
+from physics.support import _, validation
 
 _ROW, _LABEL = FIELD_HEIGHT + 6, 250.0
 

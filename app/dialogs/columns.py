@@ -9,7 +9,7 @@ from app.dialogs.basics import answers, plate
 from app.drawing.painter import SMALL
 from app.widgets.buttons import HEIGHT, dropdown
 from app.widgets.ui import Ui
-from physics.support.messages import _, pgettext
+from physics.support import _, pgettext
 
 _MOST_COLUMNS, _WIDTH = 10, 92.0
 _NAMES = ("t", *(axis + body for body in "123" for axis in "xyz"), "id", "-")

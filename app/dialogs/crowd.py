@@ -1,15 +1,14 @@
 """Asking how many spheres to add, and how large."""
 
 from app.dialogs.basics import answers, plate
-from app.state import operations
-from app.state.documents import MOST_SPHERES_SHOWN
+from app.shell import Shell
+from app.state.commands import operations
+from app.state.documents.document import MOST_SPHERES_SHOWN
 from app.text import numbers
 from app.widgets.inputs import FIELD_HEIGHT, number_field, text_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support import validation
-from physics.support.messages import _
+from physics.support import _, validation
 
 
 def draw_crowd_dialog(shell: Shell, ui: Ui) -> None:

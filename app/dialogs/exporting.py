@@ -11,17 +11,15 @@ from app.dialogs.basics import Progress, Task, Then
 from app.dialogs.files import FileDialog
 from app.exports import tables
 from app.exports.pictures import export_picture
-from app.exports.region import spreadsheet_style
+from app.exports.table_style import spreadsheet_style
 from app.exports.tables import Job
+from app.shell import Shell
 from app.text import numbers, words
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import Collision, Scene, save_scene
-from physics.scenes.sweep import Sweep
-from physics.support import validation
-from physics.support.file_kinds import FileKind
-from physics.support.messages import _
+from physics.problems import Sweep
+from physics.support import FileKind, _, validation
 
 _CLIPS = {".gif": (800, 450), ".mp4": (1280, 720)}
 _LEAST_RUN = 5.0  # time units offered for a scene that has not been run
@@ -94,7 +92,7 @@ def clip(shell: Shell, suffix: str) -> None:
 
     def job(path: Path) -> Job:
         stage = shell.stage.looking_at(shell.lab.repeated())
-        yield from export_picture(stage, path, span.until, _CLIPS[suffix], shell.settings.theme)
+        yield from export_picture(stage, path, span.until, _CLIPS[suffix], shell.preferences.theme)
 
     export(shell, _("Save a clip"), suffix, FileKind.CLIP, job, span)
 

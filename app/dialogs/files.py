@@ -12,14 +12,13 @@ from pygame import FRect
 from app.dialogs import places
 from app.dialogs.basics import answers, ask, complain, plate
 from app.drawing.painter import BODY, SMALL
+from app.shell import Shell
 from app.widgets.buttons import HEIGHT, button
 from app.widgets.control import Control
 from app.widgets.inputs import text_field
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.file_kinds import FileKind, check_replaceable
-from physics.support.files import reason_for
-from physics.support.messages import InputError, _
+from physics import InputError
+from physics.support import FileKind, _, check_replaceable, reason_for
 
 _ROW = 30.0
 _PLACES = 170.0  # width of their column
@@ -39,7 +38,7 @@ class FileDialog:
     takes_folder: Callable[[Path], bool] | None = None  # whether a folder that is named is accepted, and not entered
 
     def open(self, folder: Path | None = None) -> None:
-        remembered = self.shell.settings.folder
+        remembered = self.shell.preferences.folder
         self._enter(folder or (Path(remembered) if os.path.isdir(remembered) else places.documents()))
         self._places = places.places()
         self.shell.dialog, self._fresh = self, True
@@ -75,7 +74,7 @@ class FileDialog:
         if self.writing and path.suffix.lower() not in self.suffixes:
             path = Path(f"{path}{self.suffixes[0]}")
         if os.path.isdir(path.parent):
-            self.shell.settings.folder = str(path.parent)
+            self.shell.preferences.folder = str(path.parent)
         if self.writing and os.path.lexists(path) and not (self.own and os.path.abspath(self.own) == str(path)):
             try:
                 check_replaceable(path, self.writing)

@@ -14,14 +14,14 @@ from app.dialogs import lesson_editor
 from app.dialogs.basics import plate
 from app.dialogs.opening import open_named
 from app.drawing.painter import BODY, SMALL
+from app.shell import Shell
 from app.stage import thumbnails
-from app.state.documents import Document, describe, open_document
+from app.state.documents.document import Document, describe, open_document
 from app.widgets.control import Control
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import InputError
-from physics.scenes.scene_file import built_in
-from physics.support.messages import N_, _
+from physics.scenes import built_in
+from physics.support import N_, _
 
 _LEAST_WIDTH, _PICTURE_HEIGHT, _GAP = 190.0, 96.0, 10.0
 _MOST_BYTES, _MOST_SPHERES = 300_000, 3000  # of a person's file that is opened just for its picture
@@ -68,7 +68,7 @@ def _own_cards(shell: Shell) -> list[_Card]:
         scene, click = draft.lesson.steps[0].scene, partial(lesson_editor.show, shell)
         note = _("The lesson that you are writing. It is not saved yet.")
         cards.append(_Card("draft", draft.title, note, click, scene, partial(thumbnails.of_scene, scene)))
-    for number, path in enumerate(map(Path, shell.settings.recent)):
+    for number, path in enumerate(map(Path, shell.preferences.recent)):
         with suppress(OSError, ValueError):  # it has been moved, or its stick is not plugged in
             load = partial(_glimpse, path, path.stat().st_size, path.stat().st_mtime)
             title = document.title if (document := load()) else path.stem

@@ -6,10 +6,10 @@ from pygame import FRect
 
 from app.dialogs.basics import plate
 from app.drawing.painter import BODY, SMALL
+from app.shell import Shell
 from app.text import words
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.messages import _
+from physics.support import _
 
 Rows = Sequence[tuple[str, str]]
 

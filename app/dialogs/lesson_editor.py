@@ -10,21 +10,20 @@ from app.dialogs import saving
 from app.dialogs.basics import Then, answers, plate
 from app.drawing import fonts
 from app.drawing.painter import BODY, LINE_HEIGHT, SMALL
+from app.shell import Shell
 from app.stage import thumbnails
-from app.state.documents import Document
-from app.state.draft import Draft
-from app.state.lessons import Lesson, LessonStep
-from app.state.saving import as_in_a_file, lesson_of, worth_keeping
+from app.state.documents.document import Document
+from app.state.documents.draft import Draft
+from app.state.documents.lessons import Lesson, LessonStep
+from app.state.storage.saving import as_in_a_file, lesson_of, worth_keeping
 from app.widgets.buttons import HEIGHT, button, button_row, checkbox
 from app.widgets.control import Control
 from app.widgets.inputs import number_field, text_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.text_area import text_area
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import Scene
-from physics.support import validation
-from physics.support.messages import _
+from physics.support import _, validation
 
 _LIST, _ROW = 300.0, 66.0
 

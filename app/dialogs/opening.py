@@ -7,26 +7,22 @@ from pathlib import Path
 from pygame import FRect
 
 from app.dialogs import lesson_editor
+from app.dialogs.background import in_background
 from app.dialogs.basics import Answer, Progress, Task, answers, ask, plate, waiting_for
 from app.dialogs.columns import ColumnsDialog
 from app.dialogs.files import FileDialog
 from app.dialogs.saving import unless_unsaved
-from app.state import recovery
-from app.state.documents import RECORDING_SUFFIXES, RecordingOptions, open_document
-from app.state.draft import Draft
-from app.state.resources import home
+from app.shell import Shell
+from app.state.documents.document import RECORDING_SUFFIXES, RecordingOptions, open_document
+from app.state.documents.draft import Draft
+from app.state.storage import recovery
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
-from app.window.background import in_background
-from app.window.shell import Shell
 from app.window.waiting import Cancelled
 from physics import InputError
-from physics.recordings.checking.reading import MissingSizes
-from physics.recordings.measuring.measurement import Measurement
-from physics.recordings.table_header import UnclearColumns
-from physics.support import validation
-from physics.support.files import clear_drafts
-from physics.support.messages import _
+from physics.checking import MissingSizes
+from physics.measuring import Measurement, UnclearColumns
+from physics.support import _, clear_drafts, validation
 
 
 def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None = None) -> None:
@@ -92,7 +88,7 @@ def choose_and_open(shell: Shell) -> None:
 
 
 def offer_recovery(shell: Shell) -> None:
-    for folder in (home(), shell.settings.folder, shell.lab.document.typed and shell.lab.document.path.parent):
+    for folder in (home(), shell.preferences.folder, shell.lab.document.typed and shell.lab.document.path.parent):
         if folder:
             clear_drafts(Path(folder))
     for copy in recovery.left_behind():

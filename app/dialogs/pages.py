@@ -8,15 +8,13 @@ from pygame import FRect
 from app.dialogs.exporting import export
 from app.exports.page import export_page
 from app.exports.tables import Job
-from app.state.lessons import Lesson
-from app.state.revealing import outcome_of, self_firing
-from app.state.saving import as_in_a_file, lesson_of, set_up_of
+from app.shell import Shell
+from app.state.commands.revealing import outcome_of, self_firing
+from app.state.documents.lessons import Lesson
+from app.state.storage.saving import as_in_a_file, lesson_of, set_up_of
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support import validation
-from physics.support.file_kinds import FileKind
-from physics.support.messages import _
+from physics.support import FileKind, _, validation
 
 
 @dataclass

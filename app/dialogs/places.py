@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from physics.support.messages import _
+from physics.support import _
 
 
 def documents() -> Path:

@@ -11,23 +11,21 @@ from pathlib import Path
 from pygame import FRect
 
 from app.dialogs import exporting
+from app.dialogs.background import in_background
 from app.dialogs.basics import Answer, Progress, Task, Then, ask, waiting_for
 from app.dialogs.files import FileDialog
-from app.state import operations, saving
-from app.state.documents import Document, open_document
-from app.state.draft import Draft
-from app.state.lessons import Lesson, lesson_text, save_lesson
+from app.shell import Shell
+from app.state.commands import operations
+from app.state.documents.document import Document, open_document
+from app.state.documents.draft import Draft
+from app.state.documents.lessons import Lesson, lesson_text, save_lesson
+from app.state.storage import saving
 from app.text import numbers
 from app.widgets.buttons import segments
 from app.widgets.ui import Ui
-from app.window.background import in_background
-from app.window.shell import Shell
 from physics import InputError
-from physics.scenes.scene_file import write_scene_text
-from physics.scenes.toml_table import read_text
-from physics.scenes.typed_file import FillChanged, TypedScene
-from physics.support.file_kinds import FileKind
-from physics.support.messages import _, ngettext
+from physics.scenes import FillChanged, TypedScene, read_text, write_scene_text
+from physics.support import FileKind, _, ngettext
 
 
 def save(shell: Shell, choosing: bool = False, then: Then = lambda: None) -> None:
@@ -94,7 +92,7 @@ def _save_lesson(shell: Shell, draft: Draft, then: Callable[[Path], object], cho
         own = draft.path if draft.path and draft.saved and read_text(draft.path) == lesson_text(draft.saved) else None
 
     def saved(path: Path) -> None:
-        shell.settings.remember(path)
+        shell.preferences.remember(path)
         shell.tell(_("Saved {name}").format(name=path.name))
         then(path)
 

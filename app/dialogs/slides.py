@@ -9,12 +9,11 @@ from pygame import FRect
 from app.dialogs.exporting import at_once, export
 from app.exports.pictures import write_still
 from app.panels.slide import draw_slide
+from app.shell import Shell
 from app.widgets.buttons import checkbox, segments
 from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.file_kinds import FileKind
-from physics.support.messages import _
+from physics.support import FileKind, _
 
 
 @dataclass

@@ -7,24 +7,23 @@ from pathlib import Path
 
 from pygame import FRect
 
+from app.dialogs.background import in_background
 from app.dialogs.basics import Progress, Task, answers, plate, waiting_for
 from app.dialogs.files import FileDialog
 from app.drawing.painter import SMALL
 from app.exports.class_set import USUALLY_ASKED, ClassSet, Model
-from app.exports.region import spreadsheet_style
+from app.exports.table_style import spreadsheet_style
 from app.exports.worksheet import holds_a_set, write_set
-from app.state.saving import as_in_a_file, set_up_of
+from app.shell import Shell
+from app.state.storage.saving import as_in_a_file, set_up_of
 from app.text import numbers, problem, words
 from app.widgets.buttons import HEIGHT, checkbox
 from app.widgets.inputs import text_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.background import in_background
-from app.window.shell import Shell
 from physics import InputError
-from physics.scenes.variants import MOST_COPIES, can_vary, usually_varied
-from physics.support.file_kinds import FileKind
-from physics.support.messages import _
+from physics.problems import MOST_COPIES, can_vary, usually_varied
+from physics.support import FileKind, _
 
 _MOST_SEED = 999_999
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pygame
 
 from app.drawing.raster.pixels import Clip
-from physics.support.arrays import Array
+from physics.support import Array
 
 _WORTH_SHARING = 1_000_000  # pixels
 _MANY = 6  # shapes

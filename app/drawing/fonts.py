@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import pygame
 
 from app.drawing.theme import rgb
-from app.state.resources import asset
+from app.resources import asset
 
 
 @cache

@@ -17,7 +17,7 @@ from app.drawing.raster.pixels import Clip
 from app.drawing.raster.shapes import draw_ellipses, draw_strokes
 from app.drawing.raster.spheres import draw_spheres, shading
 from app.drawing.theme import Theme, rgb
-from physics.support.arrays import Array
+from physics.support import Array
 
 Point = Sequence[float] | Array
 Points = Point | Sequence[Point]
@@ -232,10 +232,10 @@ class Painter:
         colors = np.full(len(rows), color, np.int64)
         self._raster(draw_ellipses, rows, rows[:, 1], colors, float(alpha), float(rim * self.scale))
 
-    def spheres(self, discs: Array, colors: Array, deep: bool = False) -> None:
-        """Rows as `draw_spheres` takes them, in pixels. With `deep` they hide what lies behind."""
+    def spheres(self, discs: Array, colors: Array, is_3d: bool = False) -> None:
+        """Rows as `draw_spheres` takes them, in pixels. With `is_3d` they hide what lies behind."""
         colors, tables = np.asarray(colors, np.int64), shading()
-        if deep and len(discs):
+        if is_3d and len(discs):
             x, y, radii = discs[:, 0], discs[:, 1], discs[:, 2] + 1
             edges = np.nan_to_num(
                 [*np.fmin.reduce([x - radii, y - radii], axis=1), *np.fmax.reduce([x + radii, y + radii], axis=1)]
@@ -245,10 +245,10 @@ class Painter:
             self._deep = self._deep.union(area) if self._deep else area
 
         def paint(clip: Clip) -> None:
-            hidden = np.zeros(len(discs) * deep, np.int64)
-            if deep:
+            hidden = np.zeros(len(discs) * is_3d, np.int64)
+            if is_3d:
                 find_hidden_rows(clip, discs, np.zeros((clip[3], clip[2] // WORD + 2), np.int64), hidden)
-            draw_spheres(self.pixels, self.nearness, clip, discs, hidden, colors, tables, deep)
+            draw_spheres(self.pixels, self.nearness, clip, discs, hidden, colors, tables, is_3d)
 
         in_bands(self.surface.get_clip(), paint, discs[:, 1])
 

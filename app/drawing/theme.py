@@ -6,10 +6,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from app.state.resources import asset
-from physics.scenes.scene_file import COLORS
-from physics.spheres import NO_COLOR
-from physics.support.arrays import Array
+from app.resources import asset
+from physics.scenes import COLORS, NO_COLOR
+from physics.support import Array
 
 _PALETTE = np.array([COLORS[name] for name in ("blue", "orange", "green", "pink", "red", "sky", "yellow")])
 # From slow to fast. It grows lighter all the way, so it also reads in greyscale.

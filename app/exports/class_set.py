@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from app.state.documents import Document, open_document
-from app.state.revealing import outcome_of, self_firing
+from app.state.commands.revealing import outcome_of, self_firing
+from app.state.documents.document import Document, open_document
 from app.state.view import View
 from app.text import problem
 from physics import Collision, InputError, Scene
-from physics.scenes.variants import VARIABLES, checked_hit, variants
-from physics.support.messages import _
+from physics.problems import VARIABLES, checked_hit, variants
+from physics.support import _
 
 USUALLY_ASKED = ("velocities", "energy")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from app.drawing import looks
 from physics import Collision
-from physics.support.arrays import Array
+from physics.support import Array
 
 _RADIUS, _ARROW = 46.0, 105.0  # of the largest body and of the fastest one's arrow, in the picture's units
 _OBLIQUE = np.array([[1.0, 0.0], [0.0, -1.0], [-0.45, 0.35]])  # x, y and z on the paper, whose y runs down

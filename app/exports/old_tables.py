@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from physics import InputError
-from physics.support.file_kinds import FileKind
-from physics.support.files import MEGABYTE, naming
-from physics.support.messages import _
+from physics.support import MEGABYTE, FileKind, _, naming
 
 _NAMES = ("first_name", "second_name", "name1", "name2", "label")  # the columns that only named bodies have
 _AXIS = re.compile(r"(?:^|(?<=^v)|(?<=_))[yz](?=$|_error$)")

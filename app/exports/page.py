@@ -18,19 +18,15 @@ from app.exports.page_graph import graph_picture
 from app.exports.tables import Job
 from app.exports.templates import filled
 from app.stage.lodging import hosts, lodged_share
-from app.state.lessons import Lesson, LessonStep
-from app.state.revealing import outcome_of, self_firing
+from app.state.commands.revealing import outcome_of, self_firing
+from app.state.documents.lessons import Lesson, LessonStep
 from app.state.scales import Scales
 from app.state.view import View
 from app.text import numbers, words
 from physics import Barrier, Collision, InputError, Peg, Piston, Scene, String
 from physics.parts import of_kind
-from physics.support.file_kinds import FileKind
-from physics.support.files import MEGABYTE, naming, replacing
-from physics.support.messages import _, decimal_mark
-from physics.timeline.history import just_after
-from physics.timeline.keyframes import record_keyframes
-from physics.timeline.outcome import MOST_BODIES, first_hit
+from physics.support import MEGABYTE, FileKind, _, decimal_mark, naming, replacing
+from physics.timeline import MOST_BODIES, first_hit, just_after, record_keyframes
 
 MOST_SPHERES, MOST_MEGABYTES = 1500, 20
 _MOST_WITH_SLIDERS = 6  # spheres

@@ -12,15 +12,15 @@ from app.drawing.theme import Theme
 from app.exports.pictures import as_image
 from app.panels.graphs_tab import draw_graphs_tab
 from app.panels.inside_page import draw_inside
+from app.shell import Shell
 from app.stage.stage import Stage
-from app.state.documents import Document
+from app.state.documents.document import Document
 from app.state.lab import Lab
-from app.state.settings import Settings
+from app.state.storage.preferences import Preferences
 from app.state.view import View
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import Scene
-from physics.inside import can_be_stretched
+from physics.problems import can_be_stretched
 
 _WIDTH, _SCALE = 400, 2  # layout units, as on a phone, and pixels to each
 
@@ -39,7 +39,7 @@ def graph_picture(scene: Scene, until: float) -> Generator[float, None, str]:
     height = 480 if is_inside or view.graph == "pressure" else 340
     painter, shell = (
         Painter((_WIDTH * _SCALE, height * _SCALE), _SCALE, Theme.named("light")),
-        Shell(lab, Stage(lab), Settings()),
+        Shell(lab, Stage(lab), Preferences()),
     )
     ui, area = Ui(painter, exporting=True), FRect(6, 6, _WIDTH - 16, height - 12)
     painter.box(painter.area, painter.theme.surface)

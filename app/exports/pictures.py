@@ -14,9 +14,8 @@ from app.drawing.theme import Theme
 from app.exports.tables import Job
 from app.stage.stage import Stage
 from app.text import numbers, words
-from physics.support.file_kinds import FileKind
-from physics.support.files import replacing
-from physics.support.messages import InputError, _
+from physics import InputError
+from physics.support import FileKind, _, replacing
 
 LEAST_SIDE, MOST_SIDE, MOST_CLIP_SIDE = 160, 8192, 4096  # px
 MOST_FRAMES = 20_000

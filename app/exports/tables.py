@@ -11,15 +11,13 @@ from typing import Any, TextIO
 import numpy as np
 
 from app.exports.old_tables import check_nothing_added
-from app.exports.region import TableStyle
+from app.exports.table_style import TableStyle
 from app.state.experiments import Trial
 from physics import Collision, World
-from physics.recordings.measuring.measurement import MeasuredHit
-from physics.records import contact_rows
-from physics.scenes.sweep import COLUMNS, Sweep
-from physics.support.arrays import Array
-from physics.support.file_kinds import FileKind
-from physics.support.files import replacing
+from physics.measuring import MeasuredHit
+from physics.observables import contact_rows
+from physics.problems import COLUMNS, Sweep
+from physics.support import Array, FileKind, replacing
 
 Job = Generator[float, None, None]  # yields the share done; closing it early leaves no file
 WriteRows = Callable[[Iterable[Sequence[Any]]], None]

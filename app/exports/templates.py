@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from app.state.resources import asset
+from app.resources import asset
 from app.text import language
 
 if TYPE_CHECKING:

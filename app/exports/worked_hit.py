@@ -5,7 +5,7 @@ from typing import Any
 
 from app.text import balance, numbers, words, working
 from physics import Collision
-from physics.support.messages import _
+from physics.support import _
 
 # An element of MathML: its tag, its class, and then its text or its children
 Node = tuple[str, str, Any]

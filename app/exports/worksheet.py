@@ -9,14 +9,12 @@ from app.exports import tables, worked_hit
 from app.exports.class_set import ClassSet
 from app.exports.diagram import diagram_of
 from app.exports.old_tables import rows_of
-from app.exports.region import TableStyle
+from app.exports.table_style import TableStyle
 from app.exports.templates import filled
 from app.text import problem
 from physics import InputError
-from physics.scenes.scene_file import scene_text
-from physics.support.file_kinds import FileKind
-from physics.support.files import cannot_write, reading, write_together
-from physics.support.messages import _
+from physics.scenes import scene_text
+from physics.support import FileKind, _, cannot_write, reading, write_together
 
 _SHEETS, _KEY, _ANSWERS = "sheets.html", "key.html", "answers.csv"
 _MOST_MEGABYTES = 100  # of an old file that is compared

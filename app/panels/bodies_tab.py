@@ -7,22 +7,22 @@ import numpy as np
 from pygame import FRect
 
 from app.panels.fields import FIELD, Shown, label, labelled, vector_fields, velocity_fields
+from app.panels.lab_widgets import action_button, badge, badge_width, facts, note
 from app.panels.part_rows import draw_part_rows
-from app.panels.parts import action_button, badge, badge_width, facts, note
 from app.panels.world_rows import draw_meeting_row, draw_world_rows
+from app.shell import Shell
 from app.stage.sketch import color_of
-from app.state import operations, problems
+from app.state.commands import operations, problems
 from app.text import numbers, words
 from app.widgets.buttons import button, button_width, checkbox, dropdown, fold
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider, text_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import edits
-from physics.rigid import about_axes
-from physics.support.messages import _, ngettext
-from physics.timeline.peaks import heights
+from physics.observables import about_axes
+from physics.support import _, ngettext
+from physics.timeline import heights
 
 _ALL_OPEN, _ALL_LISTED = 3, 16  # spheres
 _MOST_BADGE, _CAPTION, _MORE = 140.0, 42.0, 66.0  # widths

@@ -10,7 +10,8 @@ from app.dialogs import exporting
 from app.drawing import formulas
 from app.drawing.painter import BODY, SMALL
 from app.panels.inside_page import draw_inside
-from app.panels.parts import badge, badge_width, cells, facts, heading, note
+from app.panels.lab_widgets import badge, badge_width, cells, facts, heading, note
+from app.shell import Shell
 from app.stage.past import contact_point
 from app.stage.sketch import color_of
 from app.state.lab import Lab
@@ -19,12 +20,11 @@ from app.widgets.buttons import HEIGHT, button, button_row, segments
 from app.widgets.control import Control
 from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import Collision
-from physics.engine.fixtures import WALLS
-from physics.inside import can_be_stretched
-from physics.recordings.checking.report import Finding
-from physics.support.messages import _
+from physics.checking import Finding
+from physics.observables import WALLS
+from physics.problems import can_be_stretched
+from physics.support import _
 
 _LARGE = 20.0  # text size on a projector
 _MOST_BADGE = 84.0
@@ -201,7 +201,7 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
         camera.look_at(contact_point(hit), min(hit.r1, hit.r2 or hit.r1))
 
     buttons = [("card.zoom", _("Zoom to it"), partial(show, False))]
-    if camera.deep:
+    if camera.is_3d:
         buttons.append(("card.face", _("Face its plane"), partial(show, True)))
     alone = (
         hit.kind in ("hit", "stuck")

@@ -8,19 +8,18 @@ from pygame import FRect
 from app.drawing.painter import BODY, SMALL
 from app.panels.card import draw_card
 from app.panels.grid_page import draw_grid_page
+from app.panels.lab_widgets import badge, note
 from app.panels.ledger_page import draw_ledger_page
-from app.panels.parts import badge, note
 from app.panels.report_page import draw_summary
 from app.panels.transport import pause_label
-from app.state.played_back import Recorded
+from app.shell import Shell
+from app.state.sources.played_back import Recorded
 from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_row, checkbox, dropdown, segments
 from app.widgets.control import Control
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.arrays import Array
-from physics.support.messages import N_, _
+from physics.support import N_, Array, _
 
 _ROW = 32.0
 _AROUND = 40  # contacts listed on either side of the present

@@ -6,13 +6,13 @@ from functools import partial
 from pygame import FRect
 
 from app.drawing.painter import SMALL
+from app.shell import Shell
 from app.text import numbers, words
 from app.widgets.inputs import FIELD_HEIGHT, number_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.directions import from_angles, to_angles
-from physics.support.messages import _
+from physics.observables import from_angles, to_angles
+from physics.support import _
 
 LABEL, FIELD, _UNIT = 68.0, 116.0, 34.0  # widths
 Change = Callable[[list[float]], object]

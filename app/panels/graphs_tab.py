@@ -5,12 +5,12 @@ from functools import partial
 from pygame import FRect
 
 from app.panels.graphs import against_time, gas, snapshots, sweep, trials
-from app.panels.parts import note
+from app.panels.lab_widgets import note
+from app.shell import Shell
 from app.state.lab import Lab
 from app.widgets.buttons import HEIGHT, dropdown
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.messages import N_, _
+from physics.support import N_, _
 
 _LEAST_HEIGHT = 230.0
 _GRAPHS = {

@@ -6,16 +6,16 @@ from functools import partial
 from pygame import FRect
 
 from app.drawing.painter import BODY
-from app.panels.parts import facts, heading, note
+from app.panels.lab_widgets import facts, heading, note
+from app.shell import Shell
 from app.state.lab import Lab
 from app.text import numbers, words
 from app.widgets.buttons import checkbox
 from app.widgets.inputs import FIELD_HEIGHT, text_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.messages import _
-from physics.timeline import inspection
+from physics.support import _
+from physics.timeline import Verdict, grid_levels, neighbourhood, pair_tests, will_they_meet
 
 
 def _time(value: float) -> str:
@@ -36,9 +36,7 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         text_field(ui, f"pair.{place + 1}", rect, name, partial(choose, place), name or "…")
     y += FIELD_HEIGHT + 6
     if len(selected) == 2:
-        verdict = shell.cached(
-            "verdict", (lab.source.stamp, *selected), lambda: inspection.will_they_meet(lab.world, *selected)
-        )
+        verdict = shell.cached("verdict", (lab.source.stamp, *selected), lambda: will_they_meet(lab.world, *selected))
         y = (
             ui.painter.paragraph(
                 verdict_text(verdict, lab.name), column.x, y, column.width, color=ui.painter.theme.accent, bold=True
@@ -60,8 +58,8 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         lab.view.broadphase,
         partial(setattr, lab.view, "broadphase"),
     )
-    levels = shell.cached("levels", lab.source.stamp, lambda: inspection.grid_levels(lab.world))
-    made, needed = inspection.pair_tests(lab.world)
+    levels = shell.cached("levels", lab.source.stamp, lambda: grid_levels(lab.world))
+    made, needed = pair_tests(lab.world)
     rows = [
         (
             _("Cell width"),
@@ -82,7 +80,7 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
 
 
 def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:
-    near = inspection.neighbourhood(lab.world, sphere)
+    near = neighbourhood(lab.world, sphere)
     event = {
         "sphere": _("hits sphere {name}").format(name=near.partner),
         "stale": _("looks again: {name} has turned").format(name=near.partner),
@@ -95,7 +93,7 @@ def _neighbourhood(lab: Lab, sphere: int) -> list[tuple[str, str]]:
     return rows if near.event == "none" else [*rows, (_("Its time"), _time(near.event_time))]
 
 
-def verdict_text(verdict: inspection.Verdict, name: Callable[[int], str] = str) -> str:
+def verdict_text(verdict: Verdict, name: Callable[[int], str] = str) -> str:
     if verdict.first:
         text = _("Their courses meet at t = {time}, but another hit comes first: {names} at t = {first}.")
         return text.format(

@@ -7,6 +7,7 @@ from pygame import FRect
 
 from app.drawing.theme import mix
 from app.panels.fields import label
+from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.buttons import checkbox
@@ -15,11 +16,9 @@ from app.widgets.inputs import FIELD_HEIGHT, number_field
 from app.widgets.plot import Plot, round_range
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import Collision
-from physics.inside import Inside, inside
-from physics.support import validation
-from physics.support.messages import _
+from physics.problems import Inside, inside
+from physics.support import _, validation
 
 _USUAL_SQUEEZE = 0.3  # radii
 _LEAST_PLOT = 88.0

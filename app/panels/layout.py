@@ -9,10 +9,10 @@ from app.panels.side_panel import draw_page_alone, draw_side_panel, panel_width
 from app.panels.stage_controls import draw_stage
 from app.panels.top_bar import draw_top_bar
 from app.panels.transport import draw_transport
+from app.shell import Shell
 from app.stage.captions import FOOT
 from app.stage.gestures import Gestures
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 
 DESIGN_SIZE = (1280, 720)
 LEAST_SIZE = (800, 560)  # px
@@ -25,14 +25,14 @@ _LEAST_GRAPH = 370.0
 def scale_for(size: tuple[int, int], density: float, shell: Shell) -> float:
     """Pixels to a layout unit, given those to a point. Text grows on request until the layout would no longer fit."""
     natural = max(min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]), density)
-    wanted = natural * shell.settings.text_size * (_PRESENTING_SCALE if shell.presenting else 1)
+    wanted = natural * shell.preferences.text_size * (_PRESENTING_SCALE if shell.presenting else 1)
     least = _LEAST_PRESENTING if shell.presenting else _LEAST_LAYOUT
     return max(min(wanted, size[0] / least[0], size[1] / least[1]), 0.3)
 
 
 def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
     area, top = ui.painter.area, 0 if shell.presenting else _TOP
-    side = min(panel_width(shell), 0.52 * area.width) if shell.settings.panel else 0
+    side = min(panel_width(shell), 0.52 * area.width) if shell.preferences.panel else 0
     if shell.presenting:  # no controls, but the graph or the card that a lesson speaks of
         shown = shell.graph_presented and shell.lab.view.tab in ("graphs", "collision")
         side = max(0.44 * area.width, _LEAST_GRAPH) * shown

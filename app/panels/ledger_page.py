@@ -5,12 +5,12 @@ from functools import reduce
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
-from app.panels.parts import facts, heading, note
+from app.panels.lab_widgets import facts, heading, note
+from app.shell import Shell
 from app.text import numbers, words
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.engine.ledger import Ledger
-from physics.support.messages import _
+from physics import Ledger
+from physics.support import _
 
 
 def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:

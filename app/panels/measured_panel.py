@@ -8,20 +8,18 @@ from pygame import FRect
 from app.dialogs import exporting
 from app.drawing.painter import BODY, SMALL
 from app.panels.graphs.fits import draw_fits
-from app.panels.parts import badge, badge_width, cells, heading, note
-from app.state import measuring
-from app.state.played_back import Filmed
+from app.panels.lab_widgets import badge, badge_width, cells, heading, note
+from app.shell import Shell
+from app.state.commands import measuring
+from app.state.sources.played_back import Filmed
 from app.text import measured, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_row, button_width, dropdown, tabs
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.recordings.measuring.fitting import Estimate
-from physics.recordings.measuring.measurement import MeasuredHit
-from physics.support import validation
-from physics.support.messages import _
+from physics.measuring import Estimate, MeasuredHit
+from physics.support import _, validation
 
 _GRAPH, _ROW, _NAME = 208.0, 30.0, 96.0
 _MOST_RUNS_OFFERED = 20

@@ -6,19 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from app.panels.fields import FIELD, LABEL, label, labelled, vector_fields
-from app.panels.parts import action_button
-from app.state import problems
+from app.panels.lab_widgets import action_button
+from app.shell import Shell
+from app.state.commands import problems
 from app.state.lab import Lab
 from app.text import words
 from app.widgets.buttons import button, button_width, checkbox, dropdown
 from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, number_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import Barrier, Burst, InputError, Peg, Piston, String, edits
-from physics.engine.bursting import energy_for, kick_of
 from physics.parts import part_names
-from physics.support.messages import _
+from physics.problems import energy_for, kick_of
+from physics.support import _
 
 _MOST_LISTED = 14
 

@@ -7,15 +7,15 @@ from pygame import FRect
 
 from app.dialogs.check_options import CheckOptions
 from app.drawing.painter import BODY, SMALL
-from app.panels.parts import heading, note, scrubber
-from app.state import operations
-from app.state.played_back import Recorded
+from app.panels.lab_widgets import heading, note, scrubber
+from app.shell import Shell
+from app.state.commands import operations
+from app.state.sources.played_back import Recorded
 from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width
 from app.widgets.plot import Plot, close_range
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.messages import _
+from physics.support import _
 
 _GRAPH_HEIGHT = 180.0
 _MOST_POINTS = 1500

@@ -14,19 +14,19 @@ from app.panels.graphs_tab import draw_graphs_tab
 from app.panels.measured_panel import draw_measured_panel
 from app.panels.report_page import draw_verdict
 from app.panels.view_tab import draw_view_tab
+from app.shell import Shell
 from app.stage.captions import frame_name
-from app.state import operations
+from app.state.commands import operations
 from app.state.lab import Lab
-from app.state.played_back import Filmed, Recorded
+from app.state.sources.played_back import Filmed, Recorded
 from app.text import numbers, words
 from app.widgets.buttons import tabs
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, Scale, number_field, slider
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics.observables import kinetic_energies, momenta
-from physics.support.messages import _
+from physics.support import _
 
 PAD = 16.0
 _TOTALS, _ANGULAR = 58.0, 24.0  # heights

@@ -12,14 +12,14 @@ from app.panels.graphs.fits import draw_fits
 from app.panels.graphs_tab import draw_graphs_tab
 from app.panels.inside_page import draw_inside
 from app.panels.measured_panel import draw_measured_values
+from app.shell import Shell
 from app.stage.board import Board
-from app.state.played_back import Filmed
+from app.state.sources.played_back import Filmed
 from app.text import measured
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import InputError
-from physics.inside import can_be_stretched
-from physics.support.messages import _
+from physics.problems import can_be_stretched
+from physics.support import _
 
 SIZE = (1920, 1080)  # px
 _SCALE, _MARGIN, _LEAST_COLUMN = 1920 / 900, 20.0, 370.0
@@ -70,7 +70,7 @@ def _draw_measured(ui: Ui, shell: Shell, source: Filmed, content: str, area: FRe
 
 def draw_slide(shell: Shell, content: str, with_stage: bool) -> Painter:
     """`content` is "stage", "card", "table" or "graph"."""
-    lab, view, painter = shell.lab, shell.lab.view, Painter(SIZE, _SCALE, Theme.named(shell.settings.theme))
+    lab, view, painter = shell.lab, shell.lab.view, Painter(SIZE, _SCALE, Theme.named(shell.preferences.theme))
     ui, area = Ui(painter, exporting=True), painter.area
     painter.chart_size = PRESENTED - 2
     painter.box(area, painter.theme.surface)

@@ -6,19 +6,19 @@ from functools import partial
 from pygame import FRect
 
 from app.drawing.painter import PRESENTED
+from app.panels.actions import ACTIONS
 from app.panels.guess_fields import draw_guess_fields
-from app.panels.parts import action_button
+from app.panels.lab_widgets import action_button
+from app.shell import Shell
 from app.stage.captions import FOOT
 from app.stage.gestures import Gestures
-from app.state.lessons import Lesson
+from app.state.documents.lessons import Lesson
 from app.text import words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.control import Control
 from app.widgets.inputs import unseen_field
 from app.widgets.ui import Ui
-from app.window.actions import ACTIONS
-from app.window.shell import Shell
-from physics.support.messages import _
+from physics.support import _
 
 _LESSON_CONTROLS = 130.0
 _GRIP = 24.0  # its width to the pointer
@@ -35,7 +35,7 @@ def _foot_controls(ui: Ui, shell: Shell) -> list[tuple[float, Callable[[FRect], 
     def add_button(name: str, label: str, click: Callable[[], object]) -> None:
         found.append((button_width(ui, label), lambda rect: button(ui, name, rect, click, label, style="primary")))
 
-    if camera.deep:
+    if camera.is_3d:
         sides: dict[object, str] = {"slant": _("3D"), "top": _("Top"), "front": _("Front"), "side": _("Side")}
         add_segments("look", sides, camera.side, camera.look_from)
     if player.long_seek is not None:

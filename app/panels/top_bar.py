@@ -8,15 +8,15 @@ from app.dialogs import exporting, slides
 from app.dialogs.pages import ask_for_page
 from app.dialogs.worksheet import ask_for_worksheets
 from app.drawing.painter import BODY
-from app.panels.parts import action_button
-from app.state import operations
+from app.panels.actions import ACTIONS, key_name
+from app.panels.lab_widgets import action_button
+from app.shell import Shell
+from app.state.commands import operations
 from app.text import language
 from app.widgets.buttons import HEIGHT, Item, button_width, dropdown, menu_button, segments
 from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
-from app.window.actions import ACTIONS, key_name
-from app.window.shell import Shell
-from physics.support.messages import _
+from physics.support import _
 
 _GAP = 4.0
 _LEAST_TITLE = 210.0
@@ -101,7 +101,7 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
         else:
             action_button(ui, shell, name, cell, icon, label * worded)
     names = {code: language.own_name(code) if ui.menu == "language" else code for code in language.available()}
-    choose, current = partial(setattr, shell.settings, "language"), language.current()
+    choose, current = partial(setattr, shell.preferences, "language"), language.current()
     dropdown(ui, "language", languages, names, current, choose, current.upper(), _("Language"))
     for name, cell in (("theme", theme), ("present", present), ("panel", panel), ("help", help_)):
         action_button(ui, shell, name, cell, name)

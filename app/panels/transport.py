@@ -9,19 +9,18 @@ from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
 from app.drawing.theme import mix
+from app.panels.actions import ACTIONS
 from app.panels.graphs_tab import graph_choices
-from app.panels.parts import action_button
-from app.state.played_back import Filmed
+from app.panels.lab_widgets import action_button
+from app.shell import Shell
+from app.state.sources.played_back import Filmed
 from app.state.view import SPEEDS
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, Item, button_width, menu_button
 from app.widgets.control import Control, Key, Pointer
 from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
-from app.window.actions import ACTIONS
-from app.window.shell import Shell
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
 
 _LEAST_SPAN = 4.0  # time units
 _MOST_DIAMONDS = 80  # more hits than this become ticks, one to a pixel

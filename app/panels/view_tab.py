@@ -5,14 +5,14 @@ from functools import partial
 from pygame import FRect
 
 from app.drawing.painter import BODY
-from app.panels.parts import action_button, heading
+from app.panels.actions import ACTIONS
+from app.panels.lab_widgets import action_button, heading
+from app.shell import Shell
 from app.stage.captions import frame_name
 from app.widgets.buttons import HEIGHT, button, checkbox, dropdown
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.actions import ACTIONS
-from app.window.shell import Shell
-from physics.support.messages import N_, _
+from physics.support import N_, _
 
 _ROW = 28.0
 _OF_THE_ENGINE = ("preview", "angle", "broadphase", "snap")  # a recording has none of these
@@ -69,7 +69,7 @@ def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         tooltip = _("Move the spheres that have flown out of sight back into view")
         button(ui, "bring_back", rows.take(HEIGHT), run, _("Bring spheres back"), tooltip=tooltip)
 
-    rows.y, settings = heading(ui, _("For the room"), column, rows.y), shell.settings
+    rows.y, settings = heading(ui, _("For the room"), column, rows.y), shell.preferences
     checkbox(ui, "sound", rows.take(_ROW), _("Click on impact"), settings.sound, partial(setattr, settings, "sound"))
     smaller, larger, present = across(rows.take(HEIGHT), 48, 48, FILL, gap=6)
     action_button(ui, shell, "smaller", smaller, label="A−", style="quiet")

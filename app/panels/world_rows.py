@@ -4,14 +4,14 @@ from functools import partial
 
 from app.drawing.painter import BODY, SMALL
 from app.panels.fields import label, vector_fields
-from app.state import operations, problems
+from app.shell import Shell
+from app.state.commands import operations, problems
 from app.widgets.buttons import button, button_width, checkbox, fold
 from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, Scale, number_field, slider
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import edits
-from physics.support.messages import _
+from physics.support import _
 
 _SWITCH = 126.0  # its width
 

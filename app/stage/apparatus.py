@@ -11,7 +11,7 @@ from app.text import numbers, words
 from physics import Barrier, Burst, Peg, Piston, String
 from physics.observables import Moment
 from physics.parts import Part, of_kind
-from physics.support.arrays import Array
+from physics.support import Array
 
 _COILS = 7
 _LEAST_SPRING = 18.0  # layout units; a shorter one is drawn as a charge
@@ -81,7 +81,7 @@ def _draw_string(sketch: Sketch, string: String) -> None:
 def _draw_piston(sketch: Sketch, piston: Piston) -> None:
     (_left, bottom, _back), (right, top, _front) = sketch.room
     painter, color, middle = sketch.painter, sketch.theme.wall, (bottom + top) / 2
-    if not sketch.camera.deep:
+    if not sketch.camera.is_3d:
         (x, low), (end, high) = np.clip(
             sketch.camera.project([(piston.position, bottom), (right, top)])[:, :2], -1e4, 1e4
         )
@@ -95,15 +95,15 @@ def draw_fixed_parts(sketch: Sketch) -> None:
     if not (parts := list(sketch.moment.parts.values())):
         return
     painter, camera, room, color = sketch.painter, sketch.camera, sketch.room, sketch.theme.wall
-    if (pegs := of_kind(Peg, parts)) and not camera.deep:
+    if (pegs := of_kind(Peg, parts)) and not camera.is_3d:
         radii = np.array([peg.radius for peg in pegs]) * camera.scale
         painter.discs(camera.project([peg.position for peg in pegs]), np.maximum(radii, 1.5), peg_color(sketch))
-    sheets: list[Part] = [*of_kind(Barrier, parts), *of_kind(Piston, parts) * camera.deep]
+    sheets: list[Part] = [*of_kind(Barrier, parts), *of_kind(Piston, parts) * camera.is_3d]
     if sheets:
         corners = np.array([outline(part, sketch.moment, room) for part in sheets])
-        for sheet in corners if camera.deep else ():
+        for sheet in corners if camera.is_3d else ():
             painter.polygon(camera.project(sheet), color, 0.16)
-        width = 1.4 if camera.deep else _BARRIER
+        width = 1.4 if camera.is_3d else _BARRIER
         sketch.lines(corners.reshape(-1, 3), np.roll(corners, 1, axis=1).reshape(-1, 3), color, width)
         painter.discs(camera.project(corners.reshape(-1, 3)), width / 2, color)
     for piston in of_kind(Piston, parts):
@@ -122,7 +122,7 @@ def highlight(sketch: Sketch, part: Part, color: int) -> None:
     else:
         corners = outline(part, sketch.moment, sketch.room)
         sketch.lines(
-            corners, np.roll(corners, 1, axis=0), color, 2.5 if sketch.camera.deep or isinstance(part, String) else 5
+            corners, np.roll(corners, 1, axis=0), color, 2.5 if sketch.camera.is_3d or isinstance(part, String) else 5
         )
 
 

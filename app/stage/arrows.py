@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 
-from app.stage.handles import handles, metres_per_speed
+from app.stage.arrow_tips import arrow_tips, metres_per_speed
 from app.stage.sketch import Sketch, arrow_length
 from app.text import numbers, words
 from physics.observables import momenta
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
 
 _MOST_ARROWS = 120
 _MOST_LABELS = 30
@@ -52,29 +51,29 @@ def draw_arrows(sketch: Sketch) -> None:
         sketch.legend[_("velocity")] = ("arrow", sketch.theme.ink)
 
 
-def draw_handles(sketch: Sketch) -> None:
+def draw_arrow_tips(sketch: Sketch) -> None:
     painter, colors = sketch.painter, sketch.theme
-    for handle in handles(sketch.lab, sketch.camera):
-        tip = sketch.camera.project(handle.tip)[0, :2]
-        wanted = sketch.interactive and handle.sphere in (*sketch.lab.selection.spheres, sketch.pointed)
-        if not (wanted or handle.is_guess) or not abs(tip).sum() < 1e6:
+    for arrow in arrow_tips(sketch.lab, sketch.camera):
+        tip = sketch.camera.project(arrow.tip)[0, :2]
+        wanted = sketch.interactive and arrow.sphere in (*sketch.lab.selection.spheres, sketch.pointed)
+        if not (wanted or arrow.is_guess) or not abs(tip).sum() < 1e6:
             continue
         sketch.keep_clear(tip, 9)
-        if not handle.is_guess:
+        if not arrow.is_guess:
             painter.discs(tip, 9.0, colors.accent, alpha=0.16)
             painter.discs(tip, 9.0, colors.accent, rim=1.6)
-            if handle.sphere == sketch.pointed and not sketch.lab.player.playing:
-                text = words.speed_and_angle(sketch.lab.velocities(sketch.moment.row(handle.sphere)))
+            if arrow.sphere == sketch.pointed and not sketch.lab.player.playing:
+                text = words.speed_and_angle(sketch.lab.velocities(sketch.moment.row(arrow.sphere)))
                 sketch.label(text, tip, 12, colors.ink)
             continue
-        if handle.velocity.any():
-            length = handle.velocity * metres_per_speed(sketch.lab, sketch.camera)
-            start, _tip = sketch.from_surface(handle.anchor[None], np.array([handle.radius]), length[None])
+        if arrow.velocity.any():
+            length = arrow.velocity * metres_per_speed(sketch.lab, sketch.camera)
+            start, _tip = sketch.from_surface(arrow.anchor[None], np.array([arrow.radius]), length[None])
             run = tip - start[0, :2]
             head = tip - run * min(1, 11 / max(np.hypot(*run), 1e-9))
             painter.arrows(start[:, :2], head, colors.guess, 3, dash=10, halo=colors.floor)
-        if handle.sphere in sketch.lab.experiments.guesses:
-            text = words.speed_and_angle(handle.velocity[: sketch.moment.dimensions])
+        if arrow.sphere in sketch.lab.experiments.guesses:
+            text = words.speed_and_angle(arrow.velocity[: sketch.moment.dimensions])
             sketch.label(text, tip, 12, colors.guess, angle=np.pi / 2)
         if sketch.interactive:
             painter.discs(tip, 11.0, colors.guess)

@@ -11,7 +11,7 @@ from app.state.comparison import Comparison, Side
 from app.state.lab import Lab
 from app.text import balance, numbers, words
 from physics.observables import kinetic_energies, momenta
-from physics.support.messages import _, pgettext
+from physics.support import _, pgettext
 
 _GAP, _PAD = 14.0, 14.0
 _LEAST_SIZE = 0.8  # of the wanted size, under which before and after go on lines of their own

@@ -6,7 +6,7 @@ from pygame import FRect
 from app.drawing import looks, theme
 from app.drawing.painter import Point
 from app.stage.sketch import Sketch
-from physics.directions import to_angles
+from physics.observables import to_angles
 from physics.parts import Burst, of_kind
 
 _SEARCHED = 50  # of a sphere's first contacts
@@ -84,7 +84,7 @@ def draw_phantom(sketch: Sketch, sphere: int, place: Point, radius: float) -> No
         draw_picture(sketch, row, place, 0.25)
         return
     sketch.rings(place, radius, sketch.ink_of(sphere), rim=1.5, alpha=0.6)
-    if sketch.camera.deep:
+    if sketch.camera.is_3d:
         turns = np.linspace(0, 2 * np.pi, 33)
         rim = np.add(place, radius * np.column_stack([np.cos(turns), 0 * turns, np.sin(turns)]))
         sketch.path(sketch.on_the_floor(rim), sketch.shadow, 1.2, shadowed=False)

@@ -5,9 +5,8 @@ import numpy as np
 from app.stage.apparatus import highlight
 from app.stage.camera import padded
 from app.stage.sketch import Sketch
-from physics.support.arrays import Array
-from physics.support.messages import _
-from physics.timeline import inspection
+from physics.support import Array, _
+from physics.timeline import grid_levels, neighbourhood
 
 _MOST_CELLS_3D = 1500
 _LEAST_CELL = 3.0  # layout units
@@ -34,10 +33,10 @@ def draw_cells(sketch: Sketch) -> None:
     if not sketch.view.broadphase:
         return
     seen = camera.visible()
-    for level in inspection.grid_levels(lab.world):
+    for level in grid_levels(lab.world):
         lows, highs = _flat(sketch, level.cells * level.width, (level.cells + 1) * level.width)
         size = level.width * camera.scale
-        if camera.deep:  # all the cells of a crowd would hide each other
+        if camera.is_3d:  # all the cells of a crowd would hide each other
             focus = sketch.spheres.positions[sketch.selected_rows[0]] if lab.selection.spheres else camera.eye
             shown = np.argsort(np.linalg.norm(lows - focus, axis=1))[: 60 if lab.selection.spheres else _MOST_CELLS_3D]
             for count in (1, 2):
@@ -50,7 +49,7 @@ def draw_cells(sketch: Sketch) -> None:
                 _shade(sketch, lows[chosen], highs[chosen], accent, 0.11 * count)
             if size >= _LEAST_CELL:
                 _draw_lattice(sketch, level.width, seen)
-        if size >= _LEAST_COUNTED_CELL and len(shown) <= (40 if camera.deep else 400):
+        if size >= _LEAST_COUNTED_CELL and len(shown) <= (40 if camera.is_3d else 400):
             corners = camera.project(np.column_stack([lows[shown, 0], highs[shown, 1], highs[shown, 2]]))
             for (x, y, _near), count in zip(corners, level.occupancy[shown], strict=True):
                 if abs(x) + abs(y) < 1e6:
@@ -71,7 +70,7 @@ def draw_neighbourhood(sketch: Sketch) -> None:
     lab, color = sketch.lab, sketch.theme.impulse
     if not (sketch.view.broadphase and lab.selection.spheres):
         return
-    near, row = inspection.neighbourhood(lab.world, lab.selection.spheres[0]), sketch.selected_rows[0]
+    near, row = neighbourhood(lab.world, lab.selection.spheres[0]), sketch.selected_rows[0]
     sketch.cuboids(*_flat(sketch, near.low, near.high), color, 2.2)
     places, radii = sketch.spheres.positions, sketch.spheres.radii
     sketch.rings(places[near.candidates], radii[near.candidates], color, rim=2, extra=4)

@@ -7,7 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing.painter import Point, Points
-from physics.support.arrays import Array
+from physics.support import Array
 
 _EYE_DISTANCE = 4.0  # in radii of the scene; zooming narrows the lens, so the eye stays outside
 _MARGIN = 18.0
@@ -34,8 +34,8 @@ def _axes(yaw: float, pitch: float) -> Array:
 
 class Camera:
     def __init__(self, bounds: Array) -> None:
-        self.deep = bounds.shape[1] == 3
-        self.yaw, self.pitch = map(math.radians, VIEWS["slant" if self.deep else "front"])
+        self.is_3d = bounds.shape[1] == 3
+        self.yaw, self.pitch = map(math.radians, VIEWS["slant" if self.is_3d else "front"])
         self.viewport = FRect(0, 0, 1, 1)
         self.lanes = 0.0  # layout units kept free above and below
         self.lift = 0.0  # layout units by which the centre is above the viewport's
@@ -49,11 +49,11 @@ class Camera:
         self.half = (high - low) / 2
         self.distance = _EYE_DISTANCE * math.hypot(*self.half)
         corners = (np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1) * self.half @ self.axes.T
-        if self.deep:
+        if self.is_3d:
             corners[:, :2] *= (self.distance / (self.distance - corners[:, 2]))[:, None]
         lowest, highest = corners[:, :2].min(axis=0), corners[:, :2].max(axis=0)
         self.centre += (lowest + highest) / 2 @ self.axes[:2]
-        self._seen = np.maximum((highest - lowest) / 2, 1e-3 * self.half.max()) * (1.04 if self.deep else 1)
+        self._seen = np.maximum((highest - lowest) / 2, 1e-3 * self.half.max()) * (1.04 if self.is_3d else 1)
 
     @property
     def axes(self) -> Array:
@@ -83,7 +83,7 @@ class Camera:
         offsets, scale = padded(points) - (self.origin + self.centre), self.scale
         seen = offsets
         nearness: Array | float = 1.0
-        if self.deep:
+        if self.is_3d:
             seen = np.einsum("ij,kj->ik", offsets, self.axes)
             depth = 1 - seen[:, 2] / self.distance
             nearness = 1 / np.where(depth > 0.05, depth, np.nan)
@@ -100,7 +100,7 @@ class Camera:
     def point_under(self, at: Point, through: Array, upright: bool = False) -> Array:
         """In 3D, the point on the level plane through a point, or straight above or below it."""
         target = self.facing_point(at)
-        if not self.deep:
+        if not self.is_3d:
             return target
         ray = (target - self.eye) / self.distance
         level = not upright and abs(math.sin(self.pitch)) > _GRAZING
@@ -153,6 +153,6 @@ class Camera:
     def visible(self) -> Array:
         """The lowest and highest corner of about what is in view."""
         half = self.half / self.zoom
-        if not self.deep:
+        if not self.is_3d:
             half = np.array([self.viewport.width, self.viewport.height, 0]) / (2 * self.scale)
         return self.origin + self.centre - UP * self.lift / self.scale + np.stack([-half, half])

@@ -11,9 +11,8 @@ from app.stage.sketch import Sketch, grid_step
 from app.state.comparison import Comparer, Comparison
 from app.state.lab import Lab
 from app.text import numbers, words
-from physics.engine.warming import ties_are_ready
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
+from physics.warming import ties_are_ready
 
 FOOT = 38.0  # height of the strip with the scale bar and the legend
 _PAD = 18.0
@@ -170,7 +169,7 @@ def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:
             _draw_sample(painter, style, color, x - width, y)
             painter.text(label, (x, y), size, ink, "right")
             x -= width + _GAP
-    if camera.deep:
+    if camera.is_3d:
         origin = np.array([foot.x + 46, camera.viewport.bottom - 30])
         taken_places: list[Array] = []
         for name, direction in zip("xyz", camera.axes[:2].T * [1, -1], strict=True):

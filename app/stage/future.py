@@ -5,12 +5,12 @@ import numpy as np
 from app.stage.bodies import draw_phantom
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
-from app.state.sources import Live
+from app.state.sources.live import Live
 from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
-from physics.support import validation
-from physics.support.messages import _
-from physics.timeline.inspection import Forecast, forecast, near_miss
+from physics.scenes import outside
+from physics.support import _
+from physics.timeline import Forecast, forecast, near_miss
 
 _MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
 _MOST_TARGETS = 8
@@ -58,7 +58,7 @@ def _draw_miss(sketch: Sketch, sphere: int) -> None:
         return
     verdict, other = min(misses, key=lambda each: each[0].miss)
     places, radii = np.array(verdict.nearest), lab.world.radii[np.searchsorted(lab.world.ids, [sphere, other])]
-    if validation.outside(places, radii, lab.world.box).any():
+    if outside(places, radii, lab.world.box).any():
         return
     for body, place, radius in zip((sphere, other), places, radii, strict=True):
         draw_phantom(sketch, body, place, radius)

@@ -10,8 +10,7 @@ from app.stage.sketch import Sketch, color_of
 from app.stage.track import RULER
 from app.text import words
 from physics import Collision
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
 
 _LONGEST = 170.0  # layout units, for the hit's fastest velocity
 _CLEAR = 14.0
@@ -173,12 +172,12 @@ class _Drawing:
             max(0.8 * self.size, 1.5 * min(self.hit.r1, self.size)),
         )
         drift = padded(np.subtract(self.hit.v1, self.hit.v2))[0]
-        side = np.cross(self.normal, drift) if sketch.camera.deep else np.array([0.0, 0.0, 1.0])
-        if math.hypot(*side) <= 1e-9 * math.hypot(*drift) and sketch.camera.deep:
+        side = np.cross(self.normal, drift) if sketch.camera.is_3d else np.array([0.0, 0.0, 1.0])
+        if math.hypot(*side) <= 1e-9 * math.hypot(*drift) and sketch.camera.is_3d:
             side = np.cross(self.normal, np.eye(3)[abs(self.normal).argmin()])
         side *= reach / (math.hypot(*side) or 1)
         tangent = np.cross(side, self.normal)
-        if sketch.camera.deep:
+        if sketch.camera.is_3d:
             square = self.point + 0.7 * np.array([side + tangent, side - tangent, -side - tangent, tangent - side])
             sketch.painter.polygon(sketch.camera.project(square), sketch.theme.muted, 0.12 * alpha)
             sketch.lines(square, np.roll(square, 1, axis=0), sketch.theme.muted, 1.3, alpha=alpha)
@@ -186,7 +185,7 @@ class _Drawing:
         ends = sketch.camera.project([self.point + tangent, self.point + reach * self.normal])[:, :2]
         sketch.painter.strokes(starts, ends, sketch.theme.muted, 1.3, alpha=alpha, dash=8)
         if alpha == 1:
-            sketch.label(_("tangent plane") if sketch.camera.deep else _("tangent"), ends[0], 2, sketch.theme.muted)
+            sketch.label(_("tangent plane") if sketch.camera.is_3d else _("tangent"), ends[0], 2, sketch.theme.muted)
         # The unit normal sits aside on the tangent, where no velocity covers it.
         way = self.normal * 46 / sketch.camera.scale
         foot = self.point - 0.85 * tangent - way * (self.hit.second is None)  # a wall is at the stage's edge

@@ -9,21 +9,20 @@ import pygame
 
 from app.drawing.painter import Point
 from app.stage.apparatus import outline
+from app.stage.arrow_tips import ArrowTip, arrow_tips, metres_per_speed
 from app.stage.camera import UP, padded
 from app.stage.grips import Grip
-from app.stage.handles import Handle, handles, metres_per_speed
 from app.stage.lodging import as_drawn
 from app.stage.reshaping import distance_to_segment, part_at, whole_grip
 from app.stage.scenery import level_corners
 from app.stage.sketch import Sketch, grid_step
 from app.stage.stage import Stage
-from app.state import furnishing, operations
+from app.state.commands import furnishing, operations
 from app.text import numbers
 from app.widgets.control import Key, Pointer, Wheel
 from physics import edits
-from physics.directions import from_angles, to_angles
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.observables import from_angles, to_angles
+from physics.support import Array, _
 
 _GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
 _DRAG_STARTS = 3.0
@@ -60,11 +59,11 @@ class Gestures:
         near = np.flatnonzero(beyond <= (_GRAB / 2 if len(spheres) < 2000 else 1))
         return int(self.lab.moment.ids[near[beyond[near].argmin()]]) if len(near) else None
 
-    def _handle_at(self, at: Point) -> Handle | None:
+    def _tip_at(self, at: Point) -> ArrowTip | None:
         camera = self.stage.camera
         found = [
             (math.dist(camera.project(h.tip)[0, :2], at), h)
-            for h in (handles(self.lab, camera) if self.lab.editable else [])
+            for h in (arrow_tips(self.lab, camera) if self.lab.editable else [])
         ]
         return min((each for each in found if each[0] <= _GRAB), key=lambda each: each[0], default=(0, None))[1]
 
@@ -73,7 +72,7 @@ class Gestures:
 
     def is_over_something(self, at: Point) -> bool:
         few = len(self.lab.moment.ids) < 2000
-        return bool(self._handle_at(at) or self._mark_at(at) is not None or (few and self.sphere_at(at)))
+        return bool(self._tip_at(at) or self._mark_at(at) is not None or (few and self.sphere_at(at)))
 
     def point_at(self, at: Point | None) -> None:
         """Note the sphere whose body or arrow is under the pointer. It stays while its arrow is dragged."""
@@ -82,11 +81,9 @@ class Gestures:
             return
         self.stage.pointed = None
         if at is not None and lab.editable and len(lab.moment.ids) < 2000:
-            arrows = ((camera.project([each.anchor, each.tip])[:, :2], each.sphere) for each in handles(lab, camera))
+            arrows = ((camera.project([each.anchor, each.tip])[:, :2], each.sphere) for each in arrow_tips(lab, camera))
             near = (sphere for ends, sphere in arrows if distance_to_segment(at, *ends) <= _GRAB)
-            self.stage.pointed = (
-                handle.sphere if (handle := self._handle_at(at)) else self.sphere_at(at) or next(near, None)
-            )
+            self.stage.pointed = arrow.sphere if (arrow := self._tip_at(at)) else self.sphere_at(at) or next(near, None)
 
     def _begin(self, pointer: Pointer) -> None:
         self._pressed = self._last = pointer
@@ -119,14 +116,14 @@ class Gestures:
         lab = self.lab
         self._begin(pointer)
         part = part_at(lab, self.stage.camera, self.stage.room, pointer.at, _GRAB - 3)
-        handle, sphere, mark = (self._handle_at(pointer.at), self.sphere_at(pointer.at), self._mark_at(pointer.at))
+        arrow, sphere, mark = (self._tip_at(pointer.at), self.sphere_at(pointer.at), self._mark_at(pointer.at))
         if pointer.button != pygame.BUTTON_LEFT:
             self._drag = self._pan
-        elif handle:
-            self._drift, self.stage.pointed = lab.frame.velocity.copy(), handle.sphere
-            self._drag = lambda moved: self._aim(handle, moved)
-            if handle.is_guess:
-                self._click = lambda: self.type_guess(handle.sphere)
+        elif arrow:
+            self._drift, self.stage.pointed = lab.frame.velocity.copy(), arrow.sphere
+            self._drag = lambda moved: self._aim(arrow, moved)
+            if arrow.is_guess:
+                self._click = lambda: self.type_guess(arrow.sphere)
         elif part is not None and (sphere is None or part in lab.moment.bursts):
             centre = outline(lab.moment.parts[part], lab.moment, self.stage.room)[0]
             self._drag = partial(self._pull, whole_grip(lab, part, centre))
@@ -144,9 +141,9 @@ class Gestures:
             place = self._snapped(self.stage.camera.point_under(pointer.at, middle), pointer)
             operations.add_sphere(lab, place[: lab.moment.dimensions])
         else:
-            self._drag = self._orbit if self.stage.camera.deep and not pointer.shift else self._pan
+            self._drag = self._orbit if self.stage.camera.is_3d and not pointer.shift else self._pan
             self._click = lab.selection.choose
-        if mark is not None and pointer.button == pygame.BUTTON_LEFT and not handle:
+        if mark is not None and pointer.button == pygame.BUTTON_LEFT and not arrow:
             self._click = lambda: lab.show_hit(mark)
 
     def _select_pair(self, spheres: list[int]) -> None:
@@ -217,13 +214,13 @@ class Gestures:
     def _follow(self, point: Array, pointer: Pointer) -> tuple[Array, Array]:
         """Where a grabbed point should go, and on which axes it moves. It never jumps."""
         camera = self.stage.camera
-        upright = camera.deep and bool(pointer.modifiers & _UPRIGHT)
+        upright = camera.is_3d and bool(pointer.modifiers & _UPRIGHT)
         if self._anchor is None or self._anchor[0] != upright:
             self._anchor = (upright, point, point - camera.point_under(self._last.at, point, upright))
         _upright, through, offset = self._anchor
-        if camera.deep:
+        if camera.is_3d:
             self.stage.gesture_overlay = lambda sketch: _draw_plane(sketch, through, upright)
-        moving = (UP if upright else 1 - UP) > 0 if camera.deep else np.arange(3) < self.lab.moment.dimensions
+        moving = (UP if upright else 1 - UP) > 0 if camera.is_3d else np.arange(3) < self.lab.moment.dimensions
         return camera.point_under(pointer.at, through, upright) + offset, moving
 
     def _carry(self, sphere: int, pointer: Pointer) -> None:
@@ -244,23 +241,23 @@ class Gestures:
         else:
             furnishing.swing(lab, sphere, target, self._pressed)
 
-    def _aim(self, handle: Handle, pointer: Pointer) -> None:
+    def _aim(self, arrow: ArrowTip, pointer: Pointer) -> None:
         lab, camera, dimensions = self.lab, self.stage.camera, self.lab.moment.dimensions
-        if (row := lab.moment.row(handle.sphere)) is None:
+        if (row := lab.moment.row(arrow.sphere)) is None:
             return
-        if self._anchor is None and not handle.velocity.any():  # a resting handle stands for the centre
-            self._anchor, self._tip = (False, handle.anchor, np.zeros(3)), handle.anchor
+        if self._anchor is None and not arrow.velocity.any():  # a resting arrow stands for the centre
+            self._anchor, self._tip = (False, arrow.anchor, np.zeros(3)), arrow.anchor
         elif self._anchor is None:
-            self._tip = handle.tip
+            self._tip = arrow.tip
         self._tip, _moving = self._follow(self._tip, pointer)
-        anchor = handle.anchor
+        anchor = arrow.anchor
         if lab.player.playing:  # the sphere has moved on since the press
             anchor = padded(lab.moment.spheres.positions[row])[0]
         reach = (self._tip - anchor)[:dimensions]
         length, per_speed = math.hypot(*reach), metres_per_speed(lab, camera)
         centre = camera.project(anchor)[0]
-        at_centre = math.dist(pointer.at, centre[:2]) < 0.6 * handle.radius * camera.scale
-        velocity = reach * (0 if at_centre or length <= handle.radius else (1 - handle.radius / length) / per_speed)
+        at_centre = math.dist(pointer.at, centre[:2]) < 0.6 * arrow.radius * camera.scale
+        velocity = reach * (0 if at_centre or length <= arrow.radius else (1 - arrow.radius / length) / per_speed)
         fine = 10 ** math.floor(math.log10(2 / (camera.scale * per_speed)))
         snapping = pointer.shift or lab.view.snap
         step = numbers.round_step(lab.scales.speed / 10) if snapping else fine
@@ -268,10 +265,10 @@ class Gestures:
             speed, angle = np.array(to_angles(velocity)[:2])[:, None]
             velocity = np.array(from_angles(2, _tidy(speed, step)[0], _tidy(angle, 5 if snapping else 1)[0]))
         velocity = (velocity if dimensions == 2 else _tidy(velocity, step)) + self._drift
-        if handle.is_guess:
-            lab.experiments.guesses[handle.sphere] = velocity
+        if arrow.is_guess:
+            lab.experiments.guesses[arrow.sphere] = velocity
         else:
-            lab.edit(edits.SetVelocity(handle.sphere, velocity.tolist()), gesture=self._pressed)
+            lab.edit(edits.SetVelocity(arrow.sphere, velocity.tolist()), gesture=self._pressed)
 
 
 def _draw_plane(sketch: Sketch, through: Array, upright: bool) -> None:

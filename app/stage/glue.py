@@ -3,8 +3,8 @@
 import numpy as np
 
 from app.stage.sketch import Sketch
-from physics.rigid import joints
-from physics.support.arrays import Array
+from physics.observables import joints
+from physics.support import Array
 
 _NECK, _COUPLING = 1.15, 0.2  # the widths between balls and between pictures, in radii of the smaller sphere
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from physics.support.arrays import Array
+from physics.support import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from physics import Spheres
 from physics.observables import Moment
-from physics.spheres import Spheres
-from physics.support.arrays import Array
+from physics.support import Array
 
 _DEPTH = 0.66  # of the host's radius, within which the whole bullet lies
 _TOUCHING = 1 + 1e-6  # of the contact distance

@@ -11,8 +11,8 @@ from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.text import numbers, words
 from physics.parts import String, of_kind
-from physics.support.arrays import Array
-from physics.timeline.peaks import Peak, heights, peaks, swing_peaks
+from physics.support import Array
+from physics.timeline import Peak, heights, peaks, swing_peaks
 
 _MOST_MEASURED, _MOST_PEAKS = 8, 6  # spheres, and peaks of each
 _LEAST_HEIGHT, _LEVEL = 2.0, 34.0  # on the screen; the second is half a peak's mark

@@ -7,19 +7,18 @@ import numpy as np
 
 from app.drawing import theme
 from app.drawing.painter import Point
+from app.stage.arrow_tips import metres_per_speed
 from app.stage.bodies import draw_picture
 from app.stage.camera import padded
-from app.stage.handles import metres_per_speed
 from app.stage.lodging import hosts, lodged
 from app.stage.sketch import Sketch, arrow_length, color_of
 from app.stage.track import RULER
-from app.state.played_back import Filmed
+from app.state.sources.played_back import Filmed
 from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from physics import Collision
 from physics.observables import in_flight
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
 
 _TRAIL = 8.0  # time units
 _CROWD_TRAIL = 40.0

@@ -15,7 +15,7 @@ from app.stage.grips import Grip
 from app.state.lab import Lab
 from physics import Barrier, Burst, InputError, Peg, Piston, String, edits
 from physics.parts import Part
-from physics.support.arrays import Array
+from physics.support import Array
 
 Reshape = Callable[[Array], Part]  # from where a grip is dragged to
 

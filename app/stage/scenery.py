@@ -13,8 +13,7 @@ from app.stage.sketch import Sketch, grid_step, short_name
 from app.stage.track import draw_track
 from app.text import numbers, words
 from physics.parts import Peg, of_kind
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
 
 _WALL = 4.0
 _MOST_SHADOWS = 2000
@@ -30,7 +29,7 @@ def level_corners(low: Array, high: Array, height: float) -> Array:
 
 def _grid_lines(sketch: Sketch, low: Array, high: Array, axes: tuple[int, ...]) -> None:
     step = grid_step(sketch.camera)
-    while sketch.camera.deep and (high - low).max() / step > 80:
+    while sketch.camera.is_3d and (high - low).max() / step > 80:
         step *= 5
     for axis in axes:
         first, last = np.ceil(low[axis] / step), np.floor(high[axis] / step)
@@ -38,7 +37,7 @@ def _grid_lines(sketch: Sketch, low: Array, high: Array, axes: tuple[int, ...]) 
         starts, ends = np.tile(low, (len(places), 1)), np.tile(high, (len(places), 1))
         starts[:, axis] = ends[:, axis] = places
         colors = np.where(places == 0, theme.mix(sketch.theme.grid, sketch.theme.muted, 0.3), sketch.theme.grid)
-        if sketch.camera.deep:
+        if sketch.camera.is_3d:
             sketch.lines(starts, ends, colors)
             continue
         corners = np.clip([sketch.camera.project(each)[:, :2] for each in (starts, ends)], -1e4, 1e4)
@@ -53,7 +52,7 @@ def draw_ground(sketch: Sketch) -> None:
     if dimensions == 1:
         draw_track(sketch)
         return
-    if camera.deep:
+    if camera.is_3d:
         floor = level_corners(low, high, low[1])
         painter.polygon(camera.project(floor), sketch.theme.floor)
         if sketch.view.grid:
@@ -129,15 +128,15 @@ def draw_spheres(sketch: Sketch) -> None:
     if sketch.view.speed_colors:
         top_speed = words.with_unit(numbers.short(sketch.top_speed, 2), "speed")
         sketch.legend[_("speed, 0 to {top}").format(top=top_speed)] = ("ramp", 0)
-    discs, colors = _deep_discs(sketch, colors) if sketch.camera.deep else (_flat_discs(sketch), colors)
+    discs, colors = _deep_discs(sketch, colors) if sketch.camera.is_3d else (_flat_discs(sketch), colors)
     if sketch.pictured:
         draw_pictures(sketch)
         discs, colors = np.delete(discs, sketch.pictured, axis=0), np.delete(colors, sketch.pictured)
-    sketch.painter.spheres(discs, colors, sketch.camera.deep)
+    sketch.painter.spheres(discs, colors, sketch.camera.is_3d)
 
 
 def draw_box_edges(sketch: Sketch) -> None:
-    if sketch.camera.deep and sketch.moment.corners is not None:
+    if sketch.camera.is_3d and sketch.moment.corners is not None:
         low, high = sketch.moment.corners
         sketch.cuboids(low, high, sketch.theme.wall, 1.4, alpha=0.75)
 
@@ -150,7 +149,7 @@ def draw_selection(sketch: Sketch) -> None:
                 sketch.painter.box(rect.inflate(12, 12), sketch.theme.accent, 10, outline=2.5)
             continue
         sketch.rings(position, radius, sketch.theme.accent, 2.5, extra=6)
-        if sketch.camera.deep:
+        if sketch.camera.is_3d:
             foot = position * [1, 0, 1] + [0, sketch.room[0, 1], 0]
             sketch.lines(foot, position, sketch.theme.accent, 1.8, dash=8)
             sketch.painter.discs(sketch.camera.project(foot), 3.5, sketch.theme.accent)

@@ -15,7 +15,7 @@ from app.stage.lodging import as_drawn
 from app.state.lab import Lab
 from app.text import numbers
 from physics import Collision
-from physics.support.arrays import Array
+from physics.support import Array
 
 _ARROW_SHARE = 0.12  # of the scene's width, for its fastest sphere
 _MOST_PICTURES, _MOST_AVOIDED = 48, 100  # bodies; arrows
@@ -51,7 +51,7 @@ def arrow_length(lab: Lab, camera: Camera) -> float:
 
 
 def grid_step(camera: Camera) -> float:
-    return numbers.round_step((48 if camera.deep else 36) / camera.scale)
+    return numbers.round_step((48 if camera.is_3d else 36) / camera.scale)
 
 
 class Sketch:
@@ -111,7 +111,7 @@ class Sketch:
 
     def look_of(self, row: int) -> str:
         """In 3D all are balls, as are those of a crowd, and those too near or too far for a picture."""
-        if self.spheres.looks is None or self.camera.deep or len(self.spheres) > _MOST_PICTURES:
+        if self.spheres.looks is None or self.camera.is_3d or len(self.spheres) > _MOST_PICTURES:
             return "ball"
         return (
             str(self.spheres.looks[row]) if 2 <= self.radii[row] * self.painter.scale <= looks.MOST_PIXELS else "ball"
@@ -149,7 +149,7 @@ class Sketch:
         self.painter.strokes(self.camera.project(starts), self.camera.project(ends), color, width, **style)
 
     def path(self, points: Array, color: int, width: float, dash: float = 0.0, shadowed: bool = True) -> None:
-        if self.camera.deep and shadowed:
+        if self.camera.is_3d and shadowed:
             self.path(self.on_the_floor(points), self.shadow, width, dash, shadowed=False)
         seen = self.camera.project(points)
         if dash and len(seen) > 1:  # dots, evenly spaced along the whole path
@@ -179,7 +179,7 @@ class Sketch:
         camera, corners = self.camera, self.moment.corners
         if corners is not None:
             room = padded(corners).copy()
-        elif camera.deep:
+        elif camera.is_3d:
             room = camera.origin + camera.centre + np.outer([-1, 1], camera.half)
         else:
             room = camera.visible()
@@ -190,7 +190,7 @@ class Sketch:
     def cuboids(self, lows: Array, highs: Array, color: int, width: float = 1.0, **style: Any) -> None:
         lows, highs = padded(lows), padded(highs)
         corners = lows[:, None] + _CORNERS * (highs - lows)[:, None]
-        edges = _EDGES if self.camera.deep else _EDGES[(_EDGES < 4).all(axis=1)]
+        edges = _EDGES if self.camera.is_3d else _EDGES[(_EDGES < 4).all(axis=1)]
         starts, ends = (corners[:, edges[:, end]].reshape(-1, 3) for end in (0, 1))
         self.lines(starts, ends, color, width, **style)
 
@@ -210,7 +210,7 @@ class Sketch:
 
     def shade_arrows(self, centres: Array, radii: Array, lengths: Array, width: float) -> None:
         """In 3D, their shadows on the floor."""
-        if self.camera.deep:
+        if self.camera.is_3d:
             sizes = np.maximum(np.sqrt((lengths**2).sum(axis=1)), 1e-300)[:, None]
             starts = centres + lengths / sizes * radii[:, None]
             feet, tips = self.on_the_floor(starts), starts + lengths

@@ -10,19 +10,19 @@ from pygame import FRect
 from app.drawing import looks
 from app.drawing.painter import BODY, Painter
 from app.stage import apparatus, arrows, broadphase, captions, geometry, measures, past, reshaping, scenery
+from app.stage.arrow_tips import GUESS_LANES
 from app.stage.board import Board
 from app.stage.camera import Camera
 from app.stage.future import Preview
 from app.stage.glue import Coat
 from app.stage.grips import Grip
-from app.stage.handles import GUESS_LANES
 from app.stage.sketch import Sketch
-from app.state import operations
+from app.state.commands import operations
 from app.state.comparison import MOST_ROWS, Comparer
 from app.state.lab import Lab
-from app.state.played_back import Filmed
 from app.state.scales import Scales
-from physics.support.arrays import Array
+from app.state.sources.played_back import Filmed
+from physics.support import Array
 
 Overlay = Callable[[Sketch], None]
 _LANES = 84.0  # layout units above and below a track, for names, the ruler and arrows
@@ -137,11 +137,11 @@ class Stage:
             if caption_size and self.lab.moment.dimensions == 1:
                 self._leave_lanes(camera)
             with painter.clipped(camera.viewport):
-                for overlay in self._overlays(camera.deep):
+                for overlay in self._overlays(camera.is_3d):
                     overlay(sketch)
                 if caption_size:
                     sketch.place_labels()
-            if camera.deep:
+            if camera.is_3d:
                 painter.forget_depth()
             if caption_size:
                 captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot), controls or 0)
@@ -167,7 +167,7 @@ class Stage:
             below = max(below, min(GUESS_LANES, 0.6 * height))
         camera.lanes, camera.lift = (above + below) / 2, (below - above) / 2
 
-    def _overlays(self, deep: bool) -> list[Overlay]:
+    def _overlays(self, is_3d: bool) -> list[Overlay]:
         beneath: list[Overlay] = [
             broadphase.draw_cells,
             apparatus.draw_fixed_parts,
@@ -177,7 +177,7 @@ class Stage:
         ]
         # In 3D the spheres come first, so that their depth can hide what is behind them.
         middle: list[Overlay] = (
-            [self._coat, scenery.draw_spheres, *beneath] if deep else [*beneath, self._coat, scenery.draw_spheres]
+            [self._coat, scenery.draw_spheres, *beneath] if is_3d else [*beneath, self._coat, scenery.draw_spheres]
         )
         overlays: list[Overlay] = [
             scenery.draw_ground,
@@ -198,9 +198,9 @@ class Stage:
             scenery.draw_numbers,
             scenery.draw_strays,
             self.instruments,
-            arrows.draw_handles,
+            arrows.draw_arrow_tips,
             arrows.draw_values,
             measures.draw_heights,
         ]
-        of_the_engine = (broadphase.draw_cells, broadphase.draw_neighbourhood, self._preview, arrows.draw_handles)
+        of_the_engine = (broadphase.draw_cells, broadphase.draw_neighbourhood, self._preview, arrows.draw_arrow_tips)
         return [each for each in overlays if self.lab.editable or each not in of_the_engine]

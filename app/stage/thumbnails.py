@@ -10,11 +10,11 @@ from pygame import FRect
 
 from app.drawing.painter import Painter
 from app.stage.stage import Stage
-from app.state.documents import Document
+from app.state.documents.document import Document
 from app.state.lab import Lab
 from app.widgets.ui import Ui
 from physics import Scene
-from physics.engine.warming import must_wait_for
+from physics.warming import must_wait_for
 
 PER_FRAME = 0.03  # s spent on pictures not yet made
 _MOST_KEPT = 120

@@ -7,8 +7,8 @@ import numpy as np
 from app.state.lab import Lab
 from physics import Collision
 from physics.observables import Moment
-from physics.support.arrays import Array
-from physics.timeline.history import just_after
+from physics.support import Array
+from physics.timeline import just_after
 
 MOST_ROWS = 6
 _SEARCHED = 5000  # latest contacts

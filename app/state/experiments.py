@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from app.state.documents import Document
-from app.state.sources import Live
+from app.state.documents.document import Document
+from app.state.sources.live import Live
 from app.state.trace import MOST_FOLLOWED
 from physics import Collision
+from physics.measuring import MeasuredHit, Measurement
 from physics.observables import kinetic_energies, momenta
-from physics.recordings.measuring.measurement import MeasuredHit, Measurement
-from physics.support.arrays import Array
-from physics.timeline.history import just_after
+from physics.support import Array
+from physics.timeline import just_after
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,21 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from typing import Any
 
-from app.state.documents import Document, Projection, SetUp
-from app.state.draft import Draft
+from app.state.documents.document import Document, Projection, SetUp
+from app.state.documents.draft import Draft
+from app.state.documents.lessons import Lesson, quotes_numbers
 from app.state.experiments import Experiments
-from app.state.lessons import Lesson, quotes_numbers
-from app.state.played_back import Filmed
 from app.state.player import Player
 from app.state.scales import Framing, Scales
 from app.state.selection import Selection
-from app.state.sources import Live, Source, alters_the_run, open_source
+from app.state.sources.live import Live, Source, alters_the_run, open_source
+from app.state.sources.played_back import Filmed
 from app.state.undo import Undo
 from app.state.view import View
-from physics import World, edits
+from physics import InputError, World, edits
+from physics.measuring import Measurement
 from physics.observables import Frame, Moment
-from physics.recordings.measuring.measurement import Measurement
-from physics.support.arrays import Array
-from physics.support.messages import InputError, _
+from physics.support import Array, _
 
 Label = edits.SetName | edits.SetLook
 _LEAST_ASIDE = 20_000  # spheres; with fewer, a second thread gains little

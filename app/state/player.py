@@ -5,12 +5,12 @@ import time as clock
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from app.state.sources import Live, Source
+from app.state.sources.live import Live, Source
 from app.state.trace import MOST_FOLLOWED, Trace
 from physics import Collision
 from physics.observables import Moment
-from physics.support.arrays import Array
-from physics.timeline.history import just_after
+from physics.support import Array
+from physics.timeline import just_after
 
 _SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
 _STEP = 0.02  # time units to one press of an arrow key, at 1×

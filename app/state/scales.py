@@ -8,7 +8,7 @@ import numpy as np
 from app.text import numbers
 from physics.observables import Moment
 from physics.parts import Piston, of_kind
-from physics.support.arrays import Array
+from physics.support import Array
 
 _WATCHABLE = (0.3, 120.0)  # s on the screen in which the fastest sphere crosses the scene
 _STILL_WATCHABLE = (1.0, 20.0)  # the same, within which an edit leaves the slow motion as it is

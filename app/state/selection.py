@@ -3,9 +3,10 @@
 import numpy as np
 
 from app.state.player import Player
-from app.state.sources import Live
+from app.state.sources.live import Live
 from app.state.trace import MOST_FOLLOWED
-from physics.support.messages import InputError, _
+from physics import InputError
+from physics.support import _
 
 _FEW = 8
 

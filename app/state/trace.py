@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from physics.gas import GasRun, volume_and_walls
-from physics.observables import Moment, Series, total_energies_seen_from
-from physics.support.arrays import Array
+from physics.observables import GasRun, Moment, Series, total_energies_seen_from, volume_and_walls
+from physics.support import Array
 
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
 _MOST_SAMPLES = 6000

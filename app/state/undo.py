@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from app.state.documents import Document, Projection
-from app.state.played_back import Filmed, Recorded
+from app.state.documents.document import Document, Projection
 from app.state.scales import Framing
-from app.state.sources import Live, RunState
+from app.state.sources.live import Live, RunState
+from app.state.sources.played_back import Filmed, Recorded
 from app.state.view import View
-from physics.support.files import MEGABYTE
+from physics.support import MEGABYTE
 
 if TYPE_CHECKING:
     from app.state.lab import Lab

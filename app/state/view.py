@@ -3,10 +3,9 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from physics.scenes.toml_table import Table
-from physics.support import validation
-from physics.support.files import naming
-from physics.support.messages import InputError, _
+from physics import InputError
+from physics.scenes import Table
+from physics.support import _, naming, validation
 
 SPEEDS = (0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 CHOICES = {

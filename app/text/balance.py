@@ -7,7 +7,7 @@ import numpy as np
 from app.text import numbers, words
 from physics import Collision, Hit
 from physics.observables import kinetic_energies, momenta
-from physics.support.messages import _
+from physics.support import _
 
 
 def before_and_after(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:

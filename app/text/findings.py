@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable
 
-from app.state.documents import Checked
+from app.state.documents.document import Checked
 from app.text import numbers, words
-from physics.recordings.checking.expectations import as_options
-from physics.recordings.checking.report import WORDS, Finding, Report
-from physics.support.messages import _, ngettext
+from physics.checking import WORDS, Finding, Report, as_options
+from physics.support import _, ngettext
 
 _NAMED = 6
 

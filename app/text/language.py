@@ -8,8 +8,8 @@ import re
 from contextlib import suppress
 from functools import cache
 
-from app.state.resources import asset
-from physics.support import messages
+from app.resources import asset
+from physics.support import install
 
 _current = "en"
 
@@ -48,7 +48,7 @@ def of_system(preferred: list[str] | None = None) -> str:
 def use(code: str) -> None:
     global _current
     _current = code
-    messages.install(_translations(code))
+    install(_translations(code))
 
 
 def current() -> str:

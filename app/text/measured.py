@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from app.text import numbers, words
-from physics.recordings.measuring.fitting import Estimate
-from physics.recordings.measuring.measurement import MeasuredHit
-from physics.support.messages import _
+from physics.measuring import Estimate, MeasuredHit
+from physics.support import _
 
 _BY_CHANCE = 2.0  # standard errors
 

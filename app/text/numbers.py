@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 
-from physics.support.messages import InputError, _, decimal_mark, pgettext
-from physics.support.numerals import split_number
-from physics.support.units import amount
+from physics import InputError
+from physics.support import _, amount, decimal_mark, pgettext, split_number
 
 DIGITS = 4  # significant ones, the least that a result has
 ROUNDING = 1e-12  # share of the values that went into a number, below which it is zero to rounding

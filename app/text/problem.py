@@ -9,7 +9,7 @@ import numpy as np
 from app.text import numbers, words
 from physics import Collision
 from physics.observables import kinetic_energies, momenta
-from physics.support.messages import N_, _
+from physics.support import N_, _
 
 QUESTIONS = {
     "velocities": N_("The velocities after"),

@@ -2,9 +2,8 @@
 
 import re
 
-from physics.directions import from_angles
-from physics.support.numerals import split_number
-from physics.support.units import amount
+from physics.observables import from_angles
+from physics.support import amount, split_number
 
 _BETWEEN = r"[,;]|[x×](?!\s*10\s*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹]))"
 _BEFORE_AN_ANGLE = r"@|\s(?:at|под углом|под)\s|\s(?=[-−]?[\d.,]+\s?°$)"

@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 
 from app.text import numbers
-from physics import Collision, Hit
-from physics.directions import to_angles
-from physics.engine.ledger import Amount, Ledger
+from physics import Amount, Collision, Hit, Ledger
+from physics.observables import to_angles
 from physics.parts import part_name
-from physics.support.messages import N_, _, pgettext
+from physics.support import N_, _, pgettext
 
 _WALLS = {
     "left": N_("left wall"), "right": N_("right wall"), "floor": N_("floor"),

@@ -12,7 +12,7 @@ import numpy as np
 
 from app.text import numbers, words
 from physics import Collision, Hit
-from physics.support.messages import _, ngettext
+from physics.support import _, ngettext
 
 
 @dataclass(frozen=True)

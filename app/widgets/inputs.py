@@ -12,7 +12,7 @@ from app.text import numbers, words
 from app.widgets.control import Control, Key, Pointer, Wheel
 from app.widgets.line_editor import LineEditor
 from app.widgets.ui import Ui
-from physics.support.units import amount
+from physics.support import amount
 
 FIELD_HEIGHT = 28.0
 NO_VALUE = "—"  # shown in a field whose value is not in force, so that any number typed there is a change

@@ -10,7 +10,7 @@ from app.drawing.painter import Painter
 from app.text import numbers
 from app.widgets.control import Control
 from app.widgets.ui import Ui
-from physics.support.arrays import Array
+from physics.support import Array
 
 Range = tuple[float, float]
 

@@ -9,20 +9,23 @@ from contextlib import ExitStack
 
 import pygame
 
+from app.dialogs.background import in_background
 from app.dialogs.opening import offer_recovery, open_named
 from app.drawing import fonts
 from app.drawing.theme import Theme, rgb
 from app.panels.layout import DESIGN_SIZE, LEAST_SIZE
-from app.state.documents import RecordingOptions, open_document
+from app.state.documents.document import RecordingOptions, open_document
 from app.state.lab import Lab
-from app.state.settings import Settings
+from app.state.storage.preferences import Preferences
 from app.text import language
 from app.window import warm_up
-from app.window.background import in_background
 from app.window.waiting import wait_until
 from app.window.window import Window
 from physics import InputError
-from physics.engine.warming import (
+from physics.measuring import UnclearColumns
+from physics.scenes import COLORS
+from physics.support import _
+from physics.warming import (
     compile_the_loop,
     compile_the_ties,
     expect_ties,
@@ -30,9 +33,6 @@ from physics.engine.warming import (
     is_compiling,
     ties_are_ready,
 )
-from physics.recordings.table_header import UnclearColumns
-from physics.scenes.scene_file import COLORS
-from physics.support.messages import _
 
 FIRST_SCENE = "glancing"
 _USUAL_COMPILE, _USUAL_TIES = 10.0, 45.0  # s; the bar can only estimate, because the compiler does not report
@@ -109,10 +109,10 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, had_ties: b
 
 
 def launch(name: str | None, options: RecordingOptions) -> None:
-    settings = Settings.load()
-    screen, theme, start = (_open_screen(name, options), Theme.named(settings.theme), time.monotonic())
+    preferences = Preferences.load()
+    screen, theme, start = (_open_screen(name, options), Theme.named(preferences.theme), time.monotonic())
     preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
-    language.use(settings.language or language.of_system(preferred))
+    language.use(preferences.language or language.of_system(preferred))
     _draw_splash(screen, theme, 0, had_ties=True)
     window: Window | None = None
 
@@ -136,7 +136,7 @@ def launch(name: str | None, options: RecordingOptions) -> None:
                 helpers.enter_context(warm_up.on_another_core("rest"))
             _draw_splash(screen, theme, waited, had_ties)
         lab, must_ask = ready.result()
-        window = Window(screen, lab, settings)
+        window = Window(screen, lab, preferences)
         if had_ties:
             in_background(compile_the_ties)  # this only loads them
         offer_recovery(window.shell)

@@ -10,7 +10,7 @@ from app.dialogs.basics import progress_plate
 from app.drawing.painter import Painter
 from app.widgets.control import Key, Pointer
 from app.widgets.ui import Ui
-from physics.support.messages import _
+from physics.support import _
 
 _PAUSE = 0.03  # s between frames, which leaves the cores to the compiler
 

@@ -11,12 +11,12 @@ import numpy as np
 from app.drawing.painter import Painter
 from app.drawing.raster.spheres import place_flat_discs
 from app.drawing.theme import Theme
-from physics.engine.warming import compile_the_probes, compile_the_ties
+from physics.warming import compile_the_probes, compile_the_ties
 
 
 def compile_the_rest() -> None:
     painter = Painter((8, 8), 1, Theme.named("light"))
-    painter.spheres(np.ones((1, 5)), np.zeros(1), deep=True)
+    painter.spheres(np.ones((1, 5)), np.zeros(1), is_3d=True)
     place_flat_discs(np.ones((1, 2)), np.ones(1), np.zeros(3), 1.0, np.zeros(2), np.empty((1, 3)))
     painter.discs((4, 4), 2.0, 0)
     painter.strokes((0, 0), (4, 4), 0)

@@ -13,20 +13,21 @@ from app.dialogs import opening, saving
 from app.dialogs.basics import Progress
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme
+from app.panels import actions
 from app.panels.layout import draw_window, scale_for
+from app.shell import Shell
 from app.stage.gestures import Gestures
 from app.stage.stage import Stage
 from app.state.lab import Lab
-from app.state.settings import Settings
+from app.state.storage.preferences import Preferences
 from app.text import language, words
 from app.widgets.control import Key, Pointer
 from app.widgets.ui import Ui
-from app.window import actions
-from app.window.shell import Shell
 from app.window.sound import Clicker
 from app.window.text_input import TextInput
 from app.window.waiting import Cancelled
-from physics.support.messages import InputError, _
+from physics import InputError
+from physics.support import _
 
 _FRAME_RATE = 60
 _LONGEST_FRAME = 1 / 15  # s; after a hitch, time does not leap to catch up
@@ -39,11 +40,11 @@ _DISCRETE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL, py
 class Window:
     budget = 0.022  # s of physics in a frame
 
-    def __init__(self, screen: pygame.Window, lab: Lab, settings: Settings) -> None:
-        self.screen, self.shell = screen, Shell(lab, Stage(lab), settings)
+    def __init__(self, screen: pygame.Window, lab: Lab, preferences: Preferences) -> None:
+        self.screen, self.shell = screen, Shell(lab, Stage(lab), preferences)
         self.gestures = Gestures(self.shell.stage)
-        self.ui = Ui(Painter((1, 1), 1, Theme.named(settings.theme)))
-        self._saved_settings, self._full_screen = replace(settings), False
+        self.ui = Ui(Painter((1, 1), 1, Theme.named(preferences.theme)))
+        self._saved_preferences, self._full_screen = replace(preferences), False
         self._clicker, self._cursor = Clicker(), pygame.SYSTEM_CURSOR_ARROW
         self._text_input = TextInput()
         self._keys_down: set[int] = set()
@@ -97,7 +98,7 @@ class Window:
         return events
 
     def frame(self, events: Sequence[pygame.Event], seconds: float) -> None:
-        """Handle the events, let so many seconds pass, and draw if anything may have changed."""
+        """ArrowTip the events, let so many seconds pass, and draw if anything may have changed."""
         shell, lab, outdated = self.shell, self.shell.lab, False
         events = self._without_stale_repeats(events)
         for index, event in enumerate(events):
@@ -120,7 +121,7 @@ class Window:
         else:
             with self._telling_errors():
                 lab.tick(seconds, self.budget)
-        if playing and shell.settings.sound and sum(lab.moment.hits) > hits:
+        if playing and shell.preferences.sound and sum(lab.moment.hits) > hits:
             self._clicker.click()
         if lab.player.found_nothing:
             lab.player.found_nothing = False
@@ -167,21 +168,21 @@ class Window:
         return self.screen.get_surface().width / self.screen.size[0]
 
     def draw(self) -> None:
-        shell, settings = self.shell, self.shell.settings
+        shell, preferences = self.shell, self.shell.preferences
         if (document := shell.lab.document).path != self._remembered and document.is_own_file:
-            settings.remember(document.path)
+            preferences.remember(document.path)
         self._remembered = document.path if document.is_own_file else None
-        if settings != self._saved_settings:
-            self._saved_settings = replace(settings)
-            settings.save()
-            language.use(settings.language or language.current())
+        if preferences != self._saved_preferences:
+            self._saved_preferences = replace(preferences)
+            preferences.save()
+            language.use(preferences.language or language.current())
         if shell.full_screen != self._full_screen:
             self._full_screen = shell.full_screen
             if shell.full_screen:
                 self.screen.set_fullscreen(desktop=True)
             else:
                 self.screen.set_windowed()
-        size, theme = self.screen.get_surface().size, Theme.named(settings.theme)
+        size, theme = self.screen.get_surface().size, Theme.named(preferences.theme)
         if self.ui.painter.surface.size != size:
             self.ui.painter = Painter(size, 1, theme)
         self.ui.painter.scale, self.ui.painter.theme = scale_for(size, self._density, shell), theme

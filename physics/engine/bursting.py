@@ -6,12 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from physics.kernel.state import BURST, ENTRY
-from physics.records import Collision
 from physics.rigid import RigidBody, joints, moving_rigidly, padded
 from physics.spheres import Spheres
-from physics.support import validation
 from physics.support.arrays import Array
-from physics.support.messages import InputError, _
 
 
 def _broken(spheres: Spheres, one: int, other: int) -> Spheres:
@@ -65,23 +62,3 @@ def burst(spheres: Spheres, one: int, other: int, energy: float) -> tuple[Sphere
     entry["turning"] += spin_energy
     entry["kind"], entry["shared"], entry["impulse"], entry["energy_lost"] = BURST, 1, impulse, -energy
     return replace(pieces, velocities=velocities, spins=spins), record
-
-
-def kick_of(record: Collision, sphere: int) -> float:
-    """By how much (m/s) a burst changed the velocity of one of its spheres' bodies."""
-    return record.impulse / (record.m1 if sphere == record.first else record.m2)
-
-
-def energy_for(record: Collision, sphere: int, kick: float) -> float:
-    """The energy (J) with which the same burst would have given that kick."""
-    assert record.effective_m1 and record.effective_m2
-    lightness, parting = 1 / record.effective_m1 + 1 / record.effective_m2, record.v2n - record.v1n
-
-    def work(impulse: float) -> float:
-        return impulse * parting + impulse**2 * lightness / 2
-
-    impulse = validation.positive(kick, "speed") * (record.m1 if sphere == record.first else record.m2)
-    energy = float(f"{work(impulse) - work(record.impulse) - record.energy_lost:.12g}")
-    if energy <= 0:
-        raise InputError(_("They are closing so fast that any burst adds more speed than that."))
-    return energy

@@ -12,13 +12,14 @@ from physics import edits
 from physics.engine.apparatus import Apparatus, checked_parts
 from physics.engine.bursting import burst
 from physics.engine.ledger import Books, measure
-from physics.engine.simulation import Simulation, find_overlaps
+from physics.engine.simulation import Simulation
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.layout.obstacles import check_apparatus, check_piston
+from physics.layout.overlaps import check_layout, check_placed, overlap_error
+from physics.layout.placement import Room
+from physics.layout.pushing import cleared_of, fitted_into
 from physics.parts import OBSTACLES, Burst, Part
-from physics.rigid import moving_rigidly, pieces, regrouped
-from physics.scenes.obstacles import check_apparatus, check_piston
-from physics.scenes.placement import Room
-from physics.scenes.pushing import cleared_of, fitted_into
+from physics.rigid import moving_rigidly, regrouped
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -49,26 +50,6 @@ class Notes:
     apparatus: Apparatus
     hand: Hand | None = None
     start_time: float = 0.0  # s; when the spheres were as in `start`
-
-
-def check_layout(
-    spheres: Spheres, box: tuple[float, ...] | None, name: validation.Namer = validation.sphere_name
-) -> None:
-    positions, radii = spheres.positions, spheres.radii
-    validation.placed(positions, radii, box, name)
-    culprits = find_overlaps(positions, radii, most=1)
-    for index in np.flatnonzero(culprits >= 0).tolist():
-        other = culprits[index]
-        distance = math.dist(positions[index], positions[other])
-        raise validation.overlap(name(index), name(other), distance, radii[index] + radii[other])
-    check_glue(spheres, name)
-
-
-def check_glue(spheres: Spheres, name: validation.Namer = validation.sphere_name) -> None:
-    for rows in spheres.bodies:
-        for loose in rows[pieces(spheres[rows]) > 0][:1].tolist():
-            message = _("{one} is glued to {other}, but no chain of touching spheres joins them")
-            raise InputError(message.format(one=name(loose), other=name(rows[0])))
 
 
 def _with(column: Array, index: int, value: object) -> Array:
@@ -284,7 +265,7 @@ class Editor:
 
     def _check_free(self, index: int, place: Array) -> None:
         room, radius = self.room(), self.notes.start.radii[index]
-        validation.placed(place[None], np.array([radius]), room.box, lambda _index: "")
+        check_placed(place[None], np.array([radius]), room.box, lambda _index: "")
         if self.notes.apparatus.parts:
             spheres = self.spheres()
             self._check_apparatus(spheres.moved(_with(spheres.positions, index, place)))
@@ -294,7 +275,7 @@ class Editor:
             if other != index and other < len(self.notes.ids):
                 distance = math.dist(place, room.positions[other])
                 name = validation.sphere_name(self.notes.ids[other] - 1)
-                raise validation.overlap("", name, distance, room.radii[other] + radius)
+                raise overlap_error("", name, distance, room.radii[other] + radius)
 
     def _resize(self, index: int, wanted: float) -> tuple[Array, float]:
         body = self.simulation.spheres[index]
@@ -307,7 +288,7 @@ class Editor:
                     spheres, positions=_with(spheres.positions, index, place), radii=_with(spheres.radii, index, radius)
                 )
             )
-        validation.placed(place[None], np.array([radius]), None, lambda _index: "")
+        check_placed(place[None], np.array([radius]), None, lambda _index: "")
         with self._changing(index):
             body["position"][: self.dimensions], body["radius"] = place, radius
             self.simulation.refit(index)

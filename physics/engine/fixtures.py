@@ -8,11 +8,10 @@ import numpy as np
 
 from physics.kernel import state
 from physics.parts import Barrier, Part, Peg, Piston, String, of_kind
+from physics.records import WALLS
 from physics.settings import Settings
 from physics.support.arrays import Array
 
-WALLS = ("left", "right", "floor", "ceiling", "back", "front")  # by axis, the negative side first
-_NUMBERED = {state.PEG: "peg", state.BARRIER: "barrier"}
 Row = tuple[int, int, dict[str, Any]]  # its kind, its number among that kind, and its shape
 
 
@@ -65,10 +64,3 @@ def fixtures_of(settings: Settings, parts: Sequence[Part], now: float) -> tuple[
         having = [index for index, row in enumerate(rows) if field in row[2]]
         table[field][having] = [rows[index][2][field] for index in having]
     return table, [row[:2] for row in rows]
-
-
-def fixture_name(kind: int, number: int) -> str | None:
-    """As records give it. None for a sphere."""
-    if kind in _NUMBERED:
-        return f"{_NUMBERED[kind]} {number}"
-    return WALLS[number] if kind == state.WALL else {state.PISTON: "piston", state.STRING: "string"}.get(kind)

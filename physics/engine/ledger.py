@@ -7,6 +7,7 @@ import numpy as np
 from physics.engine.simulation import Simulation
 from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_PISTON, BY_SOLVER, BY_SPHERES, BY_WALLS
 from physics.kernel.ties import SOLID
+from physics.observables.moments import potential_per_mass
 from physics.records import Collision
 from physics.rigid import about_axes, padded
 from physics.support.arrays import Array
@@ -47,12 +48,6 @@ class Ledger:
 
         causes = self.causes | {cause: changed(self.causes[cause]), "piston": worked(self.causes["piston"])}
         return replace(self, causes=causes, now=worked(changed(self.now)))
-
-
-def potential_per_mass(positions: Array, gravity: Array, corners: Array | None) -> Array:
-    """J/kg, measured from the sides of the box that things fall to, or in open space from the origin."""
-    floor = 0.0 if corners is None else (corners * gravity).max(axis=0).sum()
-    return np.asarray(floor - np.einsum("...j,j", positions, gravity))
 
 
 def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> Array:

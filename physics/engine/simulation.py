@@ -9,12 +9,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from physics.engine import grid_sizing, tables
+from physics.engine import tables
 from physics.engine.fixtures import fixtures_of
 from physics.engine.obstacle_maps import map_obstacles, places_of
 from physics.kernel import loop, probes, state
+from physics.kernel.arrays import aligned_bodies, empty_engine, new_queue
+from physics.kernel.broadphase import sizing
 from physics.kernel.glue import access
-from physics.kernel.state import GLUED, UNPREDICTED, Engine, Queue
+from physics.kernel.state import GLUED, UNPREDICTED
 from physics.kernel.ties import Glue, Ties
 from physics.parts import Part, String, of_kind
 from physics.settings import Settings
@@ -28,12 +30,6 @@ _WORK_PER_CALL = 40_000
 _LOG_ENTRIES = 2048
 _SPHERES_PER_ENTRY = 16  # more of them for a crowd, whose thread must wait for Python's lock at each return
 _run = without_dispatch(loop.run)
-
-
-def _aligned_bodies(count: int) -> Array:
-    raw = np.zeros(count * state.BODY.itemsize + 64, np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + count * state.BODY.itemsize].view(state.BODY)
 
 
 @dataclass(frozen=True)
@@ -67,7 +63,8 @@ class Simulation:
         self.dimensions = dimensions
         self.on_entries: Callable[[Array], None] = lambda entries: None
         self.settings = Settings()
-        common = np.zeros(1, state.COMMON)
+        self.engine = empty_engine(dimensions)._replace(log=_log(0))
+        common = self.engine.common
         self.common: state.Common = common[0]
         # Views of single numbers, for every frame's use. A record's attribute takes fifty times as long to read.
         self.now, self.logged, self.events, self.work = (
@@ -76,11 +73,7 @@ class Simulation:
             common["counts"]["events"],
             common["counts"]["work"],
         )
-        self.common.settings.dimensions = dimensions
         self.configure(self.settings)
-        grid, fixtures = grid_sizing.empty_grid(np.zeros(0, state.LEVEL), 0, 0), np.zeros(0, state.FIXTURE)
-        traits = np.zeros(0, state.TRAIT)
-        self.engine = Engine(common, _aligned_bodies(0), traits, fixtures, _queue(np.zeros(0)), grid, _log(0))
         self.ties: Ties | None = None
 
     @property
@@ -148,7 +141,7 @@ class Simulation:
         """Replace all spheres and fixed things. They are filed in the grid, but nothing is predicted yet."""
         self._book_pistons_loads(self.common.books)
         fixtures, labels = fixtures_of(self.settings, parts, float(self.common.now))
-        bodies = _aligned_bodies(len(given) + len(fixtures))
+        bodies = aligned_bodies(len(given) + len(fixtures))
         spheres, fixed = bodies[: len(given)], bodies[len(given) :]
         spheres["position"][:, : self.dimensions] = given.positions
         spheres["velocity"][:, : self.dimensions] = given.velocities
@@ -218,12 +211,12 @@ class Simulation:
         fixtures, crowd = self.engine.fixtures, (positions, radii)
         if len(radii) and len(obstacles := places_of(fixtures)[:, : self.dimensions]):  # they crowd the cells too
             crowd = np.vstack([positions, obstacles]), np.r_[radii, np.full(len(obstacles), np.median(radii))]
-        cell = max(least_cell, grid_sizing.choose_cell(*crowd, self.settings.box))
-        grid, self.spheres["level"] = grid_sizing.build_grid(positions, radii, self.settings.box, cell)
+        cell = max(least_cell, sizing.choose_cell(*crowd, self.settings.box))
+        grid, self.spheres["level"] = sizing.build_grid(positions, radii, self.settings.box, cell)
         obstacles = map_obstacles(grid.levels, fixtures, len(radii), cell, self.dimensions)
-        grid, queue = grid_sizing.with_obstacles(grid, obstacles, len(fixtures)), _queue(np.full(len(radii), math.inf))
+        grid, queue = sizing.with_obstacles(grid, obstacles, len(fixtures)), new_queue(np.full(len(radii), math.inf))
         self.common.cells.base_cell, self.common.cells.top_speed_squared = cell, 0.0
-        self.common.cells.is_plain = grid_sizing.is_plain(grid.levels)
+        self.common.cells.is_plain = sizing.is_plain(grid.levels)
         self.common.cells.next_review = self.common.counts.events + 100 * len(radii) + 20_000
         self.common.cells.hits_at_review = self.common.counts.sphere_hits
         self.common.counts.work += 100 * len(radii)
@@ -233,12 +226,6 @@ class Simulation:
                 self.common.now
             )
         loop.enter_grid(self.engine, 0, len(radii), False)
-
-    def overlaps(self, most: int) -> Array:
-        """Right after `populate`: for each sphere, an earlier one that it overlaps, or -1."""
-        culprits = np.full(len(self.spheres), -1)
-        probes.find_overlaps(self.engine, culprits, most)
-        return culprits
 
     def disturb(self, index: int) -> None:
         """Take in a change that was made to one sphere, after `catch_up`."""
@@ -269,7 +256,7 @@ class Simulation:
         """Make the grid hold a sphere whose radius has changed."""
         body = self.spheres[index]
         level = self.engine.grid.levels[body["level"]]
-        too_large = grid_sizing.FIT * body["radius"] > self.common.cells.base_cell * 2.0 ** level["shift"]
+        too_large = sizing.FIT * body["radius"] > self.common.cells.base_cell * 2.0 ** level["shift"]
         if too_large or self.common.has_obstacles:
             self.lay_out()
         else:
@@ -308,7 +295,7 @@ class Simulation:
         """Fit the grid to spheres that have spread or gathered. This counts as an event."""
         self.common.counts.events += 1
         idle = self.common.counts.sphere_hits == self.common.cells.hits_at_review
-        coasting = idle and len(self.spheres) <= 4 * grid_sizing.FEW and self.settings.box is None
+        coasting = idle and len(self.spheres) <= 4 * sizing.FEW and self.settings.box is None
         farthest = abs(self.motion()[0]).max() if coasting else 0.0  # a pendulum ticks for ever, and goes nowhere
         self.lay_out(64 * min(self.common.cells.base_cell, farthest))
 
@@ -340,16 +327,16 @@ class Simulation:
         recording = self.common.recording
         self.engine.common[:] = frozen.common
         self.common.recording, self.settings = recording, frozen.settings
-        bodies = _aligned_bodies(len(frozen.bodies))
+        bodies = aligned_bodies(len(frozen.bodies))
         bodies.view(np.uint8)[:] = frozen.bodies.view(np.uint8)
-        grid = grid_sizing.empty_grid(tables.copied(frozen.levels), len(frozen.heads), len(frozen.links))
+        grid = sizing.empty_grid(tables.copied(frozen.levels), len(frozen.heads), len(frozen.links))
         grid.heads[:], grid.links[:], grid.watches[:] = frozen.heads, frozen.links, frozen.watches
-        grid = grid_sizing.with_obstacles(grid, frozen.obstacles, len(frozen.fixtures))
+        grid = sizing.with_obstacles(grid, frozen.obstacles, len(frozen.fixtures))
         self.engine = self.engine._replace(
             bodies=bodies,
             traits=frozen.traits,
             fixtures=tables.copied(frozen.fixtures),
-            queue=_queue(frozen.times.copy()),
+            queue=new_queue(frozen.times.copy()),
             grid=grid,
         )
         room, self.ties = len(self.ties.loads) if self.ties else tables.LEAST_ROOM, None
@@ -358,32 +345,6 @@ class Simulation:
             self._take_ties(tables.with_scratch(Glue(links, rigids), rests, room))
 
 
-def _queue(times: Array) -> Queue:
-    calendar = np.zeros(1, state.CALENDAR)
-    calendar["horizon"], calendar["window"] = math.nan, 1e-100
-    batch, heap = np.zeros((2, len(times) + 256), state.NODE)
-    return Queue(times, calendar, batch, heap, np.zeros(len(times) // 2 + 256, np.int32))
-
-
 def _log(contacts: int) -> Array:
     """One event can log every contact that the workspace holds."""
     return np.zeros(contacts + _LOG_ENTRIES, state.ENTRY)
-
-
-def _at_rest(positions: Array, radii: Array) -> Simulation:
-    probe = Simulation(positions.shape[1])
-    probe.populate(Spheres(positions, np.zeros_like(positions), radii, radii, radii), np.zeros(len(radii)))
-    return probe
-
-
-def find_overlaps(positions: Array, radii: Array, most: int = FOREVER) -> Array:
-    """For each sphere, an earlier one that it overlaps, or -1. Stops after `most` are found."""
-    return _at_rest(positions, radii).overlaps(most)
-
-
-def overlapping_pairs(positions: Array, radii: Array) -> Array:
-    """Rows of two indexes."""
-    engine, pairs = _at_rest(positions, radii).engine, np.empty((4 * len(radii), 2), np.int64)
-    if (count := probes.list_overlaps(engine, pairs)) > len(pairs):
-        probes.list_overlaps(engine, pairs := np.empty((count, 2), np.int64))
-    return pairs[:count]

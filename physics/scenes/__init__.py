@@ -1,1 +1,25 @@
-"""Scenes, their files, and finding room for spheres."""
+"""Scenes, their files, and filling them with spheres."""
+
+from physics.layout.crowds import random_velocities, scatter
+from physics.layout.overlaps import outside
+from physics.layout.pushing import untangle
+from physics.scenes.scene import Scene
+from physics.scenes.scene_file import (
+    COLORS,
+    built_in,
+    find,
+    load_scene,
+    parse_scene,
+    save_scene,
+    scene_text,
+    write_scene_text,
+)
+from physics.scenes.toml_table import FORMAT, Table, parse_toml, read_text, read_toml
+from physics.scenes.typed_file import FillChanged, TypedScene, renumbered_view, updated
+from physics.spheres import NO_COLOR
+
+__all__ = [
+    "COLORS", "FORMAT", "FillChanged", "NO_COLOR", "Scene", "Table", "TypedScene", "built_in", "find", "load_scene",
+    "outside", "parse_scene", "parse_toml", "random_velocities", "read_text", "read_toml", "renumbered_view",
+    "save_scene", "scatter", "scene_text", "untangle", "updated", "write_scene_text",
+]  # fmt: skip

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from physics.engine.editor import check_layout
+from physics.layout.obstacles import check_apparatus
+from physics.layout.overlaps import check_layout, outside
+from physics.layout.pushing import cleared_of, fitted_into
 from physics.parts import Barrier, Burst, Part, Peg, Piston, String
 from physics.records import Collision
-from physics.scenes.obstacles import check_apparatus
-from physics.scenes.pushing import cleared_of, fitted_into
 from physics.settings import Settings
 from physics.spheres import Spheres
 from physics.support import validation
@@ -60,7 +60,7 @@ class Scene(Settings):
             return cls(pair, parts=(Burst((1, 2), -hit.energy_lost, 0.0),))
         lead = 2 * radii.sum() / max(np.linalg.norm(np.subtract(hit.v1, hit.v2)), validation.SMALLEST)
         box = box if hit.second is None else None
-        while validation.outside(positions - lead * velocities, radii, box).any() and lead > 0:
+        while outside(positions - lead * velocities, radii, box).any() and lead > 0:
             lead /= 2
         spheres = Spheres.checked(positions - lead * velocities, velocities, [hit.m1, hit.m2][:count], radii)
         if hit.second is None:

@@ -13,14 +13,14 @@ import tomli_w
 
 from physics.directions import from_angles
 from physics.engine.apparatus import checked_parts, numbered
-from physics.engine.editor import check_glue, check_layout
+from physics.layout import crowds
+from physics.layout.obstacles import check_apparatus
+from physics.layout.overlaps import check_glue, check_layout, check_placed
+from physics.layout.placement import Room
 from physics.parts import Part
 from physics.rigid import moving_rigidly
-from physics.scenes import crowds
 from physics.scenes.glue_tables import glue_entries, read_glue
-from physics.scenes.obstacles import check_apparatus
 from physics.scenes.part_tables import PART_KEYS, part_entries, read_parts, read_string, string_entries
-from physics.scenes.placement import Room
 from physics.scenes.scene import Scene
 from physics.scenes.toml_table import FORMAT, Table, read_toml
 from physics.settings import SETTING_NAMES, Settings
@@ -147,7 +147,7 @@ def _read_fill(table: Table, room: Room, number: int) -> Spheres:
     positions = crowds.scatter(room, count, radius, generator, region)
     velocities = crowds.random_velocities(count, dimensions, speed, generator)
     crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions=dimensions, restitutions=e)
-    validation.placed(crowd.positions, crowd.radii, room.box)
+    check_placed(crowd.positions, crowd.radii, room.box)
     return crowd
 
 

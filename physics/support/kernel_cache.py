@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from physics.support.home import home
+from physics.support.folders import home
 
 _KEPT_VERSIONS = 4  # of each source folder's code, so that versions in use side by side do not evict each other
 _KEPT_UNUSED = 30 * 24 * 3600  # s

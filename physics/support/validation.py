@@ -1,14 +1,12 @@
 """What a world may be made of. Each check returns a clean value or says what is wrong."""
 
 import difflib
-import math
 from collections.abc import Callable, Collection
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _, figure, pgettext
 
@@ -175,30 +173,6 @@ def sizes(values: Any, field: str, spheres: int, name: Namer = sphere_name) -> A
     if array is not None and array.ndim == 1 and ((array >= SMALLEST) & (array <= LARGEST)).all():
         return array
     return each(values, lambda value: positive(value, field), name)
-
-
-def outside(positions: Array, radii: Array, box: tuple[float, ...] | None) -> Array:
-    """For each sphere, whether it sticks out of the box by more than rounding."""
-    half = np.divide(box, 2) if box else math.inf
-    extent = abs(positions) + radii[:, None] * (1 - ACCEPTED_OVERLAP)
-    return np.asarray((extent > half * (1 + ROUND_OFF)).any(axis=1))
-
-
-def placed(positions: Array, radii: Array, box: tuple[float, ...] | None, name: Namer = sphere_name) -> None:
-    for index in np.flatnonzero(outside(positions, radii, box))[:1]:
-        message = _("position and radius put it outside the box, which is centred on the origin")
-        raise about(name(index), message)
-    for index in np.flatnonzero((abs(positions) > FARTHEST_RADII * radii[:, None]).any(axis=1))[:1]:
-        message = _("position must be within {limit} times its radius of the origin")
-        raise about(name(index), message.format(limit=figure(FARTHEST_RADII)))
-
-
-def overlap(subject: str, other: str, distance: float, reach: float) -> InputError:
-    if distance == 0:
-        return about(subject, _("position is the same as that of {other}").format(other=other))
-    message = _("position overlaps {other}: the centres are {distance} m apart, but the radii add up to {reach} m")
-    figures = {"distance": figure(distance, 8), "reach": figure(reach, 8)}
-    return about(subject, message.format(other=other, **figures))
 
 
 def one_of(name: str, known: Collection[str], field: str) -> str:

@@ -8,12 +8,11 @@ from typing import Literal
 import numpy as np
 
 from physics import edits
-from physics.engine.fixtures import fixture_name
 from physics.kernel import probes
 from physics.kernel.state import LASTING, NOBODY
-from physics.observables import in_flight
+from physics.observables.moments import in_flight
 from physics.parts import String
-from physics.records import Collision
+from physics.records import Collision, fixture_name
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.timeline.history import History

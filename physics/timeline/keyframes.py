@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.engine.tables import copied
-from physics.observables import Moment
+from physics.observables.moments import Moment
 from physics.parts import Piston, of_kind
 from physics.records import KINDS
 from physics.support.arrays import Array

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from physics.observables import Moment
+from physics.observables.moments import Moment
 from physics.records import Collision
 from physics.support.arrays import Array
 from physics.timeline.history import just_after

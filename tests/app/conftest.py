@@ -12,7 +12,7 @@ def empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def open_window(monkeypatch):
-    monkeypatch.setattr("app.exports.region._region", lambda: os.environ.get("TEST_REGION", "en_US"))
+    monkeypatch.setattr("app.exports.table_style._region", lambda: os.environ.get("TEST_REGION", "en_US"))
     drivers = []
 
     def open_window(*arguments, **settings):

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from app.text import balance, working
 from physics import World, load_scene
-from physics.recordings.checking.expectations import Expectations
+from physics.checking.expectations import Expectations
 from physics.support.units import amount
 from physics.timeline.inspection import forecast
 from tests.support.cases import TEXTBOOK

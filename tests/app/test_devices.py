@@ -10,7 +10,7 @@ import pygame
 import pytest
 
 from app.dialogs import places
-from app.state.documents import RecordingOptions
+from app.state.documents.document import RecordingOptions
 from app.window import launch
 from app.window.window import Window
 

@@ -22,7 +22,7 @@ def test_skipping_hidden_rows_changes_no_pixel():
     generator = np.random.default_rng(0)
     discs = generator.uniform([-20, -20, 0.3, 1, 2], [220, 170, 16, 2, 3], (3000, 5))
     colors, skipping, plain = generator.integers(0, 2**24, 3000), blank(), blank()
-    skipping.spheres(discs, colors, deep=True)
+    skipping.spheres(discs, colors, is_3d=True)
     plain.spheres(discs, colors)
     assert (skipping.pixels == plain.pixels).all() and len(np.unique(plain.pixels)) > 1000
 
@@ -37,7 +37,7 @@ def test_smooth_edges_add_up_to_the_true_area():
 
 def test_a_sphere_hides_a_line_behind_it_but_not_one_in_front():
     painter = blank()
-    painter.spheres(np.array([[100, 75, 30, 1.0, 1.1]]), np.array([0x00FF00]), deep=True)
+    painter.spheres(np.array([[100, 75, 30, 1.0, 1.1]]), np.array([0x00FF00]), is_3d=True)
     for y, nearness in ((70, 0.9), (80, 1.2)):
         painter.strokes((0, y, nearness), (200, y, nearness), 0xFF0000, 4)
     red = painter.pixels == 0xFFFF0000
@@ -81,7 +81,7 @@ def test_equal_boxes_and_lines_of_text_are_equal_wherever_they_lie():
 def test_no_depth_is_left_behind():
     painter = blank()
     for disc in ([30.2, 40.7, 12.4, 1, 2], [195, 140, 30, 1, 2], [np.nan] * 5):
-        painter.spheres(np.array([disc, [100, 70, 5, 1, 2]]), np.array([0xFF0000] * 2), deep=True)
+        painter.spheres(np.array([disc, [100, 70, 5, 1, 2]]), np.array([0xFF0000] * 2), is_3d=True)
     assert painter.nearness[40, 30] and painter.nearness[140, 195]
     painter.forget_depth()
     assert not painter.nearness.any()

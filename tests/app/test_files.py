@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 from app.dialogs.opening import offer_recovery
-from app.state.documents import open_document
-from app.state.resources import home
-from app.state.settings import Settings
+from app.state.documents.document import open_document
+from app.state.storage.preferences import Preferences
 from physics import InputError, load_scene
-from physics.recordings.checking.reading import read_recording
+from physics.checking.reading import read_recording
 from physics.scenes.scene_file import built_in
+from physics.support.folders import home
 from tests.support.mangling import mangled
 
 
@@ -111,9 +111,9 @@ def test_after_a_crash_the_unsaved_scene_is_offered(open_window):
 @pytest.mark.parametrize("damage", [b"", b"[1]", b"\xff\xfe", b'{"theme": 3, "text_size": 99.0, "language": "xx"}'])
 def test_settings_are_remembered_and_damage_is_shrugged_off(open_window, damage):
     open_window().click("theme", "language", "language.ru")
-    assert (Settings.load().theme, Settings.load().language) == ("dark", "ru")
+    assert (Preferences.load().theme, Preferences.load().language) == ("dark", "ru")
     (home() / "settings.json").write_bytes(damage)
-    assert Settings.load() == Settings()
+    assert Preferences.load() == Preferences()
 
 
 def test_tables_cover_the_run_with_its_edits_and_suit_a_russian_spreadsheet(open_window, monkeypatch):

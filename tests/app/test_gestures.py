@@ -3,12 +3,12 @@ import pygame
 import pytest
 from numpy.testing import assert_allclose
 
-from app.stage.handles import handles
+from app.stage.arrow_tips import arrow_tips
 from tests.support.worlds import worst_overlap
 
 
 def handle_of(window, sphere):
-    found = handles(window.lab, window.shell.stage.camera)
+    found = arrow_tips(window.lab, window.shell.stage.camera)
     return window.on_stage(next(handle.tip for handle in found if handle.sphere == sphere))
 
 

@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from app.stage.handles import handles
+from app.stage.arrow_tips import arrow_tips
 from app.text import balance, working
 from physics import World
 
@@ -39,7 +39,7 @@ def test_a_body_is_unglued_and_that_is_undone(open_window):
     window.play(6)
     window.click("tab.spheres")
     assert window.lab.world.bodies == [[1, 2, 3]] and "One body of 3 spheres, 60000 kg" in window.texts()
-    assert len(handles(window.lab, window.window.shell.stage.camera)) == 1
+    assert len(arrow_tips(window.lab, window.window.shell.stage.camera)) == 1
     window.click("unglue.3")
     assert window.lab.world.bodies == [] and not window.lab.world.stick
     window.key(pygame.K_z, pygame.KMOD_CTRL)

@@ -7,8 +7,8 @@ import pygame
 import pytest
 
 from app.cli.main import main
-from app.state.documents import Document
-from app.state.sources import Live
+from app.state.documents.document import Document
+from app.state.sources.live import Live
 from app.state.view import CHOICES
 from physics import Scene, World
 from physics.engine.simulation import Simulation

@@ -8,13 +8,13 @@ import pygame
 import pytest
 from numpy.testing import assert_allclose
 
-from app.stage.handles import handles
-from app.state.documents import open_document
+from app.stage.arrow_tips import arrow_tips
+from app.state.documents.document import open_document
 from physics import InputError
-from physics.inside import inside
-from physics.observables import maxwell
+from physics.observables.moments import maxwell
+from physics.problems.stretching import inside
+from physics.problems.sweeping import Shot, sweep
 from physics.scenes.scene_file import built_in
-from physics.scenes.sweep import Shot, sweep
 from tests.support import catalogue
 
 # For each step: what each number in its question and its answer is, in order. The names are those of `facts`.
@@ -166,7 +166,7 @@ def test_predicting_hides_the_outcome_until_the_reveal(open_window):
     window = open_window("glancing")
     window.click("predict", "tab.collision")
     assert window.lab.guessing and not window.ui.find("page.hits")
-    tip = window.on_stage(handles(window.lab, window.shell.stage.camera)[1].tip)
+    tip = window.on_stage(arrow_tips(window.lab, window.shell.stage.camera)[1].tip)
     window.drag(tip, window.on_stage([0.85, 0.25]))
     assert_allclose(window.lab.experiments.guesses[2], [1, 0], atol=0.02)
     assert not window.lab.world.velocities[1].any()
@@ -179,7 +179,7 @@ def test_presenting_shows_the_graph_that_a_step_speaks_of(open_window):
     window.key(pygame.K_F5)
     assert window.ui.find("plot.0") and not window.ui.find("e") and window.ui.painter.scale > 1.25
     window.key(pygame.K_h)
-    assert not window.ui.find("plot.0") and window.shell.settings.panel
+    assert not window.ui.find("plot.0") and window.shell.preferences.panel
 
 
 def test_spheres_that_have_flown_away_can_be_brought_back(open_window):

@@ -6,7 +6,7 @@ import weakref
 
 import pytest
 
-from app.state.documents import open_document
+from app.state.documents.document import open_document
 from app.state.lab import Lab
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from app.cli.main import main
-from app.state.documents import RecordingOptions, open_document
+from app.state.documents.document import RecordingOptions, open_document
 from physics import InputError
-from physics.recordings.checking.expectations import Expectations
+from physics.checking.expectations import Expectations
 
 SOLVE = "solve --m1 1 --m2 2 --v1 3,0 --v2 0"
 

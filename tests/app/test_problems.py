@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 from app.drawing.theme import Theme, rgb
-from app.stage.handles import handles
-from app.state.documents import open_document
+from app.stage.arrow_tips import arrow_tips
+from app.state.documents.document import open_document
 from physics import load_scene
 
 
@@ -207,7 +207,7 @@ def test_aiming_in_3d_tells_the_miss_and_one_click_looks_from_the_top(open_windo
 
 def test_a_dragged_velocity_has_a_round_angle_and_its_handle_shows_only_when_wanted(open_window):
     window = open_window()
-    tip = window.on_stage(handles(window.lab, window.shell.stage.camera)[0].tip)
+    tip = window.on_stage(arrow_tips(window.lab, window.shell.stage.camera)[0].tip)
 
     def has_ring():
         patch = window.ui.painter.pixels[int(tip[1]) - 12 : int(tip[1]) + 12, int(tip[0]) - 12 : int(tip[0]) + 12]

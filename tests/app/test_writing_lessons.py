@@ -6,13 +6,13 @@ import pygame
 import pytest
 
 from app.dialogs.opening import offer_recovery
-from app.state.documents import open_document
-from app.state.lessons import Lesson, LessonStep, lesson_text, parse_lesson, save_lesson
-from app.state.recovery import Work
-from app.state.resources import home
+from app.state.documents.document import open_document
+from app.state.documents.lessons import Lesson, LessonStep, lesson_text, parse_lesson, save_lesson
+from app.state.storage.recovery import Work
 from physics import load_scene
 from physics.scenes.scene_file import built_in, scene_text
 from physics.scenes.toml_table import parse_toml
+from physics.support.folders import home
 
 AWKWARD = 'Кто "первый"? [[step]] # \\ <b>'
 

@@ -9,7 +9,7 @@ if sys.platform == "linux":
     os.environ.setdefault("SDL_VIDEODRIVER", "x11" if os.environ.get("DISPLAY") else "dummy")
     os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
-from physics.engine.warming import compile_the_ties  # noqa: E402
+from physics.warming import compile_the_ties
 from tests.benchmarks import checking, engine, window  # noqa: E402
 
 with tempfile.TemporaryDirectory() as os.environ["CAROM_HOME"]:

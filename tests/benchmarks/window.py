@@ -12,7 +12,7 @@ from pathlib import Path
 import pygame
 import pymunk.pygame_util
 
-from app.state.documents import Document
+from app.state.documents.document import Document
 from physics import History, Scene, World
 from tests.benchmarks.engine import fastest_pymunk, warmed
 from tests.benchmarks.timing import FRAME, interleaved, row

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from physics import Barrier, History, InputError, Peg, Piston, Scene, String, World, edits, load_scene
-from physics.gas import volume_and_walls
+from physics.observables.gas import volume_and_walls
 from physics.scenes.scene_file import built_in, parse_scene, scene_text
 from physics.scenes.toml_table import parse_toml
 from physics.scenes.typed_file import TypedScene, updated

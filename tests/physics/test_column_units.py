@@ -3,9 +3,9 @@
 import pytest
 
 from physics import InputError
-from physics.recordings.checking.reading import read_recording
+from physics.checking.reading import read_recording
+from physics.measuring.tracks import read_runs
 from physics.recordings.column_units import bracketed
-from physics.recordings.measuring.tracks import read_runs
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pathlib import Path
 import numba
 import pytest
 
-from physics.engine import warming
+from physics import warming
 from physics.support import compiling, kernel_cache
 
 ROOT = Path(__file__).parents[2]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from physics import InputError, measure
-from physics.recordings.measuring.fitting import Windows
-from physics.recordings.measuring.measurement import measure_runs
-from physics.recordings.measuring.replay import Replay
-from physics.recordings.measuring.tracks import Run, Track
+from physics.measuring.fitting import Windows
+from physics.measuring.measurement import measure_runs
+from physics.measuring.replay import Replay
+from physics.measuring.tracks import Run, Track
 from tests.support.filming import two_bodies
 
 LAB = Path(__file__).parent / "lab"

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from physics import Burst, History, InputError, Scene, Spheres, World, edits
-from physics.inside import inside
-from physics.scenes.meeting import made_to_meet
+from physics.problems.meeting import made_to_meet
+from physics.problems.stretching import inside
 from physics.scenes.scene_file import parse_scene, scene_text
 from physics.scenes.toml_table import parse_toml
 from physics.scenes.typed_file import TypedScene, updated

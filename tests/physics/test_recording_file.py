@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from app.state.documents import open_document
+from app.state.documents.document import open_document
 from physics import InputError
-from physics.recordings.checking.audit import audit_recording
-from physics.recordings.checking.expectations import Expectations
-from physics.recordings.checking.reading import read_recording
+from physics.checking.auditing import audit_recording
+from physics.checking.expectations import Expectations
+from physics.checking.reading import read_recording
 from tests.support.mangling import mangled
 
 HEADER = "t,id,x,y,vx,vy,mass,radius"

@@ -7,10 +7,10 @@ import pytest
 
 from app.cli.main import main
 from app.dialogs.opening import offer_recovery
-from app.state.documents import open_document
-from app.state.resources import home
-from app.state.settings import Settings
+from app.state.documents.document import open_document
+from app.state.storage.preferences import Preferences
 from physics import load_scene
+from physics.support.folders import home
 from tests.support.driver import Driver
 
 FILES = Path(__file__).parent / "format-1"
@@ -36,7 +36,7 @@ def test_trajectories(name):
 
 def test_settings_and_a_recovery_copy():
     shutil.copytree(FILES, home())
-    assert (Settings.load().language, Settings.load().theme) == ("ru", "dark")
+    assert (Preferences.load().language, Preferences.load().theme) == ("ru", "dark")
     window = Driver()
     offer_recovery(window.shell)
     window.settle()

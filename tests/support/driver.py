@@ -6,9 +6,9 @@ import pygame
 
 from app.dialogs.basics import Progress
 from app.drawing.painter import Painter
-from app.state.documents import open_document
+from app.state.documents.document import open_document
 from app.state.lab import Lab
-from app.state.settings import Settings
+from app.state.storage.preferences import Preferences
 from app.text import language
 from app.window.window import Window
 
@@ -21,7 +21,7 @@ class Driver:
         pygame.display.init()
         language.use(settings.get("language", "en"))
         self.screen = pygame.Window("test", size)
-        self.window = Window(self.screen, Lab(open_document(name)), Settings(**settings))
+        self.window = Window(self.screen, Lab(open_document(name)), Preferences(**settings))
         self.shell, self.ui, self.lab = self.window.shell, self.window.ui, self.window.shell.lab
         self.frames()
 

@@ -12,8 +12,8 @@ import pygame
 
 from app.dialogs.basics import Progress
 from app.dialogs.files import FileDialog
-from app.state.documents import all_built_in, open_document
-from app.window.actions import ACTIONS, BY_KEY
+from app.panels.actions import ACTIONS, BY_KEY
+from app.state.documents.document import all_built_in, open_document
 from tests.support.driver import Driver
 from tests.support.mangling import JUNK
 from tests.support.worlds import worst_overlap
@@ -93,7 +93,7 @@ class Monkey:
             self.sent += len(events)
             if isinstance(shell.dialog, FileDialog) and shell.dialog._folder != self.folder:
                 shell.dialog._enter(self.folder)
-            shell.settings.folder = str(self.folder)
+            shell.preferences.folder = str(self.folder)
             driver.window.frame(events, 1 / 30)
             if isinstance(shell.dialog, Progress) and self.random.random() < 0.5:
                 shell.dialog.cancel()

@@ -9,7 +9,7 @@ import pygame
 from playwright.sync_api import sync_playwright
 
 from app.cli.main import main
-from app.stage.handles import handles
+from app.stage.arrow_tips import arrow_tips
 from tests.support.driver import Driver
 
 FOLDER = Path(__file__).parents[2] / "docs" / "images"
@@ -46,7 +46,7 @@ def card_3d():
 def predict():
     window = Driver("right-angle")
     for sphere, place in ((0, [-0.19, -0.06]), (1, [0.09, 0.015])):
-        tip = handles(window.lab, window.shell.stage.camera)[sphere].tip
+        tip = arrow_tips(window.lab, window.shell.stage.camera)[sphere].tip
         window.drag(window.on_stage(tip), window.on_stage(place))
     window.lab.view.preview = False
     window.key(pygame.K_PAGEDOWN)

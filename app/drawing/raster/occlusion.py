@@ -5,8 +5,7 @@ import math
 from numpy import uint64 as unsigned
 
 from app.drawing.raster.pixels import Clip, span
-from physics.support.arrays import Array
-from physics.support.compiling import entry, inline
+from physics.support import Array, entry, inline
 
 WORD = 32  # pixels to a word of the coverage mask, and rows that a sphere can have skipped
 

@@ -1,7 +1,6 @@
 """Arithmetic on packed colours, and on the bounds of shapes."""
 
-from physics.support.arrays import Array
-from physics.support.compiling import inline, prefetch
+from physics.support import Array, inline, prefetch
 
 OPAQUE = 0xFF000000
 ROWS_AHEAD = 4

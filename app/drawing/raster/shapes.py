@@ -5,8 +5,7 @@ import math
 from numpy import uint64 as unsigned
 
 from app.drawing.raster.pixels import ROWS_AHEAD, Clip, blend, coverage, fetch_row, span
-from physics.support.arrays import Array
-from physics.support.compiling import entry
+from physics.support import Array, entry
 
 _SOLID_FROM = 6.0  # px
 _FAR = 1e12  # px; NaN, for a point behind the eye, fails this test too

@@ -7,8 +7,7 @@ import numpy as np
 from numpy import uint64 as unsigned
 
 from app.drawing.raster.pixels import OPAQUE, Clip, blend, coverage, fetch_row, span
-from physics.support.arrays import Array
-from physics.support.compiling import entry, for_any_layout, inline
+from physics.support import Array, entry, for_any_layout, inline
 
 _DOT = 0.9  # px; smaller spheres are soft dots, which do not twinkle as they move
 _FETCHED_FROM = 12.0  # px
@@ -62,9 +61,9 @@ def _draw_dot(pixels: Array, clip: Clip, x: float, y: float, radius: float, colo
 
 @entry
 def draw_spheres(
-    pixels: Array, nearness: Array, clip: Clip, discs: Array, hidden: Array, colors: Array, tables: Array, deep: bool
+    pixels: Array, nearness: Array, clip: Clip, discs: Array, hidden: Array, colors: Array, tables: Array, is_3d: bool
 ) -> None:
-    """Discs are rows of x, y, radius (px), and if `deep` nearness and nearness at the front, farthest first."""
+    """Discs are rows of x, y, radius (px), and if `is_3d` nearness and nearness at the front, farthest first."""
     for index in range(len(discs)):
         x, y, radius = discs[index, 0], discs[index, 1], discs[index, 2]
         color = colors[index]
@@ -74,13 +73,13 @@ def draw_spheres(
             _draw_dot(pixels, clip, x, y, radius, color)
             continue
         side, table = _table_for(radius)
-        back, front = (discs[index, 3], discs[index, 4]) if deep else (0.0, 0.0)
+        back, front = (discs[index, 3], discs[index, 4]) if is_3d else (0.0, 0.0)
         centre, bulge, per_area = np.float32(back), np.float32((front - back) / 255), 0.5 / radius
         outer, inner = radius + 0.5, radius - 0.5
         stride = 0.5 * side / (outer + 0.01)  # table entries to a pixel
         fixed_stride = int(stride * 65536)
         top, bottom = span(y - outer, y + outer, clip[1], clip[3])
-        skipped = hidden[index] if deep else 0
+        skipped = hidden[index] if is_3d else 0
         for row in range(top, bottom):
             skip, skipped = skipped & 1, skipped >> 1
             if skip:
@@ -98,7 +97,7 @@ def draw_spheres(
             for column in range(unsigned(solid_left), unsigned(solid_right)):
                 shade = tables[unsigned(solid_place >> 16)]
                 line[column] = _lit(color, shade)
-                if deep:
+                if is_3d:
                     depths[column] = centre + bulge * np.float32(shade >> 16)
                 solid_place += fixed_stride
             for rim in range(solid_left - left + right - solid_right):

@@ -6,17 +6,16 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from app.panels.parts import badge, badge_width, note, scrubber
+from app.panels.lab_widgets import badge, badge_width, note, scrubber
+from app.shell import Shell
 from app.stage.sketch import color_of
 from app.state.trace import Excerpt
 from app.text import numbers, words
 from app.widgets.control import Key
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics.observables import Series
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
 
 _LEAST_SPAN, _MOST_SPAN = 4.0, 20.0  # time units
 _MOST_LINES = 8

@@ -8,18 +8,18 @@ import pygame
 from pygame import FRect
 
 from app.drawing.theme import mix
-from app.panels.parts import scrubber
+from app.panels.lab_widgets import scrubber
+from app.shell import Shell
 from app.stage.sketch import color_of
-from app.state import measuring
-from app.state.played_back import Filmed
+from app.state.commands import measuring
+from app.state.sources.played_back import Filmed
 from app.text import words
 from app.widgets.control import Control, Key
 from app.widgets.plot import Plot
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import InputError
-from physics.recordings.measuring.fitting import Windows
-from physics.support.messages import _
+from physics.measuring import Windows
+from physics.support import _
 
 _MARGIN = 0.2  # share of the fitted ranges that is shown beyond them
 _MOST_POINTS = 1200

@@ -3,13 +3,13 @@
 import numpy as np
 from pygame import FRect
 
-from app.panels.parts import note, scrubber
+from app.panels.lab_widgets import note, scrubber
+from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.messages import _, pgettext
+from physics.support import _, pgettext
 
 _LEAST_SPAN, _WINDOW = 4.0, 1.5  # time units
 _MOST_MASSES = 4

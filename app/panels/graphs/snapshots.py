@@ -7,17 +7,16 @@ from pygame import FRect
 
 from app.drawing.painter import SMALL, Painter
 from app.drawing.theme import mix
-from app.panels.parts import badge, badge_width, note
+from app.panels.lab_widgets import badge, badge_width, note
+from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.control import Control
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import Burst
 from physics.observables import kinetic_energies, maxwell, momenta
-from physics.support.arrays import Array
-from physics.support.messages import _
+from physics.support import Array, _
 
 MOST_BARS = 5
 _MOST_ARROWS, _MOST_MASSES = 16, 3

@@ -7,7 +7,8 @@ import numpy as np
 from pygame import FRect
 
 from app.dialogs import exporting
-from app.panels.parts import badge, note
+from app.panels.lab_widgets import badge, note
+from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
@@ -15,11 +16,10 @@ from app.widgets.control import Control
 from app.widgets.plot import Plot, round_range
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from app.window.shell import Shell
 from physics import InputError
-from physics.engine.warming import ties_are_ready
-from physics.scenes.sweep import Shot, sweep
-from physics.support.messages import _
+from physics.problems import Shot, sweep
+from physics.support import _
+from physics.warming import ties_are_ready
 
 _ROW = HEIGHT - 4
 

@@ -10,13 +10,13 @@ from pygame import FRect
 from app.dialogs import exporting
 from app.dialogs.basics import ask
 from app.drawing.painter import SMALL
-from app.panels.parts import cells, note
+from app.panels.lab_widgets import cells, note
+from app.shell import Shell
 from app.state.experiments import Trial
 from app.text import numbers, words
 from app.widgets.buttons import button_row
 from app.widgets.ui import Ui
-from app.window.shell import Shell
-from physics.support.messages import _
+from physics.support import _
 
 _LINE = 20.0
 

@@ -1,0 +1,1 @@
+"""What people do to the lab, each put together from edits."""

@@ -1,0 +1,202 @@
+"""Where moments come from: Carom's own engine, another engine's recording, or a real experiment."""
+
+import math
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
+
+from app.state.documents.document import Checked, Document
+from app.state.sources.played_back import Filmed, Recorded
+from physics import Collision, History, InputError, Spheres, World, edits
+from physics.checking import Finding
+from physics.measuring import Measurement
+from physics.observables import Moment
+from physics.support import Array
+from physics.timeline import Checkpoint, Script, just_after
+
+_HELPER = ThreadPoolExecutor(1)
+
+
+def alters_the_run(edit: edits.Edit) -> bool:
+    """Whether what was said of a scene may be false after this edit."""
+    return not isinstance(edit, edits.SetName | edits.SetLook | edits.Fire | edits.Release | edits.MarkStart)
+
+
+@dataclass(frozen=True, eq=False)
+class RunState:
+    """Enough to bring a run back."""
+
+    present: Checkpoint
+    script: Script
+    in_past: bool
+    ghost: History | None
+
+
+class Live(History):
+    """A run of Carom's own engine. The other sources answer the same questions, so few callers tell them apart."""
+
+    end = math.inf
+    faults = np.zeros(0, int)
+    _held: tuple[float, object] | None = None  # the time and the stamp, while another thread moves the world
+
+    @classmethod
+    def repeating(cls, script: Script) -> "Live":
+        live = cls(World.from_snapshot(script.start))
+        live.follow(script)
+        return live
+
+    def name(self, sphere: int) -> str:
+        return str(sphere)
+
+    def id_of(self, name: str) -> int:
+        return int(name) if name.isdecimal() and len(name) < 10 else 0
+
+    @property
+    def labels_ahead(self) -> list[edits.Edit]:
+        return [each.edit for each in self.edits_ahead if isinstance(each.edit, edits.SetName | edits.SetLook)]
+
+    def altered_since(self, time: float) -> bool:
+        """Whether an edit after that time, and up to the present, has altered the run."""
+        made = (self._edits[index] for index in reversed(range(self._edit_count)))
+        return any(alters_the_run(each.edit) for each in takewhile(lambda each: each.time > time, made))
+
+    def seek(self, time: float, budget: float | None = None) -> bool:
+        """A name or a look holds for the whole run, whenever it was given."""
+        arrived = super().seek(time, budget)
+        for label in self.labels_ahead:
+            with suppress(InputError):  # its sphere is still to be added
+                self.world.apply(label)
+        return arrived
+
+    def repeated(self) -> "Live":
+        return Live.repeating(self.script())
+
+    def state(self) -> RunState:
+        return RunState(self.checkpoint(), self.script(), self.in_past, self.ghost)
+
+    def let_go(self) -> None:
+        if self.world.hand and not self.in_past:
+            self.apply(edits.Release())
+
+    @property
+    def box(self) -> tuple[float, ...] | None:
+        return self.world.box
+
+    def bounds(self) -> Array | None:
+        return None
+
+    @property
+    def time(self) -> float:
+        return self._held[0] if self._held else self.world.time
+
+    @property
+    def stamp(self) -> object:
+        """Differs whenever the present moment does."""
+        return self._held[1] if self._held else (self.world.time, self.world.events, self.last_edit, len(self._edits))
+
+    @contextmanager
+    def advancing_aside(self, time: float, budget: float) -> Iterator[Future[Moment]]:
+        """Meanwhile the time and the log stand still, and the world's spheres must not be read."""
+
+        def advance() -> Moment:
+            finish.append(self.detached_advance(time, budget))
+            return self.world.moment()
+
+        finish: list[Callable[[], None]] = []
+        self._held = self.time, self.stamp
+        moment = _HELPER.submit(advance)
+        try:
+            yield moment
+        finally:
+            wait([moment])
+            self._held = None
+            for catch_up in finish:
+                catch_up()
+
+    def hit(self, serial: int) -> Collision | None:
+        return self.log[serial]
+
+    def finding(self, serial: int) -> Finding | None:
+        return None
+
+    def contacts_up_to(self, serial: int) -> tuple[list[Collision], list[Collision]]:
+        """At the instant of a contact: those that come first, and those that are solved together with it."""
+        earlier: list[Collision] = []
+        start = min(self.serial, serial)
+        while True:
+            end = min(start + max(self.log[start].shared, 1), self.log.end)
+            together = [self.log[each] for each in range(start, end)]
+            if end > serial:
+                return earlier, together
+            earlier, start = earlier + together, end
+
+    def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
+        """The present instant, once the earlier contacts have happened, and before or after one's own."""
+        if not any(hit.has_glue or hit.kind == "burst" for hit in earlier + own):
+            return self.moment().around(earlier, after=True).around(own, after)
+        later = self.world.copy()  # a record does not say what each sphere of a body does
+        done, wanted = later.record(), len(earlier) + len(own) * after
+        while len(done) < wanted:
+            events = later.events
+            later.advance_to(later.time, events=events + 1)
+            if later.events == events:
+                break
+        return later.moment()
+
+    def _past_every_mark(self) -> World:
+        """A world that knows the latest set-up, even if time has been taken back to before it."""
+        marks = [each.time for each in self.edits_ahead if isinstance(each.edit, edits.MarkStart)]
+        if not marks:
+            return self.world
+        later = self.future()
+        later.seek(marks[-1])
+        return later.world
+
+    def set_up(self) -> World:
+        """A new world from the latest set-up."""
+        return self._past_every_mark().restarted()
+
+    def set_up_spheres(self, ids: list[int]) -> Spheres | None:
+        """Some spheres as the latest set-up has them, or None if it lacks one."""
+        world = self._past_every_mark()
+        return world.start[np.searchsorted(world.ids, ids)] if np.isin(ids, world.ids).all() else None
+
+    def marks_for(self, sets_up: bool) -> list[edits.Edit]:
+        """What must follow an edit made now, so that the set-up is this moment, or else stays what it is."""
+        if sets_up:
+            return [edits.MarkStart()] * (self.time != self.world.start_time)
+        if any(isinstance(each.edit, edits.MarkStart) for each in self.edits_ahead):  # the edit ends that future
+            later = self.set_up()
+            return [edits.MarkStart(later.spheres, later.ids, later.parts)]
+        return []
+
+    def redo_hit(self, old: Collision) -> int | None:
+        """After an edit at the instant of a hit: the serial of the same bodies' new hit, if they still meet."""
+        now, start = self.time, self.serial
+        self.seek(just_after(now), budget=0.05)
+        serials = self.log.select(start, self.log.end, old.first)[:100].tolist()
+        serial = next((s for s in serials if (self.log[s].second, self.log[s].wall) == (old.second, old.wall)), None)
+        self.seek(now if serial is None else self.log[serial].time)
+        return serial
+
+    def next_contact(self) -> float:
+        return self.world.next_contact
+
+    def moment(self) -> Moment:
+        return self.world.moment()
+
+
+Source = Live | Recorded | Filmed
+
+
+def open_source(document: Document) -> Source:
+    if isinstance(document.content, Checked):
+        return Recorded(document.content)
+    if isinstance(document.content, Measurement):
+        return Filmed(document.content, document.run or next((hit.run for hit in document.content.hits), 1))
+    assert document.scene
+    return Live(document.scene.world(document.ids))

@@ -1,0 +1,1 @@
+"""Where spheres may lie: finding overlaps, placing spheres, and clearing room for them."""

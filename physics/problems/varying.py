@@ -1,0 +1,195 @@
+"""Problems like one hit, each with its own round numbers, and each solved by the engine."""
+
+import itertools
+import math
+import random
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from physics.parts import Burst
+from physics.records import WALLS, Collision, Vector
+from physics.support.arrays import Array
+from physics.support.messages import InputError, _
+from physics.world import World
+
+VARIABLES = ("masses", "velocities", "aim", "e")
+MOST_COPIES = 200
+_ROUND = (1, 1.2, 1.4, 1.5, 1.6, 1.8, 2, 2.2, 2.4, 2.5, 2.8, 3, 3.2, 3.5, 4, 4.5, 5, 5.5, 6, 6.5, 7, 7.5, 8, 9)
+_SPREAD = 1.7  # the factor by which a number may differ from the scene's
+_RESTITUTIONS = (0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9)
+# Whole numbers whose length is whole too, so that a line of centres can be worked by hand
+_DIRECTIONS = {2: ((3, 4), (5, 12), (8, 15), (7, 24)), 3: ((1, 2, 2), (2, 3, 6), (1, 4, 8), (4, 4, 7), (2, 6, 9))}
+_HEAD_ON = (0.4, 0.97)  # cosines between the approach and the line of centres that make a good problem
+_ATTEMPTS = 400
+
+
+@dataclass(frozen=True)
+class _Givens:
+    masses: tuple[float, ...]
+    velocities: tuple[Vector, ...]
+    offset: Vector  # m from the first centre to the second, or for a wall its normal
+    e: float
+    energy: float  # J of a burst
+
+    @property
+    def drift(self) -> Array:
+        return np.subtract(self.velocities[0], self.velocities[1])
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}") + 0.0
+
+
+def _tidied(parts: Vector, digits: int, least: float) -> Vector:
+    return tuple(_rounded(part, digits) if abs(part) > least else 0.0 for part in parts)
+
+
+def _near(value: float, chance: random.Random) -> float:
+    if not value:
+        return 0.0
+    power = math.floor(math.log10(abs(value)))
+    choices = [float(f"{digits}e{power + shift}") for shift in (-1, 0, 1) for digits in _ROUND]
+    return math.copysign(
+        _one_of([each for each in choices if 1 / _SPREAD <= each / abs(value) <= _SPREAD], chance), value
+    )
+
+
+def _one_of(choices: list[float], chance: random.Random) -> float:
+    """Only `random()` is promised to give the same numbers in every Python."""
+    return choices[int(chance.random() * len(choices))]
+
+
+def _aimed(hit: Collision, chance: random.Random) -> Vector:
+    size = len(hit.v1)
+    turned = sorted({each for direction in _DIRECTIONS[size] for each in itertools.permutations(direction)})
+    parts = [part * _one_of([-1, 1], chance) for part in turned[int(chance.random() * len(turned))]]
+    unit = _rounded((hit.r1 + hit.r2) / math.hypot(*parts), 1)
+    return tuple(_rounded(part * unit, 6) for part in parts)
+
+
+def _drawn(hit: Collision, vary: Collection[str], chance: random.Random) -> _Givens:
+    count, is_burst = 1 + bool(hit.second), hit.kind == "burst"
+    masses = [_near(m, chance) if "masses" in vary else _rounded(m, 4) for m in (hit.m1, hit.m2)[:count]]
+    fastest, least = math.hypot(*hit.v1, *hit.v2), 0.02 * bool(hit.second and "velocities" in vary)
+    velocities = [_tidied(each, 4, max(least * math.hypot(*each), 1e-4 * fastest)) for each in (hit.v1, hit.v2)[:count]]
+    energy = _rounded(-hit.energy_lost, 4) * is_burst
+    if "velocities" in vary:
+        together = velocities[0] == velocities[-1]
+        velocities = [tuple(_near(part, chance) for part in each) for each in velocities]
+        velocities, energy = velocities[:1] * count if together else velocities, _near(energy, chance)
+    offset = (
+        _tidied(tuple(np.subtract(hit.x2, hit.x1).tolist()), 2, 0.01 * (hit.r1 + hit.r2)) if hit.second else hit.normal
+    )
+    if "aim" in vary:
+        offset = _aimed(hit, chance)
+    e = _one_of(list(_RESTITUTIONS), chance) if "e" in vary else _rounded(hit.e, 4)
+    return _Givens(tuple(masses), tuple(velocities), offset, 0.0 if is_burst else e, energy)
+
+
+def why_fixed(hit: Collision, variable: str) -> str | None:
+    """The reason that something cannot vary in problems like this hit, if there is one."""
+    if variable == "e" and hit.kind == "stuck":
+        return _("bodies that stick do not rebound")
+    if variable == "e" and hit.kind == "burst":
+        return _("a burst has no e")
+    if variable == "aim":
+        if len(hit.v1) == 1:
+            return _("the bodies move along one line")
+        if hit.second is None:
+            return _("one body hits a wall")
+        if hit.kind == "stuck":
+            return _("on a worksheet, bodies that stick meet centre to centre")
+        if hit.kind == "burst":
+            return _("the bodies burst apart, and are not aimed")
+    return None
+
+
+def can_vary(hit: Collision, variable: str) -> bool:
+    return why_fixed(hit, variable) is None
+
+
+def usually_varied(hit: Collision) -> set[str]:
+    """A central hit stays central, unless its aim is asked to vary."""
+    is_glancing = hit.v1n - hit.v2n < _HEAD_ON[1] * math.dist(hit.v1, hit.v2)
+    return {"masses", "velocities", "aim"} if is_glancing and can_vary(hit, "aim") else {"masses", "velocities"}
+
+
+def _is_sensible(givens: _Givens, hit: Collision, is_aimed: bool) -> bool:
+    """The heavier body stays the heavier, and the hit is no graze."""
+    if hit.second is None:
+        return bool(np.dot(givens.velocities[0], hit.normal) > 0)
+    if hit.m1 != hit.m2 and np.sign(givens.masses[0] - givens.masses[1]) != np.sign(hit.m1 - hit.m2):
+        return False
+    drift, usual = givens.drift, np.subtract(hit.v1, hit.v2)
+    if hit.kind == "burst":
+        return True
+    if drift @ usual < 0.3 * usual @ usual:
+        return False
+    cosine = drift @ givens.offset / (math.hypot(*drift) * math.hypot(*givens.offset))
+    least = 0.5 * (hit.v1n - hit.v2n) / math.hypot(*usual)
+    return hit.kind == "stuck" or bool(_HEAD_ON[0] < cosine < _HEAD_ON[1] if is_aimed else cosine > least)
+
+
+def _solved(givens: _Givens, hit: Collision) -> Collision:
+    """The bodies start in contact, so that the record holds the givens just as they are printed."""
+    offset, origin = np.array(givens.offset), (0.0,) * len(givens.offset)
+    if hit.second is None:
+        box = [8 * hit.r1] * len(origin)
+        world = World(
+            [offset * 3 * hit.r1], givens.velocities, givens.masses, hit.r1, box=box, wall_restitution=givens.e
+        )
+    else:
+        if hit.kind == "stuck":  # centre to centre, as textbooks have it, so that nothing turns
+            drift = givens.drift
+            offset = drift * (hit.r1 + hit.r2) / math.hypot(*drift)
+        smaller = _rounded(math.hypot(*offset) * min(hit.r1, hit.r2) / (hit.r1 + hit.r2), 3)
+        radii, parts = (
+            [smaller, _rounded(math.hypot(*offset) - smaller, 15)][:: 1 if hit.r1 <= hit.r2 else -1],
+            [Burst((1, 2), givens.energy, 0.0)] if givens.energy else [],
+        )
+        world = World(
+            [origin, offset],
+            givens.velocities,
+            givens.masses,
+            radii,
+            restitution=givens.e,
+            stick=hit.kind == "stuck",
+            parts=parts,
+        )
+    contacts = world.record()
+    world.advance(1e-3 * hit.r1 / (max(math.hypot(*each) for each in givens.velocities) or 1.0))
+    placed = replace(contacts[0], x1=origin, x2=tuple(offset.tolist())) if hit.second else contacts[0]
+    return replace(placed, time=0.0, turning_after=0.0)
+
+
+def checked_hit(hit: Collision | None) -> Collision:
+    """Refuse one that makes no problem for a worksheet."""
+    if hit is None:
+        raise InputError(_("a worksheet needs a few bodies that meet, and this scene has no such hit"))
+    if hit.kind == "simultaneous" or hit.size1 > 1 or hit.size2 > 1 or (hit.wall and hit.wall not in WALLS):
+        raise InputError(
+            _("a worksheet is about two lone bodies, or one and a wall, but this scene’s first hit is not")
+        )
+    return hit
+
+
+def variants(hit: Collision, count: int, seed: int, vary: Collection[str]) -> list[Collision]:
+    """Of a `checked_hit`. The same seed gives the same ones, and a larger count only adds to them."""
+    if not 1 <= count <= MOST_COPIES:
+        raise InputError(_("a set has from 1 to {limit} copies").format(limit=MOST_COPIES))
+    for variable in vary:
+        if reason := why_fixed(hit, variable):
+            raise InputError(_("“{name}” cannot vary in this scene: {reason}").format(name=variable, reason=reason))
+    chance, found = random.Random(seed), dict[_Givens, None]()
+    is_aimed = "aim" in vary
+    while len(found) < count:
+        drawn = (_drawn(hit, vary, chance) for _attempt in range(_ATTEMPTS))
+        if not (
+            givens := next((each for each in drawn if each not in found and _is_sensible(each, hit, is_aimed)), None)
+        ):
+            message = _("only {count} different problems were found; let more things vary, or ask for fewer copies")
+            raise InputError(message.format(count=len(found)))
+        found[givens] = None
+    return [_solved(givens, hit) for givens in found]

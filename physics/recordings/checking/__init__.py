@@ -1,1 +1,0 @@
-"""Checking another engine's recording against the exact law. docs/checking.md gives the method."""

@@ -1,1 +1,0 @@
-"""Measuring real hits from noisy positions."""

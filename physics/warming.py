@@ -1,0 +1,70 @@
+"""Compiling the kernels ahead, so that none is compiled in the middle of a gesture."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from physics.engine import tables
+from physics.engine.simulation import Simulation
+from physics.kernel import loop, probes
+from physics.kernel.glue import access
+from physics.layout.pushing import untangle
+from physics.parts import OBSTACLES
+from physics.scenes.scene import Scene
+from physics.spheres import Spheres
+from physics.support.compiling import is_being_compiled, is_on_disk
+from physics.world import World
+
+
+def compile_the_loop() -> None:
+    World([[0.0]]).simulation.catch_up()
+
+
+def compile_the_probes() -> None:
+    """These need none of the event loop, so a second process can do them meanwhile."""
+    pair = Simulation(1)
+    pair.populate(Spheres.checked([[0], [2]], None, 1, 1), np.arange(2))
+    pair.books_so_far()
+    probes.search(pair.engine, 0, np.zeros((2, 3)))
+    probes.pair_wait(pair.engine, 0, 1)
+    untangle(np.eye(2), np.ones(2), None)
+
+
+def compile_the_ties() -> None:
+    """The kernels for rounds of hits, heaps and glue. They take three times as long as the rest."""
+    world = World([[0.0], [1.0]], glue=[1, 1])
+    world.simulation.catch_up()
+    world.simulation.read()
+    world.ledger()
+
+
+def has_compiled_ties() -> bool:
+    """Whether all that `compile_the_ties` adds to the plain loop would load from the disk."""
+    engine, ties = Simulation(1).engine, tables.new_ties(1, 1)
+    common, bodies, glue = engine.common, engine.bodies, ties.glue
+    return (
+        is_on_disk(loop.run, engine, ties, 0.0, 0, 0)
+        and is_on_disk(access.set_off, engine, glue, 0)
+        and is_on_disk(access.bring_body_up_to_date, common, bodies, glue, 0)
+        and is_on_disk(access.read_glued, common, bodies, glue, 0, np.empty((2, 1, 1)), np.empty((1, 3)))
+        and is_on_disk(access.book_bodies, common, glue)
+    )
+
+
+def expect_ties(are_ready: Callable[[], bool], wait: Callable[[], None]) -> None:
+    """While another process compiles them, a run with a budget stops where it needs them. Anything else waits."""
+    Simulation.ties_are_ready, Simulation.before_ties = are_ready, wait
+
+
+def ties_are_ready() -> bool:
+    return Simulation.ties_are_ready()
+
+
+def must_wait_for(scene: Scene) -> bool:
+    return not ties_are_ready() and bool(
+        any(isinstance(part, OBSTACLES) for part in scene.parts) or scene.spheres.bodies
+    )
+
+
+def is_compiling() -> bool:
+    return is_being_compiled(loop.run)
