@@ -22,7 +22,7 @@ from app.window.waiting import Cancelled
 from physics import InputError
 from physics.checking import MissingSizes
 from physics.measuring import Measurement, UnclearColumns
-from physics.support import _, clear_drafts, validation
+from physics.support import _, clear_drafts, home, validation
 
 
 def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None = None) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.text import language
 from physics import InputError
-from physics.support import FileKind, replacing
+from physics.support import FileKind, home, replacing
 
 TEXT_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75)
 _MOST_RECENT = 10

@@ -28,7 +28,7 @@ from app.state.view import View
 from physics import Collision, InputError
 from physics.measuring import Measurement
 from physics.scenes import parse_scene, parse_toml, scene_text
-from physics.support import FileKind, _, claim, is_claimed, replacing
+from physics.support import FileKind, _, claim, home, is_claimed, replacing
 
 _FORMAT = 2  # format 1 was the scene alone, as a .toml file
 _PAUSE = 1.0  # s between copies, plus a millisecond for each sphere
