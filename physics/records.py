@@ -9,6 +9,7 @@ import numpy as np
 
 from physics.kernel import state
 from physics.kernel.law import rebound_in_python
+from physics.parts import KINDS as PART_KINDS
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
@@ -17,7 +18,7 @@ Vector = tuple[float, ...]
 Kind = Literal["hit", "simultaneous", "stuck", "lasting", "burst"]
 KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting", "burst")  # in the kernel's order
 WALLS = ("left", "right", "floor", "ceiling", "back", "front")  # by axis, the negative side first
-_NUMBERED = {state.PEG: "peg", state.BARRIER: "barrier"}
+_PART_NAMES = {kind.body_kind: kind.kind for kind in PART_KINDS}
 
 
 @dataclass(frozen=True)
@@ -107,9 +108,11 @@ class Collision(Hit):
 
 def fixture_name(kind: int, number: int) -> str | None:
     """As records give it. None for a sphere."""
-    if kind in _NUMBERED:
-        return f"{_NUMBERED[kind]} {number}"
-    return WALLS[number] if kind == state.WALL else {state.PISTON: "piston", state.STRING: "string"}.get(kind)
+    if kind == state.WALL:
+        return WALLS[number]
+    if kind not in _PART_NAMES:
+        return None
+    return f"{_PART_NAMES[kind]} {number}" if number else _PART_NAMES[kind]
 
 
 def contact_rows(

@@ -17,14 +17,15 @@ from app.exports import worked_hit
 from app.exports.page_graph import graph_picture
 from app.exports.tables import Job
 from app.exports.templates import filled
+from app.stage.camera import padded
 from app.stage.lodging import hosts, lodged_share
+from app.stage.part_views import view_of
 from app.state.commands.revealing import outcome_of, self_firing
 from app.state.documents.lessons import Lesson, LessonStep
 from app.state.scales import Scales
 from app.state.view import View
 from app.text import numbers, words
-from physics import Barrier, Collision, InputError, Peg, Piston, Scene, String
-from physics.parts import of_kind
+from physics import Collision, InputError, Scene
 from physics.support import MEGABYTE, FileKind, _, decimal_mark, naming, replacing
 from physics.timeline import MOST_BODIES, first_hit, just_after, record_keyframes
 
@@ -115,9 +116,9 @@ class _Step:
         if self.view.frame != "lab" and hit.second:
             world.advance_to(hit.time)
             hit = _seen_from(hit, world.moment().frame(self.view.frame).velocity)
-        bodies = [(hit.first, hit.m1, hit.v1, hit.v1_after), (hit.second or 0, hit.m2, hit.v2, hit.v2_after)][
-            : 1 + bool(hit.second)
-        ]
+        bodies = [(hit.first, hit.m1, hit.v1, hit.v1_after)]
+        if hit.second:
+            bodies.append((hit.second, hit.m2, hit.v2, hit.v2_after))
         scale, names = (
             math.hypot(*hit.v1, *hit.v2, *hit.v1_after),
             (self.names[hit.first - 1], self.names[(hit.second or 1) - 1]),
@@ -131,7 +132,7 @@ class _Step:
                         words.with_unit(numbers.short(mass), "mass"),
                         words.with_unit(numbers.vector(before, scale=scale), "speed"),
                     ),
-                    "after": [float(f"{part:.9g}") * (abs(part) > numbers.ROUNDING * scale) for part in after],
+                    "after": [float(f"{part:.9g}") if abs(part) > numbers.ROUNDING * scale else 0.0 for part in after],
                     "result": words.with_unit(numbers.vector(after, scale=scale), "speed"),
                 }
                 for sphere, mass, before, after in bodies
@@ -188,12 +189,38 @@ class _Step:
         texts = {"question": self.step.question, "answer": self.step.answer, "graph": graph}
         return texts | {"sliders": sliders, "runs": runs} | self._stage()
 
+    def _picture(self, row: int, color: int) -> dict[str, Any] | None:
+        """None for a ball."""
+        look, dimensions = self.scene.spheres.value("looks", row), self.scene.dimensions
+        if look == "ball" or dimensions == 3:
+            return None
+        return {
+            "height": looks.height_of(look),
+            "paths": looks.as_paths(look, color, dimensions == 1),
+            "isFired": look == "bullet" and bool(self.moment.bursts),
+        }
+
+    def _shapes(self) -> list[dict[str, Any]]:
+        """Of the apparatus at the start, with each carrier as the number of its track in the key frames."""
+        moment, room = self.moment, padded(self.moment.bounds()).copy()
+        if moment.dimensions == 1:  # the page cuts this down to the height of its canvas
+            room[:, 1] = -self.scales.length, self.scales.length
+        tracks: dict[Any, int | None] = {sphere: row for row, sphere in enumerate(moment.ids.tolist())}
+        tracks |= {"piston": len(moment.ids) + 1, None: None}
+        shapes = [
+            (shape, view_of(part).lies_on_top)
+            for part in moment.parts.values()
+            for shape in view_of(part).shapes(part, moment, room)
+        ]
+        found = []
+        for shape, on_top in sorted(shapes, key=lambda each: each[0].layer):
+            data = shape.for_page()
+            found.append(data | {"carriers": [tracks[each] for each in data["carriers"]], "onTop": on_top})
+        return found
+
     def _stage(self) -> dict[str, Any]:
         scene, view, moment, few = self.scene, self.view, self.moment, len(self.names) <= MOST_BODIES
         colors = sphere_colors(moment.ids, scene.spheres.colors).tolist()
-        own_looks = [
-            scene.spheres.value("looks", row) if few and scene.dimensions < 3 else "ball" for row in range(len(colors))
-        ]
         second = self.scales.time_unit * view.speed
         frame = (
             {"lab": None, "centre": len(colors)}.get(view.frame, 0) if isinstance(view.frame, str) else view.frame - 1
@@ -208,23 +235,10 @@ class _Step:
             "walls": scene.box is not None,
             "radii": scene.spheres.radii.tolist(),
             "colors": [f"#{color:06x}" for color in colors],
-            "inks": [f"#{Theme.named('light').legible(color):06x}" for color in colors] * few,
-            "names": self.names * few,
-            "pictures": [
-                None
-                if look == "ball"
-                else {
-                    "height": looks.height_of(look),
-                    "paths": looks.as_paths(look, color, scene.dimensions == 1),
-                    "isFired": look == "bullet" and bool(moment.bursts),
-                }
-                for look, color in zip(own_looks, colors, strict=True)
-            ]
-            * few,
-            "pegs": [[peg.position, peg.radius] for peg in of_kind(Peg, scene.parts)],
-            "barriers": [[each.start, each.end] for each in of_kind(Barrier, scene.parts)],
-            "strings": [[each.sphere - 1, each.anchor] for each in of_kind(String, scene.parts)],
-            "piston": bool(of_kind(Piston, scene.parts)),
+            "inks": [f"#{Theme.named('light').legible(color):06x}" for color in colors] if few else [],
+            "names": self.names if few else [],
+            "pictures": [self._picture(row, color) for row, color in enumerate(colors)] if few else [],
+            "shapes": self._shapes(),
             "frame": frame,
             "frameName": ""
             if frame is None

@@ -13,13 +13,14 @@ from app.dialogs.crowd import draw_crowd_dialog
 from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
 from app.shell import Shell
-from app.state.commands import furnishing, operations, problems, revealing
+from app.stage.part_views import VIEWS
+from app.stage.part_views.view import Addition
+from app.state.commands import operations, problems, revealing
 from app.state.documents.lessons import Lesson
 from app.state.sources.played_back import Filmed
 from app.state.storage.preferences import TEXT_SIZES
 from app.text import working
 from app.widgets.control import Key
-from physics.parts import Piston, of_kind
 from physics.scenes import built_in
 from physics.support import N_, _
 
@@ -56,6 +57,15 @@ def key_name(key: Key) -> str:
 
 def _is_live(shell: Shell) -> bool:
     return shell.lab.editable
+
+
+def _adding(addition: Addition) -> Action:
+    return Action(
+        addition.label,
+        lambda s: addition.add(s.lab, s.stage.seen()),
+        (),
+        lambda s: _is_live(s) and addition.is_possible(s.lab),
+    )
 
 
 def _add_sphere(shell: Shell) -> None:
@@ -234,21 +244,7 @@ ACTIONS = {
     ),
     "add.sphere": Action(N_("Sphere"), _add_sphere, _keys(pygame.K_a), _is_live, row=N_("Add a sphere")),
     "add.crowd": Action(N_("Crowd…"), lambda s: setattr(s, "dialog", partial(draw_crowd_dialog, s)), (), _is_live),
-    "add.spring": Action(N_("Spring or charge"), lambda s: problems.add_spring(s.lab), (), _is_live),
-    "add.string": Action(N_("String"), lambda s: furnishing.add_string(s.lab), (), _is_live),
-    "add.peg": Action(N_("Peg"), lambda s: furnishing.add_peg(s.lab, s.stage.seen()), (), _is_live),
-    "add.barrier": Action(
-        N_("Barrier or ramp"),
-        lambda s: furnishing.add_barrier(s.lab, s.stage.seen()),
-        (),
-        lambda s: _is_live(s) and s.lab.moment.dimensions > 1,
-    ),
-    "add.piston": Action(
-        N_("Piston"),
-        lambda s: furnishing.add_piston(s.lab, s.stage.seen()),
-        (),
-        lambda s: _is_live(s) and not of_kind(Piston, s.lab.moment.parts.values()),
-    ),
+    **{f"add.{addition.name}": _adding(addition) for view in VIEWS for addition in view.additions},
     "add.step": Action(N_("This set-up to a lesson…"), lesson_editor.add_step, _keys(pygame.K_l), _is_live, row=_WRITE),
     "edit_lesson": Action(
         N_("Edit the lesson…"),

@@ -1,22 +1,24 @@
 """Choosing a piece of apparatus, and its few values while it is selected."""
 
-import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+from pygame import FRect
 
 from app.panels.fields import FIELD, LABEL, label, labelled, vector_fields
 from app.panels.lab_widgets import action_button
 from app.shell import Shell
+from app.stage.part_views import view_of
 from app.state.commands import problems
-from app.state.lab import Lab
 from app.text import words
 from app.widgets.buttons import button, button_width, checkbox, dropdown
 from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, number_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from physics import Barrier, Burst, InputError, Peg, Piston, String, edits
-from physics.parts import part_names
+from physics import InputError, edits
+from physics.parts import Burst, Field, Form, Part, part_names
 from physics.problems import energy_for, kick_of
 from physics.support import _
 
@@ -32,112 +34,101 @@ def draw_part_rows(ui: Ui, shell: Shell, rows: Rows) -> None:
     choices: dict[int | None, str] = {
         number: words.sentence(names[number]) for number in numbers[first:][:_MOST_LISTED]
     }
-    chooser, remove = across(rows.take(FIELD_HEIGHT + 2), FILL, button_width(ui, _("Remove")) * bool(chosen))
+    chooser, remove = across(rows.take(FIELD_HEIGHT + 2), FILL, button_width(ui, _("Remove")) if chosen else 0)
     title = choices[chosen] if chosen else _("Apparatus: {count}").format(count=len(parts))
     dropdown(ui, "part", chooser, choices, chosen, lab.selection.choose_part, title)
     if chosen:
         action_button(ui, shell, "remove", remove, label=_("Remove"), style="quiet", prefix="part.")
-        _draw_values(ui, shell, rows, chosen, parts[chosen])
+        draw = _OWN_ROWS.get(parts[chosen].kind, _draw_fields)
+        draw(_Controls(ui, shell, chosen, parts[chosen]), rows)
     ui.painter.rule(rows.column.x, rows.y + 3, rows.column.width)
     rows.y += 14
 
 
-def _draw_values(ui: Ui, shell: Shell, rows: Rows, number: int, part: Any) -> None:
-    lab = shell.lab
+@dataclass(frozen=True)
+class _Controls:
+    """The controls for one part's fields."""
 
-    def change(**values: Any) -> None:
-        lab.edit(edits.SetPart(number, replace(part, **values)))
+    ui: Ui
+    shell: Shell
+    number: int
+    part: Part
 
-    def point(key: str, title: str) -> None:
-        row = labelled(ui, rows, title, FILL)[0]
-        vector_fields(ui, f"part.{key}", row, getattr(part, key), lambda value: change(**{key: tuple(value)}), "length")
+    def change(self, name: str, value: Any) -> None:
+        self.shell.lab.edit(edits.SetPart(self.number, self.part.typed(name, value)))
 
-    def amount(key: str, title: str, quantity: str, setter: Callable[[float], object] | None = None) -> None:
-        field = labelled(ui, rows, title, FIELD)[0]
-        number_field(
-            ui, f"part.{key}", field, getattr(part, key), setter or (lambda value: change(**{key: value})), quantity
-        )
+    def amount(self, field: Field, cell: FRect) -> None:
+        if (value := getattr(self.part, field.name)) is not None:
+            number_field(self.ui, f"part.{field.name}", cell, value, partial(self.change, field.name), field.quantity)
 
-    def set_velocity(value: float) -> None:
-        """One that turns the piston round sends it as far as it can go."""
-        change(
-            velocity=value,
-            stop=part.stop if part.stop is not None and (part.stop - part.position) * value > 0 else None,
-        )
+    def point(self, field: Field, row: FRect) -> None:
+        def change(point: list[float]) -> None:
+            self.change(field.name, tuple(point))
 
-    if isinstance(part, Burst):
-        _draw_burst(ui, shell, rows, number, part, change)
-    elif isinstance(part, Peg):
-        point("position", _("position"))
-        amount("radius", _("radius"), "length")
-    elif isinstance(part, Barrier):
-        point("start", _("from"))
-        point("end", _("to"))
-    elif isinstance(part, String):
-        point("anchor", _("anchor"))
-        amount("length", _("length"), "length")
-    else:
-        amount("position", _("position"), "length")
-        amount("velocity", _("velocity"), "speed", set_velocity)
-        switch, field = across(rows.take(FIELD_HEIGHT), LABEL + 50, FIELD)
-        checkbox(
-            ui,
-            "part.stops",
-            switch,
-            _("Stops at"),
-            part.stop is not None,
-            lambda on: change(stop=_halfway(lab, part) if on else None),
-        )
-        if part.stop is not None:
-            number_field(ui, "part.stop", field, part.stop, lambda value: change(stop=value), "length")
+        if (value := getattr(self.part, field.name)) is not None:
+            vector_fields(self.ui, f"part.{field.name}", row, value, change, field.quantity)
+
+    def switch(self, field: Field, cell: FRect) -> None:
+        """Whether an optional field has a value."""
+
+        def turn(on: bool) -> None:
+            value = view_of(self.part).first_value(self.shell.lab, self.part, field.name) if on else None
+            self.change(field.name, value)
+
+        is_on = getattr(self.part, field.name) is not None
+        checkbox(self.ui, f"part.has_{field.name}", cell, _(field.label), is_on, turn)
 
 
-def _halfway(lab: Lab, piston: Piston) -> float:
-    end = math.copysign((lab.world.box or (0,))[0] / 2, piston.velocity or -1)
-    return (piston.position + end) / 2
+def _draw_fields(controls: _Controls, rows: Rows) -> None:
+    """A row for each. Spheres are chosen on the stage, and have none."""
+    by_form = {Form.NUMBER: (controls.amount, FIELD), Form.POINT: (controls.point, FILL)}
+    for field in controls.part.fields:
+        if field.form is Form.SPHERES:
+            continue
+        draw, width = by_form[field.form]
+        if field.optional:
+            switch, cell = across(rows.take(FIELD_HEIGHT), LABEL + 50, width)
+            controls.switch(field, switch)
+        else:
+            (cell,) = labelled(controls.ui, rows, _(field.label), width)
+        draw(field, cell)
 
 
-def _draw_kick(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, change: Callable[..., None]) -> None:
+def _draw_kick(controls: _Controls, rows: Rows, burst: Burst) -> None:
     """It depends on how the bodies move when the burst fires, so the run is worked out up to then."""
-    lab, sphere = shell.lab, burst.spheres[1]
-    key = (lab.source, lab.live.last_edit, number, lab.source.time if burst.time is None else None)
-    record = shell.cached("burst", key, lambda: problems.coming_burst(lab, number))
+    lab, sphere = controls.shell.lab, burst.spheres[1]
+    key = (lab.source, lab.live.last_edit, controls.number, lab.source.time if burst.time is None else None)
+    record = controls.shell.cached("burst", key, lambda: problems.coming_burst(lab, controls.number))
 
     def set_kick(kick: float) -> None:
         if record is None:
             raise InputError(_("This burst is too far ahead to work out. Type its energy instead."))
-        change(energy=energy_for(record, sphere, kick))
+        controls.change("energy", energy_for(record, sphere, kick))
 
     caption, field = across(rows.take(FIELD_HEIGHT), FILL, FIELD)
-    label(ui, _("or the speed that it adds: {name}").format(name=lab.subject(sphere)), caption)
+    label(controls.ui, _("or the speed that it adds: {name}").format(name=lab.subject(sphere)), caption)
     kick, shown = (kick_of(record, sphere), "") if record else (0.0, NO_VALUE)
-    number_field(ui, "part.kick", field, kick, set_kick, "speed", shown=shown)
+    number_field(controls.ui, "part.kick", field, kick, set_kick, "speed", shown=shown)
 
 
-def _draw_burst(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, change: Callable[..., None]) -> None:
-    lab = shell.lab
-    field, between = labelled(ui, rows, _("energy"), FIELD, FILL)
-    number_field(ui, "part.energy", field, burst.energy, lambda value: change(energy=value), "energy")
-    label(
-        ui,
-        _("{one} and {other}").format(one=lab.name(burst.spheres[0]), other=lab.name(burst.spheres[1])),
-        between.move(6, 0),
-    )
-    if number in lab.player.moment.bursts:
-        _draw_kick(ui, shell, rows, number, burst, change)
-    switch, field, action = across(rows.take(FIELD_HEIGHT), FILL, 96, button_width(ui, _("Fire now")), gap=6)
-    soon = float(f"{lab.world.time + lab.player.time_unit:.3g}")
-    checkbox(
-        ui,
-        "part.timed",
-        switch,
-        _("Fires at the time"),
-        burst.time is not None,
-        lambda on: change(time=soon if on else None),
-    )
-    if burst.time is not None:
-        number_field(ui, "part.time", field, burst.time, lambda value: change(time=value), "time")
-    if number in lab.player.moment.bursts:
-        action_button(ui, shell, "fire", action, label=_("Fire now"), style="quiet", prefix="part.")
+def _draw_burst(controls: _Controls, rows: Rows) -> None:
+    ui, lab, burst = controls.ui, controls.shell.lab, controls.part
+    assert isinstance(burst, Burst)
+    fields, is_unfired = {field.name: field for field in burst.fields}, controls.number in lab.player.moment.bursts
+    cell, between = labelled(ui, rows, _(fields["energy"].label), FIELD, FILL)
+    controls.amount(fields["energy"], cell)
+    one, other = map(lab.name, burst.spheres)
+    label(ui, _("{one} and {other}").format(one=one, other=other), between.move(6, 0))
+    if is_unfired:
+        _draw_kick(controls, rows, burst)
+    switch, cell, action = across(rows.take(FIELD_HEIGHT), FILL, 96, button_width(ui, _("Fire now")), gap=6)
+    controls.switch(fields["time"], switch)
+    controls.amount(fields["time"], cell)
+    if is_unfired:
+        action_button(ui, controls.shell, "fire", action, label=_("Fire now"), style="quiet", prefix="part.")
     else:
         button(ui, "part.fire", action, None, _("Fired"), tooltip=_("Restart sets it again"))
+
+
+# Kinds whose panel has more than their fields
+_OWN_ROWS: dict[str, Callable[[_Controls, Rows], None]] = {Burst.kind: _draw_burst}

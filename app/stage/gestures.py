@@ -8,11 +8,11 @@ import numpy as np
 import pygame
 
 from app.drawing.painter import Point
-from app.stage.apparatus import outline
 from app.stage.arrow_tips import ArrowTip, arrow_tips, metres_per_speed
 from app.stage.camera import UP, padded
 from app.stage.grips import Grip
 from app.stage.lodging import as_drawn
+from app.stage.part_views import view_of
 from app.stage.reshaping import distance_to_segment, part_at, whole_grip
 from app.stage.scenery import level_corners
 from app.stage.sketch import Sketch, grid_step
@@ -124,9 +124,8 @@ class Gestures:
             self._drag = lambda moved: self._aim(arrow, moved)
             if arrow.is_guess:
                 self._click = lambda: self.type_guess(arrow.sphere)
-        elif part is not None and (sphere is None or part in lab.moment.bursts):
-            centre = outline(lab.moment.parts[part], lab.moment, self.stage.room)[0]
-            self._drag = partial(self._pull, whole_grip(lab, part, centre))
+        elif part is not None and (sphere is None or view_of(lab.moment.parts[part]).lies_on_top):
+            self._drag = partial(self._pull, whole_grip(lab, part, self.stage.room))
             lab.selection.choose_part(part)
             lab.view.show_tab("spheres")
         elif sphere is not None:

@@ -98,7 +98,7 @@ def draw_heights(sketch: Sketch) -> None:
     for row in sketch.rows_for(_MOST_MEASURED).tolist():
         if row != (body := spheres.body_of(row))[spheres.masses[body].argmax()]:
             continue
-        sphere, radius = int(moment.ids[row]), spheres.radii[row] * (moment.corners is not None)
+        sphere, radius = int(moment.ids[row]), 0.0 if moment.corners is None else spheres.radii[row]
         color, height = sketch.ink_of(sphere), float(heights(moment, spheres.positions[row], spheres.radii[row]))
         if lab.editable and sketch.view.frame == "lab":
             serials = log.select(log.serial_at(lab.world.start_time), lab.source.serial, sphere)[: 4 * _MOST_PEAKS]

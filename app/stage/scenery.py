@@ -6,13 +6,12 @@ from pygame import FRect
 from app.drawing import theme
 from app.drawing.painter import SMALL
 from app.drawing.raster.spheres import place_flat_discs
-from app.stage.apparatus import peg_color
 from app.stage.bodies import draw_pictures, outline_of
 from app.stage.lodging import hosts
+from app.stage.shapes import ball_color
 from app.stage.sketch import Sketch, grid_step, short_name
 from app.stage.track import draw_track
 from app.text import numbers, words
-from physics.parts import Peg, of_kind
 from physics.support import Array, _
 
 _WALL = 4.0
@@ -101,14 +100,12 @@ def _flat_discs(sketch: Sketch) -> Array:
 
 
 def _deep_discs(sketch: Sketch, colors: Array) -> tuple[Array, Array]:
-    """And their colours, the farthest first. Pegs are among them, since they hide spheres and are hidden."""
+    """And their colours, the farthest first. Fixed balls are among them, since they hide spheres and are hidden."""
     camera, positions, radii, centres = sketch.camera, sketch.spheres.positions, sketch.spheres.radii, sketch.centres
-    if pegs := of_kind(Peg, sketch.moment.parts.values()):
-        positions, radii = (
-            np.vstack([positions, [peg.position for peg in pegs]]),
-            np.r_[radii, [peg.radius for peg in pegs]],
-        )
-        centres, colors = camera.project(positions), np.r_[colors, [peg_color(sketch)] * len(pegs)]
+    if balls := [ball for part in sketch.moment.parts.values() for ball in part.balls]:
+        places, sizes = zip(*balls, strict=True)
+        positions, radii = np.vstack([positions, places]), np.r_[radii, sizes]
+        centres, colors = camera.project(positions), np.r_[colors, [ball_color(sketch)] * len(balls)]
     discs, nearness = np.empty((len(radii), 5)), centres[:, 2]
     discs[:, 0], discs[:, 1], discs[:, 2] = centres[:, 0], centres[:, 1], radii * camera.scale * nearness
     discs[:, :3] *= sketch.painter.scale
@@ -142,7 +139,9 @@ def draw_box_edges(sketch: Sketch) -> None:
 
 
 def draw_selection(sketch: Sketch) -> None:
-    for row in sketch.selected_rows * sketch.interactive:
+    if not sketch.interactive:
+        return
+    for row in sketch.selected_rows:
         position, radius = sketch.spheres.positions[row], sketch.spheres.radii[row]
         if sketch.stands(row):
             if abs((rect := outline_of(sketch, row)).x) < 1e5:
@@ -196,7 +195,8 @@ def draw_numbers(sketch: Sketch) -> None:
                 reach = painter.width(name, SMALL + 1, True) / 2 + 10
                 below = sketch.moment.dimensions > 1 and _is_crossed(sketch, np.array(rect.midtop) - [0, 14], reach)
             edge = min(max(rect.bottom if below else rect.top, -1e5), 1e5)
-            sketch.label(name, (rect.centerx, edge), 0, sketch.ink_of(sphere), (below - 0.5) * np.pi, always=True)
+            angle = np.pi / 2 if below else -np.pi / 2
+            sketch.label(name, (rect.centerx, edge), 0, sketch.ink_of(sphere), angle, always=True)
         elif radius >= _LEAST_NUMBERED_RADIUS and painter.width(name, size, True) < 1.9 * radius:
             backing = min(0.62 * size + 3 * (len(name) - 1), radius)
             if examined or _is_crossed(sketch, centre, 0.9 * backing):

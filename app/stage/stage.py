@@ -184,7 +184,7 @@ class Stage:
             *middle,
             scenery.draw_box_edges,
             *([self.gesture_overlay] if self.gesture_overlay else []),
-            apparatus.draw_bursts,
+            apparatus.draw_parts_on_top,
             past.draw_marks,
             past.draw_ghosts,
             past.draw_ideal_hit,

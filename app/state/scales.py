@@ -7,7 +7,6 @@ import numpy as np
 
 from app.text import numbers
 from physics.observables import Moment
-from physics.parts import Piston, of_kind
 from physics.support import Array
 
 _WATCHABLE = (0.3, 120.0)  # s on the screen in which the fastest sphere crosses the scene
@@ -36,7 +35,7 @@ class Scales:
         spheres = moment.spheres
         length = float(np.ptp(moment.bounds(), axis=0).max())
         speeds = np.sqrt((spheres.velocities**2).sum(axis=1)) + moment.recoils
-        speeds += 2 * sum(abs(piston.velocity) for piston in of_kind(Piston, moment.parts.values())) * (speeds == 0)
+        speeds[speeds == 0] = 2 * sum(part.speed for part in moment.parts.values())  # after a piston has hit them
         falling = math.sqrt(math.hypot(*moment.gravity) * length)
         speed = max(float(speeds.max(initial=0)), falling) or length / 4
         lightest, heaviest = (float(spheres.masses.min()), float(spheres.masses.max())) if len(spheres) else (1.0, 1.0)

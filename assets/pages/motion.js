@@ -44,6 +44,12 @@ class Motion {
     return {position: this.fixed(own.position, time), velocity: minus(own.velocity, this.state(this.step.frame, time).velocity)};
   }
 
+  // Where a point is seen that has moved with a track since the start, or with null has stayed in the lab.
+  carried(point, track, time) {
+    if (track === null) return this.fixed(point, time);
+    return minus(this.seen(track, time).position, minus(this.state(track, 0).position, point));
+  }
+
   fixed(point, time) {
     const place = [0, 1, 2].map(axis => point[axis] ?? 0), frame = this.step.frame;
     return frame === null ? place : minus(place, minus(this.state(frame, time).position, this.state(frame, 0).position));

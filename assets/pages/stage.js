@@ -24,13 +24,15 @@ class Stage {
     pen.scale(density, density);
     pen.lineCap = pen.lineJoin = "round";
     pen.font = "600 14px system-ui, sans-serif";
-    const tallest = Math.max(...step.radii.map((radius, index) => radius * (step.pictures[index]?.height ?? 2)), 0);
+    const heights = step.radii.map((radius, index) => radius * (step.pictures[index]?.height ?? 2));
+    const tallest = Math.max(...heights, 0);
     const across = step.dimensions === 3 ? Math.hypot(sides[0], sides[2]) : sides[0];
     const upward = [0, tallest * 2.2, sides[1], 0.92 * sides[1] + 0.42 * across][step.dimensions];
     this.step = step;
     this.scale = Math.min((width - 2 * MARGIN) / across, (height - 2 * MARGIN - FOOT) / upward);
     this.middle = [0, 1, 2].map(axis => ((low[axis] ?? 0) + (high[axis] ?? 0)) / 2);
     this.origin = [width / 2, step.dimensions === 1 ? height - 2 * FOOT - MARGIN : (height - FOOT) / 2];
+    this.lift = Math.min(...heights, tallest) * this.scale / 2;  // px from a 1D rail up to the lowest body's middle
   }
 
   // On the canvas, and then how near the eye it is.
@@ -41,6 +43,12 @@ class Stage {
       [y, z] = [y * Math.cos(this.pitch) - z * Math.sin(this.pitch), z * Math.cos(this.pitch) + y * Math.sin(this.pitch)];
     }
     return [this.origin[0] + x * this.scale, this.origin[1] - y * this.scale, z];
+  }
+
+  // The same for apparatus. In 1D the bodies stand on the rail, so it is lifted to meet them, and ends at the rail and the top.
+  onCanvas(point) {
+    const [x, y] = this.project(point);
+    return [x, this.step.dimensions === 1 ? Math.min(Math.max(y - this.lift, MARGIN), this.origin[1]) : y];
   }
 
   path(points, color, width, fill) {
@@ -75,14 +83,15 @@ class Stage {
   draw(step, motion, time, number) {
     this.fit(step);
     const at = point => this.project(motion.fixed(point, time)), count = step.radii.length;
-    this.drawRoom(at, step.piston ? motion.state(count + 1, time).position[0] : null);
+    this.drawRoom(at);
+    this.drawShapes(step.shapes.filter(shape => !shape.onTop), motion, time);
     const bodies = step.radii.map((radius, index) => {
       const state = motion.seen(index, time);
       return {index, radius: radius * this.scale, velocity: state.velocity, position: state.position, place: this.project(state.position)};
     });
-    for (const [index, anchor] of step.strings) this.path([at(anchor), bodies[index].place], WALL, 1.5);
     if (step.trails && step.dimensions > 1) step.names.forEach((_name, index) => this.drawTrail(motion, index, time));
     for (const body of [...bodies].sort((one, other) => one.place[2] - other.place[2] || other.radius - one.radius)) this.drawBody(body, motion);
+    this.drawShapes(step.shapes.filter(shape => shape.onTop), motion, time);
     if (step.arrows) for (const body of bodies) this.drawArrow(body);
     this.drawNames(bodies.slice(0, step.names.length));
     if (step.centre) {
@@ -95,7 +104,7 @@ class Stage {
     this.text(number(bar, true), end + 8, foot + 2, MUTED, "left");
   }
 
-  drawRoom(at, piston) {
+  drawRoom(at) {
     const {dimensions, walls, bounds: [low, high]} = this.step;
     const corner = (x, y, z = 0) => at([x, [low, high][y][1], [low, high][z][2]]);
     const wall = x => dimensions === 1
@@ -113,17 +122,18 @@ class Stage {
       for (const x of walls ? [low[0], high[0]] : []) this.path(wall(x), MUTED, 1, "transparent");
       for (const z of walls ? [0, 1] : []) this.path([corner(low[0], 1, z), corner(high[0], 1, z)], MUTED, 1);
       [0, 1, 2].forEach(axis => {
-        const tip = minus(this.project(this.middle.map((part, own) => part + (own === axis) * 22 / this.scale)), [...this.origin, 0]);
+        const tip = minus(this.project(this.middle.map((part, own) => own === axis ? part + 22 / this.scale : part)), [...this.origin, 0]);
         const start = [this.canvas.clientWidth - 42, this.canvas.clientHeight - 36];
         this.path([start, [start[0] + tip[0], start[1] + tip[1]]], MUTED, 1.5);
         this.text("xyz"[axis], start[0] + 1.4 * tip[0], start[1] + 1.4 * tip[1] + 4, MUTED);
       });
     }
-    if (piston !== null) this.path(wall(piston), WALL, dimensions === 3 ? 2 : 5, "#3b455733");
-    for (const [position, radius] of this.step.pegs) this.disc(at(position), radius * this.scale, "#8993a3");
-    for (const [start, end] of this.step.barriers) {
-      const ends = [[start, low], [end, low], [end, high], [start, high]].map(([point, side]) => at([...point, side[2]]));
-      this.path(ends, WALL, 2, "#3b455733");
+  }
+
+  drawShapes(shapes, motion, time) {
+    for (const shape of shapes.filter(each => time <= (each.until ?? Infinity))) {
+      const points = shape.points.map((point, index) => motion.carried(point, shape.carriers[index], time));
+      SHAPES[shape.form](this, shape, points, point => motion.carried(point, shape.carriers[0], time));
     }
   }
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from physics.parts import MOST_PARTS, Burst, Part, Piston, part_names
+from physics.parts import KINDS, MOST_PARTS, Burst, Part, Piston, part_names
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.files import naming
@@ -17,6 +17,9 @@ from physics.support.messages import InputError, _
 def checked_parts(parts: dict[int, Part], ids: Array, dimensions: int, only: int | None = None) -> dict[int, Part]:
     if len(parts) > MOST_PARTS:
         raise InputError(_("a scene holds at most {limit} parts").format(limit=MOST_PARTS))
+    for part in parts.values():
+        if not isinstance(part, KINDS):  # the kernel and a file would leave it out in silence
+            raise TypeError(f"{type(part).__name__} is not in physics.parts.KINDS")
     clean, names = dict(parts), part_names(parts)
     for number in parts if only is None else [only]:
         with naming(names[number]):
@@ -73,14 +76,7 @@ class Apparatus:
             start[number] = new
         elif number in start:
             changes = {key: getattr(new, key) for key, value in vars(part).items() if value != getattr(old, key)}
-            start[number] = type(part)(**vars(start[number]) | changes)
-        piston = start.get(number)
-        if (
-            isinstance(piston, Piston)
-            and piston.stop is not None
-            and (piston.stop - piston.position) * piston.velocity < 0
-        ):
-            start[number] = replace(piston, stop=None)
+            start[number] = start[number].with_values(**changes).consistent()
         return replace(
             self, parts=self.parts | {number: part}, start=start, next_number=max(self.next_number, number + 1)
         )
@@ -93,15 +89,8 @@ class Apparatus:
         return replace(self, parts=self.parts | {number: replace(piston, position=motion[0], velocity=motion[1])})
 
     def within(self, box: tuple[float, ...] | None) -> "Apparatus":
-        """With the piston inside a box of another size."""
-
-        def fitted(part: Part) -> Part:
-            if not (box and isinstance(part, Piston)):
-                return part
-            position, stop = np.clip([part.position, part.stop or 0], -box[0] / 2, box[0] / 2).tolist()
-            return replace(part, position=position, stop=None if part.stop is None else stop)
-
-        parts, start = ({number: fitted(part) for number, part in each.items()} for each in (self.parts, self.start))
+        """In a box of another size."""
+        parts, start = ({n: part.within(box) for n, part in each.items()} for each in (self.parts, self.start))
         return replace(self, parts=parts, start=start)
 
     def without(self, numbers: Iterable[int]) -> "Apparatus":

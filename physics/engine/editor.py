@@ -14,11 +14,11 @@ from physics.engine.bursting import burst
 from physics.engine.ledger import Books, measure
 from physics.engine.simulation import Simulation
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
-from physics.layout.obstacles import check_apparatus, check_piston
+from physics.layout.obstacles import check_apparatus, check_box
 from physics.layout.overlaps import check_layout, check_placed, overlap_error
 from physics.layout.placement import Room
 from physics.layout.pushing import cleared_of, fitted_into
-from physics.parts import OBSTACLES, Burst, Part
+from physics.parts import Burst, Part
 from physics.rigid import moving_rigidly, regrouped
 from physics.settings import Settings
 from physics.spheres import Spheres
@@ -210,14 +210,12 @@ class Editor:
         apparatus, ids, box, spheres = self.apparatus, self.notes.ids, self.simulation.settings.box, self.spheres()
         part = checked_parts(apparatus.parts | {number: part}, ids, self.dimensions, number)[number]
         apparatus = apparatus.with_part(number, part, self.notes.start_time)
-        check_piston(apparatus.parts, box)
+        check_box(apparatus.parts, box)
         if make_room:
             spheres = cleared_of(apparatus.parts, spheres, ids, box)
         check_apparatus(spheres, ids, box, apparatus.parts)
         if make_room:
             check_layout(spheres, box, self._name)
-        if isinstance(part, OBSTACLES):
-            Simulation.before_ties()
         with self._rebuilding(spheres):
             start = spheres if self.common.now == self.notes.start_time else self.notes.start
             self.notes = replace(self.notes, apparatus=apparatus, start=start)
@@ -312,7 +310,7 @@ class Editor:
     def _set_box(self, settings: Settings) -> None:
         before = self.spheres()
         apparatus = self.apparatus.within(settings.box)
-        check_piston(apparatus.parts, settings.box)
+        check_box(apparatus.parts, settings.box)
         spheres = cleared_of(apparatus.parts, fitted_into(before, settings.box), self.notes.ids, settings.box)
         if apparatus.parts:
             check_layout(spheres, settings.box, self._name)
@@ -343,8 +341,6 @@ class Editor:
         everyone = self.spheres() + added
         check_layout(everyone, self.simulation.settings.box, name)
         self._check_apparatus(everyone, ids)
-        if added.bodies:
-            Simulation.before_ties()
         with self._rebuilding(everyone):
             next_id = notes.next_id + len(added)
             self.notes = replace(self.notes, ids=ids, next_id=next_id, start=notes.start + added)

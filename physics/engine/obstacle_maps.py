@@ -38,19 +38,18 @@ def _map_level(level: Array, fixtures: Array, base_cell: float, dimensions: int)
     """Set the level's fields for its map. Return the number of obstacles in each cell, and all their indexes."""
     reach, used = (1 + 2 * REACH) * level["radius"] + 8 * CELL_MARGIN * base_cell, np.arange(3) < dimensions
     _owners, lows, highs = _boxes(fixtures, 1e100)
-    low, high = (lows.min(axis=0) - reach) * used, (highs.max(axis=0) + reach) * used
+    low, high = np.where(used, [lows.min(axis=0) - reach, highs.max(axis=0) + reach], 0)
     width, shift = base_cell * 2.0 ** level["step"], 0
     most = _LEAST_CELLS + _CELLS_PER_OBSTACLE * len(fixtures)
-    while ((high - low) / width + 2 * used + ~used).prod() > most or abs(np.r_[low, high]).max() > 2.0**50 * width:
+    farthest = abs(np.r_[low, high]).max()
+    while ((high - low) / width + 2)[:dimensions].prod() > most or farthest > 2.0**50 * width:
         width, shift = 2 * width, shift + 1
-    origin, shape = (
-        (low // width - used).astype(np.int64),
-        (high // width - low // width + 1 + 2 * used).astype(np.int64),
-    )
+    origin = np.where(used, low // width - 1, 0).astype(np.int64)  # with a spare cell on each side
+    shape = np.where(used, high // width - low // width + 3, 1).astype(np.int64)
     level["map_shift"], level["map_origin"], level["map_shape"] = min(shift, 62), origin, shape
     owners, lows, highs = _boxes(fixtures, 2 * width)
     first, last = (
-        np.clip((corners * used) // width - origin, 0, shape - 1).astype(np.int64)
+        np.clip(np.where(used, corners, 0) // width - origin, 0, shape - 1).astype(np.int64)
         for corners in (lows - reach, highs + reach)
     )
     upright = fixtures["form"][owners] != BALL  # it runs through all z

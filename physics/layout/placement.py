@@ -1,20 +1,20 @@
 """Finding room for one sphere among the others."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from physics.kernel.tolerances import ACCEPTED_OVERLAP
-from physics.layout.obstacles import clashes, nearest_on
-from physics.parts import Barrier, Part, Peg, Piston, of_kind
+from physics.layout.obstacles import clashes
+from physics.parts import Part
 from physics.support.arrays import Array
 
 _ROUNDING = 1e-12  # share of a contact distance that still counts as clear
-_AIR = 1e-3  # radii that a search leaves to a barrier, since it only sees a few of its points
-_BARRIER_ATTEMPTS = 8
+_AIR = 1e-3  # radii that a search leaves to a sheet, since it only sees a few of its points
+_SHEET_ATTEMPTS = 8
 _NEAREST = 300  # spheres that a search looks among
 
 
@@ -29,36 +29,34 @@ def _trial_offsets(dimensions: int) -> Array:
 
 @dataclass(frozen=True)
 class Room:
-    """The obstacles: other spheres, the box and the apparatus. Pegs count among the spheres."""
+    """The obstacles: other spheres, the box and the apparatus. The parts' balls count among the spheres."""
 
     positions: Array
     radii: Array
     box: tuple[float, ...] | None
-    barriers: tuple[Barrier, ...] = ()
-    right: float = math.inf  # m; the piston's x
+    sheets: tuple[Part, ...] = ()  # such as barriers
+    right: float = math.inf  # m; the x of a part that is the right wall
 
     @classmethod
-    def among(cls, positions: Array, radii: Array, box: tuple[float, ...] | None, parts: Iterable[Part]) -> "Room":
-        pegs, right = of_kind(Peg, parts), min((piston.position for piston in of_kind(Piston, parts)), default=math.inf)
-        if pegs:
-            positions, radii = (
-                np.vstack([positions, [peg.position for peg in pegs]]),
-                np.r_[radii, [p.radius for p in pegs]],
-            )
-        return cls(positions, radii, box, tuple(of_kind(Barrier, parts)), right)
+    def among(cls, positions: Array, radii: Array, box: tuple[float, ...] | None, parts: Collection[Part]) -> "Room":
+        if balls := [ball for part in parts for ball in part.balls]:
+            centres, sizes = zip(*balls, strict=True)
+            positions, radii = np.vstack([positions, centres]), np.r_[radii, sizes]
+        right = min((part.right_wall for part in parts), default=math.inf)
+        return cls(positions, radii, box, tuple(part for part in parts if part.is_sheet), right)
 
     def barred(self, points: Array, radius: float) -> Array:
-        """Which of some places for a sphere a barrier or the piston is too near."""
+        """Which of some places for a sphere a sheet or the right wall is too near."""
         barred = points[:, 0] + radius * (1 - _ROUNDING) > self.right
         for _number, rows in clashes(
-            points, np.full(len(points), radius * (1 + ACCEPTED_OVERLAP - _ROUNDING)), dict(enumerate(self.barriers))
+            points, np.full(len(points), radius * (1 + ACCEPTED_OVERLAP - _ROUNDING)), dict(enumerate(self.sheets))
         ):
             barred[rows] = True
         return np.asarray(barred)
 
     def _seen_from(self, point: Array, size: float = 0.0) -> "Room":
-        """With each barrier as a tiny sphere, where it is nearest to a point."""
-        nearest = [nearest_on(barrier, point) for barrier in self.barriers]
+        """With each sheet as a tiny sphere, where it is nearest to a point."""
+        nearest = [sheet.nearest(point) for sheet in self.sheets]
         return Room(
             np.vstack([self.positions, *nearest]), np.r_[self.radii, [size] * len(nearest)], self.box, (), self.right
         )
@@ -98,14 +96,14 @@ class Room:
 
     def nearest_free(self, point: Array, radius: float) -> Array | None:
         """The nearest place that the search finds for a sphere, or None."""
-        if not self.barriers:
+        if not self.sheets:
             return self._nearest_clear_of_spheres(point, radius)
         room = self._seen_from(point, _AIR * radius)
-        for _attempt in range(_BARRIER_ATTEMPTS):
+        for _attempt in range(_SHEET_ATTEMPTS):
             found = room._nearest_clear_of_spheres(point, radius)
             if found is None or not self.barred(found[None], radius)[0]:
                 return found
-            room = replace(room, barriers=self.barriers)._seen_from(found, _AIR * radius)
+            room = replace(room, sheets=self.sheets)._seen_from(found, _AIR * radius)
         return None
 
     def _nearest_clear_of_spheres(self, point: Array, radius: float) -> Array | None:

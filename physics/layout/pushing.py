@@ -8,7 +8,7 @@ import numpy as np
 
 from physics.kernel.tolerances import SLOP
 from physics.layout.crowds import scatter_by_size
-from physics.layout.obstacles import clashes, overstretched
+from physics.layout.obstacles import clashes
 from physics.layout.overlaps import find_overlaps, outside, overlapping_pairs
 from physics.layout.placement import Room
 from physics.parts import Part
@@ -136,7 +136,12 @@ def part_pairs(
             push = 0.5 * (reach * (1.0 + margin) - distance)
             for axis in range(dimensions):
                 offset = positions[other, axis] - positions[one, axis]
-                move = push * offset / distance if distance > 0.0 else push * (axis == pair % dimensions)
+                if distance > 0.0:
+                    move = push * offset / distance
+                elif axis == pair % dimensions:  # they are in the same place, so any one axis will do
+                    move = push
+                else:
+                    move = 0.0
                 for sphere, sign in ((one, -1.0), (other, 1.0)):
                     limit = limits[sphere, axis]
                     positions[sphere, axis] = min(max(positions[sphere, axis] + sign * move, -limit), limit)
@@ -173,10 +178,8 @@ def cleared_of(parts: Mapping[int, Part], spheres: Spheres, ids: Array, box: tup
         return spheres
     positions = spheres.positions.copy()
     moving = {row for _number, rows in clashes(positions, spheres.radii, parts) for row in rows.tolist()}
-    for _number, string, row in overstretched(spheres, ids, parts):
-        offset = positions[row] - string.anchor
-        positions[spheres.body_of(row)] += offset * (string.length / math.hypot(*offset) - 1)
-        moving.add(row)
+    for part in parts.values():
+        moving.update(part.pull_in(spheres, ids, positions))
     placed = np.ones(len(spheres), bool)
     placed[list(moving)] = False
     for row in sorted(moving, key=lambda row: positions[row, 0]):

@@ -119,8 +119,8 @@ class Moment:
         """The speed that its bursts would give each sphere, if all were at rest."""
         speeds = np.zeros(len(self.ids))
         for burst in self.bursts.values():
-            masses = self.spheres.masses[rows := np.searchsorted(self.ids, burst.spheres)]
-            speeds[rows] += np.sqrt(2 * burst.energy * masses[::-1] / masses.sum() / masses)
+            rows = np.searchsorted(self.ids, burst.spheres)
+            speeds[rows] += burst.recoils(self.spheres.masses[rows])
         return speeds
 
     @cached_property
@@ -216,12 +216,13 @@ class Moment:
                 if (row := self.row(sphere)) is not None:
                     velocities[row] = both[after]
             if after:
-                counts = hit.kind != "lasting"
-                lost, pairs, walls = (
-                    lost + hit.energy_lost,
-                    pairs + (counts and not hit.wall),
-                    walls + (counts and bool(hit.wall)),
-                )
+                lost += hit.energy_lost
+                if hit.kind == "lasting":
+                    continue
+                if hit.wall:
+                    walls += 1
+                else:
+                    pairs += 1
         return replace(self, spheres=replace(self.spheres, velocities=velocities), lost=lost, hits=(pairs, walls))
 
     def bounds(self) -> Array:

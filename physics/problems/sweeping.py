@@ -62,12 +62,13 @@ class Shot:
         closing = np.subtract(self.v1, self.v2)
         centre = self.v1 - share * closing
         normal = np.array([math.sqrt(1 - self.offset**2), self.offset])
-        parting = (closing - (1 + self.e) * (closing @ normal) * normal) * (not self.stick)
+        if not self.stick:
+            parting = closing - (1 + self.e) * (closing @ normal) * normal
+            return centre + share * parting, centre - (1 - share) * parting, 0.0
         # The pair is one unit long, and each sphere's own inertia is ⅖ m (½)².
         reduced = self.m1 * share
         inertia = reduced + 0.1 * self.m1 * (1 + self.mass_ratio)
-        turning = (reduced * math.hypot(*closing) * self.offset) ** 2 / (2 * inertia) * self.stick
-        return centre + share * parting, centre - (1 - share) * parting, turning
+        return centre, centre, (reduced * math.hypot(*closing) * self.offset) ** 2 / (2 * inertia)
 
     def outcome(self, v1: Array, v2: Array, turning: float) -> tuple[float, float, float, float]:
         """Velocities along the approach, the energy lost, and the angle between the paths."""

@@ -70,11 +70,11 @@ def _aimed(hit: Collision, chance: random.Random) -> Vector:
 
 
 def _drawn(hit: Collision, vary: Collection[str], chance: random.Random) -> _Givens:
-    count, is_burst = 1 + bool(hit.second), hit.kind == "burst"
+    count, is_burst = 2 if hit.second else 1, hit.kind == "burst"
     masses = [_near(m, chance) if "masses" in vary else _rounded(m, 4) for m in (hit.m1, hit.m2)[:count]]
-    fastest, least = math.hypot(*hit.v1, *hit.v2), 0.02 * bool(hit.second and "velocities" in vary)
+    fastest, least = math.hypot(*hit.v1, *hit.v2), 0.02 if hit.second and "velocities" in vary else 0.0
     velocities = [_tidied(each, 4, max(least * math.hypot(*each), 1e-4 * fastest)) for each in (hit.v1, hit.v2)[:count]]
-    energy = _rounded(-hit.energy_lost, 4) * is_burst
+    energy = _rounded(-hit.energy_lost, 4) if is_burst else 0.0
     if "velocities" in vary:
         together = velocities[0] == velocities[-1]
         velocities = [tuple(_near(part, chance) for part in each) for each in velocities]

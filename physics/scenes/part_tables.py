@@ -1,58 +1,60 @@
-"""The tables of a scene file that describe its apparatus."""
+"""The tables of a scene file that describe its apparatus. Their keys and units are the parts' `fields`."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from physics.parts import Barrier, Burst, Part, Peg, Piston, String, of_kind, part_name
+from physics.parts import KINDS, Form, Part, String, of_kind, part_name
 from physics.scenes.toml_table import Table
 from physics.support import validation
 from physics.support.files import naming
 
-PART_KEYS = ("burst", "peg", "barrier", "piston")  # a string is written with its sphere
-_FILE_KEYS = {"start": "from", "end": "to"}
+_WITH_TABLES = [kind for kind in KINDS if kind is not String]  # a string is written with its sphere
+PART_KEYS = tuple(kind.kind for kind in _WITH_TABLES)
+SINGLE_KEYS = tuple(kind.kind for kind in _WITH_TABLES if kind.is_single)
 Entry = dict[str, Any]
 
 
-def _read(kind: str, entry: Any, box: tuple[float, ...] | None) -> Part:
-    if kind == "burst":
-        table = Table(entry, ("spheres", "energy", "time"))
-        time = table.amount("time", "time") if "time" in table else None
-        return Burst(table.need("spheres"), table.amount("energy", "energy"), time)
-    if kind == "peg":
-        table = Table(entry, ("position", "radius"))
-        return Peg(table.amount("position", "length"), table.amount("radius", "length"))
-    if kind == "barrier":
-        table = Table(entry, ("from", "to"))
-        return Barrier(table.amount("from", "length"), table.amount("to", "length"))
-    table = Table(entry, ("position", "velocity", "stop"))
-    stop = table.amount("stop", "length") if "stop" in table else None
-    return Piston(
-        table.amount("position", "length", box[0] / 2 if box else 0), table.amount("velocity", "speed", 0), stop
-    )
+def _values(kind: type[Part], entry: Any, defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """By the fields' names, in SI units."""
+    table, values = Table(entry, [field.key for field in kind.fields]), {}
+    for field in kind.fields:
+        if field.key not in table and (field.optional or field.name in defaults):
+            values[field.name] = defaults.get(field.name)
+        elif field.form is Form.SPHERES:
+            values[field.name] = table.need(field.key)
+        else:
+            values[field.name] = table.amount(field.key, field.quantity)
+    return values
 
 
 def read_parts(scene: Table, box: tuple[float, ...] | None) -> list[Part]:
     """Their values are not checked yet."""
     parts = []
-    for kind in PART_KEYS:
-        for number, entry in enumerate(scene.entries(kind), 1):
-            with naming(part_name(kind, number)):
-                parts.append(_read(kind, entry, box))
+    for kind in _WITH_TABLES:
+        for number, entry in enumerate(scene.entries(kind.kind), 1):
+            with naming(part_name(kind.kind, number)):
+                parts.append(kind(**_values(kind, entry, kind.defaults(box))))
     return parts
 
 
 def read_string(entry: Any, sphere: int, position: tuple[float, ...]) -> String:
     """With no length, it is just taut."""
-    with naming("string"):
-        table = Table(entry, ("anchor", "length"))
-        anchor = validation.vector(table.amount("anchor", "length"), "anchor", len(position))
-        return String(sphere, anchor, table.amount("length", "length", math.dist(anchor, position)))
+    with naming(String.kind):
+        values = _values(String, entry, {"length": None})
+        values["anchor"] = validation.vector(values["anchor"], "anchor", len(position))
+        if values["length"] is None:
+            values["length"] = math.dist(values["anchor"], position)
+        return String(sphere, **values)
+
+
+def _as_lists(value: Any) -> Any:
+    return [_as_lists(each) for each in value] if isinstance(value, tuple) else value
 
 
 def _entry(part: Part) -> Entry:
-    given = {_FILE_KEYS.get(key, key): value for key, value in vars(part).items() if value is not None}
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items() if key != "sphere"}
+    values = {field.key: getattr(part, field.name) for field in part.fields}
+    return {key: _as_lists(value) for key, value in values.items() if value is not None}
 
 
 def part_entries(parts: Iterable[Part], kind: str) -> list[Entry]:

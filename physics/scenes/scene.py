@@ -9,7 +9,7 @@ import numpy as np
 from physics.layout.obstacles import check_apparatus
 from physics.layout.overlaps import check_layout, outside
 from physics.layout.pushing import cleared_of, fitted_into
-from physics.parts import Barrier, Burst, Part, Peg, Piston, String
+from physics.parts import KINDS, Burst, Part
 from physics.records import Collision
 from physics.settings import Settings
 from physics.spheres import Spheres
@@ -92,14 +92,11 @@ class Scene(Settings):
                 box = tuple(float(f"{_BOX_GROWTH * side:.3g}") for side in box)
         moved = replace(self, spheres=spheres, box=box, gravity=gravity, parts=())
         grown = box[0] / self.box[0] if box and self.box else 1.0
-        parts = [
-            Piston(p.position * grown, p.velocity, p.stop and p.stop * grown) if isinstance(p, Piston) else p
-            for p in parts
-        ]
+        parts = [part.stretched(grown) for part in parts]
         # Where the spheres now have no room beside some kinds of part, those are left out.
-        for left_out in ((), (Peg, Barrier), (Peg, Barrier, String, Piston)):
+        for least in sorted({kind.priority for kind in KINDS}):
             with suppress(InputError):
-                return moved._furnished([part for part in parts if not isinstance(part, left_out)])
+                return moved._furnished([part for part in parts if part.priority >= least])
         return moved
 
     def _furnished(self, parts: list[Part]) -> "Scene":

@@ -20,7 +20,7 @@ from physics.layout.placement import Room
 from physics.parts import Part
 from physics.rigid import moving_rigidly
 from physics.scenes.glue_tables import glue_entries, read_glue
-from physics.scenes.part_tables import PART_KEYS, part_entries, read_parts, read_string, string_entries
+from physics.scenes.part_tables import PART_KEYS, SINGLE_KEYS, part_entries, read_parts, read_string, string_entries
 from physics.scenes.scene import Scene
 from physics.scenes.toml_table import FORMAT, Table, read_toml
 from physics.settings import SETTING_NAMES, Settings
@@ -199,7 +199,7 @@ def _value_text(value: Any) -> str:
 
 
 def table_header(name: str) -> str:
-    return f"[{name}]\n" if name.lower() == "piston" else f"[[{name}]]\n"
+    return f"[{name}]\n" if name.lower() in SINGLE_KEYS else f"[[{name}]]\n"
 
 
 def table_text(entry: dict[str, Any], name: str = "sphere") -> str:
@@ -223,17 +223,10 @@ def check_saveable(scene: Scene) -> None:
     check_apparatus(scene.spheres, ids, settings.box, checked_parts(numbered(scene.parts), ids, scene.dimensions))
 
 
-def earliest_format(scene: Scene) -> int:
-    """The first that can hold a scene, so that an older Carom opens what it can."""
-    spheres = scene.spheres
-    has_own = any(getattr(spheres, column) is not None for column in BLANKS)
-    return FORMAT if has_own or spheres.bodies or scene.parts else 1
-
-
 def scene_text(scene: Scene) -> str:
     """The scene as TOML. Every number reads back as the same bits."""
     check_saveable(scene)
-    head = f"format = {earliest_format(scene)}\n"
+    head = f"format = {FORMAT}\n"
     for key, value in settings_entry(scene).items():
         if value is not None:
             head += f"{key} = {value}\n" if isinstance(value, list) else tomli_w.dumps({key: value})

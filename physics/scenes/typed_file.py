@@ -16,7 +16,6 @@ from physics.scenes.part_tables import PART_KEYS, part_entries, string_entries
 from physics.scenes.scene import Scene
 from physics.scenes.scene_file import (
     check_saveable,
-    earliest_format,
     parse_scene,
     settings_entry,
     sphere_entries,
@@ -100,7 +99,7 @@ def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool =
     if write_fills_out or (old.dimensions != scene.dimensions and not len(crowd)):
         file.retire_fills()
     file.change_spheres(before, after)
-    if earliest_format(scene) > 1 and str(file) != typed.text:
+    if str(file) != typed.text:
         file.raise_format()
     result = TypedScene(str(file), order)
     if len(kept_crowd) and result.text != typed.text:  # a fill keeps clear of the other spheres and the walls
@@ -147,9 +146,10 @@ def _change(table: Any, old: Entry, new: Entry) -> None:
             table.pop(spelt, None)
             if remark and hasattr(table, "body"):
                 table.add(_tomlkit().comment(f"{spelt}: {remark.lstrip('# ')}"))
-        elif isinstance(table.get(spelt), list) and isinstance(before, list) and np.shape(before) == np.shape(after):
-            for axis in np.flatnonzero(np.not_equal(before, after)).tolist():
-                table[spelt][axis] = after[axis]
+        elif isinstance(table.get(spelt), list) and isinstance(before, list) and len(before) == len(after):
+            for index, value in enumerate(after):
+                if value != before[index]:
+                    table[spelt][index] = value
         elif isinstance(after, dict) and isinstance(table.get(spelt), dict):
             _change(table[spelt], before or {}, after)
         else:
@@ -172,7 +172,8 @@ def _changed_body(body: str, old: Entry, new: Entry) -> str:
         del below[key]
         old = {name: value for name, value in old.items() if name != key.lower()}
     _change(table, old, new)
-    return str(table.as_string()) + body[len(values) + bool(values) :]
+    empty_lines = body[len(values) + 1 :] if values else body
+    return str(table.as_string()) + empty_lines
 
 
 def _split(text: str) -> list[_Section]:
@@ -206,16 +207,20 @@ class _File:
         if text == self._plain:
             return self._original
         line_end = "\r\n" if "\r\n" in self._original else "\n"
-        return _MARK * self._original.startswith(_MARK) + text.replace("\n", line_end)
+        mark = _MARK if self._original.startswith(_MARK) else ""
+        return mark + text.replace("\n", line_end)
 
     def _named(self, name: str) -> list[_Section]:
         return [section for section in self._sections if section.name == name]
 
     def _insert(self, place: int, sections: list[_Section]) -> None:
         """Add sections, with an empty line on either side of each."""
+        if not sections:
+            return
         self._sections[place:place] = sections
         for section in self._sections[place - 1 : min(place + len(sections), len(self._sections) - 1)]:
-            section.body += "\n" * (bool(sections) and not str(section).endswith("\n\n"))
+            if not str(section).endswith("\n\n"):
+                section.body += "\n"
 
     def _inline(self, key: str) -> tuple[Any, str] | None:
         """The settings as a tomlkit document, and a key's spelling, if its table is written among them."""
@@ -309,7 +314,7 @@ class _File:
             elif after[sphere] != old:
                 as_written = section.header + section.body.rstrip("\n") + "\n" == table_text(old)
                 if as_written:  # nothing of a person's is in it, and this is a hundred times as fast
-                    section.body = _body_of(after[sphere]) + "\n" * section.body.endswith("\n\n")
+                    section.body = _body_of(after[sphere]) + ("\n" if section.body.endswith("\n\n") else "")
                 else:
                     section.body = _changed_body(section.body, old, after[sphere])
             if newcomers:  # a lone [sphere] becomes one of several

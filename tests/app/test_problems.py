@@ -66,7 +66,7 @@ def test_a_spring_parts_two_carts(open_window):
     assert window.texts()[window.texts().index("Bursts") - 1] == "6"
     window.click("page.hits", "hit.0")
     assert "Burst: 1 and 2" in window.texts()
-    window.click("restart", "tab.spheres", "part", "part.1", "part.timed")
+    window.click("restart", "tab.spheres", "part", "part.1", "part.has_time")
     window.play(3)
     assert not window.lab.world.velocities.any()
     window.key(pygame.K_x)

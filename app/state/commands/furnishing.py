@@ -7,14 +7,15 @@ import numpy as np
 from app.state.commands import operations
 from app.state.lab import Lab
 from app.text import numbers
-from physics import Barrier, InputError, Peg, Piston, String, edits
+from physics import InputError, String, edits
 from physics.parts import Part, of_kind
 from physics.support import Array
 
 _TAUT = 0.75  # share of a string's length beyond which dragging pulls it taut
+_CROWD = 100  # spheres, among which it is not worth looking for a clear place
 
 
-def _add(lab: Lab, *candidates: Part) -> None:
+def add(lab: Lab, *candidates: Part) -> None:
     """The first that is clear of the spheres, or else the first, with the spheres moved aside."""
     for part, make_room in [*((each, False) for each in candidates), (candidates[0], True)]:
         try:
@@ -24,11 +25,15 @@ def _add(lab: Lab, *candidates: Part) -> None:
                 raise
         else:
             break
+    show_newest(lab)
+
+
+def show_newest(lab: Lab) -> None:
     lab.selection.choose_part(max(lab.world.parts))
     lab.view.show_tab("spheres")
 
 
-def _places(lab: Lab, seen: Array) -> tuple[list[Array], float]:
+def places_in_view(lab: Lab, seen: Array) -> tuple[list[Array], float]:
     """Round places in view, from the middle outward, that hold no part yet; and a round size."""
     size, dimensions = numbers.round_step(lab.scales.length / 25), lab.moment.dimensions
     middle = np.round(np.clip(seen.mean(axis=0), *lab.moment.bounds()) / size) * size
@@ -38,43 +43,8 @@ def _places(lab: Lab, seen: Array) -> tuple[list[Array], float]:
         for step in steps
     ]
     taken = [np.mean(extent, axis=0) for part in lab.moment.parts.values() if (extent := part.extent(dimensions))]
-    return [place for place in places if all(math.dist(place, other) > size for other in taken)] or places, size
-
-
-def add_peg(lab: Lab, seen: Array) -> None:
-    places, size = _places(lab, seen)
-    _add(lab, *(Peg(tuple(place.tolist()), size / 2) for place in places[: 1 if len(lab.world) > 100 else None]))
-
-
-def add_barrier(lab: Lab, seen: Array) -> None:
-    places, size = _places(lab, seen)
-    half = np.array([3 * size, -size])
-    ends = ((tuple(np.round(place[:2] / size + side * half / size) * size) for side in (-1, 1)) for place in places)
-    _add(lab, *[Barrier(*pair) for pair in ends][: 1 if len(lab.world) > 100 else None])
-
-
-def add_piston(lab: Lab, seen: Array) -> None:
-    with lab.undo.step():
-        if lab.world.box is None:
-            operations.add_walls(lab, seen)
-        half = (lab.world.box or (0,))[0] / 2
-        _add(lab, Piston(half, -float(f"{half / 12 / lab.player.time_unit:.1g}"), 0.0))
-
-
-def add_string(lab: Lab) -> None:
-    """For the selected sphere, or the first without one. Its anchor is level with the other strings', or else above."""
-    strings = of_kind(String, lab.world.parts.values())
-    free = np.setdiff1d(lab.world.ids, [string.sphere for string in strings]).tolist()
-    with lab.undo.step():
-        if not free:
-            operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
-        sphere = (lab.selection.spheres or free)[-1]
-        place, up = lab.world.positions[lab.world.index_of(sphere)], min(1, lab.moment.dimensions - 1)
-        length = float(f"{min(lab.scales.length / 3, 0.9 * (lab.moment.bounds()[1, up] - place[up])):.2g}")
-        anchor = place + length * np.eye(len(place))[up]
-        if strings and strings[-1].anchor[up] > place[up]:
-            anchor[up] = strings[-1].anchor[up]
-        _add(lab, String(sphere, tuple(anchor.tolist()), float(f"{math.dist(anchor, place):.14g}")))
+    places = [place for place in places if all(math.dist(place, other) > size for other in taken)] or places
+    return places[:1] if len(lab.world) > _CROWD else places, size
 
 
 def swing(lab: Lab, sphere: int, target: Array, gesture: object) -> None:

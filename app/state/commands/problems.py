@@ -1,4 +1,4 @@
-"""Setting up a textbook's problem: making two bodies meet, a spring between them, and a height to fall from."""
+"""Setting up a textbook's problem: making two bodies meet, firing a spring between them, and a height to fall from."""
 
 import math
 from collections.abc import Mapping
@@ -6,13 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.state.commands import operations
 from app.state.lab import Lab, Label
 from app.state.scales import Scales
 from app.state.storage.saving import set_up_of
 from app.state.view import SPEEDS
 from app.text.words import LOOKS
-from physics import Burst, Collision, InputError, edits
+from physics import Collision, InputError, edits
 from physics.problems import made_to_meet, offset_of
 from physics.scenes import outside
 from physics.support import _, validation
@@ -51,7 +50,7 @@ def make_them_meet(lab: Lab, typed: Mapping[int, float] | None = None) -> None:
     lab.replace_scene(replace(set_up, scene=scene), view=replace(lab.view, speed=1.0))
     lab.experiments.guesses.update(guesses)
     lab.unplaced -= set(pair)
-    lab.selection.choose(*pair * (len(lab.world) > 2))
+    lab.selection.choose(*(pair if len(lab.world) > 2 else []))
 
     def shown(speed: float) -> float:
         return time / speed / Scales.of(lab.moment, speed).time_unit
@@ -59,20 +58,6 @@ def make_them_meet(lab: Lab, typed: Mapping[int, float] | None = None) -> None:
     if not _WATCHED[0] <= shown(1.0) <= _WATCHED[1]:
         lab.view.speed = min(SPEEDS, key=lambda speed: abs(math.log(shown(speed) / 1.2)))
         lab.reframe(replace(lab.framing, scales=Scales.of(lab.moment, lab.view.speed)))
-
-
-def add_spring(lab: Lab) -> None:
-    """Between the selected spheres or the first two, which are added if need be. It fires as soon as time runs."""
-    with lab.undo.step():
-        while len(lab.world) < 2:
-            operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
-            lab.selection.choose()
-        first, second = pair_of(lab)
-        reduced = 1 / (1 / lab.world.masses[[lab.world.index_of(first), lab.world.index_of(second)]]).sum()
-        energy = float(f"{reduced * (lab.scales.length / lab.player.time_unit / 2) ** 2 / 2:.1g}")
-        lab.edit(edits.AddPart(Burst((first, second), energy, lab.world.time)))
-    lab.selection.choose_part(max(lab.world.parts))
-    lab.view.show_tab("spheres")
 
 
 def next_burst(lab: Lab) -> int | None:
@@ -127,5 +112,6 @@ def set_look(lab: Lab, sphere: int, look: str) -> None:
     old = lab.moment.spheres.value("looks", lab.world.index_of(sphere))
     name, changes = "" if look == "ball" else _(LOOKS[look]), list[Label]([edits.SetLook(sphere, look)])
     if lab.names.get(sphere, "") in ("", _(LOOKS[old])):
-        changes.append(edits.SetName(sphere, name * (name not in lab.names.values() or old == look)))
+        is_free = name not in lab.names.values() or old == look
+        changes.append(edits.SetName(sphere, name if is_free else ""))
     lab.relabel(*changes)

@@ -1,0 +1,82 @@
+"""A spring or a charge on the stage."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from app.stage.camera import padded
+from app.stage.part_views.view import Addition, GripPoint, PartView
+from app.stage.shapes import Coil, Shape
+from app.stage.sketch import Sketch
+from app.state.commands import furnishing, operations, problems
+from app.state.lab import Lab
+from app.text import numbers, words
+from physics import edits
+from physics.observables import Moment
+from physics.parts import Burst
+from physics.support import N_, Array
+
+_MOST_LABELLED = 4
+
+
+def _add(lab: Lab, seen: Array) -> None:
+    """Between the selected spheres or the first two, which are added if need be. It fires as soon as time runs."""
+    with lab.undo.step():
+        while len(lab.world) < 2:
+            operations.add_sphere(lab, lab.moment.bounds().mean(axis=0))
+            lab.selection.choose()
+        first, second = problems.pair_of(lab)
+        reduced = 1 / (1 / lab.world.masses[[lab.world.index_of(first), lab.world.index_of(second)]]).sum()
+        energy = float(f"{reduced * (lab.scales.length / lab.player.time_unit / 2) ** 2 / 2:.1g}")
+        lab.edit(edits.AddPart(Burst((first, second), energy, lab.world.time)))
+    furnishing.show_newest(lab)
+
+
+def _coil(burst: Burst, moment: Moment) -> Coil:
+    rows = np.searchsorted(moment.ids, burst.spheres)
+    return Coil(padded(moment.spheres.positions[rows]), moment.spheres.radii[rows], burst.spheres, burst.time)
+
+
+def _attached(burst: Burst, end: int, moment: Moment, point: Array) -> Burst:
+    """One end goes to the sphere nearest the point, unless that is in the burst already."""
+    gaps = np.linalg.norm(padded(moment.spheres.positions) - point, axis=1) - moment.spheres.radii
+    nearest = int(moment.ids[gaps.argmin()])
+    if nearest in burst.spheres:
+        return burst
+    return replace(burst, spheres=(*burst.spheres[:end], nearest, *burst.spheres[end + 1 :]))
+
+
+class BurstView(PartView[Burst]):
+    kind = Burst
+    additions = (Addition("spring", N_("Spring or charge"), _add),)
+    lies_on_top = True
+
+    def shapes(self, part: Burst, moment: Moment, room: Array) -> list[Shape]:
+        return [_coil(part, moment)]
+
+    def outline(self, part: Burst, moment: Moment, room: Array) -> Array:
+        return _coil(part, moment).ends
+
+    def grips(self, part: Burst, moment: Moment, room: Array) -> list[GripPoint]:
+        if len(moment.ids) == len(part.spheres):  # there is no other sphere to attach it to
+            return []
+        centres = padded(moment.spheres.positions[np.searchsorted(moment.ids, part.spheres)])
+        return [(centre, partial(_attached, part, end, moment)) for end, centre in enumerate(centres)]
+
+    def first_value(self, lab: Lab, part: Burst, name: str) -> float:
+        """It fires soon."""
+        return float(f"{lab.world.time + lab.player.time_unit:.3g}")
+
+    def draw_on_top(self, sketch: Sketch) -> None:
+        bursts = sketch.moment.bursts
+        for number, burst in bursts.items():
+            selected = sketch.interactive and number == sketch.lab.selection.part
+            coil, color = _coil(burst, sketch.moment), sketch.theme.accent if selected else sketch.theme.impulse
+            coil.draw(sketch, color)
+            if selected or len(bursts) <= _MOST_LABELLED:
+                middle = sketch.camera.project(coil.ends)[:, :2].mean(axis=0)
+                sketch.label(words.with_unit(numbers.spaced(burst.energy), "energy"), middle, 24, color)
+
+    def draw_selected(self, sketch: Sketch, part: Burst) -> None:
+        """Its colour has shown that already."""

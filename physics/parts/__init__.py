@@ -1,0 +1,35 @@
+"""Apparatus: what a scene can hold besides its spheres. Each kind is one module, and one entry in `KINDS`."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from physics.parts.barrier import Barrier
+from physics.parts.burst import Burst
+from physics.parts.part import Field, Form, Part, of_kind, tidy
+from physics.parts.peg import Peg
+from physics.parts.piston import Piston
+from physics.parts.string import String
+from physics.support.messages import _
+
+KINDS: tuple[type[Part], ...] = (Burst, Peg, Barrier, Piston, String)  # in the order of a file's tables
+OBSTACLES = tuple(kind for kind in KINDS if kind.needs_ties)
+MOST_PARTS = 5000
+
+__all__ = [
+    "Barrier", "Burst", "Field", "Form", "KINDS", "MOST_PARTS", "OBSTACLES", "Part", "Peg", "Piston", "String",
+    "of_kind", "part_name", "part_names", "tidy",
+]  # fmt: skip
+
+
+def part_name(kind: str, number: int) -> str:
+    """`number` counts among its kind, and for a string is its sphere's."""
+    titles = {each.kind: each.title for each in KINDS}
+    return _(titles[kind]).format(number=number)
+
+
+def part_names(parts: Mapping[int, Part]) -> dict[int, str]:
+    counts, names = Counter[str](), {}
+    for number, part in parts.items():
+        counts[part.kind] += 1
+        names[number] = part.name(counts[part.kind])
+    return names
