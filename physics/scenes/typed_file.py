@@ -146,7 +146,7 @@ def _change(table: Any, old: Entry, new: Entry) -> None:
             table.pop(spelt, None)
             if remark and hasattr(table, "body"):
                 table.add(_tomlkit().comment(f"{spelt}: {remark.lstrip('# ')}"))
-        elif isinstance(table.get(spelt), list) and isinstance(before, list) and len(before) == len(after):
+        elif isinstance(table.get(spelt), list) and isinstance(before, list) and np.shape(before) == np.shape(after):
             for index, value in enumerate(after):
                 if value != before[index]:
                     table[spelt][index] = value
