@@ -6,7 +6,10 @@ import os
 import pygame
 import pytest
 
-from physics import Barrier, Peg, load_scene
+from app.stage.part_views import VIEWS
+from app.stage.shapes import Sheet
+from physics import Barrier, Peg, Piston, load_scene
+from physics.parts import KINDS
 from tests.support.worlds import worst_overlap
 
 
@@ -36,6 +39,27 @@ def test_each_part_is_added_dragged_saved_removed_and_undone(open_window, scene,
     assert list(window.lab.world.parts.values()) == [moved]
     window.click("undo", "undo")
     assert not window.lab.world.parts
+
+
+def test_every_kind_of_part_has_one_view():
+    assert sorted(view.kind.kind for view in VIEWS) == sorted(kind.kind for kind in KINDS)
+
+
+def test_a_bent_sheet_has_no_edge_across_its_bend():
+    bend = [(0, 1), (0, 0), (1, 0)]
+    assert Sheet(bend, None).outline[:, :2].tolist() == [[0, 1], [0, 0], [1, 0], [0, 0]]
+    assert Sheet(bend, (-2, 2)).panels[1].tolist() == [[0, 0, -2], [1, 0, -2], [1, 0, 2], [0, 0, 2]]
+
+
+def test_a_pistons_fields_follow_each_other(open_window):
+    window = open_window("head-on")  # its box is 5 m long
+    window.click("add", "add.piston", "part.has_stop")
+    assert window.lab.world.parts[1].stop is None
+    window.type("part.position", "150 cm")
+    window.click("part.has_stop")
+    assert window.lab.world.parts[1].stop == -0.5
+    window.type("part.velocity", "1")
+    assert window.lab.world.parts[1] == Piston(1.5, 1, None)
 
 
 def test_a_part_is_picked_up_anywhere_and_a_typed_overlap_is_named(open_window):

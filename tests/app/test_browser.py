@@ -120,6 +120,42 @@ def test_spheres_are_drawn_where_they_are_and_3d_turns(visit):
     assert pictures[0] != pictures[1] and page.evaluate("stage.yaw") < before
 
 
+APPARATUS = """
+dimensions = 2
+box = [6, 4]
+sphere = [
+    { mass = 1, radius = 0.1, position = [-1, 1], velocity = [0.5, 0], string = { anchor = [-2.5, 1], length = 2 } },
+    { mass = 1, radius = 0.1, position = [-2, -1] },
+    { mass = 1, radius = 0.1, position = [-1, -1] },
+]
+burst = [{ spheres = [2, 3], energy = 0.01, time = 0.5 }]
+peg = [{ position = [0, 0], radius = 0.2 }]
+barrier = [{ from = [0, -1], to = [0.5, -1.5] }]
+piston = { position = 2.5, velocity = -1 }
+"""
+
+
+@needs_chromium
+def test_the_apparatus_is_drawn_as_it_moves(visit):
+    Path("apparatus.toml").write_text(APPARATUS, "utf-8")
+    page = visit(rendered("apparatus.toml", "--until", "1"), LAPTOP)
+    # The string's ends are 1.5 m apart at first, so it sags by √(3 · 1.5 · 0.5 / 8) = 0.53 m. At 1 s it is taut.
+    places = {
+        "slack string": (-1.75, 0.47), "taut string": (-1.75, 1), "spring": (-1.5, -1), "peg": (0, 0),
+        "barrier": (0.25, -1.25), "piston at first": (2.52, 1), "piston later": (1.52, 1), "rod later": (2, 0),
+    }  # fmt: skip
+
+    def drawn(time):
+        page.evaluate("time => stage.draw(step, motion, time, number)", time)
+        greens = np.array(Image.open(io.BytesIO(page.locator("#stage").screenshot())))[..., 1]
+        pixels = {name: page.evaluate("at => stage.project(at)", [*at, 0]) for name, at in places.items()}
+        near = {name: greens[int(y) - 2 : int(y) + 3, int(x) - 2 : int(x) + 3] for name, (x, y, _z) in pixels.items()}
+        return {name for name, patch in near.items() if patch.min() < 160}
+
+    assert drawn(0) == {"slack string", "spring", "peg", "barrier", "piston at first"}
+    assert drawn(1) == {"taut string", "peg", "barrier", "piston later", "rod later"}
+
+
 @needs_chromium
 def test_a_whole_lesson_in_russian_keeps_each_answer_hidden(visit, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "ru")
