@@ -1,15 +1,19 @@
 """Compiling the kernels ahead, so that none is compiled in the middle of a gesture."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from concurrent.futures import Future
+from typing import Any
 
 import numpy as np
 
+from physics import edits
 from physics.engine import tables
+from physics.engine.readiness import TIES_READY
 from physics.engine.simulation import Simulation
 from physics.kernel import loop, probes
 from physics.kernel.glue import access
 from physics.layout.pushing import untangle
-from physics.parts import OBSTACLES
+from physics.parts import OBSTACLES, Part
 from physics.scenes.scene import Scene
 from physics.spheres import Spheres
 from physics.support.compiling import is_being_compiled, is_on_disk
@@ -51,19 +55,38 @@ def has_compiled_ties() -> bool:
     )
 
 
-def expect_ties(are_ready: Callable[[], bool], wait: Callable[[], None]) -> None:
-    """While another process compiles them, a run with a budget stops where it needs them. Anything else waits."""
-    Simulation.ties_are_ready, Simulation.before_ties = are_ready, wait
+def expect_ties(compiled: Future[Any]) -> None:
+    """Until another process has compiled them, a run with a budget stops where it needs them.
+
+    Anything else that needs them blocks, so a window asks `scene_must_wait` or `edits_must_wait` first.
+    """
+    TIES_READY.clear()
+    compiled.add_done_callback(lambda _compiled: TIES_READY.set())
 
 
-def ties_are_ready() -> bool:
-    return Simulation.ties_are_ready()
+def ties_are_ready(within: float = 0.0) -> bool:
+    """Wait for at most so many seconds."""
+    return TIES_READY.wait(within)
 
 
-def must_wait_for(scene: Scene) -> bool:
-    return not ties_are_ready() and bool(
-        any(isinstance(part, OBSTACLES) for part in scene.parts) or scene.spheres.bodies
-    )
+def scene_must_wait(scene: Scene) -> bool:
+    return not ties_are_ready() and (any(map(_part_needs_ties, scene.parts)) or bool(scene.spheres.bodies))
+
+
+def edits_must_wait(world: World, changes: Iterable[edits.Edit]) -> bool:
+    return not ties_are_ready() and any(_edit_needs_ties(world, change) for change in changes)
+
+
+def _edit_needs_ties(world: World, change: edits.Edit) -> bool:
+    if world.simulation.is_within_event:  # the run has stopped at a hit that needs them, and an edit finishes it
+        return not isinstance(change, edits.Release)
+    if isinstance(change, edits.AddPart | edits.SetPart):
+        return _part_needs_ties(change.part)
+    return isinstance(change, edits.Add) and bool(change.spheres.bodies)
+
+
+def _part_needs_ties(part: Part) -> bool:
+    return isinstance(part, OBSTACLES)
 
 
 def is_compiling() -> bool:

@@ -30,7 +30,7 @@ def main(options: Namespace) -> int:
 
 def _print_summary(checked: Checked) -> None:
     report = checked.report
-    lines = [findings.verdict(report), findings.energy(checked)]
+    lines = [findings.verdict(report), findings.energy(report, checked.known)]
     if report.fault_counts:
         lines += ["", _("Faults by kind:"), *(f"  {count:>6}  {kind}" for kind, count in findings.fault_counts(report))]
     if report.causes:
@@ -45,7 +45,7 @@ def _print_summary(checked: Checked) -> None:
                 f"    {label:{max(map(len, labels))}}  {text}"
                 for label, text in zip(labels, cause.formulas, strict=True)
             ]
-    if notes := findings.advice(checked) + findings.estimates(checked):
+    if notes := findings.advice(report) + findings.estimates(report, checked.known):
         lines += ["", *notes]
     print("\n".join(lines).replace("\xa0", " "), end="\n\n")
 
@@ -105,7 +105,7 @@ def _as_data(checked: Checked) -> dict[str, Any]:
             }
             for cause in report.causes
         ],
-        "advice": findings.advice(checked),
+        "advice": findings.advice(report),
         "energy": {"start": report.energy[0], "end": report.energy[-1]},
         "fault_counts": report.fault_counts,
         "counts": report.counts,

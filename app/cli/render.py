@@ -11,8 +11,6 @@ from app.stage.stage import Stage
 from app.state.documents.document import open_document
 from app.state.documents.lessons import Lesson
 from app.state.lab import Lab
-from app.state.scales import Framing
-from app.state.sources.played_back import Filmed
 from app.state.view import View
 from physics import InputError
 from physics.support import _, validation
@@ -45,8 +43,7 @@ def main(options: Namespace) -> int:
         raise InputError(_("--speed is for a clip, and a picture has none"))
     lab = Lab(document)
     lab.view = lab.view.overlaid({"preview": False, "predict": False, "table": False} | _asked_for(options))
-    if not isinstance(lab.source, Filmed):
-        lab.reframe(Framing.of(lab.moment, lab.view.speed))
+    lab.reframe(lab.source.framing(lab.view.speed))
     job = export_picture(Stage(lab), path, until, options.size, options.theme)
     finish(job, _("Rendering"))
     return 0

@@ -75,13 +75,6 @@ def complain(shell: Shell, title: str, error: InputError) -> None:
     ask(shell, title, str(error), [("ok", _("OK"), None)])
 
 
-def progress_plate(ui: Ui, title: str, share: float, cancel: Then) -> None:
-    room, theme = plate(ui, title, 440, 160, cancel), ui.painter.theme
-    ui.painter.box(FRect(room.x, room.y + 8, room.width, 8), theme.hover, 4)
-    ui.painter.box(FRect(room.x, room.y + 8, 8 + (room.width - 8) * min(share, 1), 8), theme.accent, 4)
-    button(ui, "dialog.cancel", FRect(room.right - 110, room.bottom - HEIGHT, 110, HEIGHT), cancel, _("Cancel"))
-
-
 @dataclass
 class Progress:
     """A dialog that does its job a little in each frame."""
@@ -113,7 +106,11 @@ class Progress:
         self.shell.dialog = None
 
     def __call__(self, ui: Ui) -> None:
-        progress_plate(ui, self.title, self.share, self.cancel)
+        room, theme = plate(ui, self.title, 440, 160, self.cancel), ui.painter.theme
+        ui.painter.box(FRect(room.x, room.y + 8, room.width, 8), theme.hover, 4)
+        ui.painter.box(FRect(room.x, room.y + 8, 8 + (room.width - 8) * min(self.share, 1), 8), theme.accent, 4)
+        corner = FRect(room.right - 110, room.bottom - HEIGHT, 110, HEIGHT)
+        button(ui, "dialog.cancel", corner, self.cancel, _("Cancel"))
 
 
 def waiting_for(result: Future[Value], share: Callable[[], float] = lambda: 0.5) -> Generator[float, None, Value]:

@@ -12,16 +12,16 @@ from app.dialogs.basics import Answer, Progress, Task, answers, ask, plate, wait
 from app.dialogs.columns import ColumnsDialog
 from app.dialogs.files import FileDialog
 from app.dialogs.saving import unless_unsaved
+from app.dialogs.waiting import do_or_wait
 from app.shell import Shell
 from app.state.documents.document import RECORDING_SUFFIXES, RecordingOptions, open_document
 from app.state.documents.draft import Draft
 from app.state.storage import recovery
 from app.widgets.inputs import number_field
 from app.widgets.ui import Ui
-from app.window.waiting import Cancelled
 from physics import InputError
 from physics.checking import MissingSizes
-from physics.measuring import Measurement, UnclearColumns
+from physics.measuring import UnclearColumns
 from physics.support import _, clear_drafts, home, validation
 
 
@@ -38,9 +38,7 @@ def open_named(shell: Shell, name: str | Path, options: RecordingOptions | None 
             return partial(_ask_for_sizes, shell, name, missing.columns)
         except UnclearColumns as unclear:
             return partial(_ask_for_columns, shell, name, unclear.rows, options or RecordingOptions())
-        known = shell.lab.experiments.measured.get(document.path)
-        if known and isinstance(document.content, Measurement) and known.has_the_samples_of(document.content):
-            document = replace(document, content=known)  # with its masses and ranges
+        document = shell.lab.experiments.with_earlier_work(document)
         return partial(unless_unsaved, shell, partial(shell.lab.open, document))
 
     dialog = Progress(shell, _("Opening…"), job(), _("Not opened"))
@@ -99,11 +97,7 @@ def offer_recovery(shell: Shell) -> None:
 
 def _offer(shell: Shell, copy: Path, work: recovery.Work) -> None:
     def restore() -> None:
-        try:
-            work.restore(shell.lab)
-        except Cancelled:
-            _offer(shell, copy, work)
-            raise
+        work.restore(shell.lab)
         if work.draft:
             lesson_editor.show(shell)
         elif not (work.scenes or work.measured):
@@ -116,7 +110,7 @@ def _offer(shell: Shell, copy: Path, work: recovery.Work) -> None:
     title = work.title if work.scenes else ", ".join(path.name for path in work.measured) or _("Table of trials")
     question = question.format(title=Draft(work.draft).title if work.draft else title)
     choices: list[Answer] = [
-        ("restore", _("Restore"), restore),
+        ("restore", _("Restore"), partial(do_or_wait, shell, restore, cancelled=partial(_offer, shell, copy, work))),
         ("discard", _("Discard"), partial(recovery.forget, copy)),
     ]
     ask(shell, _("Unsaved work"), question, choices)

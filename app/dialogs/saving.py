@@ -14,6 +14,7 @@ from app.dialogs import exporting
 from app.dialogs.background import in_background
 from app.dialogs.basics import Answer, Progress, Task, Then, ask, waiting_for
 from app.dialogs.files import FileDialog
+from app.dialogs.waiting import do_or_wait
 from app.shell import Shell
 from app.state.commands import operations
 from app.state.documents.document import Document, open_document
@@ -75,11 +76,13 @@ def save_draft(shell: Shell, then: Then = lambda: None) -> None:
     lab, draft, lesson = shell.lab, shell.lab.draft, shell.lab.draft.lesson
 
     def saved(path: Path) -> None:
-        if lab.document.path == (draft.path or suggested_path(draft)) and not (
-            lab.unsaved or lab.document.changed_steps
-        ):
-            lab.open(Document(lesson, path, step=draft.chosen))
+        is_on_stage = lab.document.path == (draft.path or suggested_path(draft))
         draft.path, draft.saved = path, lesson
+        do_or_wait(shell, partial(go_on, path, is_on_stage))
+
+    def go_on(path: Path, is_on_stage: bool) -> None:
+        if is_on_stage and not (lab.unsaved or lab.document.changed_steps):
+            lab.open(Document(lesson, path, step=draft.chosen))
         then()
 
     _save_lesson(shell, draft, saved, choosing=True)
@@ -220,6 +223,9 @@ def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
         return
 
     def save_the_rest() -> None:
+        do_or_wait(shell, save_the_next)
+
+    def save_the_next() -> None:
         if not lab.unsaved and lab.document.changed_steps and lab.document.is_built_in:
             operations.turn_lesson(lab, min(lab.document.changed_steps) - lab.document.step)
         if lab.unsaved or lab.document.changed_steps:

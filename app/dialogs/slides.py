@@ -1,5 +1,6 @@
 """Choosing what a picture for a slide shows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -7,8 +8,8 @@ from pathlib import Path
 from pygame import FRect
 
 from app.dialogs.exporting import at_once, export
+from app.drawing.painter import Painter
 from app.exports.pictures import write_still
-from app.panels.slide import draw_slide
 from app.shell import Shell
 from app.widgets.buttons import checkbox, segments
 from app.widgets.rows import FILL, across
@@ -33,13 +34,13 @@ class _Choice:
             )
 
 
-def export_slide(shell: Shell) -> None:
-    """It starts with what the panel shows."""
+def export_slide(shell: Shell, draw: Callable[[Shell, str, bool], Painter]) -> None:
+    """It starts with what the panel shows. `draw` is given the chosen content, and whether the stage goes with it."""
     lab, tab = shell.lab, shell.lab.view.tab
     has_card = not lab.guessing and lab.player.picked is not None and bool(lab.source.hit(lab.player.picked))
     choice = _Choice(has_card, "graph" if tab == "graphs" else "card" if tab == "collision" and has_card else "stage")
 
     def write(path: Path) -> None:
-        write_still(draw_slide(shell, choice.content, choice.with_stage), path)
+        write_still(draw(shell, choice.content, choice.with_stage), path)
 
     export(shell, _("Save a picture"), ".png", FileKind.PICTURE, at_once(write), choice)

@@ -10,8 +10,8 @@ from pygame import FRect
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme
 from app.exports.pictures import as_image
-from app.panels.graphs_tab import draw_graphs_tab
-from app.panels.inside_page import draw_inside
+from app.figures.graphs import RUN_GRAPHS, draw_graph
+from app.figures.inside import draw_inside
 from app.shell import Shell
 from app.stage.stage import Stage
 from app.state.documents.document import Document
@@ -29,7 +29,7 @@ def graph_picture(scene: Scene, until: float) -> Generator[float, None, str]:
     """A data address, or nothing if the scene shows no graph."""
     view = View().overlaid(scene.view)
     is_inside = view.tab == "collision" and view.card == "inside"
-    if not (is_inside or (view.tab == "graphs" and view.graph not in ("trials", "sweep"))):
+    if not (is_inside or (view.tab == "graphs" and view.graph in RUN_GRAPHS)):
         return ""
     lab = Lab(Document(scene, Path()))
     lab.player.go_to(until)
@@ -45,7 +45,7 @@ def graph_picture(scene: Scene, until: float) -> Generator[float, None, str]:
     painter.box(painter.area, painter.theme.surface)
     hit = next(map(lab.source.hit, lab.player.listed(hits_only=True).tolist()), None)
     if not is_inside:
-        draw_graphs_tab(ui, shell, area, area.y)
+        draw_graph(ui, shell, RUN_GRAPHS[view.graph], area)
     elif hit and can_be_stretched(hit):
         draw_inside(ui, shell, hit, area)
     else:

@@ -12,12 +12,13 @@ from app.dialogs import lesson_editor, opening, saving
 from app.dialogs.crowd import draw_crowd_dialog
 from app.dialogs.gallery import draw_gallery
 from app.dialogs.help_sheet import draw_help
+from app.dialogs.waiting import after_compiling, do_or_wait
 from app.shell import Shell
 from app.stage.part_views import VIEWS
 from app.stage.part_views.view import Addition
 from app.state.commands import operations, problems, revealing
 from app.state.documents.lessons import Lesson
-from app.state.sources.played_back import Filmed
+from app.state.sources.source import Ability
 from app.state.storage.preferences import TEXT_SIZES
 from app.text import working
 from app.widgets.control import Key
@@ -41,9 +42,12 @@ class Action:
     enabled: Callable[[Shell], object] = lambda shell: True
     repeats: bool = False  # while its key is held
     row: str = ""  # actions with the same one share a row of the help sheet
+    runs_ahead: bool = False  # it works a whole run out, and cannot know beforehand which kernels that takes
 
     def bound(self, shell: Shell) -> Callable[[], object] | None:
-        return partial(self.run, shell) if self.enabled(shell) else None
+        if not self.enabled(shell):
+            return None
+        return partial(after_compiling if self.runs_ahead else do_or_wait, shell, partial(self.run, shell))
 
     @property
     def tooltip(self) -> str:
@@ -55,8 +59,11 @@ def key_name(key: Key) -> str:
     return command * key.command + "Shift+" * key.shift + (_(_KEY_NAMES.get(key.code, "")) or chr(key.code).upper())
 
 
-def _is_live(shell: Shell) -> bool:
-    return shell.lab.editable
+def needing(ability: Ability) -> Callable[[Shell], bool]:
+    return lambda shell: shell.lab.source.offers(ability)
+
+
+_is_live, _has_steps = needing(Ability.ENGINE), needing(Ability.WORKING)
 
 
 def _adding(addition: Addition) -> Action:
@@ -115,8 +122,6 @@ def _in_lesson(shell: Shell) -> bool:
 def _light_step(direction: int, shell: Shell) -> None:
     """Walk down or up the card. Past either end, everything is lit again."""
     player = shell.lab.player
-    if isinstance(shell.lab.source, Filmed):
-        return
     if player.picked is not None and (hit := shell.lab.source.hit(player.picked)):
         places = [None, *range(len(working.steps(hit)))]
         here = places.index(player.lit_step) if player.lit_step in places else 0
@@ -216,8 +221,8 @@ ACTIONS = {
         True,
         _HITS,
     ),
-    "light_next": Action(_CARD, partial(_light_step, 1), _keys(pygame.K_DOWN)),
-    "light_previous": Action(_CARD, partial(_light_step, -1), _keys(pygame.K_UP)),
+    "light_next": Action(_CARD, partial(_light_step, 1), _keys(pygame.K_DOWN), _has_steps),
+    "light_previous": Action(_CARD, partial(_light_step, -1), _keys(pygame.K_UP), _has_steps),
     "side": Action(
         N_("Just before or just after the hit"),
         lambda s: setattr(s.lab.player, "after", not s.lab.player.after),

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from app.panels.fields import FIELD, Shown, label, labelled, vector_fields, velocity_fields
-from app.panels.lab_widgets import action_button, badge, badge_width, facts, note
+from app.figures.badges import badge, badge_width
+from app.panels.fields import FIELD, Shown, labelled, vector_fields, velocity_fields
+from app.panels.lab_widgets import action_button
 from app.panels.part_rows import draw_part_rows
 from app.panels.world_rows import draw_meeting_row, draw_world_rows
 from app.shell import Shell
@@ -17,6 +18,7 @@ from app.text import numbers, words
 from app.widgets.buttons import button, button_width, checkbox, dropdown, fold
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider, text_field
+from app.widgets.labels import facts, label, note
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics import edits
@@ -28,19 +30,18 @@ _ALL_OPEN, _ALL_LISTED = 3, 16  # spheres
 _MOST_BADGE, _CAPTION, _MORE = 140.0, 42.0, 66.0  # widths
 
 
-def draw_bodies_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
+def draw_body_values(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
+    """For a source that cannot be edited."""
+    rows = Rows(column, y)
+    for sphere in _begin_list(ui, shell, column, rows):
+        rows.y = _draw_values(ui, shell, sphere, column, rows.y)
+    return rows.y
+
+
+def draw_body_fields(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, ids, rows = shell.lab, shell.lab.moment.ids, Rows(column, y)
-    if lab.editable:
-        draw_part_rows(ui, shell, rows)
-    if len(ids) > _ALL_LISTED:
-        _draw_chooser(ui, shell, rows)
-    elif not len(ids):
-        rows.y = note(ui, _("There are no spheres. Double-click the stage to add one."), column, rows.y)
-    listed = ids.tolist() if len(ids) <= _ALL_LISTED else lab.selection.spheres or [int(ids[0])]
-    if not lab.editable:
-        for sphere in listed:
-            rows.y = _draw_recorded(ui, shell, sphere, column, rows.y)
-        return rows.y
+    draw_part_rows(ui, shell, rows)
+    listed = _begin_list(ui, shell, column, rows)
     width = max((badge_width(ui, shell, sphere, 13, _MOST_BADGE) for sphere in listed), default=0)
     for sphere in listed:
         top = rows.y
@@ -55,6 +56,17 @@ def draw_bodies_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         draw_meeting_row(ui, shell, rows)
     draw_world_rows(ui, shell, rows)
     return rows.y
+
+
+def _begin_list(ui: Ui, shell: Shell, column: FRect, rows: Rows) -> list[int]:
+    """Return the spheres to list. A crowd gets a chooser first."""
+    ids = shell.lab.moment.ids
+    if len(ids) > _ALL_LISTED:
+        _draw_chooser(ui, shell, rows)
+        return shell.lab.selection.spheres or [int(ids[0])]
+    if not len(ids):
+        rows.y = note(ui, _("There are no spheres. Double-click the stage to add one."), column, rows.y)
+    return ids.tolist()
 
 
 def _draw_chooser(ui: Ui, shell: Shell, rows: Rows) -> None:
@@ -223,7 +235,7 @@ def _draw_glue(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
         rows.y = note(ui, _("The speeds above are those of its centre of mass."), rows.column, rows.y - 6) - 4
 
 
-def _draw_recorded(ui: Ui, shell: Shell, sphere: int, column: FRect, y: float) -> float:
+def _draw_values(ui: Ui, shell: Shell, sphere: int, column: FRect, y: float) -> float:
     lab = shell.lab
     spheres, row = lab.moment.spheres, int(np.searchsorted(lab.moment.ids, sphere))
     badge(ui, shell, sphere, (column.x + 13, y + 12))

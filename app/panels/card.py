@@ -9,8 +9,8 @@ from pygame import FRect
 from app.dialogs import exporting
 from app.drawing import formulas
 from app.drawing.painter import BODY, SMALL
-from app.panels.inside_page import draw_inside
-from app.panels.lab_widgets import badge, badge_width, cells, facts, heading, note
+from app.figures.badges import badge, badge_width
+from app.figures.inside import draw_inside
 from app.shell import Shell
 from app.stage.past import contact_point
 from app.stage.sketch import color_of
@@ -18,6 +18,7 @@ from app.state.lab import Lab
 from app.text import balance, findings, numbers, words, working
 from app.widgets.buttons import HEIGHT, button, button_row, segments
 from app.widgets.control import Control
+from app.widgets.labels import cells, facts, heading, note
 from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
 from physics import Collision
@@ -88,7 +89,7 @@ def draw_card(ui: Ui, shell: Shell, serial: int, column: FRect, y: float) -> flo
             return draw_inside(ui, shell, hit, FRect(column.x, y, column.width, column.height - 2 * HEIGHT - 24))
     y = _draw_buttons(ui, shell, serial, hit, column, y)
     y = note(ui, _("Click a step, or press ↓, to light it on the stage."), column, y) - 6
-    if lab.editable and lab.live.altered_since(hit.time):
+    if lab.source.altered_since(hit.time):
         y = note(ui, _("This is the hit as it happened, before your changes."), column, y)
     if lab.view.frame != "lab":
         y = note(ui, _("The card and its arrows are in the lab frame."), column, y)

@@ -9,6 +9,7 @@ from app.drawing.painter import SMALL
 from app.shell import Shell
 from app.text import numbers, words
 from app.widgets.inputs import FIELD_HEIGHT, number_field
+from app.widgets.labels import label
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics.observables import from_angles, to_angles
@@ -17,10 +18,6 @@ from physics.support import _
 LABEL, FIELD, _UNIT = 68.0, 116.0, 34.0  # widths
 Change = Callable[[list[float]], object]
 Shown = Callable[[float], str] | None
-
-
-def label(ui: Ui, text: str, cell: FRect, color: int | None = None) -> None:
-    ui.painter.text(text, cell.midleft, SMALL + 0.5, color or ui.painter.theme.muted, room=cell.width)
 
 
 def labelled(ui: Ui, rows: Rows, text: str, *widths: float, color: int | None = None) -> list[FRect]:

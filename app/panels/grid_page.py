@@ -6,12 +6,12 @@ from functools import partial
 from pygame import FRect
 
 from app.drawing.painter import BODY
-from app.panels.lab_widgets import facts, heading, note
 from app.shell import Shell
 from app.state.lab import Lab
 from app.text import numbers, words
 from app.widgets.buttons import checkbox
 from app.widgets.inputs import FIELD_HEIGHT, text_field
+from app.widgets.labels import facts, heading, note
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics.support import _

@@ -5,7 +5,7 @@ import time
 from pygame import FRect
 
 from app.drawing.painter import BODY, CHART, LINE_HEIGHT, PRESENTED
-from app.panels.side_panel import draw_page_alone, draw_side_panel, panel_width
+from app.panels.sources.kinds import panel_of
 from app.panels.stage_controls import draw_stage
 from app.panels.top_bar import draw_top_bar
 from app.panels.transport import draw_transport
@@ -30,9 +30,14 @@ def scale_for(size: tuple[int, int], density: float, shell: Shell) -> float:
     return max(min(wanted, size[0] / least[0], size[1] / least[1]), 0.3)
 
 
+def reads_engine(shell: Shell) -> bool:
+    """Whether anything that is shown reads the engine itself, and not only the moment."""
+    return shell.stage.reads_engine or panel_of(shell).reads_engine
+
+
 def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
     area, top = ui.painter.area, 0 if shell.presenting else _TOP
-    side = min(panel_width(shell), 0.52 * area.width) if shell.preferences.panel else 0
+    side = min(panel_of(shell).width, 0.52 * area.width) if shell.preferences.panel else 0
     if shell.presenting:  # no controls, but the graph or the card that a lesson speaks of
         shown = shell.graph_presented and shell.lab.view.tab in ("graphs", "collision")
         side = max(0.44 * area.width, _LEAST_GRAPH) * shown
@@ -44,9 +49,7 @@ def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
         draw_top_bar(ui, shell, FRect(0, 0, area.width, top))
     draw_stage(ui, shell, gestures, stage)
     if side:
-        (draw_page_alone if shell.presenting else draw_side_panel)(
-            ui, shell, FRect(stage.right, top, side, stage.height)
-        )
+        panel_of(shell).draw(ui, FRect(stage.right, top, side, stage.height))
     draw_transport(ui, shell, FRect(0, stage.bottom, area.width, _BOTTOM))
     if shell.dialog:
         ui.popup = None

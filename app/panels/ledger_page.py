@@ -5,9 +5,9 @@ from functools import reduce
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
-from app.panels.lab_widgets import facts, heading, note
 from app.shell import Shell
 from app.text import numbers, words
+from app.widgets.labels import facts, heading, note
 from app.widgets.ui import Ui
 from physics import Ledger
 from physics.support import _

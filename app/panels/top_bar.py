@@ -4,11 +4,9 @@ from functools import partial
 
 from pygame import FRect
 
-from app.dialogs import exporting, slides
-from app.dialogs.pages import ask_for_page
-from app.dialogs.worksheet import ask_for_worksheets
 from app.drawing.painter import BODY
 from app.panels.actions import ACTIONS, key_name
+from app.panels.export_menu import export_items
 from app.panels.lab_widgets import action_button
 from app.shell import Shell
 from app.state.commands import operations
@@ -20,38 +18,6 @@ from physics.support import _
 
 _GAP = 4.0
 _LEAST_TITLE = 210.0
-
-
-def _exports(shell: Shell) -> list[Item]:
-    live, save_as = shell.lab.editable, ACTIONS["save_as"]
-    return [
-        Item("export.scene", _(save_as.label), save_as.bound(shell), hint=key_name(save_as.keys[0])),
-        Item("export.worksheets", _("Worksheets for a class…"), partial(ask_for_worksheets, shell) if live else None),
-        Item("export.page", _("Page for students…"), partial(ask_for_page, shell) if live else None, hint="HTML"),
-        Item("export.png", _("Picture for slides…"), partial(slides.export_slide, shell), hint="PNG"),
-        Item("export.gif", _("Animation…"), partial(exporting.clip, shell, ".gif"), hint="GIF"),
-        Item("export.mp4", _("Video…"), partial(exporting.clip, shell, ".mp4"), hint="MP4"),
-        Item(
-            "export.collisions",
-            _("Collisions…"),
-            partial(exporting.run_table, shell, "collisions") if live else None,
-            hint="CSV",
-        ),
-        Item(
-            "export.trajectory",
-            _("Trajectories…"),
-            partial(exporting.run_table, shell, "trajectory") if live else None,
-            hint="CSV",
-        ),
-        Item(
-            "export.trials",
-            _("Trials…"),
-            partial(exporting.trials, shell) if shell.lab.experiments.trials else None,
-            hint="CSV",
-        ),
-        *[Item("export.measured", _("Measured hits…"), partial(exporting.measured_hits, shell), hint="CSV")]
-        * bool(shell.lab.experiments.measured_hits),
-    ]
 
 
 def _additions(shell: Shell) -> list[Item]:
@@ -97,7 +63,7 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     action_button(ui, shell, "redo", redo, "redo")
     for (name, (icon, label)), cell in zip(files.items(), file_cells, strict=True):
         if name == "export":
-            menu_button(ui, name, cell, label * worded, partial(_exports, shell), icon, "flat", label)
+            menu_button(ui, name, cell, label * worded, partial(export_items, shell), icon, "flat", label)
         else:
             action_button(ui, shell, name, cell, icon, label * worded)
     names = {code: language.own_name(code) if ui.menu == "language" else code for code in language.available()}

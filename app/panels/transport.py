@@ -10,10 +10,9 @@ from pygame import FRect
 from app.drawing.painter import BODY, SMALL
 from app.drawing.theme import mix
 from app.panels.actions import ACTIONS
-from app.panels.graphs_tab import graph_choices
-from app.panels.lab_widgets import action_button
+from app.panels.lab_widgets import action_button, pause_label
+from app.panels.sources.kinds import panel_of
 from app.shell import Shell
-from app.state.sources.played_back import Filmed
 from app.state.view import SPEEDS
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, Item, button_width, menu_button
@@ -52,25 +51,11 @@ def _presented_items(shell: Shell) -> list[Item]:
         shown = shell.graph_presented and view.tab == tab and all(getattr(view, key) == page[key] for key in page)
         return Item("show." + [*page.values()][-1], label, partial(show, tab, **page), shown)
 
-    if isinstance(lab.source, Filmed):
-        pages = [item(_("Measured hit"), "collision", page="hits"), item(_("All hits"), "graphs", graph="trials")]
-        return [*pages, Item("show.nothing", _("Only the stage"), partial(show, view.tab), hint="H")]
-    return [
-        Item("show.table", _(ACTIONS["table"].label), ACTIONS["table"].bound(shell), shell.stage.shows_table, "T"),
-        item(_("The steps of the hit"), "collision", page="hits", card="steps"),
-        item(_("Inside the hit"), "collision", page="hits", card="inside"),
-        *(item(label, "graphs", graph=name) for name, label in graph_choices(lab).items()),
-        Item("show.nothing", _("Only the stage"), partial(show, view.tab), hint="H"),
-    ]
-
-
-def pause_label(shell: Shell) -> str:
-    sphere = shell.lab.player.sphere
-    if sphere is None:
-        return _("Pause at each hit")
-    if sphere in shell.lab.moment.names:
-        return _("Pause at each hit of “{name}”").format(name=shell.lab.name(sphere))
-    return _("Pause at each hit of sphere {name}").format(name=shell.lab.name(sphere))
+    panel, table = panel_of(shell), ACTIONS["table"]
+    items = [item(label, tab, **page) for label, tab, page in panel.presented_pages()]
+    if panel.has_table:
+        items.insert(0, Item("show.table", _(table.label), table.bound(shell), shell.stage.shows_table, "T"))
+    return [*items, Item("show.nothing", _("Only the stage"), partial(show, view.tab), hint="H")]
 
 
 def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:

@@ -6,16 +6,18 @@ from pygame import FRect
 
 from app.drawing.painter import BODY
 from app.panels.actions import ACTIONS
-from app.panels.lab_widgets import action_button, heading
+from app.panels.lab_widgets import action_button
 from app.shell import Shell
 from app.stage.captions import frame_name
+from app.state.sources.source import Ability
 from app.widgets.buttons import HEIGHT, button, checkbox, dropdown
+from app.widgets.labels import heading
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics.support import N_, _
 
 _ROW = 28.0
-_OF_THE_ENGINE = ("preview", "angle", "broadphase", "snap")  # a recording has none of these
+_NEEDS = dict.fromkeys(("preview", "angle", "broadphase", "snap"), Ability.ENGINE)
 _MOST_FRAMES = 8
 _SWITCHES = {
     "velocity_arrows": N_("Velocity arrows"),
@@ -53,7 +55,7 @@ def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     dropdown(ui, "frame", chooser, frames, view.frame, partial(setattr, view, "frame"), frame_name(lab, view.frame))
 
     grid = Rows(column, heading(ui, _("On the stage"), column, rows.y), gap=2)
-    switches = [name for name in _SWITCHES if lab.editable or name not in _OF_THE_ENGINE]
+    switches = [name for name in _SWITCHES if lab.source.offers(_NEEDS.get(name, Ability.NONE))]
     idle = {"heights": not lab.moment.gravity.any(), "protractor": lab.moment.dimensions == 1}
     switches = [name for name in switches if not idle.get(name)]
     for pair in (switches[start : start + 2] for start in range(0, len(switches), 2)):

@@ -3,11 +3,12 @@
 from functools import partial
 
 from app.drawing.painter import BODY, SMALL
-from app.panels.fields import label, vector_fields
+from app.panels.fields import vector_fields
 from app.shell import Shell
 from app.state.commands import operations, problems
 from app.widgets.buttons import button, button_width, checkbox, fold
 from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, Scale, number_field, slider
+from app.widgets.labels import label
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics import edits

@@ -58,7 +58,7 @@ def _columns(lab: Lab, table: Comparison, side: Side | None) -> list[list[str]]:
 
 def _remark(lab: Lab, table: Comparison) -> str:
     if not table.hits:
-        is_set_up_anew = lab.editable and lab.world.start_time > 0
+        is_set_up_anew = lab.source.start_time > 0
         return (
             _("This is a new set-up, which has had no hit yet.") if is_set_up_anew else _("There has been no hit yet.")
         )
@@ -84,7 +84,7 @@ class Board:
         self.header: list[tuple[str, str]] = []
         self.rows: list[_Row] = []
         self.remark = _("With so many bodies, pick a hit to see its table.") if table is None else _remark(lab, table)
-        self.is_outdated = bool(table and table.hits and lab.editable and lab.live.altered_since(table.hits[-1].time))
+        self.is_outdated = bool(table and table.hits and lab.source.altered_since(table.hits[-1].time))
         self.guess_cells: dict[int, FRect] = {}  # by sphere, once it is drawn
         if table:
             self._fill(lab, table, stacked=False)

@@ -30,8 +30,6 @@ def _shade(sketch: Sketch, lows: Array, highs: Array, color: int, alpha: float) 
 
 def draw_cells(sketch: Sketch) -> None:
     lab, camera, accent = sketch.lab, sketch.camera, sketch.theme.accent
-    if not sketch.view.broadphase:
-        return
     seen = camera.visible()
     for level in grid_levels(lab.world):
         lows, highs = _flat(sketch, level.cells * level.width, (level.cells + 1) * level.width)
@@ -68,7 +66,7 @@ def _draw_lattice(sketch: Sketch, width: float, seen: Array) -> None:
 
 def draw_neighbourhood(sketch: Sketch) -> None:
     lab, color = sketch.lab, sketch.theme.impulse
-    if not (sketch.view.broadphase and lab.selection.spheres):
+    if not lab.selection.spheres:
         return
     near, row = neighbourhood(lab.world, lab.selection.spheres[0]), sketch.selected_rows[0]
     sketch.cuboids(*_flat(sketch, near.low, near.high), color, 2.2)

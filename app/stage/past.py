@@ -13,7 +13,6 @@ from app.stage.camera import padded
 from app.stage.lodging import hosts, lodged
 from app.stage.sketch import Sketch, arrow_length, color_of
 from app.stage.track import RULER
-from app.state.sources.played_back import Filmed
 from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from physics import Collision
@@ -199,10 +198,9 @@ def draw_ghosts(sketch: Sketch) -> None:
 
 def draw_ideal_hit(sketch: Sketch) -> None:
     """Beside a measured one. A measured floor is drawn too, since it is no box's."""
-    source = sketch.lab.source
-    if not isinstance(source, Filmed) or (serial := source.in_view(sketch.lab.player.picked)) is None:
+    if (hit := sketch.lab.source.ideal_hit(sketch.lab.player.picked)) is None:
         return
-    hit, gravity = source.ideal(serial), math.hypot(*sketch.moment.gravity)
+    gravity = math.hypot(*sketch.moment.gravity)
     if hit.second is None and sketch.moment.dimensions == 2:
         along = np.array([hit.normal[1], -hit.normal[0]]) * 40 * hit.r1
         sketch.lines([hit.x2 - along], [hit.x2 + along], sketch.theme.wall, 3)

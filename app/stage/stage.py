@@ -1,7 +1,6 @@
 """The stage: a camera on the lab, and the layers of its picture in order."""
 
 import copy
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -16,15 +15,15 @@ from app.stage.camera import Camera
 from app.stage.future import Preview
 from app.stage.glue import Coat
 from app.stage.grips import Grip
+from app.stage.overlays import Conditional, Overlay
 from app.stage.sketch import Sketch
 from app.state.commands import operations
 from app.state.comparison import MOST_ROWS, Comparer
 from app.state.lab import Lab
 from app.state.scales import Scales
-from app.state.sources.played_back import Filmed
+from app.state.sources.source import Ability
 from physics.support import Array
 
-Overlay = Callable[[Sketch], None]
 _LANES = 84.0  # layout units above and below a track, for names, the ruler and arrows
 _MOST_TABLE = 0.55  # share of the stage's height
 
@@ -95,7 +94,7 @@ class Stage:
     def shows_table(self) -> bool:
         """Unless it is switched on or off, it shows where a track has room for it."""
         moment, chosen = self.lab.moment, self.lab.view.table
-        if isinstance(self.lab.source, Filmed) and not self.lab.source.has_masses:
+        if not self.lab.source.offers(Ability.MASSES):
             return False
         return (
             moment.dimensions == 1 and 0 < len(moment.ids) <= MOST_ROWS and not self.narrow
@@ -167,19 +166,24 @@ class Stage:
             below = max(below, min(GUESS_LANES, 0.6 * height))
         camera.lanes, camera.lift = (above + below) / 2, (below - above) / 2
 
+    @property
+    def reads_engine(self) -> bool:
+        declared = (each for each in self._overlays(self._camera.is_3d) if isinstance(each, Conditional))
+        return any(each.reads_engine and each.is_shown(self.lab) for each in declared)
+
     def _overlays(self, is_3d: bool) -> list[Overlay]:
         beneath: list[Overlay] = [
-            broadphase.draw_cells,
+            Conditional(broadphase.draw_cells, Ability.ENGINE, "broadphase", reads_engine=True),
             apparatus.draw_fixed_parts,
             past.draw_trails,
-            self._preview,
+            Conditional(self._preview, Ability.ENGINE),
             past.draw_angle,
         ]
         # In 3D the spheres come first, so that their depth can hide what is behind them.
         middle: list[Overlay] = (
             [self._coat, scenery.draw_spheres, *beneath] if is_3d else [*beneath, self._coat, scenery.draw_spheres]
         )
-        overlays: list[Overlay] = [
+        return [
             scenery.draw_ground,
             *middle,
             scenery.draw_box_edges,
@@ -188,7 +192,7 @@ class Stage:
             past.draw_marks,
             past.draw_ghosts,
             past.draw_ideal_hit,
-            broadphase.draw_neighbourhood,
+            Conditional(broadphase.draw_neighbourhood, Ability.ENGINE, "broadphase", reads_engine=True),
             scenery.draw_selection,
             apparatus.draw_selected_part,
             past.draw_impulses,
@@ -198,9 +202,7 @@ class Stage:
             scenery.draw_numbers,
             scenery.draw_strays,
             self.instruments,
-            arrows.draw_arrow_tips,
+            Conditional(arrows.draw_arrow_tips, Ability.ENGINE),
             arrows.draw_values,
-            measures.draw_heights,
+            Conditional(measures.draw_heights, switch="heights", reads_engine=True),
         ]
-        of_the_engine = (broadphase.draw_cells, broadphase.draw_neighbourhood, self._preview, arrows.draw_arrow_tips)
-        return [each for each in overlays if self.lab.editable or each not in of_the_engine]

@@ -14,7 +14,7 @@ from app.state.documents.document import Document
 from app.state.lab import Lab
 from app.widgets.ui import Ui
 from physics import Scene
-from physics.warming import must_wait_for
+from physics.warming import scene_must_wait
 
 PER_FRAME = 0.03  # s spent on pictures not yet made
 _MOST_KEPT = 120
@@ -41,7 +41,7 @@ def draw_thumbnail(ui: Ui, frame: FRect, key: Hashable, load: Callable[[], Docum
         ui.unsettled = True
         if time.perf_counter() < deadline:
             document = load()
-            if not (document and document.scene and must_wait_for(document.scene)):
+            if not (document and document.scene and scene_must_wait(document.scene)):
                 _pictures[key] = _picture(document, place.size, painter) if document else None
             if len(_pictures) > _MOST_KEPT:
                 _pictures.popitem(last=False)

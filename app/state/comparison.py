@@ -75,7 +75,7 @@ def _at_the_picked_hit(lab: Lab, serial: int) -> Comparison:
 
 def _of_the_two(lab: Lab, serial: int) -> Comparison:
     """From its record, which for another engine holds what that engine made of it."""
-    hit = lab.source.hit(serial) if lab.editable else lab.source.contacts_up_to(serial)[1][0]
+    hit = lab.source.outcome(serial)
     assert hit
     spheres, drift = [each for each in (hit.first, hit.second) if each], lab.frame.velocity
     before = Side(np.array([hit.v1, hit.v2][: len(spheres)]) - drift, hit.turning)

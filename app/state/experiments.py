@@ -1,7 +1,7 @@
 """A class's experiments: the guess before a run, and the table of trials after."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -62,6 +62,20 @@ class Experiments:
     def unsaved_measurements(self) -> dict[Path, Measurement]:
         saved = self.measured_as_saved
         return {path: each for path, each in self.measured.items() if each.hits and each is not saved.get(path)}
+
+    def note_measurement(self, document: Document) -> None:
+        """Keep the table of all measured hits up with the document that is shown."""
+        if isinstance(measurement := document.content, Measurement):
+            self.measured[document.path] = measurement
+            if document.is_built_in:  # nobody's work
+                self.measured_as_saved[document.path] = measurement
+
+    def with_earlier_work(self, document: Document) -> Document:
+        """A measured file that is opened again keeps its masses and ranges."""
+        known = self.measured.get(document.path)
+        if known and isinstance(document.content, Measurement) and known.has_the_samples_of(document.content):
+            return replace(document, content=known)
+        return document
 
     def begin_run(self, serial: int = 0) -> None:
         self.first_hit, self._in_table, self.first_serial, self.revealed = None, None, serial, False

@@ -5,8 +5,10 @@ what is shown, `undo` goes back, and `experiments` keeps the class's guesses and
 """
 
 import copy
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from app.state.documents.document import Document, Projection, SetUp
@@ -16,20 +18,28 @@ from app.state.experiments import Experiments
 from app.state.player import Player
 from app.state.scales import Framing, Scales
 from app.state.selection import Selection
-from app.state.sources.live import Live, Source, alters_the_run, open_source
-from app.state.sources.played_back import Filmed
+from app.state.sources.kinds import open_source
+from app.state.sources.live import Live, alters_the_run
+from app.state.sources.source import Ability, Source
 from app.state.undo import Undo
 from app.state.view import View
 from physics import InputError, World, edits
-from physics.measuring import Measurement
 from physics.observables import Frame, Moment
 from physics.support import Array, _
+from physics.warming import edits_must_wait, scene_must_wait
 
 Label = edits.SetName | edits.SetLook
 _LEAST_ASIDE = 20_000  # spheres; with fewer, a second thread gains little
 _MOVES = edits.SetPosition | edits.SetVelocity
 _RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox | edits.Add | edits.AddPart | edits.SetPart
 _RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Remove
+
+
+class MustWait(Exception):
+    """A change needs kernels that are still being compiled, so it has not begun. `retry` makes it."""
+
+    def __init__(self, retry: Callable[[], object]) -> None:
+        self.retry = retry
 
 
 class Lab:
@@ -49,7 +59,7 @@ class Lab:
     @property
     def editable(self) -> bool:
         """Whether Carom's own engine runs it, rather than a recording."""
-        return isinstance(self.source, Live)
+        return self.source.offers(Ability.ENGINE)
 
     @property
     def live(self) -> Live:
@@ -94,8 +104,8 @@ class Lab:
 
     @property
     def caption(self) -> str:
-        if isinstance(self.source, Filmed) and self.source.replay.is_shifted:
-            return _("Each body was measured from its own zero. They are moved here so that they touch at the hit.")
+        if self.source.caption:
+            return self.source.caption
         return self.document.caption_for(self.moment) if self.own_caption is None else self.own_caption
 
     @property
@@ -111,6 +121,8 @@ class Lab:
     def relabel(self, *changes: Label) -> None:
         """They go at the end of the run, so that the run is kept as it is."""
         live, now = self.live, self.live.time
+        if edits_must_wait(live.world, changes):
+            raise MustWait(partial(self.relabel, *changes))
         with self.undo.step():
             try:
                 if live.in_past and edits.Remove(changes[0].sphere) not in (each.edit for each in live.edits_ahead):
@@ -147,6 +159,9 @@ class Lab:
 
     def open(self, document: Document, changed: SetUp | None = None) -> None:
         """With `changed`, that scene stands in for the document's, as unsaved work."""
+        scene = changed.scene if changed else document.scene
+        if scene and scene_must_wait(scene):
+            raise MustWait(partial(self.open, document, changed))
         with self.undo.step():
             self._load(document, changed)
 
@@ -160,9 +175,7 @@ class Lab:
         self.altered = bool(changed and changed.altered)
         self.projection: Projection | None = None
         self.revision = object() if changed else document.revision  # replaced by a new token at each change
-        self.view = View().overlaid(scene.view) if scene else View(tab="collision", trails=True)
-        if isinstance(source, Filmed):
-            self.view.table = False
+        self.view = source.usual_view().overlaid(scene.view if scene else {})
         self.stage(source)
 
     def forget_typed_values(self) -> None:
@@ -170,20 +183,13 @@ class Lab:
         self.directions: dict[str, tuple[float, float]] = {}  # the angles last typed in each field
         self.unplaced: set[int] = set()  # spheres that were added, and that nobody has moved since
 
-    def note_measurement(self) -> None:
-        """Keep the table of all measured hits up with the one that is shown."""
-        if isinstance(measurement := self.document.content, Measurement):
-            self.experiments.measured[self.document.path] = measurement
-            if self.document.is_built_in:  # nobody's work
-                self.experiments.measured_as_saved[self.document.path] = measurement
-
     def stage(self, source: Source) -> None:
         """Start on something new, which the camera and the arrows must be fitted to."""
-        self.framing = source.framing() if isinstance(source, Filmed) else Framing.of(source.moment(), self.view.speed)
+        self.framing = source.framing(self.view.speed)
         self.experiments.guesses.clear()
         self.experiments.answer_wanted = self.experiments.answer_shown = False
         self._begin(source, [])
-        self.note_measurement()
+        self.experiments.note_measurement(self.document)
 
     def rerun(self, source: Source) -> None:
         """Start another run of the same scene."""
@@ -235,6 +241,8 @@ class Lab:
         Just after a picked hit it does not, since that would lose the problem that led to the hit.
         """
         live, player = self.live, self.player
+        if edits_must_wait(live.world, changes):
+            raise MustWait(partial(self.edit, *changes, gesture=gesture, sets_up=sets_up))
         moves = any(isinstance(change, _MOVES) for change in changes)
         with self.undo.step(gesture):
             if moves:
@@ -275,16 +283,12 @@ class Lab:
 
     @property
     def can_play_aside(self) -> bool:
-        """Whether a large crowd plays on at the end of its run, with nothing shown that reads the engine itself."""
-        view, player = self.view, self.player
+        """Whether a large crowd plays on at the end of its run, with nobody steering it."""
+        player = self.player
         if not (player.playing and self.editable and len(self.moment.ids) >= _LEAST_ASIDE):
             return False
-        reads_engine = view.broadphase or view.heights or (view.tab, view.page) == ("collision", "ledger")
-        reads_engine |= (view.tab, view.page) == ("collision", "grid") or (view.tab, view.graph) == ("graphs", "sweep")
-        is_steered = (
-            player.pauses or player.picked is not None or self.live.in_past or self.live.ghost or self.world.hand
-        )
-        return not (reads_engine or is_steered or self.guessing)
+        is_examined = player.pauses or player.picked is not None or self.guessing
+        return not (is_examined or self.live.in_past or self.live.ghost or self.world.hand)
 
     def playing_aside(self, seconds: float, budget: float) -> AbstractContextManager[None]:
         self._follow()

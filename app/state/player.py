@@ -5,7 +5,8 @@ import time as clock
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from app.state.sources.live import Live, Source
+from app.state.sources.live import Live
+from app.state.sources.source import Source
 from app.state.trace import MOST_FOLLOWED, Trace
 from physics import Collision
 from physics.observables import Moment
@@ -187,7 +188,7 @@ class Player:
         known = log.select(log.serial_at(self.source.earliest), self._cursor(), self.sphere, hits_only=True)
         if len(known):
             self.pick(int(known[-1]))
-        elif log.start and isinstance(self.source, Live):
+        elif log.start:
             self.go_to(self.source.look_further_back())
             self._looking_back = True
         else:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from app.state.player import Player
-from app.state.sources.live import Live
 from app.state.trace import MOST_FOLLOWED
 from physics import InputError
 from physics.support import _
@@ -28,8 +27,7 @@ class Selection:
     @property
     def part(self) -> int | None:
         """The number of the chosen piece of apparatus."""
-        source = self._player.source
-        return self._part if self._part and isinstance(source, Live) and self._part in source.world.parts else None
+        return self._part if self._part in self._player.source.parts else None
 
     @property
     def spheres(self) -> list[int]:

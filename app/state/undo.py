@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from app.state.documents.document import Document, Projection
 from app.state.scales import Framing
-from app.state.sources.live import Live, RunState
-from app.state.sources.played_back import Filmed, Recorded
+from app.state.sources.live import Live
+from app.state.sources.source import RunState, Source
 from app.state.view import View
 from physics.support import MEGABYTE
 
@@ -31,7 +31,7 @@ class Memento:
     altered: bool
     view: View
     framing: Framing
-    state: RunState | Recorded | Filmed
+    state: RunState | Source
 
     @property
     def nbytes(self) -> int:

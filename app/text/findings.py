@@ -3,9 +3,8 @@
 import math
 from collections.abc import Callable
 
-from app.state.documents.document import Checked
 from app.text import numbers, words
-from physics.checking import WORDS, Finding, Report, as_options
+from physics.checking import WORDS, Expectations, Finding, Report, as_options
 from physics.support import _, ngettext
 
 _NAMED = 6
@@ -54,12 +53,12 @@ def verdict(report: Report) -> str:
     return f"{titles[report.verdict]}. {counts}"
 
 
-def energy(checked: Checked) -> str:
-    start, end = checked.report.energy[[0, -1]]
+def energy(report: Report, known: Expectations) -> str:
+    start, end = report.energy[[0, -1]]
     texts = {name: words.with_unit(numbers.short(value), "energy") for name, value in (("start", start), ("end", end))}
     line = _("Energy: {start} at the start, {end} at the end").format(**texts)
     # In open space the zero of height is arbitrary, so a share would mean nothing.
-    floored = checked.known.corners(checked.recording.dimensions) is not None or not any(checked.report.gravity)
+    floored = known.corners(len(report.gravity)) is not None or not any(report.gravity)
     if floored and start > 0 and abs(end / start - 1) >= 1e-4:
         line += f" ({'+' * int(end > start)}{numbers.short(100 * (end / start - 1))}%)"
     return line + "."
@@ -69,9 +68,9 @@ def fault_counts(report: Report) -> list[tuple[str, str]]:
     return [(_(WORDS[fault]), numbers.whole(count)) for fault, count in report.fault_counts.items()]
 
 
-def advice(checked: Checked, with_options: bool = True) -> list[str]:
+def advice(report: Report, with_options: bool = True) -> list[str]:
     """What to change so that more can be judged."""
-    report, doubts, lines = checked.report, checked.report.doubts, []
+    doubts, lines = report.doubts, []
     if count := doubts["sparse"]:
         line = ngettext(
             "The samples are too sparse to judge {count} hit; record every step, or take smaller ones.",
@@ -93,8 +92,8 @@ def advice(checked: Checked, with_options: bool = True) -> list[str]:
     return lines
 
 
-def estimates(checked: Checked) -> list[str]:
-    report, known, lines = checked.report, checked.known, []
+def estimates(report: Report, known: Expectations) -> list[str]:
+    lines = []
     if known.restitution is None and report.restitution is not None:
         lines.append(_("e was estimated as {value}.").format(value=numbers.short(report.restitution, 4, 1e6)))
     if known.wall_restitution is None and report.wall_restitution is not None:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 import time
 from concurrent.futures import wait
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ import pygame
 
 from app.dialogs.background import in_background
 from app.dialogs.opening import offer_recovery, open_named
+from app.dialogs.waiting import estimated_share
 from app.drawing import fonts
 from app.drawing.theme import Theme, rgb
 from app.panels.layout import DESIGN_SIZE, LEAST_SIZE
@@ -19,23 +19,15 @@ from app.state.lab import Lab
 from app.state.storage.preferences import Preferences
 from app.text import language
 from app.window import warm_up
-from app.window.waiting import wait_until
 from app.window.window import Window
 from physics import InputError
 from physics.measuring import UnclearColumns
 from physics.scenes import COLORS
 from physics.support import _
-from physics.warming import (
-    compile_the_loop,
-    compile_the_ties,
-    expect_ties,
-    has_compiled_ties,
-    is_compiling,
-    ties_are_ready,
-)
+from physics.warming import compile_the_loop, compile_the_ties, expect_ties, has_compiled_ties, is_compiling
 
 FIRST_SCENE = "glancing"
-_USUAL_COMPILE, _USUAL_TIES = 10.0, 45.0  # s; the bar can only estimate, because the compiler does not report
+_USUAL_COMPILE = 10.0  # s
 
 
 def _icon() -> pygame.Surface:
@@ -81,10 +73,6 @@ def _prepare(name: str | None, options: RecordingOptions) -> tuple[Lab, bool]:
     return lab, must_ask
 
 
-def _share(waited: float, usual: float) -> float:
-    return float(1 - 0.2 ** (waited / usual))
-
-
 def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, had_ties: bool) -> None:
     surface = screen.get_surface()
     surface.fill(rgb(theme.surface))
@@ -99,7 +87,7 @@ def _draw_splash(screen: pygame.Window, theme: Theme, waited: float, had_ties: b
                 46,
             )
         )
-        share = _share(waited, _USUAL_COMPILE)
+        share = estimated_share(waited, _USUAL_COMPILE)
         for color, width in ((theme.hover, 360), (theme.accent, 360 * share)):
             pygame.draw.rect(surface, rgb(color), (x - 180 * unit, y, width * unit, 8 * unit), border_radius=4)
     for words, size, color, down in lines:
@@ -114,18 +102,11 @@ def launch(name: str | None, options: RecordingOptions) -> None:
     preferred = [locale["language"] for locale in pygame.system.get_pref_locales()]
     language.use(preferences.language or language.of_system(preferred))
     _draw_splash(screen, theme, 0, had_ties=True)
-    window: Window | None = None
-
-    def wait_for_ties() -> None:
-        if threading.current_thread() is threading.main_thread() and window:
-            wait_until(ties_are_ready, lambda: _share(time.monotonic() - start, _USUAL_TIES), screen, window.ui)
-        while not ties_are_ready():
-            time.sleep(0.1)
 
     with ExitStack() as helpers:
         if not (had_ties := has_compiled_ties()):
             helper = helpers.enter_context(warm_up.on_another_core("ties"))
-            expect_ties(lambda: helper.poll() is not None, wait_for_ties)
+            expect_ties(in_background(helper.wait))
         ready, helped = in_background(lambda: _prepare(name, options)), False
         while not wait([ready], timeout=0.2).done:
             if pygame.event.get((pygame.QUIT, pygame.WINDOWCLOSE)):

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,21 +11,21 @@ import pygame
 
 from app.dialogs import opening, saving
 from app.dialogs.basics import Progress
+from app.dialogs.waiting import after_compiling
 from app.drawing.painter import Painter
 from app.drawing.theme import Theme
 from app.panels import actions
-from app.panels.layout import draw_window, scale_for
+from app.panels.layout import draw_window, reads_engine, scale_for
 from app.shell import Shell
 from app.stage.gestures import Gestures
 from app.stage.stage import Stage
-from app.state.lab import Lab
+from app.state.lab import Lab, MustWait
 from app.state.storage.preferences import Preferences
 from app.text import language, words
 from app.widgets.control import Key, Pointer
 from app.widgets.ui import Ui
 from app.window.sound import Clicker
 from app.window.text_input import TextInput
-from app.window.waiting import Cancelled
 from physics import InputError
 from physics.support import _
 
@@ -60,10 +60,19 @@ class Window:
             yield
         except InputError as error:
             self.shell.tell(words.sentence(error), is_error=True)
-        except Cancelled:
-            if isinstance(self.shell.dialog, Progress):
-                self.shell.dialog.cancel()
-            self.shell.tell(_("That needs a part of the engine that is still being compiled. Try again in a minute."))
+        except MustWait as change:
+            self._wait_to(change.retry)
+
+    def _wait_to(self, retry: Callable[[], object]) -> None:
+        """The dialog ends any drag, so a change that takes hold of a sphere must let go of it again."""
+
+        def go_on() -> None:
+            retry()
+            self.gestures.cancel()
+
+        self.ui.held = None
+        self.gestures.cancel()
+        after_compiling(self.shell, go_on)
 
     def run(self) -> None:
         clock, last = pygame.time.Clock(), time.perf_counter()
@@ -98,7 +107,7 @@ class Window:
         return events
 
     def frame(self, events: Sequence[pygame.Event], seconds: float) -> None:
-        """ArrowTip the events, let so many seconds pass, and draw if anything may have changed."""
+        """Handle the events, let so many seconds pass, and draw if anything may have changed."""
         shell, lab, outdated = self.shell, self.shell.lab, False
         events = self._without_stale_repeats(events)
         for index, event in enumerate(events):
@@ -115,7 +124,8 @@ class Window:
             if isinstance(shell.dialog, Progress):
                 shell.dialog.work()
         hits, playing = sum(lab.player.moment.hits), lab.player.playing
-        if lab.can_play_aside and not (shell.dialog or self.ui.editor):  # those may edit as they are drawn
+        may_edit = shell.dialog or self.ui.editor  # as they are drawn
+        if lab.can_play_aside and not (may_edit or reads_engine(shell)):
             with lab.playing_aside(seconds, self.budget):
                 self._show()
         else:

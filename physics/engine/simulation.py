@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 
 from physics.engine import tables
 from physics.engine.fixtures import fixtures_of
 from physics.engine.obstacle_maps import map_obstacles, places_of
+from physics.engine.readiness import TIES_READY
 from physics.kernel import loop, probes, state
 from physics.kernel.arrays import aligned_bodies, empty_engine, new_queue
 from physics.kernel.broadphase import sizing
@@ -55,10 +55,6 @@ class Frozen:
 
 
 class Simulation:
-    # Called before the kernels for ties are used, so that a window can wait for them in its own way. It may raise.
-    before_ties: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
-    ties_are_ready: ClassVar[Callable[[], bool]] = staticmethod(lambda: True)
-
     def __init__(self, dimensions: int) -> None:
         self.dimensions = dimensions
         self.on_entries: Callable[[Array], None] = lambda entries: None
@@ -276,7 +272,7 @@ class Simulation:
                 self.now[0] = until
                 return True
             if reason == loop.NEEDS_ROOM:  # an event is half done, and only the compiler is a reason to stop here
-                if deadline < math.inf and not Simulation.ties_are_ready():
+                if deadline < math.inf and not TIES_READY.is_set():
                     time.sleep(max(min(deadline - time.perf_counter(), 0.01), 0))
                     return False
                 ties = self.ties or tables.new_ties(len(self.spheres), 0)
@@ -287,8 +283,17 @@ class Simulation:
             if (reason == loop.PAUSED and self.events.item() >= last_event) or time.perf_counter() >= deadline:
                 return False
 
+    @staticmethod
+    def before_ties() -> None:
+        """Does nothing. The editor still calls it."""
+
+    @property
+    def is_within_event(self) -> bool:
+        """Whether a run with a budget has left an event half done."""
+        return bool(self.common.pending.task != state.NOTHING)
+
     def finish_event(self) -> None:
-        if self.common.pending.task != state.NOTHING:
+        if self.is_within_event:
             self.run(self.common.now, self.common.counts.events)
 
     def _review(self) -> None:
@@ -310,7 +315,7 @@ class Simulation:
             self.on_entries(entry)
 
     def _take_ties(self, ties: Ties) -> None:
-        Simulation.before_ties()
+        TIES_READY.wait()
         self.ties = ties
         self._fit_log(len(ties.loads))
 

@@ -1,1 +1,1 @@
-"""The pages of the Graphs tab. Each draws into a rectangle, and returns the y below it."""
+"""The graphs that change the lab or open a dialog. The others are in `app.figures`."""

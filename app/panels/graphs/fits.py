@@ -8,11 +8,11 @@ import pygame
 from pygame import FRect
 
 from app.drawing.theme import mix
-from app.panels.lab_widgets import scrubber
+from app.figures.scrubbing import scrubber
 from app.shell import Shell
 from app.stage.sketch import color_of
 from app.state.commands import measuring
-from app.state.sources.played_back import Filmed
+from app.state.sources.measured import Measured
 from app.text import words
 from app.widgets.control import Control, Key
 from app.widgets.plot import Plot
@@ -25,7 +25,7 @@ _MARGIN = 0.2  # share of the fitted ranges that is shown beyond them
 _MOST_POINTS = 1200
 
 
-def draw_fits(ui: Ui, shell: Shell, source: Filmed, serial: int | None, rect: FRect) -> None:
+def draw_fits(ui: Ui, shell: Shell, source: Measured, serial: int | None, rect: FRect) -> None:
     """Along the line of the hit, since e depends on nothing else. With no hit, along x."""
     painter, replay = ui.painter, source.replay
     hit = None if serial is None else replay.hits[serial]
@@ -73,7 +73,7 @@ def draw_fits(ui: Ui, shell: Shell, source: Filmed, serial: int | None, rect: FR
 
 def _move(shell: Shell, serial: int, index: int, time: float, gesture: object) -> None:
     """It stays where it was if the range would hold too few samples."""
-    if isinstance(source := shell.lab.source, Filmed):
+    if isinstance(source := shell.lab.source, Measured):
         edges = list(source.replay.hits[serial].fit.windows)
         edges[index] = min(max(time, source.earliest), source.end)
         with suppress(InputError):
@@ -81,7 +81,7 @@ def _move(shell: Shell, serial: int, index: int, time: float, gesture: object) -
                 measuring.set_windows(shell.lab, source, serial, Windows(*edges), gesture)
 
 
-def _draw_handle(ui: Ui, shell: Shell, plot: Plot, source: Filmed, serial: int, index: int) -> None:
+def _draw_handle(ui: Ui, shell: Shell, plot: Plot, source: Measured, serial: int, index: int) -> None:
     """One range has its handles at the top, and the other at the bottom, so that none hides another."""
     hit, theme = source.replay.hits[serial], ui.painter.theme
     time, step = hit.fit.windows[index], source.replay.bodies[hit.bodies[0]].step

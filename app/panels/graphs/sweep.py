@@ -7,12 +7,13 @@ import numpy as np
 from pygame import FRect
 
 from app.dialogs import exporting
-from app.panels.lab_widgets import badge, note
+from app.figures.badges import badge
 from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width, segments
 from app.widgets.control import Control
+from app.widgets.labels import note
 from app.widgets.plot import Plot, round_range
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui

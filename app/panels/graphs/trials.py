@@ -10,11 +10,11 @@ from pygame import FRect
 from app.dialogs import exporting
 from app.dialogs.basics import ask
 from app.drawing.painter import SMALL
-from app.panels.lab_widgets import cells, note
 from app.shell import Shell
 from app.state.experiments import Trial
 from app.text import numbers, words
 from app.widgets.buttons import button_row
+from app.widgets.labels import cells, note
 from app.widgets.ui import Ui
 from physics.support import _
 

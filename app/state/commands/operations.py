@@ -9,7 +9,7 @@ import numpy as np
 from app.state.documents.document import MOST_SPHERES_SHOWN, Document, Projection, SetUp
 from app.state.documents.lessons import Lesson
 from app.state.lab import Lab
-from app.state.sources.played_back import Recorded
+from app.state.sources.recorded import Recorded
 from app.state.storage.saving import set_up_of, worth_keeping
 from app.text import numbers, words
 from physics import InputError, Scene, Spheres, edits
@@ -221,16 +221,14 @@ def turn_lesson(lab: Lab, direction: int) -> bool:
     return True
 
 
-def continue_recording(lab: Lab) -> None:
+def continue_recording(lab: Lab, source: Recorded) -> None:
     """Carry on from the present moment of a recording in Carom's own engine."""
-    if not isinstance(lab.source, Recorded):
-        return
-    moment, report = lab.player.moment, lab.source.checked.report
+    moment, report = lab.player.moment, source.checked.report
     spheres, box = moment.spheres, None
     if moment.corners is not None:
         spheres = spheres.moved(spheres.positions - moment.corners.mean(axis=0))
         box = tuple(np.ptp(moment.corners, axis=0).tolist())
-    hit = lab.source.hit(lab.player.picked) if lab.player.picked is not None else None
+    hit = source.hit(lab.player.picked) if lab.player.picked is not None else None
     if hit and lab.player.at_picked:  # between samples, only the audit knows the state at contact
         shift = 0 if moment.corners is None else moment.corners.mean(axis=0)
         for sphere, place, velocity in ((hit.first, hit.x1, hit.v1), (hit.second, hit.x2, hit.v2)):

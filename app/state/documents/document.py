@@ -131,9 +131,9 @@ class Document:
 
     @property
     def title(self) -> str:
-        if isinstance(self.content, Checked | Measurement):
-            return _(describe(self.path)[0]) if self.is_built_in else self.path.name
-        return self._shown(self.content.title) or self.path.stem
+        if isinstance(self.content, Scene | Lesson):
+            return self._shown(self.content.title) or self.path.stem
+        return _(describe(self.path)[0]) if self.is_built_in else self.path.name
 
     @property
     def is_own_file(self) -> bool:
@@ -169,13 +169,12 @@ class Document:
 
     def caption_for(self, moment: Moment) -> str:
         """A built-in scene's note no longer holds once it has other spheres or dimensions. A person's own stays."""
-        if self.is_built_in and isinstance(self.content, Scene):
-            return _(self.content.note) * (self.content.spheres.positions.shape == moment.spheres.positions.shape)
-        if isinstance(self.content, Checked | Measurement):
-            return _(describe(self.path)[1]) if self.is_built_in else ""
+        if isinstance(self.content, Scene):
+            is_reshaped = self.content.spheres.positions.shape != moment.spheres.positions.shape
+            return "" if self.is_built_in and is_reshaped else self._shown(self.content.note)
         if isinstance(self.content, Lesson):
             return self._shown(self.content.steps[self.step].question)
-        return self._shown(self.content.note)
+        return _(describe(self.path)[1]) if self.is_built_in else ""
 
 
 def all_built_in() -> dict[str, Path]:

@@ -1,22 +1,19 @@
-"""Where moments come from: Carom's own engine, another engine's recording, or a real experiment."""
+"""A run of Carom's own engine, which is the one source that can be edited."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import takewhile
+from typing import Self
 
 import numpy as np
 
-from app.state.documents.document import Checked, Document
-from app.state.sources.played_back import Filmed, Recorded
+from app.state.sources.source import Ability, RunState, Source
 from physics import Collision, History, InputError, Spheres, World, edits
-from physics.checking import Finding
-from physics.measuring import Measurement
 from physics.observables import Moment
-from physics.support import Array
-from physics.timeline import Checkpoint, Script, just_after
+from physics.parts import Part
+from physics.timeline import Script, just_after
 
 _HELPER = ThreadPoolExecutor(1)
 
@@ -26,41 +23,23 @@ def alters_the_run(edit: edits.Edit) -> bool:
     return not isinstance(edit, edits.SetName | edits.SetLook | edits.Fire | edits.Release | edits.MarkStart)
 
 
-@dataclass(frozen=True, eq=False)
-class RunState:
-    """Enough to bring a run back."""
-
-    present: Checkpoint
-    script: Script
-    in_past: bool
-    ghost: History | None
-
-
-class Live(History):
-    """A run of Carom's own engine. The other sources answer the same questions, so few callers tell them apart."""
-
+class Live(History, Source):
+    abilities = Ability.ENGINE | Ability.WORKING | Ability.MASSES
     end = math.inf
-    faults = np.zeros(0, int)
+    serial: int = 0  # the history counts it
     _held: tuple[float, object] | None = None  # the time and the stamp, while another thread moves the world
 
     @classmethod
-    def repeating(cls, script: Script) -> "Live":
+    def repeating(cls, script: Script) -> Self:
         live = cls(World.from_snapshot(script.start))
         live.follow(script)
         return live
-
-    def name(self, sphere: int) -> str:
-        return str(sphere)
-
-    def id_of(self, name: str) -> int:
-        return int(name) if name.isdecimal() and len(name) < 10 else 0
 
     @property
     def labels_ahead(self) -> list[edits.Edit]:
         return [each.edit for each in self.edits_ahead if isinstance(each.edit, edits.SetName | edits.SetLook)]
 
     def altered_since(self, time: float) -> bool:
-        """Whether an edit after that time, and up to the present, has altered the run."""
         made = (self._edits[index] for index in reversed(range(self._edit_count)))
         return any(alters_the_run(each.edit) for each in takewhile(lambda each: each.time > time, made))
 
@@ -72,8 +51,8 @@ class Live(History):
                 self.world.apply(label)
         return arrived
 
-    def repeated(self) -> "Live":
-        return Live.repeating(self.script())
+    def repeated(self) -> Self:
+        return self.repeating(self.script())
 
     def state(self) -> RunState:
         return RunState(self.checkpoint(), self.script(), self.in_past, self.ghost)
@@ -86,8 +65,13 @@ class Live(History):
     def box(self) -> tuple[float, ...] | None:
         return self.world.box
 
-    def bounds(self) -> Array | None:
-        return None
+    @property
+    def parts(self) -> Mapping[int, Part]:
+        return self.world.parts
+
+    @property
+    def start_time(self) -> float:
+        return self.world.start_time
 
     @property
     def time(self) -> float:
@@ -95,7 +79,6 @@ class Live(History):
 
     @property
     def stamp(self) -> object:
-        """Differs whenever the present moment does."""
         return self._held[1] if self._held else (self.world.time, self.world.events, self.last_edit, len(self._edits))
 
     @contextmanager
@@ -120,11 +103,7 @@ class Live(History):
     def hit(self, serial: int) -> Collision | None:
         return self.log[serial]
 
-    def finding(self, serial: int) -> Finding | None:
-        return None
-
     def contacts_up_to(self, serial: int) -> tuple[list[Collision], list[Collision]]:
-        """At the instant of a contact: those that come first, and those that are solved together with it."""
         earlier: list[Collision] = []
         start = min(self.serial, serial)
         while True:
@@ -135,11 +114,10 @@ class Live(History):
             earlier, start = earlier + together, end
 
     def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
-        """The present instant, once the earlier contacts have happened, and before or after one's own."""
         if not any(hit.has_glue or hit.kind == "burst" for hit in earlier + own):
-            return self.moment().around(earlier, after=True).around(own, after)
+            return super().moment_around(earlier, own, after)
         later = self.world.copy()  # a record does not say what each sphere of a body does
-        done, wanted = later.record(), len(earlier) + len(own) * after
+        done, wanted = later.record(), len(earlier + own if after else earlier)
         while len(done) < wanted:
             events = later.events
             later.advance_to(later.time, events=events + 1)
@@ -168,7 +146,7 @@ class Live(History):
     def marks_for(self, sets_up: bool) -> list[edits.Edit]:
         """What must follow an edit made now, so that the set-up is this moment, or else stays what it is."""
         if sets_up:
-            return [edits.MarkStart()] * (self.time != self.world.start_time)
+            return [] if self.time == self.start_time else [edits.MarkStart()]
         if any(isinstance(each.edit, edits.MarkStart) for each in self.edits_ahead):  # the edit ends that future
             later = self.set_up()
             return [edits.MarkStart(later.spheres, later.ids, later.parts)]
@@ -188,15 +166,3 @@ class Live(History):
 
     def moment(self) -> Moment:
         return self.world.moment()
-
-
-Source = Live | Recorded | Filmed
-
-
-def open_source(document: Document) -> Source:
-    if isinstance(document.content, Checked):
-        return Recorded(document.content)
-    if isinstance(document.content, Measurement):
-        return Filmed(document.content, document.run or next((hit.run for hit in document.content.hits), 1))
-    assert document.scene
-    return Live(document.scene.world(document.ids))

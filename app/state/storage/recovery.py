@@ -102,7 +102,7 @@ class Work:
         return None
 
     def restore(self, lab: Lab) -> None:
-        """Opening comes first, since that may be cancelled."""
+        """Opening comes first, since that may have to wait."""
         if self.scenes:
             document, scenes = self._document()
             set_up = scenes.pop(document.step, None)

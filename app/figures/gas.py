@@ -3,14 +3,16 @@
 import numpy as np
 from pygame import FRect
 
-from app.panels.lab_widgets import note, scrubber
+from app.figures.scrubbing import scrubber
 from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
+from app.widgets.labels import note
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
-from physics.support import _, pgettext
+from physics.support import N_, _, pgettext
 
+NO_PRESSURE = N_("Pressure needs walls, and hits that Carom has worked out.")
 _LEAST_SPAN, _WINDOW = 4.0, 1.5  # time units
 _MOST_MASSES = 4
 _LEAST_HEIGHT = 92.0
@@ -18,8 +20,8 @@ _LEAST_HEIGHT = 92.0
 
 def draw_pressure(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, painter, theme, size = shell.lab, ui.painter, ui.painter.theme, shell.lab.moment.dimensions
-    if lab.moment.corners is None or not lab.editable:
-        return note(ui, _("Pressure needs walls, and hits that Carom has worked out."), rect, rect.y)
+    if lab.moment.corners is None:
+        return note(ui, _(NO_PRESSURE), rect, rect.y)
     run, unit = lab.player.trace.gas(size), lab.watched_time
     span = (run.times[0], max(run.times[-1], run.times[0] + _LEAST_SPAN * unit))
     pressure_unit = (pgettext("unit", "N"), pgettext("unit", "N/m"), pgettext("unit", "Pa"))[size - 1]

@@ -6,12 +6,14 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from app.panels.lab_widgets import badge, badge_width, note, scrubber
+from app.figures.badges import badge, badge_width
+from app.figures.scrubbing import scrubber
 from app.shell import Shell
 from app.stage.sketch import color_of
 from app.state.trace import Excerpt
 from app.text import numbers, words
 from app.widgets.control import Key
+from app.widgets.labels import note
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from physics.observables import Series

@@ -1,4 +1,4 @@
-"""The Collision tab: the list of hits, and the way to the card, the ledger and the grid."""
+"""The list of hits, in the Collision tab."""
 
 from functools import partial
 
@@ -6,17 +6,13 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
-from app.panels.card import draw_card
-from app.panels.grid_page import draw_grid_page
-from app.panels.lab_widgets import badge, note
-from app.panels.ledger_page import draw_ledger_page
-from app.panels.report_page import draw_summary
-from app.panels.transport import pause_label
+from app.figures.badges import badge
+from app.panels.lab_widgets import pause_label
 from app.shell import Shell
-from app.state.sources.played_back import Recorded
 from app.text import findings, numbers, words
-from app.widgets.buttons import HEIGHT, button, button_row, checkbox, dropdown, segments
+from app.widgets.buttons import HEIGHT, button, button_row, checkbox, dropdown
 from app.widgets.control import Control
+from app.widgets.labels import note
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics.support import N_, Array, _
@@ -32,30 +28,7 @@ _KINDS = {
 }
 
 
-def draw_collision_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
-    lab, view = shell.lab, shell.lab.view
-    if lab.guessing:
-        return note(ui, _("Hidden until the reveal."), column, y)
-    source = lab.source
-    if lab.player.picked is not None and (view.page == "hits" or isinstance(source, Recorded)):
-        return draw_card(ui, shell, lab.player.picked, column, y)
-    if isinstance(source, Recorded):
-        return _draw_list(ui, shell, column, draw_summary(ui, shell, source, column, y))
-    rows = Rows(column, y, gap=10)
-    segments(
-        ui,
-        "page",
-        rows.take(HEIGHT),
-        {"hits": _("Hits"), "ledger": _("Ledger"), "grid": _("Broadphase")},
-        view.page,
-        view.show_page,
-    )
-    return {"hits": _draw_list, "ledger": draw_ledger_page, "grid": draw_grid_page}[view.page](
-        ui, shell, column, rows.y
-    )
-
-
-def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
+def draw_hit_list(ui: Ui, shell: Shell, column: FRect, y: float, with_counts: bool = False) -> float:
     lab, player, source = shell.lab, shell.lab.player, shell.lab.source
     spheres = (
         lab.moment.ids[:_MOST_CHOICES].tolist() + lab.selection.spheres + [player.sphere] * (player.sphere is not None)
@@ -65,9 +38,9 @@ def _draw_list(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     rows = Rows(column, y, gap=5)
     chooser, beside = across(rows.take(HEIGHT - 4), 150, FILL, gap=8)
     dropdown(ui, "filter", chooser, choices, player.sphere, partial(setattr, player, "sphere"))
-    pairs, walls = map(numbers.whole, lab.moment.hits)
-    counts = _("Hits: {spheres}; on walls: {walls}").format(spheres=pairs, walls=walls)
-    if lab.editable:
+    if with_counts:
+        pairs, walls = map(numbers.whole, lab.moment.hits)
+        counts = _("Hits: {spheres}; on walls: {walls}").format(spheres=pairs, walls=walls)
         ui.painter.text(counts, beside.midright, SMALL, ui.painter.theme.muted, "right", room=beside.width)
     checkbox(ui, "pauses", rows.take(28), pause_label(shell), player.pauses, partial(setattr, player, "pauses"))
     y = rows.y + 4

@@ -1,4 +1,4 @@
-"""A recording's report: the verdict, the likely causes, and the energy with the faults marked."""
+"""The panel for a checked recording: the verdict, the likely causes, and the energy with the faults marked."""
 
 from functools import partial
 
@@ -7,12 +7,14 @@ from pygame import FRect
 
 from app.dialogs.check_options import CheckOptions
 from app.drawing.painter import BODY, SMALL
-from app.panels.lab_widgets import heading, note, scrubber
+from app.figures.scrubbing import scrubber
+from app.panels.sources.tabbed import TabbedPanel
 from app.shell import Shell
 from app.state.commands import operations
-from app.state.sources.played_back import Recorded
+from app.state.sources.recorded import Recorded
 from app.text import findings, numbers, words
 from app.widgets.buttons import HEIGHT, button, button_width
+from app.widgets.labels import heading, note
 from app.widgets.plot import Plot, close_range
 from app.widgets.ui import Ui
 from physics.support import _
@@ -21,7 +23,15 @@ _GRAPH_HEIGHT = 180.0
 _MOST_POINTS = 1500
 
 
-def draw_verdict(ui: Ui, shell: Shell, source: Recorded, column: FRect) -> float:
+class RecordedPanel(TabbedPanel[Recorded]):
+    def draw_header(self, ui: Ui, column: FRect) -> float:
+        return _draw_verdict(ui, self.shell, self.source, column)
+
+    def draw_hits(self, ui: Ui, column: FRect, y: float) -> float:
+        return super().draw_hits(ui, column, _draw_summary(ui, self.shell, self.source, column, y))
+
+
+def _draw_verdict(ui: Ui, shell: Shell, source: Recorded, column: FRect) -> float:
     report = source.checked.report
     text = shell.cached("verdict line", (source, _("Sphere")), lambda: findings.verdict(report))
     color = ui.painter.theme.danger if len(source.faults) else None
@@ -35,21 +45,21 @@ def draw_verdict(ui: Ui, shell: Shell, source: Recorded, column: FRect) -> float
         lambda: ask(CheckOptions(shell, source.checked)),
         _("Check again…"),
     )
-    go_on = partial(operations.continue_recording, shell.lab)
+    go_on = partial(operations.continue_recording, shell.lab, source)
     rest = FRect(column.x + width + 6, y, column.width - width - 6, HEIGHT)
     button(ui, "continue", rest, go_on, _("Continue in Carom"), tooltip=_("Continue from here in Carom"))
     return y + HEIGHT + 4
 
 
-def draw_summary(ui: Ui, shell: Shell, source: Recorded, column: FRect, y: float) -> float:
+def _draw_summary(ui: Ui, shell: Shell, source: Recorded, column: FRect, y: float) -> float:
     painter, checked, report = ui.painter, source.checked, source.checked.report
     energy, counts, notes = shell.cached(
         "summary",
         (source, _("Sphere")),
         lambda: (
-            findings.energy(checked),
+            findings.energy(report, checked.known),
             findings.fault_counts(report),
-            findings.advice(checked, with_options=False) + findings.estimates(checked),
+            findings.advice(report, with_options=False) + findings.estimates(report, checked.known),
         ),
     )
     y = painter.paragraph(energy, column.x, y, column.width, BODY - 1) + 4
@@ -69,10 +79,10 @@ def draw_summary(ui: Ui, shell: Shell, source: Recorded, column: FRect, y: float
             y = note(ui, _("“Check again” offers to allow for it."), column, y) - 4
         y += 4
     y = note(ui, " ".join(notes), column, y + 2) if notes else y
-    return draw_energy(ui, shell, source, FRect(column.x, y, column.width, _GRAPH_HEIGHT)) + 6
+    return _draw_energy(ui, shell, source, FRect(column.x, y, column.width, _GRAPH_HEIGHT)) + 6
 
 
-def draw_energy(ui: Ui, shell: Shell, source: Recorded, rect: FRect) -> float:
+def _draw_energy(ui: Ui, shell: Shell, source: Recorded, rect: FRect) -> float:
     painter = ui.painter
     times, energy = source.checked.recording.times, source.checked.report.energy
     span = (source.earliest, max(source.end, np.nextafter(source.earliest, np.inf)))

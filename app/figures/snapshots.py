@@ -7,11 +7,12 @@ from pygame import FRect
 
 from app.drawing.painter import SMALL, Painter
 from app.drawing.theme import mix
-from app.panels.lab_widgets import badge, badge_width, note
+from app.figures.badges import badge, badge_width
 from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.control import Control
+from app.widgets.labels import note
 from app.widgets.plot import Plot, round_range
 from app.widgets.ui import Ui
 from physics import Burst
@@ -128,7 +129,7 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     others *= lab.view.frame == "centre"
     others += [(_("turning"), moment.turning_energy, theme.turning)] * lab.player.has_turned
     others += [(_("potential"), moment.potential_energy, theme.guess)] * bool(moment.gravity.any())
-    has_bursts = lab.editable and any(isinstance(part, Burst) for part in lab.world.parts.values())
+    has_bursts = any(isinstance(part, Burst) for part in lab.source.parts.values())
     others += [(_("stored"), moment.stored_energy, theme.impulse)] * has_bursts
     others.append((_("lost"), moment.lost, theme.danger))
     bars += [(name, energy * (abs(energy) > numbers.ROUNDING * usual), color) for name, energy, color in others]

@@ -6,13 +6,13 @@ import numpy as np
 from pygame import FRect
 
 from app.drawing.theme import mix
-from app.panels.fields import label
 from app.shell import Shell
 from app.stage.sketch import color_of
 from app.text import numbers, words
 from app.widgets.buttons import checkbox
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, number_field
+from app.widgets.labels import label
 from app.widgets.plot import Plot, round_range
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui

@@ -1,23 +1,25 @@
 """The panel for a real experiment: the ideal hit's e, the measured card, and the table of all hits."""
 
 from functools import partial
-from pathlib import Path
 
 from pygame import FRect
 
 from app.dialogs import exporting
-from app.drawing.painter import BODY, SMALL
+from app.drawing.painter import BODY, SMALL, TITLE
+from app.figures.badges import badge, badge_width
 from app.panels.graphs.fits import draw_fits
-from app.panels.lab_widgets import badge, badge_width, cells, heading, note
+from app.panels.sources.panel import Choice, Panel
 from app.shell import Shell
 from app.state.commands import measuring
-from app.state.sources.played_back import Filmed
+from app.state.sources.measured import Measured
 from app.text import measured, numbers, words
-from app.widgets.buttons import HEIGHT, button, button_row, button_width, dropdown, tabs
+from app.widgets.buttons import HEIGHT, button, button_row, button_width, dropdown
 from app.widgets.control import Control
 from app.widgets.inputs import FIELD_HEIGHT, Scale, number_field, slider
+from app.widgets.labels import cells, heading, note
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
+from physics import InputError
 from physics.measuring import Estimate, MeasuredHit
 from physics.support import _, validation
 
@@ -25,19 +27,44 @@ _GRAPH, _ROW, _NAME = 208.0, 30.0, 96.0
 _MOST_RUNS_OFFERED = 20
 
 
-def draw_measured_panel(ui: Ui, shell: Shell, source: Filmed, panel: FRect, column: FRect) -> None:
-    view, y = shell.lab.view, panel.y
-    if not shell.presenting:
-        y = _draw_ideal(ui, shell, source, column)
-        names = {"collision": _("Measured hit"), "graphs": _("All hits")}
-        tabs(ui, "tab", FRect(panel.x, y, panel.width, 38), names, view.tab, view.show_tab)
-        y += 38
-    with ui.scrolling(f"measured.{view.tab}", FRect(panel.x + 1, y, panel.width - 1, panel.bottom - y)) as scroll:
-        draw = _draw_all_hits if view.tab == "graphs" else _draw_card
-        scroll.bottom = draw(ui, shell, source, column, scroll.top + 10)
+class MeasuredPanel(Panel[Measured]):
+    width = 500.0
+    has_table = False
+
+    def draw_header(self, ui: Ui, column: FRect) -> float:
+        return _draw_ideal(ui, self.shell, self.source, column)
+
+    def tab_labels(self) -> dict[str, str]:
+        return {"collision": _("Measured hit"), "graphs": _("All hits")}
+
+    def draw_page(self, ui: Ui, area: FRect, column: FRect, y: float) -> None:
+        tab = self.shell.lab.view.tab
+        with ui.scrolling(f"measured.{tab}", FRect(area.x + 1, y, area.width - 1, area.bottom - y)) as scroll:
+            draw = _draw_all_hits if tab == "graphs" else _draw_card
+            scroll.bottom = draw(ui, self.shell, self.source, column, scroll.top + 10)
+
+    def presented_pages(self) -> list[Choice]:
+        return [(_("Measured hit"), "collision", {"page": "hits"}), (_("All hits"), "graphs", {"graph": "trials"})]
+
+    def draw_card_slide(self, ui: Ui, area: FRect) -> None:
+        hit = self.source.replay.hits[self._begin_slide(ui, area)]
+        _draw_values(ui, self.shell, self.source, hit, area, area.y + 40)
+
+    def draw_graph_slide(self, ui: Ui, area: FRect) -> None:
+        serial = self._begin_slide(ui, area)
+        draw_fits(ui, self.shell, self.source, serial, FRect(area.x, area.y + 34, area.width, area.height - 34))
+
+    def _begin_slide(self, ui: Ui, area: FRect) -> int:
+        """Draw its title, and return the serial of its hit."""
+        replay = self.source.replay
+        if (serial := self.source.in_view(self.shell.lab.player.picked)) is None:
+            raise InputError(replay.measurement.remarks[replay.run])
+        title = "e = " + measured.estimate(replay.hits[serial]["restitution"])
+        ui.painter.text(title, (area.x, area.y + 12), TITLE, bold=True)
+        return serial
 
 
-def _draw_ideal(ui: Ui, shell: Shell, source: Filmed, column: FRect) -> float:
+def _draw_ideal(ui: Ui, shell: Shell, source: Measured, column: FRect) -> float:
     if (serial := source.in_view(shell.lab.player.picked)) is None:
         return column.y
 
@@ -57,7 +84,7 @@ def _draw_ideal(ui: Ui, shell: Shell, source: Filmed, column: FRect) -> float:
     return row.bottom + 6
 
 
-def _draw_card(ui: Ui, shell: Shell, source: Filmed, column: FRect, y: float) -> float:
+def _draw_card(ui: Ui, shell: Shell, source: Measured, column: FRect, y: float) -> float:
     lab, painter, replay, rows = shell.lab, ui.painter, source.replay, Rows(column, y, gap=6)
     serial, runs = source.in_view(lab.player.picked), replay.measurement.runs
     title, chooser = across(rows.take(HEIGHT), FILL, 110 * (len(runs) > 1))
@@ -65,7 +92,7 @@ def _draw_card(ui: Ui, shell: Shell, source: Filmed, column: FRect, y: float) ->
         first = max(replay.run - _MOST_RUNS_OFFERED // 2, 1)
         offered = range(first, min(first + _MOST_RUNS_OFFERED, len(runs) + 1))
         choices = {run: _("Run {run}").format(run=run) for run in offered}
-        dropdown(ui, "run", chooser, choices, replay.run, partial(measuring.show_run, lab, lab.document.path))
+        dropdown(ui, "run", chooser, choices, replay.run, partial(measuring.show_run, lab, source, lab.document.path))
     if serial is None:
         painter.text(_("No hit"), title.midleft, 24, bold=True)
         draw_fits(ui, shell, source, None, rows.take(_GRAPH))
@@ -84,10 +111,10 @@ def _draw_card(ui: Ui, shell: Shell, source: Filmed, column: FRect, y: float) ->
         room=title.right - taken.right - 12,
     )
     draw_fits(ui, shell, source, serial, rows.take(_GRAPH))
-    return draw_measured_values(ui, shell, source, hit, column, rows.y)
+    return _draw_values(ui, shell, source, hit, column, rows.y)
 
 
-def draw_measured_values(ui: Ui, shell: Shell, source: Filmed, hit: MeasuredHit, column: FRect, y: float) -> float:
+def _draw_values(ui: Ui, shell: Shell, source: Measured, hit: MeasuredHit, column: FRect, y: float) -> float:
     painter, dimensions, left = ui.painter, source.replay.dimensions, column.x + _NAME + 110
     painter.text(_("Mass"), (column.x + _NAME + 8, y + 8), SMALL, painter.theme.muted)
     cells(
@@ -123,7 +150,7 @@ def draw_measured_values(ui: Ui, shell: Shell, source: Filmed, hit: MeasuredHit,
     return note(ui, _("Each ± is one standard error."), column, y + 4)
 
 
-def _draw_all_hits(ui: Ui, shell: Shell, source: Filmed, column: FRect, y: float) -> float:
+def _draw_all_hits(ui: Ui, shell: Shell, source: Measured, column: FRect, y: float) -> float:
     experiments, shown = shell.lab.experiments, source.in_view(shell.lab.player.picked)
     save = partial(exporting.measured_hits, shell) if experiments.measured_hits else None
     y = button_row(ui, column.x, y, column.width, [("measured.export", _("Export the table…"), save)])
@@ -137,7 +164,9 @@ def _draw_all_hits(ui: Ui, shell: Shell, source: Filmed, column: FRect, y: float
         y += 16
         for number, hit in enumerate(measurement.hits):
             is_shown = shown is not None and hit is source.replay.hits[shown]
-            _draw_row(ui, shell, path, number, hit, is_shown, FRect(column.x - 6, y, column.width + 10, _ROW))
+            show = partial(measuring.show_run, shell.lab, source, path, hit.run, hit)
+            row = Control(f"measured.{path.stem}.{number}", FRect(column.x - 6, y, column.width + 10, _ROW), click=show)
+            _draw_row(ui, ui.add(row), hit, is_shown)
             y += _ROW
         y += 8
     return note(ui, _("Drop more files on the window, and their hits are added here."), column, y + 4)
@@ -148,9 +177,8 @@ def _draw_cells(ui: Ui, texts: list[str], row: FRect, y: float, color: int | Non
         ui.painter.text(text, (cell.right, y), SMALL + 0.5, color, "right", room=cell.width)
 
 
-def _draw_row(ui: Ui, shell: Shell, path: Path, number: int, hit: MeasuredHit, is_shown: bool, rect: FRect) -> None:
-    show = partial(measuring.show_run, shell.lab, path, hit.run, hit)
-    control = ui.add(Control(f"measured.{path.stem}.{number}", rect, click=show))
+def _draw_row(ui: Ui, control: Control, hit: MeasuredHit, is_shown: bool) -> None:
+    rect = control.rect
     if control.reach:
         if is_shown or ui.is_hot(control.name):
             ui.painter.box(rect, ui.painter.theme.accent_soft if is_shown else ui.painter.theme.well, 6)

@@ -1,0 +1,51 @@
+"""The graphs of a run, by the names that a view gives them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pygame import FRect
+
+from app.figures import against_time, gas, snapshots
+from app.shell import Shell
+from app.state.sources.source import Ability
+from app.widgets.labels import note
+from app.widgets.ui import Ui
+from physics.support import N_, _
+
+_LEAST_HEIGHT = 230.0
+
+
+@dataclass(frozen=True)
+class Graph:
+    label: str
+    draw: Callable[[Ui, Shell, FRect], float]  # returns the y below it
+    needs: Ability = Ability.NONE
+    excuse: str = ""  # shown for a source that lacks what it needs; with none, that source is not offered it
+    needs_spheres: bool = True
+    tells_outcome: bool = False  # so it is hidden while a class guesses
+    reads_engine: bool = False
+
+
+RUN_GRAPHS = {
+    "momentum": Graph(N_("Momenta, tip to tail"), snapshots.draw_momentum_diagram),
+    "energy": Graph(N_("Energy bars"), snapshots.draw_energy_bars),
+    "position": Graph(N_("Position against time"), against_time.draw_graph),
+    "velocity": Graph(N_("Velocity against time"), against_time.draw_graph),
+    "momenta": Graph(N_("Momentum against time"), against_time.draw_graph),
+    "kinetic": Graph(N_("Kinetic energy against time"), against_time.draw_graph),
+    "speeds": Graph(N_("Speeds and Maxwell’s curve"), snapshots.draw_speeds),
+    "pressure": Graph(N_("Pressure, volume and temperature"), gas.draw_pressure, Ability.ENGINE, gas.NO_PRESSURE),
+    "sides": Graph(N_("Spheres right of the middle"), gas.draw_sides),
+}
+
+
+def draw_graph(ui: Ui, shell: Shell, graph: Graph, area: FRect) -> float:
+    """Or else say why there is none."""
+    lab = shell.lab
+    if graph.tells_outcome and lab.guessing:
+        return note(ui, _("Hidden until the reveal."), area, area.y)
+    if graph.needs_spheres and not len(lab.moment.ids):
+        return note(ui, _("There are no spheres. Double-click the stage to add one."), area, area.y)
+    if not lab.source.offers(graph.needs):
+        return note(ui, _(graph.excuse), area, area.y)
+    return graph.draw(ui, shell, FRect(area.x, area.y, area.width, max(area.height - 20, _LEAST_HEIGHT)))

@@ -1,0 +1,84 @@
+"""The panel for Carom's own engine: restitution above, fields for the bodies, and pages that look into the engine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from pygame import FRect
+
+from app.drawing.painter import BODY, SMALL
+from app.panels.bodies_tab import draw_body_fields
+from app.panels.card import draw_card
+from app.panels.grid_page import draw_grid_page
+from app.panels.hit_list import draw_hit_list
+from app.panels.ledger_page import draw_ledger_page
+from app.panels.sources.tabbed import TabbedPanel
+from app.shell import Shell
+from app.state.commands import operations
+from app.state.sources.live import Live
+from app.widgets.buttons import HEIGHT, segments
+from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, Scale, number_field, slider
+from app.widgets.labels import note
+from app.widgets.rows import FILL, Rows, across
+from app.widgets.ui import Ui
+from physics.support import N_, _
+
+
+@dataclass(frozen=True)
+class _Page:
+    """Of the Collision tab."""
+
+    label: str
+    draw: Callable[[Ui, Shell, FRect, float], float]
+    reads_engine: bool = False
+
+
+_PAGES = {
+    "hits": _Page(N_("Hits"), partial(draw_hit_list, with_counts=True)),
+    "ledger": _Page(N_("Ledger"), draw_ledger_page, reads_engine=True),
+    "grid": _Page(N_("Broadphase"), draw_grid_page, reads_engine=True),
+}
+
+
+class LivePanel(TabbedPanel[Live]):
+    @property
+    def reads_engine(self) -> bool:
+        view = self.shell.lab.view
+        return _PAGES[view.page].reads_engine if view.tab == "collision" else super().reads_engine
+
+    def draw_header(self, ui: Ui, column: FRect) -> float:
+        return _draw_restitution(ui, self.shell, column)
+
+    def draw_bodies_tab(self, ui: Ui, column: FRect, y: float) -> float:
+        return draw_body_fields(ui, self.shell, column, y)
+
+    def draw_collision_tab(self, ui: Ui, column: FRect, y: float) -> float:
+        lab, view = self.shell.lab, self.shell.lab.view
+        if lab.guessing:
+            return note(ui, _("Hidden until the reveal."), column, y)
+        if lab.player.picked is not None and view.page == "hits":
+            return draw_card(ui, self.shell, lab.player.picked, column, y)
+        rows, labels = Rows(column, y, gap=10), {name: _(page.label) for name, page in _PAGES.items()}
+        segments(ui, "page", rows.take(HEIGHT), labels, view.page, view.show_page)
+        return _PAGES[view.page].draw(ui, self.shell, column, rows.y)
+
+
+def _draw_restitution(ui: Ui, shell: Shell, column: FRect) -> float:
+    lab, title = shell.lab, _("Restitution e")
+
+    e, change, own = operations.bounce_of(lab), partial(operations.set_bounce, lab), lab.world.start.restitutions
+    sticks = lab.world.stick and not operations.is_alone(lab)
+
+    row = Rows(column, column.y + 14).take(FIELD_HEIGHT)
+    label, track, field = across(row, min(ui.painter.width(title, BODY, True), 0.5 * row.width), FILL, 66, gap=8)
+    ui.painter.text(title, label.midleft, BODY, bold=True, room=label.width)
+    slider(ui, "e.slider", track, e, Scale(0, 1), change, overridden=sticks)
+    number_field(ui, "e", field, e, change, shown=NO_VALUE if sticks else "")
+    if sticks:
+        overridden = _("Sticking overrides e. Set e to make spheres bounce again.")
+    elif own is not None and len(own) > 1 and np.isnan(own).sum() < 2:
+        overridden = _("The bodies’ own e overrides this. It is under “more”.")
+    else:
+        return row.bottom + 6
+    return ui.painter.paragraph(overridden, row.x, row.bottom + 2, row.width, SMALL, ui.painter.theme.muted) + 2

@@ -1,0 +1,92 @@
+"""The total momentum and energy, at the foot of the panel."""
+
+import numpy as np
+from pygame import FRect
+
+from app.drawing.painter import BODY, SMALL
+from app.figures.snapshots import MOST_BARS
+from app.shell import Shell
+from app.stage.captions import frame_name
+from app.state.lab import Lab
+from app.text import numbers, words
+from app.widgets.ui import Ui
+from physics.observables import kinetic_energies, momenta
+from physics.support import _
+
+_TOTALS, _ANGULAR = 58.0, 24.0  # heights
+_FEW = 30  # spheres, up to which each has its own values on the stage
+
+
+def totals_height(lab: Lab) -> float:
+    return _TOTALS + _ANGULAR if lab.player.has_turned else _TOTALS
+
+
+def _totals(lab: Lab) -> tuple[str, str]:
+    """Momentum and kinetic energy. Where their parts are on the screen too, they are held to those."""
+    moment, scales, view = lab.moment, lab.scales, lab.view
+    if len(moment.ids) > _FEW:
+        momentum, energy = moment.momentum_in(lab.frame), moment.kinetic_energy_in(lab.frame)
+        shown_momenta: list[str] = []
+        energies = []
+        scale = scales.total_momentum
+    else:
+        velocities = lab.velocities(slice(None))
+        parts = momenta(moment.spheres.masses, velocities)
+        own_energies = kinetic_energies(moment.spheres.masses, velocities)
+        momentum, energy, scale = (
+            parts.sum(axis=0),
+            float(own_energies.sum()) + moment.spheres.own_spin[0],
+            float(abs(parts).sum()),
+        )
+        shown_momenta = []
+        if view.labels and view.momentum_arrows:
+            rows, masses = moment.leading(np.arange(len(parts)), lab.frame, whole=True)
+            shown_momenta = [numbers.steady_vector(part) for part in momenta(masses, lab.body_velocities(rows))]
+        bars = view.tab == "graphs" and view.graph == "energy" and len(parts) <= MOST_BARS and not moment.turns
+        energies = [numbers.steady(part) for part in own_energies] * bars
+    if lab.player.falling:
+        texts = [
+            numbers.bracketed([numbers.running(p, scales.total_momentum) for p in momentum]),
+            numbers.running(energy, scales.energy),
+        ]
+    else:
+        texts = [
+            numbers.steady_vector(momentum, scale),
+            numbers.steady(energy, numbers.ROUNDING * scales.energy * (len(moment.ids) > _FEW)),
+        ]
+    first, second = (
+        numbers.total_of(parts, text, lab.player.falling) if len(parts) > 1 else text
+        for parts, text in zip((shown_momenta, energies), texts, strict=True)
+    )
+    return words.with_unit(numbers.grouped(first), "momentum"), words.with_unit(numbers.grouped(second), "energy")
+
+
+def draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
+    painter, lab = ui.painter, shell.lab
+    title = words.at_side(_("Total momentum") if lab.view.frame == "lab" else _("Momentum"), lab.player.side)
+    title += "" if lab.view.frame == "lab" else " · " + frame_name(lab, lab.view.frame)
+    momentum, energy = _totals(lab)
+    energy_title = words.at_side(_("Kinetic energy"), lab.player.side)
+    taken = painter.text(
+        energy_title, (strip.right, strip.y + 17), SMALL, painter.theme.muted, "right", room=0.45 * strip.width
+    )
+    painter.text(title, (strip.x, strip.y + 17), SMALL, painter.theme.muted, room=taken.x - strip.x - 8)
+    taken = painter.text(energy, (strip.right, strip.y + 38), BODY + 1, None, "right", True, 0.4 * strip.width)
+    room = taken.x - strip.x - 8
+    size = SMALL if painter.width(momentum, SMALL, True) > room else BODY + 1
+    painter.text(momentum, (strip.x, strip.y + 38), size, bold=True, room=room)
+    if lab.player.has_turned:
+        moment, y = lab.moment, strip.y + _TOTALS + 6
+        angular, scale = moment.angular_momentum_in(lab.frame), lab.scales.total_momentum * lab.scales.length
+        text = (
+            numbers.bracketed([numbers.running(part, scale) for part in angular])
+            if lab.player.falling
+            else numbers.steady_vector(np.array(angular), scale)
+        )
+        taken = painter.text(
+            words.with_unit(text, "angular_momentum"), (strip.right, y), BODY, None, "right", True, 0.65 * strip.width
+        )
+        title, room = words.at_side(_("Angular momentum about the origin"), lab.player.side), taken.x - strip.x - 8
+        if moment.dimensions != 2 or not painter.fits(title, room, SMALL):
+            title = words.at_side(_("Angular momentum"), lab.player.side)
+        painter.text(title, (strip.x, y), SMALL, painter.theme.muted, room=room)

@@ -1,0 +1,76 @@
+"""A real experiment, as an instrument measured it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from app.state.scales import Framing
+from app.state.sources.played_back import PlayedBack
+from app.state.sources.source import Ability
+from app.state.view import View
+from physics import Collision
+from physics.measuring import Measurement, Replay
+from physics.observables import Moment
+from physics.support import Array, _
+from physics.timeline import HitLog
+
+
+class Measured(PlayedBack):
+    """Plays one run of a measured file."""
+
+    def __init__(self, measurement: Measurement, run: int | None = None) -> None:
+        """With no run given, it is the first that has a hit."""
+        run = run or next((hit.run for hit in measurement.hits), 1)
+        self.as_found = Replay(measurement, run)  # before any range is dragged
+        super().__init__(*self.as_found.span)
+        self.ideal_e: float | None = None  # None follows the measured one
+        self.show(measurement)
+
+    def show(self, measurement: Measurement) -> None:
+        """The same run, with other masses or other ranges."""
+        self.replay = Replay(measurement, self.as_found.run)
+        self._hits = [self.replay.as_measured(hit) for hit in self.replay.hits]
+        times = np.maximum.accumulate([hit.time for hit in self._hits] or np.zeros(0))
+        self.log = HitLog.listing(times, [tuple(body + 1 for body in hit.bodies) for hit in self.replay.hits])
+
+    @property
+    def stamp(self) -> object:
+        return self.time, self.replay
+
+    @property
+    def abilities(self) -> Ability:
+        return Ability.MASSES if all(map(self.replay.mass_given, self.replay.bodies)) else Ability.NONE
+
+    def usual_view(self) -> View:
+        return replace(super().usual_view(), table=False)
+
+    @property
+    def caption(self) -> str:
+        if self.replay.is_shifted:
+            return _("Each body was measured from its own zero. They are moved here so that they touch at the hit.")
+        return ""
+
+    def framing(self, playing_speed: float) -> Framing:
+        """Arrows are sized for the first hit, since a run often starts at rest."""
+        typical = self._hits[0].time if self._hits else (self.earliest + self.end) / 2
+        return Framing.of_film(self.replay.moment(typical), self.as_found.bounds(), self.end - self.earliest)
+
+    def in_view(self, picked: int | None) -> int | None:
+        """The serial of the hit to show: the picked one, or else the latest, or else the first to come."""
+        return picked if picked is not None else max(self.serial - 1, 0) if self._hits else None
+
+    def e_for(self, serial: int) -> float:
+        return round(min(max(self._hits[serial].e, 0.0), 1.0), 3) if self.ideal_e is None else self.ideal_e
+
+    def ideal_hit(self, picked: int | None) -> Collision | None:
+        serial = self.in_view(picked)
+        return None if serial is None else self.replay.ideal(self.replay.hits[serial], self.e_for(serial))
+
+    def hit(self, serial: int) -> Collision | None:
+        return self._hits[serial]
+
+    def moment(self) -> Moment:
+        return self.replay.moment(self.time)
+
+    def bounds(self) -> Array | None:
+        return self.as_found.bounds()
