@@ -56,6 +56,11 @@ def play_into_the_hit(window):
     assert window.lab.world.sphere_hits == 0
 
 
+def press_the_slider(window):
+    """With no move before it, since a frame in which no time passes takes the run back to before the hit."""
+    window.send(pygame.MOUSEBUTTONDOWN, pos=window.place("e.slider"), button=1)
+
+
 def test_a_peg_is_added_when_the_compiler_has_finished(open_window, compiler):
     window = open_window()
     window.lab.player.play(True)
@@ -106,7 +111,7 @@ def test_a_run_waits_at_the_hit_that_needs_them(open_window, compiler):
     window = open_window("three-spheres")
     play_into_the_hit(window)
     assert COMPILING in window.texts() and window.shell.dialog is None
-    tap(window, "e.slider")  # an edit waits for the hit to be finished
+    press_the_slider(window)  # an edit waits for the hit to be finished
     assert window.shell.dialog and window.lab.world.restitution == 1
     finish(compiler, window)
     assert window.lab.world.sphere_hits == 2 and window.lab.world.restitution == pytest.approx(0.5, abs=0.02)
@@ -144,7 +149,7 @@ def test_letting_go_of_a_sphere_never_waits(open_window, compiler):
 def test_a_cancelled_wait_ends_the_drag_that_it_interrupted(open_window, compiler):
     window = open_window("three-spheres")
     play_into_the_hit(window)
-    window.press(window.place("e.slider"))
+    press_the_slider(window)
     escape(window)
     assert window.ui.held is None and window.lab.world.restitution == 1
 
