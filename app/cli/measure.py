@@ -31,5 +31,8 @@ def main(options: Namespace) -> int:
                 rows.append((label.format(name=name), measured.estimate(velocity, "speed")))
         print_table(rows + measured.results(hit), "  ")
         print("  " + verdict + "\n" if (verdict := measured.verdict(hit)) else "")
-    print("\n".join([*result.remarks.values()] + [_("Each ± is one standard error.")] * bool(result.hits)))
+    remarks = list(result.remarks.values())
+    if result.hits:
+        remarks.append(_("Each ± is one standard error."))
+    print("\n".join(remarks))
     return 0 if result.hits else _NO_HIT

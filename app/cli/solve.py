@@ -44,9 +44,11 @@ def main(options: Namespace) -> int:
     if hit.approaching:
         rows = [("", "", _("Before"), _("After"), _("Change"))]
         for title, cells in balance.before_and_after(hit):
-            rows += [(title * (c is cells[0]), str(c[0] or _("Total")), *c[1:]) for c in cells]
+            rows += [(title if c is cells[0] else "", str(c[0] or _("Total")), *c[1:]) for c in cells]
         for owner, before, after in balance.directions(hit):
-            rows.append((words.heading(_("Speed and angle"), "speed") * (owner == 1), str(owner), before, after, ""))
+            rows.append(
+                (words.heading(_("Speed and angle"), "speed") if owner == 1 else "", str(owner), before, after, "")
+            )
         print()
         print_table(rows)
         print()

@@ -107,7 +107,7 @@ class FileDialog:
             place = "…" + place[5:]
         rect = FRect(room.x + 42, room.y, room.width - 42, HEIGHT)
         text_field(ui, "files.folder", rect, str(self._folder), self._type_folder, place, align="left")
-        below = room.bottom - 2 * (HEIGHT + 10) - (HEIGHT + 8) * bool(self.options)
+        below = room.bottom - 2 * (HEIGHT + 10) - (HEIGHT + 8 if self.options else 0)
         area = FRect(room.x + _PLACES, room.y + HEIGHT + 8, room.width - _PLACES, below - room.y - HEIGHT - 8)
         self._draw_places(ui, FRect(room.x, area.y, _PLACES - 12, area.height))
         if self._moved:

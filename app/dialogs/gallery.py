@@ -51,7 +51,9 @@ def _built_in_cards(shell: Shell, paths: dict[str, Path], numbered: bool = False
     for number, (name, path) in enumerate(paths.items(), 1):
         title, note = map(_, _described(path))
         click = partial(open_named, shell, path)
-        cards.append(_Card(name, f"{number}. " * numbered + title, note, click, path, partial(open_document, path)))
+        cards.append(
+            _Card(name, f"{number}. {title}" if numbered else title, note, click, path, partial(open_document, path))
+        )
     return cards
 
 

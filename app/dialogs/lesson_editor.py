@@ -121,7 +121,7 @@ class _Editor:
 
     def __call__(self, ui: Ui) -> None:
         draft, shell = self.draft, self.shell
-        room = plate(ui, _("Your lesson") + " •" * draft.unsaved, 900, 560, self._close)
+        room = plate(ui, _("Your lesson") + (" •" if draft.unsaved else ""), 900, 560, self._close)
         steps, fields = across(FRect(room.x, room.y, room.width, room.height - HEIGHT - 12), _LIST, FILL, gap=20)
         rows = Rows(fields, fields.y, gap=6)
         label, title = across(rows.take(HEIGHT - 2), ui.painter.width(_("Title"), BODY, True) + 8, FILL)
@@ -191,7 +191,7 @@ class _Editor:
             step.until or 0.0,
             set_until,
             "time",
-            shown=_("auto") * (not step.until),
+            shown="" if step.until else _("auto"),
             bare=not step.until,
         )
         retake = (lambda: change("scene", _present_scene(self.shell))) if self.shell.lab.editable else None

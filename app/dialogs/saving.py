@@ -197,7 +197,7 @@ class _Saver:
 def unless_unsaved(shell: Shell, go_on: Then, closing: bool = False) -> None:
     """The draft lesson and the tables of trials and measured hits outlast a scene, so only closing asks about them."""
     lab, document, lines = shell.lab, shell.lab.document, []
-    steps = sorted([*document.changed_steps, *[document.step] * lab.unsaved])
+    steps = sorted([*document.changed_steps, document.step] if lab.unsaved else document.changed_steps)
     if steps and isinstance(document.content, Lesson):
         line = ngettext(
             "Your changes to step {steps} of “{title}”",

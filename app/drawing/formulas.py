@@ -14,7 +14,7 @@ def row_width(painter: Painter, row: Row, size: float) -> float:
             total += max(row_width(painter, half, size) for half in (item.top, item.bottom)) + 0.4 * size
         else:
             marks = painter.width(item.subscript, _SUBSCRIPT * size)
-            total += painter.width(item.text, size, item.strong) + max(marks, 0.3 * size * item.prime)
+            total += painter.width(item.text, size, item.strong) + max(marks, 0.3 * size if item.prime else 0)
     return total
 
 
@@ -52,13 +52,13 @@ def draw_line(
     """Flow a line's rows downward from y, shrinking any that is too wide. Returns the y below."""
     runs: list[Row] = []
     for row in line:
-        indent = _INDENT * size * (len(runs) > 1)
+        indent = _INDENT * size if len(runs) > 1 else 0
         if runs and indent + row_width(painter, runs[-1] + row, size) <= width:
             runs[-1] += row
         else:
             runs.append(row)
     for index, run in enumerate(runs):
-        indent, fitted = _INDENT * size * (index > 0), size
+        indent, fitted = _INDENT * size if index > 0 else 0, size
         while indent + row_width(painter, run, fitted) > width and fitted > 0.5 * size:
             fitted *= 0.95
         height = size * (3.4 if any(isinstance(item, Fraction) for item in run) else 1.6)

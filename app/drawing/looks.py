@@ -147,7 +147,8 @@ def as_paths(look: str, color: int, from_the_side: bool) -> list[tuple[str, str,
     """For a page, with y upward: each shape's colour, its SVG path, and its stroke's width or 0 to fill it."""
     paths = []
     for paint, form, values in _SIDES[look][1] if from_the_side else _TOPS[look]:
-        path, width = "M" + " ".join(f"{each:.3g}" for each in values[form == "limb" :]), values[0] * (form == "limb")
+        width, points = (values[0], values[1:]) if form == "limb" else (0, values)
+        path = "M" + " ".join(f"{each:.3g}" for each in points)
         if form == "box":
             left, low, right, high, bend = values
             turn, wide, tall = f"a{bend:.3g} {bend:.3g} 0 0 1", right - left - 2 * bend, high - low - 2 * bend

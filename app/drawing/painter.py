@@ -245,7 +245,7 @@ class Painter:
             self._deep = self._deep.union(area) if self._deep else area
 
         def paint(clip: Clip) -> None:
-            hidden = np.zeros(len(discs) * is_3d, np.int64)
+            hidden = np.zeros(len(discs) if is_3d else 0, np.int64)
             if is_3d:
                 find_hidden_rows(clip, discs, np.zeros((clip[3], clip[2] // WORD + 2), np.int64), hidden)
             draw_spheres(self.pixels, self.nearness, clip, discs, hidden, colors, tables, is_3d)

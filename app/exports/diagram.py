@@ -58,7 +58,7 @@ def diagram_of(hit: Collision, body_looks: Sequence[str], placed: bool) -> Diagr
     for index, (look, place, radius, velocity) in enumerate(zip(body_looks, places, radii, velocities, strict=False)):
         look, height = "ball" if size == 3 or placed else look, looks.height_of(look) * radius
         standing = size == 1 and look != "ball"
-        at = place - [0, radius * (size == 1 and not standing)]
+        at = place - [0, radius if size == 1 and not standing else 0]
         turn = math.degrees(math.atan2(velocity[1], velocity[0])) if size == 2 else 0
         faces_left = size == 1 and (velocity[0] or (0.5 - index) * normal[0]) < 0
         paths = [] if look == "ball" else looks.as_paths(look, GREYS[index], size == 1)

@@ -62,13 +62,13 @@ def _collision_header(dimensions: int, named: bool) -> list[str]:
         "shared",
         *_SCALARS,
         *_parts(_VECTORS, dimensions),
-        *["first_name", "second_name"] * named,
+        *(["first_name", "second_name"] if named else []),
     ]
 
 
 def _blanked(row: list[Any]) -> list[Any]:
     """A wall has no mass or radius, and a burst has no e."""
-    for name in ("m2", "r2") if isinstance(row[3], str) else ("e",) * (row[1] == "burst"):
+    for name in ("m2", "r2") if isinstance(row[3], str) else ("e",) if row[1] == "burst" else ():
         row[5 + _SCALARS.index(name)] = ""
     return row
 
@@ -107,7 +107,7 @@ def export_run(
             world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions, names)))
         stops: Iterable[float] = [until]
         if trajectory:
-            header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius", *["label"] * bool(names)]
+            header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius", *(["label"] if names else [])]
             write_states = files.enter_context(table(trajectory, FileKind.RECORDING, header, style))
             regular = (start + index / rate for index in itertools.count())
             stops = itertools.chain(itertools.takewhile(lambda t: t < until - 1e-6 / rate, regular), stops)
@@ -123,7 +123,7 @@ def export_run(
 def answers_table(hits: list[Collision], names: Sequence[str], style: TableStyle) -> bytes:
     """A worksheet's copies, with the columns of the table of collisions."""
     header = ["copy", *_collision_header(len(hits[0].v1), any(names))]
-    shown = [_as_text(name) for name in (*names, "")[:2]] * any(names)
+    shown = [_as_text(name) for name in (*names, "")[:2]] if any(names) else []
     text = io.StringIO()
     write = _begin_table(text, header, style)
     for number, hit in enumerate(hits, 1):
@@ -138,7 +138,8 @@ def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:
     vectors = _parts(("v1", "v2", "v1_after", "v2_after", "momentum", "momentum_after"), dimensions)
     header = ["trial", "scene", "e", "m1", "m2", *vectors, "energy", "energy_after"]
     named = any(name for trial in trials for name in trial.names)
-    header += ["name1", "name2"] * named
+    if named:
+        header += ["name1", "name2"]
     with table(path, FileKind.TRIALS, header, style) as write:
         for number, trial in enumerate(trials, 1):
             hit = trial.hit
@@ -146,7 +147,7 @@ def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:
             parts = np.pad(np.array(values), ((0, 0), (0, dimensions - len(hit.v1)))).ravel().tolist()
             e = {"stuck": "stick", "burst": "burst"}.get(hit.kind, hit.e)
             energies = [trial.energy(False), trial.energy(True)]
-            names = [_as_text(name) for name in trial.names] * named
+            names = [_as_text(name) for name in trial.names] if named else []
             write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies, *names]])
 
 

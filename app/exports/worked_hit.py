@@ -12,10 +12,11 @@ Node = tuple[str, str, Any]
 
 
 def _symbol(symbol: working.Symbol) -> Node:
-    style = " ".join(filter(None, [f"body{symbol.sphere}" * bool(symbol.sphere), "result" * symbol.strong]))
+    style = " ".join(filter(None, [f"body{symbol.sphere}" if symbol.sphere else "", "result" if symbol.strong else ""]))
     if not (len(symbol.text) == 1 and symbol.text.isalpha()):
         return "mtext", style, symbol.text.replace(" ", "\xa0")
-    letter: Node = ("mrow", "", (("mi", "", symbol.text + "\u0302" * symbol.hat), *[("mtext", "", "′")] * symbol.prime))
+    name: Node = ("mi", "", symbol.text + "\u0302" if symbol.hat else symbol.text)
+    letter: Node = ("mrow", "", (name, ("mtext", "", "′")) if symbol.prime else (name,))
     return (
         ("msub", style, (letter, ("mtext", "", symbol.subscript))) if symbol.subscript else ("mrow", style, letter[2])
     )
@@ -35,7 +36,7 @@ def _terms(row: working.Row) -> list[working.Row]:
 
 
 def _paragraph(text: str) -> tuple[Node, ...]:
-    return (("p", "remark", text),) * bool(text)
+    return (("p", "remark", text),) if text else ()
 
 
 def steps(hit: Collision, name: Callable[[int], str] = str, placed: bool = True) -> Node:

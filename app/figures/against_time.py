@@ -61,13 +61,13 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
         everything = [values[:, axis] for values in (*lines.values(), *(overall or ())[1:])]
         y_range = round_range(np.concatenate([*everything, [0]]), scale / 2)
         name = words.heading(title if axes == 1 else f"{title} {'xyz'[axis]}", quantity)
-        area = FRect(rect.x, rect.y + axis * height, rect.width - 10, height + 18 * last)
+        area = FRect(rect.x, rect.y + axis * height, rect.width - 10, height + 18 if last else height)
         plot = Plot(
             painter,
             area,
             (start, max(end, np.nextafter(start, np.inf))),
             y_range,
-            words.heading(_("Time"), "time") * last,
+            words.heading(_("Time"), "time") if last else "",
             name,
         )
         if overall:

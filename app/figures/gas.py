@@ -37,10 +37,14 @@ def draw_pressure(ui: Ui, shell: Shell, rect: FRect) -> float:
     ]
     height = max((rect.height - 18) / 3, _LEAST_HEIGHT)
     for index, (title, unit_name, found, ideal) in enumerate(plots):
-        area, time = FRect(rect.x, rect.y + index * height, rect.width - 10, height + 18 * (index == 2)), _("Time")
-        lines = [(_("ideal gas"), ideal, theme.muted)] * (ideal is not None) + [(_("measured"), found, theme.accent)]
+        last = index == len(plots) - 1
+        area = FRect(rect.x, rect.y + index * height, rect.width - 10, height + 18 if last else height)
+        lines = [(_("measured"), found, theme.accent)]
+        if ideal is not None:
+            lines.insert(0, (_("ideal gas"), ideal, theme.muted))
         y_range = round_range([values for _name, values, _color in lines], 0)
-        plot = Plot(painter, area, span, y_range, words.heading(time, "time") * (index == 2), f"{title}, {unit_name}")
+        time_title = words.heading(_("Time"), "time") if last else ""
+        plot = Plot(painter, area, span, y_range, time_title, f"{title}, {unit_name}")
         for _name, values, color in lines:
             plot.line(run.times, np.asarray(values), color, 2.4 if values is found else 1.6)
         plot.cursor(lab.source.time)

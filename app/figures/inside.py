@@ -28,7 +28,7 @@ Curve = tuple[str, str, int]  # its field, its name and its colour
 def _contact_times(shell: Shell, hit: Collision) -> list[float]:
     view, radius = shell.lab.view, min(hit.r1, hit.r2 or hit.r1)
     first = view.contact_time or numbers.round_step(_USUAL_SQUEEZE * radius / abs(hit.v1n - hit.v2n or 1))
-    return [first, *[view.other_contact_time] * bool(view.other_contact_time)]
+    return [first, view.other_contact_time] if view.other_contact_time else [first]
 
 
 def _draw_fields(ui: Ui, shell: Shell, times: list[float], rows: Rows) -> None:
@@ -37,11 +37,15 @@ def _draw_fields(ui: Ui, shell: Shell, times: list[float], rows: Rows) -> None:
     def change(key: str, value: float) -> None:
         setattr(view, key, validation.positive(value, _("Contact time")))
 
-    caption, first, switch, second = across(rows.take(FIELD_HEIGHT), FILL, 100, 112, 100 * (len(times) > 1), gap=6)
+    def compare(on: bool) -> None:
+        view.other_contact_time = float(f"{5 * times[0]:.6g}") if on else 0.0
+
+    caption, first, switch, second = across(
+        rows.take(FIELD_HEIGHT), FILL, 100, 112, 100 if len(times) > 1 else 0, gap=6
+    )
     label(ui, _("Contact time"), caption)
     number_field(ui, "contact_time", first, times[0], partial(change, "contact_time"), "time")
-    compare = partial(setattr, view, "other_contact_time")
-    checkbox(ui, "compare", switch, _("Compare"), len(times) > 1, lambda on: compare(float(f"{5 * times[0] * on:.6g}")))
+    checkbox(ui, "compare", switch, _("Compare"), len(times) > 1, compare)
     if len(times) > 1:
         number_field(ui, "other_contact_time", second, times[1], partial(change, "other_contact_time"), "time")
 
@@ -51,7 +55,7 @@ def _draw_plot(
 ) -> None:
     painter, end = ui.painter, max(float(model.times[-1]) for model in models)
     values = np.concatenate([getattr(model, field) for model in models for field, _name, _color in curves])
-    time_title = words.heading(_("Time from the first touch"), "time") * last
+    time_title = words.heading(_("Time from the first touch"), "time") if last else ""
     margin = 5.4 * painter.chart_size  # the same for all three, so that they line up
     plot = Plot(painter, area, (0, 1.04 * end), round_range(values, 0), time_title, "", least_margin=margin)
     for number, model in reversed(list(enumerate(models))):
@@ -114,5 +118,6 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
                 numbers.spaced(value), (row.right - column * place, row.centery), size, align="right", bold=True
             )
     for index, plot in enumerate(plots):
-        _draw_plot(ui, rows.take(height + 1.5 * size * (index == 2)).inflate(-4, 4), models, *plot, last=index == 2)
+        last = index == len(plots) - 1
+        _draw_plot(ui, rows.take(height + 1.5 * size if last else height).inflate(-4, 4), models, *plot, last=last)
     return rows.y - 8

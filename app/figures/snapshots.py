@@ -64,7 +64,7 @@ def _draw_chain(
         plot = Plot(painter, area, tuple(x_range), tuple(y_range), x_title, y_title)
         points = plot.place(chain[:, across], chain[:, up])
         starts, tips = np.vstack([points[:-1], points[0]]), np.vstack([points[1:], points[-1]])
-    painter.arrows(starts[-1], tips[-1], mix(theme.ink, theme.surface, 0.55 * bool(up)), 7 if up else 4.5)
+    painter.arrows(starts[-1], tips[-1], mix(theme.ink, theme.surface, 0.55 if up else 0), 7 if up else 4.5)
     middle = (starts[-1] + tips[-1]) / 2
     run = tips[-1] - starts[-1]
     aside = run[::-1] * [-1, 1] / max(math.hypot(*run), 1e-9) if up and run.any() else np.array([0, 1])
@@ -76,7 +76,7 @@ def _draw_chain(
     painter.text(_("total"), plate.center, painter.chart_size + 1, align="center", bold=True)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
         # A little to its own left, so that an arrow which doubles back does not hide the last.
-        aside = (tip - start)[::-1] * [1, -1] * 4 * bool(up) / max(math.dist(start, tip), 1e-9)
+        aside = (tip - start)[::-1] * [1, -1] * (4 if up else 0) / max(math.dist(start, tip), 1e-9)
         painter.arrows(start + aside, tip + aside, theme.legible(color_of(shell.lab, sphere)), 3, halo=theme.surface)
     for sphere, start, tip in zip(spheres, starts, tips, strict=False):
         length = math.dist(start, tip)
@@ -125,14 +125,19 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
                 theme.accent,
             )
         )
-    others = [(_("centre of mass"), moment.centre_energy, theme.muted)]
-    others *= lab.view.frame == "centre"
-    others += [(_("turning"), moment.turning_energy, theme.turning)] * lab.player.has_turned
-    others += [(_("potential"), moment.potential_energy, theme.guess)] * bool(moment.gravity.any())
-    has_bursts = any(isinstance(part, Burst) for part in lab.source.parts.values())
-    others += [(_("stored"), moment.stored_energy, theme.impulse)] * has_bursts
+    others = []
+    if lab.view.frame == "centre":
+        others.append((_("centre of mass"), moment.centre_energy, theme.muted))
+    if lab.player.has_turned:
+        others.append((_("turning"), moment.turning_energy, theme.turning))
+    if moment.gravity.any():
+        others.append((_("potential"), moment.potential_energy, theme.guess))
+    if any(isinstance(part, Burst) for part in lab.source.parts.values()):
+        others.append((_("stored"), moment.stored_energy, theme.impulse))
     others.append((_("lost"), moment.lost, theme.danger))
-    bars += [(name, energy * (abs(energy) > numbers.ROUNDING * usual), color) for name, energy, color in others]
+    bars += [
+        (name, 0.0 if abs(energy) <= numbers.ROUNDING * usual else energy, color) for name, energy, color in others
+    ]
     texts = [numbers.running(bar[1], usual) if lab.player.falling else numbers.steady(bar[1]) for bar in bars]
     bars.append((_("total"), sum(bar[1] for bar in bars), theme.wall))
     texts.append(numbers.total_of(texts, numbers.steady(bars[-1][1], usual), lab.player.falling))
@@ -209,13 +214,13 @@ def draw_speeds(ui: Ui, shell: Shell, rect: FRect) -> float:
         title = _("Spheres of {mass}; mean energy {energy}").format(**figures)
         if painter.width(title, 0.9 * painter.chart_size, True) > rect.width:
             title = _("{mass}; mean E = {energy}").format(**figures)
-        area = FRect(rect.x, rect.y + index * height, rect.width, height + 18 * last)
+        area = FRect(rect.x, rect.y + index * height, rect.width, height + 18 if last else height)
         plot = Plot(
             painter,
             area,
             (0, top),
             round_range([1.4 * curve.max(), found.max(), 2], 0),
-            words.heading(_("Speed"), "speed") * last,
+            words.heading(_("Speed"), "speed") if last else "",
             title,
         )
         color = mix(color_of(lab, int(moment.ids[own.argmax()])), painter.theme.surface, 0.25)

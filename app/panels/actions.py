@@ -56,7 +56,8 @@ class Action:
 
 def key_name(key: Key) -> str:
     command = "Cmd+" if sys.platform == "darwin" else "Ctrl+"
-    return command * key.command + "Shift+" * key.shift + (_(_KEY_NAMES.get(key.code, "")) or chr(key.code).upper())
+    held = (command if key.command else "") + ("Shift+" if key.shift else "")
+    return held + (_(_KEY_NAMES.get(key.code, "")) or chr(key.code).upper())
 
 
 def needing(ability: Ability) -> Callable[[Shell], bool]:

@@ -86,7 +86,7 @@ def _draw_mass(ui: Ui, shell: Shell, sphere: int, rows: Rows, badge_room: float)
     lab = shell.lab
     captioned = badge_room + _CAPTION <= _MOST_BADGE  # a long name takes the caption's place
     mark, caption, track, field = across(
-        rows.take(FIELD_HEIGHT), badge_room + 4, _CAPTION * captioned, FILL, FIELD + 6, gap=3
+        rows.take(FIELD_HEIGHT), badge_room + 4, _CAPTION if captioned else 0, FILL, FIELD + 6, gap=3
     )
     ui.add(Control(f"sphere.{sphere}", mark, click=partial(lab.selection.choose, sphere)))
     width = badge_width(ui, shell, sphere, 13, _MOST_BADGE)
@@ -125,7 +125,8 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
         velocity_fields(ui, shell, f"guess.{sphere}", rows, _("guess"), guess, set_guess, color=ui.painter.theme.guess)
     if moment.gravity.any() and moment.corners is not None:
         height = float(heights(moment, spheres.positions[row], spheres.radii[row]))
-        text, lift = numbers.running(height, scales.length) * player.playing, partial(problems.set_height, lab, sphere)
+        text = numbers.running(height, scales.length) if player.playing else ""
+        lift = partial(problems.set_height, lab, sphere)
         number_field(
             ui,
             f"height.{sphere}",

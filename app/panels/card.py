@@ -155,7 +155,7 @@ def _draw_balance(shell: Shell, hit: Collision, ui: Ui, column: FRect, y: float)
     )
     count = 3 if 0.85 * widest <= column.right - left else 2
     cells(ui, titles[:count], left, column.right, y + 2, painter.theme.muted)
-    angles = [(words.heading(_("Speed and angle"), "speed"), [(*row, "") for row in directions])] * bool(directions)
+    angles = [(words.heading(_("Speed and angle"), "speed"), [(*row, "") for row in directions])] if directions else []
     for title, rows in [table[0], *angles, *table[1:]]:
         painter.text(title, (column.x, y + 24), SMALL, bold=True)
         y += 24

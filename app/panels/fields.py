@@ -37,7 +37,8 @@ def vector_fields(
     width = min((row.width - _UNIT) / len(values) - 4, FIELD)
     *cells, unit = across(row, *[width] * len(values), _UNIT + 4)
     for axis, (value, cell) in enumerate(zip(values, cells, strict=True)):
-        text, prefix = shown(value) if shown else "", "xyz"[axis] * (len(values) > 1)
+        text = shown(value) if shown else ""
+        prefix = "xyz"[axis] if len(values) > 1 else ""
         number_field(
             ui, f"{name}.{'xyz'[axis]}", cell, value, partial(change_part, axis), quantity, scale, text, prefix, True
         )

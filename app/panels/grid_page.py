@@ -64,7 +64,8 @@ def draw_grid_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         (
             _("Cell width"),
             words.with_unit(
-                " / ".join(numbers.short(level.width) for level in levels[:4]) + " …" * (len(levels) > 4) or "0",
+                " / ".join(numbers.short(level.width) for level in levels[:4]) + (" …" if len(levels) > 4 else "")
+                or "0",
                 "length",
             ),
         ),

@@ -30,9 +30,9 @@ _KINDS = {
 
 def draw_hit_list(ui: Ui, shell: Shell, column: FRect, y: float, with_counts: bool = False) -> float:
     lab, player, source = shell.lab, shell.lab.player, shell.lab.source
-    spheres = (
-        lab.moment.ids[:_MOST_CHOICES].tolist() + lab.selection.spheres + [player.sphere] * (player.sphere is not None)
-    )
+    spheres = lab.moment.ids[:_MOST_CHOICES].tolist() + lab.selection.spheres
+    if player.sphere is not None:
+        spheres.append(player.sphere)
     choices: dict[int | None, str] = {None: _("All spheres")}
     choices |= {sphere: lab.subject(sphere) for sphere in spheres}
     rows = Rows(column, y, gap=5)

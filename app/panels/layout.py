@@ -40,7 +40,7 @@ def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
     side = min(panel_of(shell).width, 0.52 * area.width) if shell.preferences.panel else 0
     if shell.presenting:  # no controls, but the graph or the card that a lesson speaks of
         shown = shell.graph_presented and shell.lab.view.tab in ("graphs", "collision")
-        side = max(0.44 * area.width, _LEAST_GRAPH) * shown
+        side = max(0.44 * area.width, _LEAST_GRAPH) if shown else 0
     shell.stage.narrow = shell.presenting and side > 0
     ui.painter.chart_size = PRESENTED if shell.presenting else CHART
     stage = FRect(0, top, area.width - side, area.height - top - _BOTTOM)

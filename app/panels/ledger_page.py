@@ -25,7 +25,7 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     for index, (label, energy, momentum) in enumerate(rows):
         first, last = index == 0, index == len(rows) - 1
         if first or index >= len(rows) - 2:
-            painter.rule(column.x, y + 28 * first, column.width)
+            painter.rule(column.x, y + 28 if first else y, column.width)
         if last and lab.player.side is not None:
             label = _("After") if lab.player.side else _("Before")
         taken = painter.text(energy, (split, y + 14), BODY - 1, None, "right", first or last)

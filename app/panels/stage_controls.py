@@ -66,7 +66,8 @@ def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
         )
     )
     gestures.point_at(ui.pointer.at if ui.is_hot("stage") else None)
-    controls, had_strays, spare = _foot_controls(ui, shell), shell.stage.has_strays, _LESSON_CONTROLS * bool(lesson)
+    controls, had_strays = _foot_controls(ui, shell), shell.stage.has_strays
+    spare = _LESSON_CONTROLS if lesson else 0
     size = PRESENTED if shell.presenting else 17
     shell.stage.draw(ui.painter, stage, size, spare, controls=sum(width + 8 for width, _draw in controls))
     ui.unsettled |= shell.stage.has_strays != had_strays

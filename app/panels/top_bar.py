@@ -42,15 +42,15 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     tools = [132.0, button_width(ui, _("Add"), "plus"), button_width(ui, _("Predict"))]
     fixed = sum(tools) + 6 * (HEIGHT + _GAP) + 62 + 76
     worded = bar.width - fixed - sum(button_width(ui, label, icon) for icon, label in files.values()) >= _LEAST_TITLE
-    widths = [button_width(ui, label * worded, icon) for icon, label in files.values()]
+    widths = [button_width(ui, label if worded else "", icon) for icon, label in files.values()]
     title_width = min(bar.width - fixed - sum(widths), 290)
     row = FRect(bar.x + 10, y, bar.width - 18, HEIGHT)
-    tools_width = (sum(tools) + 20) * lab.editable
+    tools_width = sum(tools) + 20 if lab.editable else 0
     cells = across(row, title_width, tools_width, HEIGHT, HEIGHT, FILL, *widths, 62, *[HEIGHT] * 4, gap=_GAP)
     title, toolbox, undo, redo, _space, *file_cells, languages, theme, present, panel, help_ = cells
 
     action_button(ui, shell, "gallery", title, style="quiet")
-    text = lab.document.title + " •" * lab.unsaved
+    text = lab.document.title + (" •" if lab.unsaved else "")
     painter.text(text, (title.x + 12, title.centery), BODY + 1, bold=True, room=title.width - 40)
     painter.icon("down", (title.right - 17, title.centery), painter.theme.muted)
     if tools_width:
@@ -63,9 +63,9 @@ def draw_top_bar(ui: Ui, shell: Shell, bar: FRect) -> None:
     action_button(ui, shell, "redo", redo, "redo")
     for (name, (icon, label)), cell in zip(files.items(), file_cells, strict=True):
         if name == "export":
-            menu_button(ui, name, cell, label * worded, partial(export_items, shell), icon, "flat", label)
+            menu_button(ui, name, cell, label if worded else "", partial(export_items, shell), icon, "flat", label)
         else:
-            action_button(ui, shell, name, cell, icon, label * worded)
+            action_button(ui, shell, name, cell, icon, label if worded else "")
     names = {code: language.own_name(code) if ui.menu == "language" else code for code in language.available()}
     choose, current = partial(setattr, shell.preferences, "language"), language.current()
     dropdown(ui, "language", languages, names, current, choose, current.upper(), _("Language"))

@@ -43,7 +43,7 @@ def _totals(lab: Lab) -> tuple[str, str]:
             rows, masses = moment.leading(np.arange(len(parts)), lab.frame, whole=True)
             shown_momenta = [numbers.steady_vector(part) for part in momenta(masses, lab.body_velocities(rows))]
         bars = view.tab == "graphs" and view.graph == "energy" and len(parts) <= MOST_BARS and not moment.turns
-        energies = [numbers.steady(part) for part in own_energies] * bars
+        energies = [numbers.steady(part) for part in own_energies] if bars else []
     if lab.player.falling:
         texts = [
             numbers.bracketed([numbers.running(p, scales.total_momentum) for p in momentum]),
@@ -52,7 +52,7 @@ def _totals(lab: Lab) -> tuple[str, str]:
     else:
         texts = [
             numbers.steady_vector(momentum, scale),
-            numbers.steady(energy, numbers.ROUNDING * scales.energy * (len(moment.ids) > _FEW)),
+            numbers.steady(energy, numbers.ROUNDING * scales.energy if len(moment.ids) > _FEW else 0.0),
         ]
     first, second = (
         numbers.total_of(parts, text, lab.player.falling) if len(parts) > 1 else text

@@ -66,10 +66,11 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     resets = ACTIONS["reset"].bound(shell) and not shell.presenting
     play_width = 4 + (button_width(ui, play, "play") if play else 64)
     clock_width = 122 if 0.01 <= lab.player.time_unit < 1e4 else 164  # with a power of ten
+    presented = HEIGHT if shell.presenting else 0  # the width of a button that is there only then
     cells = across(
         FRect(bar.x + 10, y, bar.width - 18, HEIGHT),
         button_width(ui, _("Reset")) if resets else 0, button_width(ui, restart, "restart") + 2, HEIGHT, HEIGHT,
-        play_width, HEIGHT, HEIGHT + 4, 86, clock_width, FILL, 12, HEIGHT * shell.presenting, HEIGHT * shell.presenting,
+        play_width, HEIGHT, HEIGHT + 4, 86, clock_width, FILL, 12, presented, presented,
         gap=2,
     )  # fmt: skip
     reset, again, *steps, speed, clock, timeline, _space, show, leave = cells

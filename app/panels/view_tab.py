@@ -43,11 +43,9 @@ _SWITCHES = {
 
 def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     lab, view = shell.lab, shell.lab.view
-    spheres = (
-        lab.moment.ids[:_MOST_FRAMES].tolist()
-        + lab.selection.spheres
-        + [view.frame] * (lab.moment.row(view.frame) is not None)
-    )
+    spheres = lab.moment.ids[:_MOST_FRAMES].tolist() + lab.selection.spheres
+    if lab.moment.row(view.frame) is not None:
+        spheres.append(view.frame)
     frames = {frame: frame_name(lab, frame) for frame in ("lab", "centre", *spheres)}
     rows = Rows(column, y, gap=6)
     label, chooser = across(rows.take(HEIGHT), ui.painter.width(_("Seen from"), BODY, True), FILL, gap=12)

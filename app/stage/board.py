@@ -30,6 +30,7 @@ class _Row:
 def _columns(lab: Lab, table: Comparison, side: Side | None) -> list[list[str]]:
     """Velocity, momentum and energy: a cell for each body, one for turning if any body turns, and the total."""
     turns = bool(table.before.turning or (table.after and table.after.turning))
+    turning_cell = [""] if turns else []
     if side is None:
         guesses = lab.experiments.guesses if lab.view.predict else {}
         typed = [
@@ -39,19 +40,20 @@ def _columns(lab: Lab, table: Comparison, side: Side | None) -> list[list[str]]:
             for sphere in table.spheres
         ]
         return [
-            [*typed, *[""] * (turns + 1)],
-            [*["?"] * len(typed), *[""] * turns, "?"],
-            ["?"] * (len(typed) + turns + 1),
+            [*typed, *turning_cell, ""],
+            [*["?"] * len(typed), *turning_cell, "?"],
+            ["?"] * (len(typed) + len(turning_cell) + 1),
         ]
     velocities = lab.scales.cleaned(side.velocities, table.masses)
     parts, energies = momenta(table.masses, velocities), kinetic_energies(table.masses, velocities).tolist()
-    energies += [side.turning] * turns
+    if turns:
+        energies.append(side.turning)
     shown_parts = [numbers.vector(part, scale=abs(part).max()) for part in parts]
     shown_energies = [numbers.short(energy) for energy in energies]
     momentum = numbers.total_of(shown_parts, numbers.vector(parts.sum(axis=0), scale=10 * abs(parts).sum()))
     return [
-        [*(words.speed_and_angle(v, False, abs(v).max()) for v in velocities), *[""] * (turns + 1)],
-        [*shown_parts, *[""] * turns, momentum],
+        [*(words.speed_and_angle(v, False, abs(v).max()) for v in velocities), *turning_cell, ""],
+        [*shown_parts, *turning_cell, momentum],
         [*shown_energies, numbers.total_of(shown_energies, numbers.short(sum(energies)))],
     ]
 
@@ -131,7 +133,8 @@ class Board:
 
     @property
     def height(self) -> float:
-        return self.size * (2.6 * bool(self.rows) + 1.55 * len(self.rows) + 1.5) + 14
+        header = 2.6 if self.rows else 0
+        return self.size * (header + 1.55 * len(self.rows) + 1.5) + 14
 
     def draw(self, left: float, top: float, takes_guesses: bool = False) -> None:
         painter, size, theme = self.painter, self.size, self.painter.theme

@@ -158,7 +158,7 @@ def draw_foot(sketch: Sketch, foot: FRect, reserved: float) -> None:
         )
         taken = painter.text(words.with_unit(numbers.short(step), "length"), (right + 8, y), size, ink).right
     x = foot.right - _PAD
-    if notice := _passing_notice(sketch) * sketch.interactive:
+    if sketch.interactive and (notice := _passing_notice(sketch)):
         x = painter.text(notice, (x, y), size, sketch.theme.accent, "right", True, x - taken - 10).x - 14
     words_room = x - taken - 10 - len(sketch.legend) * (_SAMPLE + _GAP) + _GAP
     if (needed := sum(painter.width(label, size) for label in sketch.legend)) > words_room:
@@ -199,4 +199,4 @@ def _draw_sample(painter: Painter, style: str, color: int, x: float, y: float) -
         painter.discs([(x + 2 + 5 * dot, y) for dot in range(5)], 4.5, theme.speed_ramp()[::63])
     else:
         width = {"thick": 5.0, "thin": 1.4}.get(style, 2.5)
-        painter.arrows((x, y), (x + 27, y), color, width, dash=6 * (style == "dashed"))
+        painter.arrows((x, y), (x + 27, y), color, width, dash=6 if style == "dashed" else 0)

@@ -44,7 +44,9 @@ class Preview:
             for body, place, radius in ((hit.first, hit.x1, hit.r1), (hit.second, hit.x2, hit.r2)):
                 if body is not None:
                     draw_phantom(sketch, body, place, radius)
-        aimed = ([sketch.pointed] if sketch.pointed else lab.selection.spheres[-1:]) * sketch.interactive
+        if not sketch.interactive:
+            return
+        aimed = [sketch.pointed] if sketch.pointed else lab.selection.spheres[-1:]
         if aimed and not any(hit.second and aimed[0] in (hit.first, hit.second) for hit in coming.first_contacts):
             _draw_miss(sketch, aimed[0])
 
@@ -52,7 +54,9 @@ class Preview:
 def _draw_miss(sketch: Sketch, sphere: int) -> None:
     """By how much a sphere that is being aimed misses the one that it passes nearest."""
     lab = sketch.lab
-    others = [other for other in lab.selection.followed if other != sphere] * (len(sketch.spheres) <= _MOST_TARGETS)
+    if len(sketch.spheres) > _MOST_TARGETS:
+        return
+    others = [other for other in lab.selection.followed if other != sphere]
     misses = [(verdict, other) for other in others if (verdict := near_miss(lab.world, sphere, other))]
     if not misses or sketch.moment.dimensions == 1:
         return

@@ -103,11 +103,12 @@ class _Drawing:
                 start = start + self._lane(side, lane)
                 if np.linalg.norm(across) * sketch.camera.scale < 2:
                     part = when if self.lit is None or when in self.lit else f"along_{when}"
-                    self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
+                    self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 if side > 0 else 0)
                     continue
-                self._arrow(f"along_{when}", start + across * (side > 0), along, color, 1.8, f"v{prime}{index}ₙ")
-                self._arrow(f"across_{when}", start + along * (side < 0), across, color, 1.8, f"v{index}ₜ")
-                self._arrow(when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 * (side > 0))
+                along_from, across_from = (start + across, start) if side > 0 else (start, start + along)
+                self._arrow(f"along_{when}", along_from, along, color, 1.8, f"v{prime}{index}ₙ")
+                self._arrow(f"across_{when}", across_from, across, color, 1.8, f"v{index}ₜ")
+                self._arrow(when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 if side > 0 else 0)
         self._draw_recorded()
         sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
         sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
@@ -137,7 +138,7 @@ class _Drawing:
         clear = way * _CLEAR / self.sketch.camera.scale / (math.hypot(*way) or 1)
         start = (centre - way - clear if side > 0 else centre + clear) + self._lane(side, lane)
         part = when if self.lit is None or when in self.lit else f"along_{when}"
-        self._arrow(part, start, way, color, 3.5, name, dash=11 * (side > 0))
+        self._arrow(part, start, way, color, 3.5, name, dash=11 if side > 0 else 0)
 
     def _lane(self, side: int, lane: int) -> Array:
         """On one line the arrows would hide each other, so they are moved aside."""
@@ -188,5 +189,7 @@ class _Drawing:
             sketch.label(_("tangent plane") if sketch.camera.is_3d else _("tangent"), ends[0], 2, sketch.theme.muted)
         # The unit normal sits aside on the tangent, where no velocity covers it.
         way = self.normal * 46 / sketch.camera.scale
-        foot = self.point - 0.85 * tangent - way * (self.hit.second is None)  # a wall is at the stage's edge
+        foot = self.point - 0.85 * tangent
+        if self.hit.second is None:  # a wall is at the stage's edge
+            foot = foot - way
         self._arrow("normal", foot, way, sketch.theme.ink, 2.6, "n\u0302")

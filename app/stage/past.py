@@ -101,7 +101,8 @@ def draw_impulses(sketch: Sketch) -> None:
     for index, hit in enumerate(reversed(hits)):
         point = padded(contact_point(hit) + _as_seen_now(sketch, hit.time))[0]
         if sketch.moment.dimensions == 1:  # a lane below the track, where no sphere passes
-            point[1] = sketch.track[0] - (RULER + 18 + 54 * bool(sketch.examined) + 30 * index) / sketch.camera.scale
+            first_lane = RULER + (72 if sketch.examined else 18)
+            point[1] = sketch.track[0] - (first_lane + 30 * index) / sketch.camera.scale
             if point[1] < sketch.camera.visible()[0, 1] + 10 / sketch.camera.scale:
                 break
         length = padded(hit.whole_impulse)[0] / usual * arrow_length(sketch.lab, sketch.camera)

@@ -57,7 +57,7 @@ class Player:
         if self._at_hit is None or self._at_hit[0] != key:
             earlier, own = self.source.contacts_up_to(self.picked)
             shown = self.source.moment_around(earlier, own, self.after)
-            self._at_hit = (key, shown, earlier + own * self.after)
+            self._at_hit = (key, shown, earlier + own if self.after else earlier)
         return self._at_hit[1:]
 
     def before_picked(self) -> Moment:

@@ -46,7 +46,7 @@ class Selection:
         if len(moment.ids) <= _FEW:
             return moment.ids.tolist()
         moving = moment.ids[moment.spheres.velocities.any(axis=1)].tolist() if len(moment.ids) <= MOST_FOLLOWED else []
-        return list(dict.fromkeys(self.spheres + moving * (len(moving) <= 2)))
+        return list(dict.fromkeys(self.spheres + moving if len(moving) <= 2 else self.spheres))
 
     def named(self, name: str, names: dict[int, str]) -> int:
         known = (sphere for sphere, own in names.items() if own.casefold() == name.strip().casefold())

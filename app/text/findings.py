@@ -18,7 +18,7 @@ def headline(finding: Finding, name: Callable[[int], str]) -> str:
     if finding.exact:
         return words.parties(finding.exact, name)
     listed = ", ".join(name(sphere) for sphere in finding.spheres[:_NAMED])
-    return listed + ", …" * (len(finding.spheres) > _NAMED)
+    return listed + ", …" if len(finding.spheres) > _NAMED else listed
 
 
 def facts(finding: Finding) -> list[tuple[str, str]]:
@@ -60,7 +60,7 @@ def energy(report: Report, known: Expectations) -> str:
     # In open space the zero of height is arbitrary, so a share would mean nothing.
     floored = known.corners(len(report.gravity)) is not None or not any(report.gravity)
     if floored and start > 0 and abs(end / start - 1) >= 1e-4:
-        line += f" ({'+' * int(end > start)}{numbers.short(100 * (end / start - 1))}%)"
+        line += f" ({'+' if end > start else ''}{numbers.short(100 * (end / start - 1))}%)"
     return line + "."
 
 

@@ -49,7 +49,7 @@ def with_unit(text: str, quantity: str) -> str:
 
 def speed_and_angle(velocity: Iterable[float], units: bool = True, scale: float = 0.0) -> str:
     """Such as "9.147 m/s at 51.34°". In 1D it is the signed velocity. `scale` sizes the parts' rounding."""
-    parts = [part * (abs(part) > numbers.ROUNDING * scale) for part in velocity]
+    parts = [0.0 if abs(part) <= numbers.ROUNDING * scale else part for part in velocity]
     speed, angle, elevation = to_angles(parts)
     text = numbers.short(parts[0] if len(parts) == 1 else speed)
     text = with_unit(text, "speed") if units else text

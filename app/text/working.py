@@ -149,7 +149,7 @@ def _given(write: _Writer, name: Callable[[int], str], placed: bool) -> Step:
         "For a glued body, m is the whole mass and v its centre of mass’s velocity. "
         "x and r belong to the sphere that touches."
     )
-    return Step(_("Given"), " ".join(remarks + [whole] * glued), tuple(given))
+    return Step(_("Given"), " ".join([*remarks, whole] if glued else remarks), tuple(given))
 
 
 def _normal(write: _Writer, kind: str, wall: str) -> Step:
@@ -186,7 +186,8 @@ def _approach(write: _Writer, kind: str, wall: bool, turns: bool) -> Step:
         remark = _("The spheres are not approaching, so there is no hit and nothing changes.")
     elif turns:
         remark += " " + _("These are the speeds of the spheres that touch, with their bodies’ turning.")
-    return Step(_("Closing speed") if write.on_a_line else _("Projections"), remark * (kind != "lasting"), tuple(lines))
+    title = _("Closing speed") if write.on_a_line else _("Projections")
+    return Step(title, "" if kind == "lasting" else remark, tuple(lines))
 
 
 def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> list[Step]:
@@ -277,7 +278,10 @@ def _wall(write: _Writer, name: str) -> _Closing:
         remark = _("It is fixed, so its mass is infinite: it takes up momentum without moving.")
     return [
         (remark, (write.stated("v2n'", "speed"),)),
-        (_("A string snaps taut with e = 0.") * (name == "string"), write.equation("v2n' − v1n' = e*(v1n − v2n)")),
+        (
+            _("A string snaps taut with e = 0.") if name == "string" else "",
+            write.equation("v2n' − v1n' = e*(v1n − v2n)"),
+        ),
         ("", (write.solved("v1n'", "v2n − e*(v1n − v2n)" if moves else "−e*v1n", "speed"),)),
         ("", (_velocity(write, "1"),)),
     ]
@@ -293,8 +297,11 @@ def _stuck(write: _Writer) -> _Closing:
     return [
         ("", write.equation("m1*v1 + m2*v2 = m1*v1' + m2*v2'")),
         (remark, ((write.row("v1' = v2'"),),)),
-        (centre * (not write.on_a_line), (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
-        (as_points * words.sticks_and_turns(write.hit), (write.stated("v1'", "speed"), write.stated("v2'", "speed"))),
+        ("" if write.on_a_line else centre, (write.solved("v1'", "[m1*v1 + m2*v2 | m1 + m2]", "speed"),)),
+        (
+            as_points if words.sticks_and_turns(write.hit) else "",
+            (write.stated("v1'", "speed"), write.stated("v2'", "speed")),
+        ),
     ]
 
 
@@ -342,6 +349,6 @@ def plain(row: Row) -> str:
             top, bottom = plain(item.top), plain(item.bottom)
             text += f"({top}) / " + (f"({bottom})" if " + " in bottom else bottom)
         else:
-            text += item.text + "\u0302" * item.hat + "′" * item.prime
+            text += item.text + ("\u0302" if item.hat else "") + ("′" if item.prime else "")
             text += words.lowered(item.subscript)
     return text.replace("\u2009", " ").replace("\xa0", " ").replace("\u202f", " ")

@@ -17,8 +17,12 @@ Style = Literal["flat", "quiet", "primary", "on"]
 HEIGHT, RADIUS = 34.0, 8.0
 
 
+def _icon_room(icon: str) -> float:
+    return 22 if icon else 0
+
+
 def button_width(ui: Ui, label: str, icon: str = "") -> float:
-    return ui.painter.width(label, BODY - 1, True) + 24 + 22 * bool(icon) if label else HEIGHT
+    return ui.painter.width(label, BODY - 1, True) + 24 + _icon_room(icon) if label else HEIGHT
 
 
 def button(
@@ -31,21 +35,21 @@ def button(
     fill, ink = {
         "flat": (theme.well if hot else None, theme.ink),
         "quiet": (theme.hover if hot else theme.well, theme.ink),
-        "primary": (mix(theme.accent, theme.ink, 0.18 * hot) if click else theme.well, theme.on_accent),
+        "primary": (mix(theme.accent, theme.ink, 0.18 if hot else 0) if click else theme.well, theme.on_accent),
         "on": (theme.accent_soft, theme.accent),
     }[style]
     ink = ink if click else mix(theme.muted, theme.surface, 0.5)
     if fill is not None:
         painter.box(rect, fill, RADIUS)
-    room = rect.width - 12 - 22 * bool(icon)
+    room = rect.width - 12 - _icon_room(icon)
     width = min(painter.width(label, BODY - 1, True), room) if label else -2
-    x = rect.centerx - (width + 22 * bool(icon)) / 2
+    x = rect.centerx - (width + _icon_room(icon)) / 2
     if icon:
         painter.icon(
             icon, (x + (8 if label else 10), rect.centery), ink, 17 if label else 20 if rect.height < 38 else 24
         )
     if label:
-        painter.text(label, (x + 22 * bool(icon), rect.centery), BODY - 1, ink, bold=True, room=room)
+        painter.text(label, (x + _icon_room(icon), rect.centery), BODY - 1, ink, bold=True, room=room)
 
 
 def button_row(
@@ -71,7 +75,7 @@ def fold(ui: Ui, name: str, rect: FRect, label: str, unfolded: set[str], bold: b
     color = painter.theme.ink if bold else painter.theme.muted
     taken = painter.text(
         label,
-        (rect.x + 6 * (not bold), rect.centery),
+        (rect.x if bold else rect.x + 6, rect.centery),
         BODY if bold else SMALL + 0.5,
         color,
         bold=bold,

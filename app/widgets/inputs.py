@@ -70,7 +70,9 @@ def text_field(
     if shown is None or align == "left":
         painter.text(shown or text, inner.midleft, _SIZE, room=inner.width)
     else:
-        painter.text(shown, inner.midright, _SIZE, align="right", room=inner.width + _OVERHANG * (not prefix))
+        painter.text(
+            shown, inner.midright, _SIZE, align="right", room=inner.width if prefix else inner.width + _OVERHANG
+        )
     return control
 
 
@@ -104,14 +106,14 @@ def number_field(
 ) -> None:  # fmt: skip
     """Shows as many digits as fit, or else `shown`, and all of them for editing. Any unit of the quantity is taken."""
     unit = "" if bare else words.unit(quantity)
-    room = rect.width - 2 * _PAD - _PREFIX * bool(prefix) - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
+    room = rect.width - 2 * _PAD - (_PREFIX if prefix else 0) - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
     if not shown:
         typed = float(f"{value:.9g}") == value  # such a number is shown whole, and a result more briefly
         for digits in (9, 7, 6, 5, numbers.DIGITS) if typed else (5, numbers.DIGITS):
             shown = numbers.short(value, digits, scale)
             if ui.painter.width(shown, _SIZE) <= room:
                 break
-        while digits > 1 and not ui.painter.fits(shown, room + _OVERHANG * (not prefix), _SIZE):
+        while digits > 1 and not ui.painter.fits(shown, room if prefix else room + _OVERHANG, _SIZE):
             digits -= 1
             shown = numbers.short(value, digits, scale)
     text = "" if shown == NO_VALUE else numbers.exact(value)

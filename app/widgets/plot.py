@@ -105,7 +105,8 @@ class Plot:
         painter, size = self.painter, self.painter.chart_size + 1
         plate = FRect(place + 10, self.area.y + 2, max(painter.width(text, size, True) for text, _ in lines) + 16, 0)
         plate.height = (size + 4) * len(lines) + 10
-        plate.x -= (plate.width + 20) * (place > self.area.centerx)
+        if place > self.area.centerx:
+            plate.x -= plate.width + 20
         plate.clamp_ip(painter.clip)
         painter.card(plate, 6)
         for index, (text, color) in enumerate(lines):

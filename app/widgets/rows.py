@@ -24,5 +24,6 @@ def across(row: FRect, *widths: float, gap: float = 4.0) -> list[FRect]:
     for width in widths:
         width = max(spare, 0) / widths.count(FILL) if width == FILL else width
         cells.append(FRect(x, row.y, width, row.height))
-        x += width + gap * (width != 0)
+        if width:
+            x += width + gap
     return cells

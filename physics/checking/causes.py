@@ -44,12 +44,10 @@ def find_causes(recording: Recording, judgement: Judgement) -> tuple[list[Cause]
                     causes, tried = [*causes, cause], again
         judgement = tried if any(cause.allowance for cause in causes) else judgement
         causes += find_mistake(judgement) or _energy_causes(judgement, causes)
-        causes += [Cause("no_approach_test", variant="walls")] * bool(
-            judgement.count("turned_back") and not any(cause.kind == "no_approach_test" for cause in causes)
-        )
-        causes += [Cause("tunnelling")] * bool(
-            judgement.count("passed_through", "passed_through_wall") and _is_fast(judgement)
-        )
+        if judgement.count("turned_back") and not any(cause.kind == "no_approach_test" for cause in causes):
+            causes.append(Cause("no_approach_test", variant="walls"))
+        if judgement.count("passed_through", "passed_through_wall") and _is_fast(judgement):
+            causes.append(Cause("tunnelling"))
     return causes + _skin(judgement), judgement
 
 
@@ -241,7 +239,7 @@ def _energy_causes(judgement: Judgement, causes: list[Cause]) -> list[Cause]:
         explicit = gains and judgement.count("energy_gained_in_flight") and judgement.stepping.lead < -0.25
         return [Cause("integrator", variant="explicit" if explicit else "gains" if gains else "loses")]
     sound = sum(finding.verdict == "sound" for finding in judgement.findings)
-    return [Cause("biased_hits", variant="gains" if gains else "loses")] * (2 * sound >= hits > 0)
+    return [Cause("biased_hits", variant="gains" if gains else "loses")] if 2 * sound >= hits > 0 else []
 
 
 def _is_fast(judgement: Judgement) -> bool:
@@ -259,4 +257,4 @@ def _skin(judgement: Judgement) -> list[Cause]:
         side, rows = int(steps.gravity[axis] > 0), resting[:, axis]
         gaps.append(float(np.median(OUTWARD[side] * (given[side, axis] - steps.x1[rows, axis]) - steps.radius[rows])))
     gap, radius = max(gaps, default=0.0), float(np.median(steps.radius))
-    return [Cause("skin", {"gap": float(f"{gap:.2g}")})] * (SLOP * radius < gap <= SKIN * radius)
+    return [Cause("skin", {"gap": float(f"{gap:.2g}")})] if SLOP * radius < gap <= SKIN * radius else []

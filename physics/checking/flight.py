@@ -36,7 +36,8 @@ def measure_stepping(steps: Steps, flying: Array) -> Stepping:
     # Rounded positions can stand still for many steps, and drag blurs which velocity moved them.
     blur = np.median(steps.place_noise[rows]) * len(np.unique(steps.sphere[rows])) / steps.travel[flying].sum()
     blur += np.median(steps.rounding[rows] / size(np.maximum(abs(v0), abs(v1))) + 1 - steps.decay[rows])
-    blur += CLOCK_ERROR * (np.ptp(duration) > 1e-3 * duration.max())
+    if np.ptp(duration) > 1e-3 * duration.max():
+        blur += CLOCK_ERROR
     return Stepping(float(scale), float(3 * error + blur), float(np.clip(lead, -0.5, 0.5)))
 
 

@@ -85,7 +85,7 @@ class Replay:
     def names(self) -> list[str]:
         """Empty for a body that the file only numbers."""
         names = (" ".join(body.track.name.split())[:LONGEST_NAME] for body in self.bodies)
-        return ["".join(filter(str.isprintable, name)) * (name != str(n)) for n, name in enumerate(names, 1)]
+        return ["".join(filter(str.isprintable, name)) if name != str(n) else "" for n, name in enumerate(names, 1)]
 
     def bounds(self) -> Array:
         radius, shifts = self._layout
@@ -167,7 +167,7 @@ class Replay:
             **fields, m1=float(masses[0]), m2=float(masses[1]) if is_pair else math.inf, e=e, energy_lost=lost,
             impulse=float(masses[0] * (before[0] - after[0]) @ normal), time=hit.time, kind="hit", first=own[0] + 1,
             second=own[1] + 1 if is_pair else None, wall=None if is_pair else "floor",
-            r1=radius, r2=radius * is_pair, shared=1,
+            r1=radius, r2=radius if is_pair else 0.0, shared=1,
         )  # fmt: skip
 
     def scene(self, hit: MeasuredHit, e: float) -> Scene:

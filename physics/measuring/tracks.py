@@ -42,7 +42,8 @@ def _evened(times: Array) -> Array:
     steady = np.polyval(np.polyfit(frames, times - times[0], 1), frames) + times[0]
     rounding = next((10.0**-places for places in range(7) if np.allclose(times, times.round(places), 0, 1e-9)), 0.0)
     moved = abs(steady - times).max()
-    steady -= steady[0] * (times[0] == 0)
+    if times[0] == 0:
+        steady -= steady[0]
     return steady if 0.01 * rounding < moved <= 0.7 * min(rounding, usual) else times
 
 
@@ -110,7 +111,7 @@ def read_runs(path: str | os.PathLike[str], columns: str | None = None) -> list[
                 positions = np.column_stack([values[places[axis]] for axis in axes])
                 seen = (abs(np.column_stack([times, positions])) <= validation.LARGEST).all(axis=1)
                 seen &= positions.any(axis=1) | (header.instrument != "qualisys")  # its mark for a hidden marker
-                ids = values[places["id"]] if "id" in places else blocks * stacked
+                ids = values[places["id"]] if "id" in places else blocks if stacked else np.zeros_like(blocks)
                 labels = values[places["run"]] if "run" in places else np.zeros(len(lines), int)
                 for label, code in sorted(set(zip(labels[seen].tolist(), ids[seen].tolist(), strict=True)))[
                     :_RUNS_OR_BODIES

@@ -45,8 +45,9 @@ def _column(cell: str, above: str) -> Column | None:
     parts = _CELL.fullmatch(cell.strip())
     if not parts or not (meaning := _meaning(parts["name"])):
         return None
-    run = (parts["before"] or parts["after"] or "").strip() or above * is_a_run(above)
-    owner = meaning[1] or above * (not is_a_run(above))
+    run_above, owner_above = (above, "") if is_a_run(above) else ("", above)
+    run = (parts["before"] or parts["after"] or "").strip() or run_above
+    owner = meaning[1] or owner_above
     return Column(meaning[0], (parts["unit"] or "").strip(), owner, run)
 
 
@@ -97,9 +98,9 @@ def qualisys_columns(rows: list[list[str]]) -> tuple[int, dict[int, Column], flo
     names, width = keys["MARKER_NAMES"], len(rows[first]) if first < len(rows) else 0
     timed = width >= 3 * len(names) + 2 and "".join(rows[first][3 * len(names) : 3 * len(names) + 2]).strip() != ""
     timed = timed or "FRAME" in keys
-    columns = {1: Column("t", "s")} if timed else {}
+    columns, start = ({1: Column("t", "s")}, 2) if timed else ({}, 0)
     for index, name in enumerate(names):
-        columns |= {2 * timed + 3 * index + axis: Column("xyz"[axis], "mm", name.strip()) for axis in range(3)}
+        columns |= {start + 3 * index + axis: Column("xyz"[axis], "mm", name.strip()) for axis in range(3)}
     try:
         return first - 1, columns, None if timed else 1 / float(keys["FREQUENCY"][0].replace(",", "."))
     except (KeyError, IndexError, ValueError, ZeroDivisionError):

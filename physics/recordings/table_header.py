@@ -89,7 +89,9 @@ def _owner_and_column(cell: str) -> tuple[str, str] | None:
     """For a wide table's names, such as x1, v2x, vx_a or "cue.x"."""
     words = re.findall(r"[^\W\d_]+|\d+", name_and_unit(cell)[0])
     splits = [(words[cut:], words[:cut]) for cut in (2, 1)] + [(words[:-cut], words[-cut:]) for cut in (2, 1)]
-    for owner, parts in [(words[1:2], words[::2])] * (len(words) == 3) + splits:
+    if len(words) == 3:
+        splits.insert(0, (words[1:2], words[::2]))
+    for owner, parts in splits:
         if owner and (column := _column("".join(parts).lower())) in _COLUMNS[2:]:
             return "".join(owner), column
     return None
@@ -323,5 +325,7 @@ def _spheres(cells: list[str], checking: bool) -> Spheres:
     for name, places in spheres.items():
         for column in ("t", *(prefix + axis for axis in "xyz"[:dimensions] for prefix in ("", "v"))):
             if column not in places:
-                raise InputError(_("the column {column} is missing").format(column=column + name * (column != "t")))
+                raise InputError(
+                    _("the column {column} is missing").format(column=column if column == "t" else column + name)
+                )
     return spheres

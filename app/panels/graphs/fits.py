@@ -99,5 +99,5 @@ def _draw_handle(ui: Ui, shell: Shell, plot: Plot, source: Measured, serial: int
     control.drag = lambda pointer: move(plot.x_at(pointer.at[0]), ui.gesture)
     hot = ui.is_hot(ui.add(control).name)
     ui.painter.box(FRect(x - 0.5, plot.area.y, 1, plot.area.height), mix(theme.accent, theme.surface, 0.45))
-    ui.painter.box(FRect(x, y, 0, 0).inflate(11 + 2 * hot, 22), theme.accent, 5)
+    ui.painter.box(FRect(x, y, 0, 0).inflate(13 if hot else 11, 22), theme.accent, 5)
     ui.painter.box(FRect(x, y, 0, 0).inflate(1.5, 10), theme.on_accent)

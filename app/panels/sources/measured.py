@@ -87,7 +87,7 @@ def _draw_ideal(ui: Ui, shell: Shell, source: Measured, column: FRect) -> float:
 def _draw_card(ui: Ui, shell: Shell, source: Measured, column: FRect, y: float) -> float:
     lab, painter, replay, rows = shell.lab, ui.painter, source.replay, Rows(column, y, gap=6)
     serial, runs = source.in_view(lab.player.picked), replay.measurement.runs
-    title, chooser = across(rows.take(HEIGHT), FILL, 110 * (len(runs) > 1))
+    title, chooser = across(rows.take(HEIGHT), FILL, 110 if len(runs) > 1 else 0)
     if len(runs) > 1:
         first = max(replay.run - _MOST_RUNS_OFFERED // 2, 1)
         offered = range(first, min(first + _MOST_RUNS_OFFERED, len(runs) + 1))
@@ -135,10 +135,11 @@ def _draw_values(ui: Ui, shell: Shell, source: Measured, hit: MeasuredHit, colum
             partial(measuring.set_mass, shell.lab, source, name),
         )
         field = FRect(column.x + _NAME, y, 88, FIELD_HEIGHT)
-        number_field(ui, f"mass.{body + 1}", field, mass or 0.0, weigh, "mass", shown="?" * (mass is None))
+        number_field(ui, f"mass.{body + 1}", field, mass or 0.0, weigh, "mass", shown="?" if mass is None else "")
         for axis in range(dimensions):
-            line = y + 15 + 19 * axis - 6 * (dimensions > 1)
-            painter.text("xyz"[axis] * (dimensions > 1), (left - 10, line), SMALL, painter.theme.muted)
+            line = y + (9 if dimensions > 1 else 15) + 19 * axis
+            if dimensions > 1:
+                painter.text("xyz"[axis], (left - 10, line), SMALL, painter.theme.muted)
             parts = [Estimate(each.value[axis], each.error[axis]) for each in measured.velocities(hit, own)]
             cells(ui, [measured.estimate(part) for part in parts], left, column.right, line, bold=True)
         y += max(FIELD_HEIGHT + 6, 19 * dimensions + 6)

@@ -48,7 +48,9 @@ def set_bounce(lab: Lab, e: float, gesture: object = None) -> None:
     if is_alone(lab):
         has_own = world.start.restitutions is not None and not math.isnan(world.start.restitutions[0])
         changes.append(edits.SetOwnRestitution(int(world.ids[0]), e) if has_own else edits.SetWallRestitution(e))
-    lab.edit(*changes, *[edits.SetStick(False)] * world.stick, gesture=gesture)
+    if world.stick:
+        changes.append(edits.SetStick(False))
+    lab.edit(*changes, gesture=gesture)
 
 
 def set_radius(lab: Lab, sphere: int, radius: float) -> None:
@@ -85,8 +87,10 @@ def add_sphere(lab: Lab, near: Array) -> None:
 def unglue(lab: Lab, sphere: int) -> float:
     """Return the energy (J) of the spin that goes. Sticking is turned off, or the pieces would join again."""
     lab.player.leave_hit()
-    spheres = lab.world.spheres
-    lab.edit(edits.Unglue(sphere), *[edits.SetStick(False)] * lab.world.stick)
+    spheres, changes = lab.world.spheres, list[edits.Edit]([edits.Unglue(sphere)])
+    if lab.world.stick:
+        changes.append(edits.SetStick(False))
+    lab.edit(*changes)
     return spheres[spheres.body_of(lab.world.index_of(sphere))].own_spin[0]
 
 
@@ -147,11 +151,12 @@ def slide(lab: Lab, sphere: int, target: Array, gesture: object) -> None:
     spheres, row = lab.world.spheres, lab.world.index_of(sphere)
     start = spheres.positions[row]
     if len(spheres.body_of(row)) == 1:
-        places = [lab.world.room(without=sphere).slide(start, target, float(spheres.radii[row]))]
-    else:
-        places = [start + (target - start) * 0.5**halvings for halvings in range(6)]
-    for place in places:
-        with suppress(*[InputError] * (len(places) > 1)):
+        place = lab.world.room(without=sphere).slide(start, target, float(spheres.radii[row]))
+        lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=gesture)
+        return
+    for halvings in range(6):
+        place = start + (target - start) * 0.5**halvings
+        with suppress(InputError):  # the body does not fit there
             lab.edit(edits.SetPosition(sphere, place.tolist()), gesture=gesture)
             return
 

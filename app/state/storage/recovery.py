@@ -186,7 +186,7 @@ class Recovery:
         self._claim: BinaryIO | None = None
 
     def keep(self, lab: Lab, at_once: bool = False) -> None:
-        trials = len(lab.experiments.trials) * lab.experiments.unsaved
+        trials = len(lab.experiments.trials) if lab.experiments.unsaved else 0
         draft, measured = lab.draft.unsaved and lab.draft.lesson, lab.experiments.unsaved_measurements
         state = (lab.unsaved and lab.revision, lab.document, trials, draft, measured)
         if not (lab.unsaved or lab.document.changed_steps or trials or draft or measured):
