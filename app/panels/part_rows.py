@@ -7,7 +7,7 @@ from typing import Any
 
 from pygame import FRect
 
-from app.panels.fields import FIELD, LABEL, label, labelled, vector_fields
+from app.panels.fields import FIELD, LABEL, labelled, vector_fields
 from app.panels.lab_widgets import action_button
 from app.shell import Shell
 from app.stage.part_views import view_of
@@ -15,6 +15,7 @@ from app.state.commands import problems
 from app.text import words
 from app.widgets.buttons import button, button_width, checkbox, dropdown
 from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, number_field
+from app.widgets.labels import label
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics import InputError, edits
