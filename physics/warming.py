@@ -13,7 +13,6 @@ from physics.engine.simulation import Simulation
 from physics.kernel import loop, probes
 from physics.kernel.glue import access
 from physics.layout.pushing import untangle
-from physics.parts import OBSTACLES, Part
 from physics.scenes.scene import Scene
 from physics.spheres import Spheres
 from physics.support.compiling import is_being_compiled, is_on_disk
@@ -70,7 +69,7 @@ def ties_are_ready(within: float = 0.0) -> bool:
 
 
 def scene_must_wait(scene: Scene) -> bool:
-    return not ties_are_ready() and (any(map(_part_needs_ties, scene.parts)) or bool(scene.spheres.bodies))
+    return not ties_are_ready() and (any(part.needs_ties for part in scene.parts) or bool(scene.spheres.bodies))
 
 
 def edits_must_wait(world: World, changes: Iterable[edits.Edit]) -> bool:
@@ -81,12 +80,8 @@ def _edit_needs_ties(world: World, change: edits.Edit) -> bool:
     if world.simulation.is_within_event:  # the run has stopped at a hit that needs them, and an edit finishes it
         return not isinstance(change, edits.Release)
     if isinstance(change, edits.AddPart | edits.SetPart):
-        return _part_needs_ties(change.part)
+        return change.part.needs_ties
     return isinstance(change, edits.Add) and bool(change.spheres.bodies)
-
-
-def _part_needs_ties(part: Part) -> bool:
-    return isinstance(part, OBSTACLES)
 
 
 def is_compiling() -> bool:

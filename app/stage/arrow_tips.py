@@ -32,7 +32,7 @@ def metres_per_speed(lab: Lab, camera: Camera) -> float:
 
 def arrow_tips(lab: Lab, camera: Camera) -> list[ArrowTip]:
     guessing = lab.guessing
-    if not (guessing or lab.view.velocity_arrows):
+    if not (lab.editable and (guessing or lab.view.velocity_arrows)):
         return []
     if lab.player.at_picked and not guessing:
         return []

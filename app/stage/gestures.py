@@ -61,10 +61,7 @@ class Gestures:
 
     def _tip_at(self, at: Point) -> ArrowTip | None:
         camera = self.stage.camera
-        found = [
-            (math.dist(camera.project(h.tip)[0, :2], at), h)
-            for h in (arrow_tips(self.lab, camera) if self.lab.editable else [])
-        ]
+        found = [(math.dist(camera.project(h.tip)[0, :2], at), h) for h in arrow_tips(self.lab, camera)]
         return min((each for each in found if each[0] <= _GRAB), key=lambda each: each[0], default=(0, None))[1]
 
     def _mark_at(self, at: Point) -> int | None:

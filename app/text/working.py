@@ -12,6 +12,7 @@ import numpy as np
 
 from app.text import numbers, words
 from physics import Collision, Hit
+from physics.observables import WALLS
 from physics.support import _, ngettext
 
 
@@ -157,10 +158,10 @@ def _normal(write: _Writer, kind: str, wall: str) -> Step:
         return Step(_("Direction"), _("A velocity to the right is positive, and one to the left is negative."), ())
     if wall:
         remark = _("It points into the wall. The tangential part never changes.")
-        if wall.startswith(("peg", "barrier")):
-            remark = _("It points to the place of contact. The tangential part never changes.")
-        elif wall == "string":
+        if wall == "string":
             remark = _("It points along the string, away from the anchor. The tangential part never changes.")
+        elif wall not in (*WALLS, "piston"):
+            remark = _("It points to the place of contact. The tangential part never changes.")
         return Step(_("Normal"), remark, (write.stated("n"),))
     remark = "" if kind == "stuck" else _("The tangential parts never change.")
     return Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
@@ -274,7 +275,7 @@ def _wall(write: _Writer, name: str) -> _Closing:
     remark, moves = _("The wall’s mass is infinite: it takes up momentum without moving."), any(write.hit.v2)
     if moves:
         remark = _("The piston’s mass is infinite: it takes up momentum and keeps its velocity.")
-    elif name.startswith(("peg", "barrier", "string")):
+    elif name not in (*WALLS, "piston"):
         remark = _("It is fixed, so its mass is infinite: it takes up momentum without moving.")
     return [
         (remark, (write.stated("v2n'", "speed"),)),

@@ -283,10 +283,6 @@ class Simulation:
             if (reason == loop.PAUSED and self.events.item() >= last_event) or time.perf_counter() >= deadline:
                 return False
 
-    @staticmethod
-    def before_ties() -> None:
-        """Does nothing. The editor still calls it."""
-
     @property
     def is_within_event(self) -> bool:
         """Whether a run with a budget has left an event half done."""

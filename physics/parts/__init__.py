@@ -12,11 +12,10 @@ from physics.parts.string import String
 from physics.support.messages import _
 
 KINDS: tuple[type[Part], ...] = (Burst, Peg, Barrier, Piston, String)  # in the order of a file's tables
-OBSTACLES = tuple(kind for kind in KINDS if kind.needs_ties)
 MOST_PARTS = 5000
 
 __all__ = [
-    "Barrier", "Burst", "Field", "Form", "KINDS", "MOST_PARTS", "OBSTACLES", "Part", "Peg", "Piston", "String",
+    "Barrier", "Burst", "Field", "Form", "KINDS", "MOST_PARTS", "Part", "Peg", "Piston", "String",
     "of_kind", "part_name", "part_names", "tidy",
 ]  # fmt: skip
 
