@@ -46,15 +46,12 @@ MOST_FAILURES = 12  # failed ticks in a row after which a heap moves as one body
 
 # The skin, which takes up the error of a solution that is too hard to finish
 MOST_SWEEPS = 30  # of the quick solver; a heap that needs more is hard
-EASY_SWEEPS = 5  # a heap that needs no more is easy, and its skin thins
 MOST_EFFORT = 10_000  # work for a tick, about 0.2 ms, beyond which a hard heap's skin thickens
 SKIN = 5e-3  # radii; the most
 LEAST_SKIN = 1e-7  # radii
 SKIN_RATE = 0.1  # share of the missing skin restored in one tick
 SKIN_ERROR = 0.25  # share of a contact's room by which a tick may be out
 SLIDING_SHARE = 0.1  # nor is that room taken as more than this share of how far the spheres slide in the tick
-LEAST_ROOM = 1e-2  # but always as this share of the skin
-STRAGGLERS = 5e-3  # share of the contacts that may be left for nudges to mend
 NUDGE_BOUNCE = 0.3  # share of its closing speed with which a nudged contact parts, to spare further nudges
 RESERVE_SHARE = 0.1  # share of the energy lost in a heap that its skin and its errors may give back
 

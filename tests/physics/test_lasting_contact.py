@@ -64,6 +64,30 @@ def test_a_wedge_takes_away_only_the_velocity_that_it_forbids():
     assert_allclose(world.velocities, [[0, 1], [0, -2]], atol=1e-7)
 
 
+@pytest.mark.parametrize("e", [0.5, 0.9, 0.99])
+def test_hits_at_once_that_differ_in_e_gain_no_energy(e):
+    world = World([[-1], [0], [1]], [[1], [0], [-1]], [1000, 1, 1000], 0.5, restitutions=[1, None, e])
+    world.advance(1e-3)
+    assert 0 < world.kinetic_energy <= 1000
+
+
+def test_an_elastic_round_that_is_too_hard_to_finish_keeps_its_energy():
+    places, masses = np.arange(40.0)[:, None], 1e6 ** np.random.default_rng(1).random(40)
+    world = World(places, -places, masses, 0.5)
+    world.advance(1e-3)
+    assert world.kinetic_energy == pytest.approx(masses @ places[:, 0] ** 2 / 2, rel=1e-12)
+
+
+def test_a_heap_with_a_skin_does_not_swallow_an_elastic_hit():
+    world = World(**pile(150))
+    world.advance(1.6)
+    world.restitution = world.wall_restitution = 1
+    world.apply(edits.SetVelocity(int(world.positions[:, 1].argmax()) + 1, [0, -3]))  # 4.5 J
+    energy = world.ledger().now.energy
+    world.advance(0.5)
+    assert energy - world.ledger().now.energy < 0.3
+
+
 def test_the_floor_carries_a_piles_weight():
     """What the walls have given since the fall is the weight times the time, asleep or not."""
     world = World(**pile(120))

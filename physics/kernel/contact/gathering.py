@@ -3,13 +3,13 @@
 import math
 
 from physics.kernel.broadphase.predict import pressing
-from physics.kernel.hits.deciding import cannot_hop, give, is_absorbed, sticks_to
+from physics.kernel.hits.deciding import cannot_hop, is_absorbed, sticks_to
 from physics.kernel.motion import motion_now
 from physics.kernel.solving.islands import NO_ROOM, admit, enrol, find_neighbours, is_pair, measure, neighbour
 from physics.kernel.solving.records import PART, Contact
-from physics.kernel.state import NOBODY, Body, Common, Engine
+from physics.kernel.state import Body, Common, Engine
 from physics.kernel.ties import Glue, Island, Rest
-from physics.kernel.tolerances import COLLAPSED, MOST_FAILURES, REACH
+from physics.kernel.tolerances import COLLAPSED, REACH
 from physics.kernel.vectors import load
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -25,9 +25,9 @@ def _is_pressing(common: Common, body: Body, other: Body, contact: Contact, rest
     closing, size, e = contact.closing, contact.radius, contact.e
     touching = contact.gap <= contact.gap_noise + rest.skin * size
     if closing <= contact.speed_noise or is_absorbed(closing, e, rest, size):
-        reach = max(REACH * give(e) ** 2, 2.0 * rest.skin) * size + contact.gap_noise
+        reach = REACH * size + contact.gap_noise
         return touching or contact.gap - min(closing + contact.speed_noise, 0.0) * rest.pace <= reach
-    spent = min(body.collapse, other.collapse) >= COLLAPSED or (rest.failures > MOST_FAILURES // 3 and e < 1.0)
+    spent = min(body.collapse, other.collapse) >= COLLAPSED
     return touching and (spent or cannot_hop(closing, pressing(load(contact.pull), load(contact.line)), size))
 
 
@@ -44,16 +44,6 @@ def _can_wait(now: float, rests: Array, body: Body, own: Rest, other: Body, part
     return bool(not same and theirs.skin > 0.0 and rests[theirs.leader].spheres > _MUCH_LARGER * (slots + _LEAST_HEAP))
 
 
-@inline
-def _enrol_mate(engine: Engine, glue: Glue, rests: Array, members: Array, sphere: int, slots: int) -> int:
-    """A heap that has ticked at this very instant is taken whole. Two could else trade a sphere for ever."""
-    common, mate = engine.common[0], rests[sphere].next
-    has_just_ticked = engine.bodies[sphere].heaped > 0 and rests[sphere].ticked == common.now
-    if has_just_ticked and mate != NOBODY and engine.bodies[mate].slot == 0:
-        return enrol(common, engine.bodies, glue, members, mate, slots)
-    return slots
-
-
 @kernel
 def collect_heap(engine: Engine, glue: Glue, rests: Array, room: Island, seed: int, pressed: int) -> tuple[int, int]:
     """Start at a sphere and what it has `pressed` on. Return the slots and the contacts, which may be NO_ROOM."""
@@ -66,10 +56,7 @@ def collect_heap(engine: Engine, glue: Glue, rests: Array, room: Island, seed: i
         if room.members[slot].role > PART:
             continue
         sphere = room.members[slot].sphere
-        free = _enrol_mate(engine, glue, rests, room.members, sphere, slots)
-        if free == NO_ROOM:
-            return slots, NO_ROOM
-        slots, body, motion = free, bodies[sphere], motion_now(common, bodies[sphere])
+        body, motion = bodies[sphere], motion_now(common, bodies[sphere])
         for index in range(-common.walls, find_neighbours(engine, sphere)):
             contact, partner = room.contacts[count], neighbour(engine, index)
             other, has_met = bodies[partner], is_pair(sphere, partner, seed, pressed)

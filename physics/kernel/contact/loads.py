@@ -20,7 +20,7 @@ from physics.kernel.solving.rows import aim, arm_of, face, set_levers
 from physics.kernel.solving.sweeps import sweep
 from physics.kernel.state import Common, Vector
 from physics.kernel.ties import Glue, Island, Scratch, Ties
-from physics.kernel.tolerances import MOST_EFFORT, MOST_SWEEPS, RESERVE_SHARE, SKIN, SLOP, SPEED_NOISE, STRAGGLERS
+from physics.kernel.tolerances import MOST_SWEEPS, RESERVE_SHARE, SKIN, SLOP, SPEED_NOISE
 from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, plus, store, times, unit
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -38,8 +38,7 @@ def _solve(common: Common, scratch: Scratch, heap: Heap, island: Island, loads: 
     members, rows = island.members, island.rows
     for index in range(len(rows)):
         rows[index].excess = rows[index].closing - loads[index].allowed
-    stragglers = 0 if thorough else int(len(rows) * STRAGGLERS)
-    sweeps = sweep(scratch, members, rows, MOST_SWEEPS, stragglers)
+    sweeps = sweep(scratch, members, rows, MOST_SWEEPS)
     heap.sweeps, steps = max(heap.sweeps, sweeps), 0
     if sweeps > MOST_SWEEPS and thorough:
         most_steps = min(20 + 2 * len(rows), _MOST_WORK // len(rows))
@@ -133,7 +132,7 @@ def _find_forces(common: Common, ties: Ties, island: Island, thorough: bool) -> 
     for index in range(len(rows)):
         rows[index].impulse = loads[index].force * half
     _solve(common, ties.scratch, heap, island, loads, thorough)
-    work, hops = 0.0, 0.0
+    work = 0.0
     for slot in range(1, len(members)):
         member = members[slot]
         change = load(member.change)
@@ -141,13 +140,9 @@ def _find_forces(common: Common, ties: Ties, island: Island, thorough: bool) -> 
         if member.role != PART:
             work += 2.0 * dot(change, plus(load(member.velocity), change)) / member.inverse_mass
     for index in range(len(rows)):
-        contact, impulse, own = contacts[index], rows[index].impulse, loads[index]
-        own.force = impulse / half
-        # A force that brings a parting contact back does work on the way out.
-        parting = dot(load(own.drift), load(contact.line)) + contact.wall_speed
-        hops += 0.5 * impulse * max(parting + min(own.allowed, 0.0), 0.0)
-        work += 2.0 * impulse * contact.wall_speed  # the piston's work is no error
-    heap.gain += max(work, 0.0) + hops
+        loads[index].force = rows[index].impulse / half
+        work += 2.0 * rows[index].impulse * contacts[index].wall_speed  # the piston's work is no error
+    heap.gain += max(work, 0.0)
     if thorough:  # for `smooth_tick`
         _follow_all(glue, island, loads, heap.tick)
 
@@ -188,8 +183,8 @@ def find_loads(common: Common, ties: Ties, island: Island) -> bool:
     heap.sweeps, lifting = 0, True
     for attempt in range(_ATTEMPTS):
         roomy = lifting and heap.skin >= _ROOMY * SKIN and heap.reserve >= weight * heap.smallest * heap.skin
-        thorough = not roomy or heap.failures > 0 or count**2 * 8 < MOST_EFFORT
-        set_limits(common, heap, island, loads, lifting)
+        thorough = not roomy or heap.failures > 0
+        set_limits(heap, island, loads, lifting)
         _find_impacts(common, ties, island, thorough)
         if needs_forces:
             _find_forces(common, ties, island, thorough)

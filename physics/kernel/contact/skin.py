@@ -1,12 +1,8 @@
 """The skin: gaps too thin to see, which take up the error of a solution that is too hard to finish."""
 
-from physics.kernel.contact.pace import pace_of
 from physics.kernel.contact.records import Heap
-from physics.kernel.state import Common
 from physics.kernel.ties import Island
 from physics.kernel.tolerances import (
-    EASY_SWEEPS,
-    LEAST_ROOM,
     LEAST_SKIN,
     MOST_EFFORT,
     MOST_SWEEPS,
@@ -23,8 +19,6 @@ from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
 _THINNER, _THICKER = 0.8, 4.0  # the most that the skin changes in one tick
-_UNHURRIED = 1.2  # ticks in the time of a usual one
-_OVERLAP_RATE, _MOST_OVERLAP_RATE = 5.0, 0.5  # share of an overlap that is undone in a usual tick, and in any one
 _TICK_ERROR = 10.0 * ROUND_ERROR  # share of a contact's speeds that rounding may spoil
 
 
@@ -32,18 +26,18 @@ _TICK_ERROR = 10.0 * ROUND_ERROR  # share of a contact's speeds that rounding ma
 def adjust_skin(heap: Heap, work: float, haste: float) -> None:
     """A heap has only as much skin as it needs. `haste` is how many ticks it makes in the time of a usual one."""
     hard, effort = heap.sweeps > MOST_SWEEPS or haste > _THICKER, work * haste
-    if (hard and effort > MOST_EFFORT) or heap.failures > 1:
+    if hard and effort > MOST_EFFORT:
         heap.skin = min(max(_THICKER * heap.skin, LEAST_SKIN), SKIN)
-    elif effort * _THICKER < MOST_EFFORT or (heap.sweeps <= EASY_SWEEPS and haste < _UNHURRIED):
+    elif effort * _THICKER < MOST_EFFORT:
         heap.skin = _THINNER * heap.skin if heap.skin > LEAST_SKIN else 0.0
 
 
 @kernel
-def set_limits(common: Common, heap: Heap, island: Island, loads: Array, lifting: bool) -> None:
+def set_limits(heap: Heap, island: Island, loads: Array, lifting: bool) -> None:
     """Allow each contact its closing speed, and its row an error.
 
     A gap is kept as it is up to the skin. While `lifting`, what it lacks of half the skin is made up
-    slowly, as far as the heap's reserve pays for it, and an overlap, which is only ever rounding, is undone.
+    slowly, as far as the heap's reserve pays for it.
     """
     contacts, cost = island.contacts, 0.0
     for index in range(len(contacts)):
@@ -52,14 +46,10 @@ def set_limits(common: Common, heap: Heap, island: Island, loads: Array, lifting
     for index in range(len(contacts)):
         contact = contacts[index]
         skin, slop = heap.skin * contact.radius, SLOP * contact.radius
-        # One small fast sphere can shorten the tick a thousandfold, and must not make the large ones spring apart.
-        share = heap.tick / (pace_of(common, contact.radius, 0.0) if common.settings.falling else heap.pace)
-        lift = rate * share * max(0.5 * skin - contact.gap, 0.0)
-        if lifting and contact.gap < 0.0:
-            lift = max(lift, min(-contact.gap, slop) * min(max(_OVERLAP_RATE * share, SKIN_RATE), _MOST_OVERLAP_RATE))
+        lift = rate * max(0.5 * skin - contact.gap, 0.0)
         loads[index].allowed = (max(contact.gap - skin, 0.0) - lift) / heap.tick
         # The calmer the heap, the less it may be out, so that its errors die away with its motion.
-        most = max(SLIDING_SHARE * heap.sliding * heap.tick * contact.radius, LEAST_ROOM * skin)
+        most = SLIDING_SHARE * heap.sliding * heap.tick * contact.radius
         error = SKIN_ERROR * min(min(max(contact.gap, 0.0), skin) + lift, most) if lifting else 0.0
         rounding = _TICK_ERROR * (length(load(contact.velocity)) + length(load(contact.drift)))
         island.rows[index].tolerance = error / heap.tick + SLOP_ERROR * slop / heap.pace + rounding

@@ -44,23 +44,24 @@ def _is_carried_sphere(members: Array, slot: int) -> bool:
 
 
 @inline
-def _common_motion(common: Common, bodies: Array, rests: Array, island: Island, loads: Array) -> tuple[Vector, Vector]:
-    """The shift since the wait began, and the velocity, that the carried spheres share and that nothing opposes."""
+def _common_shift(common: Common, bodies: Array, rests: Array, island: Island, loads: Array) -> Vector:
+    """How far the carried spheres have moved together since the wait began, in a way that nothing opposes."""
     if _is_pinned(island, loads, -math.inf):
-        return ZERO, ZERO
-    members, shift, velocity, mass = island.members, ZERO, ZERO, 0.0
+        return ZERO
+    members, shift, mass = island.members, ZERO, 0.0
     for slot in range(1, len(members)):
         if _is_carried_sphere(members, slot):
             body, rest = bodies[members[slot].sphere], rests[members[slot].sphere]
-            shift = along(shift, minus(motion_now(common, body)[0], load(rest.anchor)), body.mass)
-            velocity = along(velocity, load(members[members[slot].mover].after), body.mass)
-            mass += body.mass
-    shift, velocity = times(shift, 1.0 / mass), times(velocity, 1.0 / mass)
+            shift, mass = (
+                along(shift, minus(motion_now(common, body)[0], load(rest.anchor)), body.mass),
+                mass + body.mass,
+            )
+    shift = times(shift, 1.0 / mass)
     for index in range(len(island.contacts)):  # it may slide along a wall, but not leave it
         if island.contacts[index].second == 0 and loads[index].force > 0.0:
             normal = load(island.contacts[index].line)
-            shift, velocity = along(shift, normal, -dot(shift, normal)), along(velocity, normal, -dot(velocity, normal))
-    return shift, velocity
+            shift = along(shift, normal, -dot(shift, normal))
+    return shift
 
 
 @inline
@@ -83,16 +84,13 @@ def is_balanced(common: Common, bodies: Array, rests: Array, heap: Heap, island:
     if math.isnan(leeway) or not common.settings.falling:
         return False
     window, since = QUIET_TICKS * pace_of(common, heap.smallest, 0.0), _waiting_since(bodies, rests, members)
-    (shift, velocity), kept = _common_motion(common, bodies, rests, island, loads), not math.isnan(since)
+    shift, kept = _common_shift(common, bodies, rests, island, loads), not math.isnan(since)
     for slot in range(1, len(members)):
         if _is_carried_sphere(members, slot):
-            member, mover = members[slot], members[members[slot].mover]
+            member = members[slot]
             place = motion_now(common, bodies[member.sphere])[0]
             limit = leeway * bodies[member.sphere].radius + _PLACE_NOISE * length(place)
-            speed = length(minus(load(mover.after), velocity))
-            speed += length(load(members[member.spin].after)) * math.sqrt(mover.inverse_mass)
             kept &= length(minus(minus(place, load(rests[member.sphere].anchor)), shift)) <= limit
-            kept &= speed * window <= QUIET_TICKS * limit
     asleep = kept and common.now - since >= window
     if kept and not asleep:
         return False

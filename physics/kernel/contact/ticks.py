@@ -129,7 +129,7 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
         move_as_one(common, island, loads, heap.skin if solved else REACH, not solved)
     else:
         piston.note_power(rests, contacts, loads)
-    choose_who_stays(common.now, rests, heap, members)
+    choose_who_stays(common.now, rests, members)
     _send_all_off(engine, ties.glue, heap, members, asleep)
     remember(common.now, bodies, rests, heap, members)
     common.counts.ticks += 1
