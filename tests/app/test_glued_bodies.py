@@ -52,5 +52,7 @@ def test_closing_the_card_stays_after_the_hit_and_a_typed_part_keeps_the_bodys_o
     window.settle()
     window.click("tab.collision", "card.close", "tab.spheres")
     assert window.lab.world.bodies == [[1, 2]] and "−1.143 rad/s" in window.texts()  # L / I = −0.2 / 0.175
-    window.type("velocity.1.x", "0.5")
-    assert window.lab.world.momentum == pytest.approx([1, 0]) and not window.lab.moment.turns
+    window.type("velocity.1.x", "0.5")  # what it shows already
+    assert window.lab.moment.turns
+    window.type("velocity.1.x", "0.7")
+    assert window.lab.world.momentum == pytest.approx([1.4, 0]) and not window.lab.moment.turns
