@@ -1,1 +1,1 @@
-"""Tables, pictures and clips. Each export is a generator that yields its progress."""
+"""Tables, pictures, clips, worksheets and pages. A slow export is a generator that yields its progress."""

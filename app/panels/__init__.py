@@ -1,1 +1,1 @@
-"""The bars, tabs and dialogs around the stage."""
+"""The bars and tabs around the stage, and the table of actions behind them."""

@@ -1,1 +1,1 @@
-"""The window itself: launching it, its events, and its actions."""
+"""The window itself: launching it, and its events."""
