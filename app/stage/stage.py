@@ -8,7 +8,18 @@ from pygame import FRect
 
 from app.drawing import looks
 from app.drawing.painter import BODY, Painter
-from app.stage import apparatus, arrows, broadphase, captions, geometry, measures, past, reshaping, scenery
+from app.stage import (
+    apparatus,
+    arrows,
+    broadphase,
+    captions,
+    compartments,
+    geometry,
+    measures,
+    past,
+    reshaping,
+    scenery,
+)
 from app.stage.arrow_tips import GUESS_LANES
 from app.stage.board import Board
 from app.stage.camera import Camera
@@ -200,6 +211,7 @@ class Stage:
             geometry.draw_hit,
             arrows.draw_centre_of_mass,
             scenery.draw_numbers,
+            Conditional(compartments.draw_tags, Ability.ENGINE),
             scenery.draw_strays,
             self.instruments,
             Conditional(arrows.draw_arrow_tips, Ability.ENGINE),

@@ -23,7 +23,7 @@ _HUNT = 120  # time units within which "next hit" looks
 class Player:
     def __init__(self, source: Source, time_unit: float) -> None:
         self.source, self.time_unit = source, time_unit
-        self.trace = Trace()
+        self.trace = Trace(source.log)
         self.playing = False
         self.pace = 1.0  # share of the wanted speed that the engine keeps up
         self.pauses = False  # at each hit of `sphere`

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from physics.observables import GasRun, Moment, Series, total_energies_seen_from, volume_and_walls
+from physics.observables import Moment, Series, total_energies_seen_from
 from physics.support import Array
+from physics.timeline import GasLog, HitLog
 
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
 _MOST_SAMPLES = 6000
 _STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8")])
-_SAMPLE = np.dtype(
-    [("time", "f8"), ("kinetic", "f8"), ("gas", "f8", 4), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)]
-)
+_SAMPLE = np.dtype([("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +23,8 @@ class Excerpt:
 
 
 class Trace:
-    def __init__(self) -> None:
+    def __init__(self, hits: HitLog) -> None:
+        self.gas = GasLog(hits)
         self._samples = np.empty(_MOST_SAMPLES, _SAMPLE)
         self._count = 0
         self._slots: dict[int, int] = {}
@@ -36,6 +36,7 @@ class Trace:
     def cut(self, time: float) -> None:
         """Forget what came after a time."""
         self._count = int(np.searchsorted(self._samples["time"][: self._count], time, "right"))
+        self.gas.cut(time)
 
     def follow(self, spheres: list[int]) -> None:
         for sphere in spheres[:MOST_FOLLOWED]:
@@ -58,7 +59,6 @@ class Trace:
         self._samples[self._count : self._count + 1].view("f8")[:] = np.nan
         sample, size = self._samples[self._count], moment.dimensions
         sample["time"], sample["kinetic"] = moment.time, moment.kinetic_energy
-        sample["gas"] = len(moment.ids), *volume_and_walls(moment), moment.wall_impulse
         centre, followed = sample["centre"], sample["spheres"]
         centre["position"][:size], centre["velocity"][:size] = (moment.centre.origin, moment.centre.velocity)
         centre["mass"] = moment.mass
@@ -69,11 +69,7 @@ class Trace:
             followed["velocity"][slots, :size] = moment.spheres.velocities[rows]
             followed["mass"][slots] = moment.spheres.masses[rows]
         self._count += 1
-
-    def gas(self, dimensions: int) -> GasRun:
-        rows = self._samples[: self._count]
-        counts, volumes, walls, impulses = rows["gas"].T
-        return GasRun(dimensions, rows["time"], counts, rows["kinetic"], volumes, walls, impulses)
+        self.gas.add(moment)
 
     def excerpt(self, start: float, end: float, spheres: list[int], frame: str | int, dimensions: int) -> Excerpt:
         times = self._samples["time"][: self._count]

@@ -1,6 +1,7 @@
 """What can be read off a world: moments, frames of reference, totals, directions and a gas's state."""
 
 from physics.directions import from_angles, to_angles
+from physics.observables.compartments import Compartments
 from physics.observables.gas import GasRun, volume_and_walls
 from physics.observables.moments import (
     Frame,
@@ -16,6 +17,7 @@ from physics.records import WALLS, contact_rows
 from physics.rigid import about_axes, joints
 
 __all__ = [
-    "Frame", "GasRun", "Moment", "Series", "WALLS", "about_axes", "contact_rows", "from_angles", "in_flight", "joints",
-    "kinetic_energies", "maxwell", "momenta", "to_angles", "total_energies_seen_from", "volume_and_walls",
+    "Compartments", "Frame", "GasRun", "Moment", "Series", "WALLS", "about_axes", "contact_rows", "from_angles",
+    "in_flight", "joints", "kinetic_energies", "maxwell", "momenta", "to_angles", "total_energies_seen_from",
+    "volume_and_walls",
 ]  # fmt: skip

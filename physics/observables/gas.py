@@ -1,4 +1,4 @@
-"""A boxful of spheres as a gas: its volume, its pressure as the hits give it, and what an ideal gas would do.
+"""Spheres as a gas: its volume, its pressure as the hits give it, and what an ideal gas would do.
 
 In 2D the volume is an area and the pressure a force per length. In 1D they are a length and a force.
 """
@@ -7,23 +7,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.observables.compartments import Compartments
 from physics.observables.moments import Moment
 from physics.support.arrays import Array
 
 
 def volume_and_walls(moment: Moment) -> tuple[float, float]:
-    """Of the chamber. Both are NaN in open space."""
-    if (corners := moment.chamber) is None:
-        return np.nan, np.nan
-    sides = (corners[1] - corners[0]).tolist()
-    return float(np.prod(sides)), 2 * sum(
-        float(np.prod(sides[:axis] + sides[axis + 1 :])) for axis in range(len(sides))
-    )
+    """Of all the compartments that hold spheres. Both are NaN if there is none."""
+    held = Compartments(moment)
+    return (float(held.volumes.sum()), float(held.areas.sum())) if len(held) else (np.nan, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
 class GasRun:
-    """Samples over time."""
+    """Samples of one compartment over time. They are NaN while it does not exist."""
 
     dimensions: int
     times: Array
@@ -32,6 +29,8 @@ class GasRun:
     volumes: Array
     walls: Array
     impulses: Array  # N·s on the walls so far
+    breaks: Array | None = None  # how often so far the count of the impulses has had to start afresh
+    starts: Array | None = None  # the sample since which the compartments have been the same ones
 
     @property
     def temperatures(self) -> Array:
@@ -44,9 +43,10 @@ class GasRun:
 
     @property
     def ideal_temperatures(self) -> Array:
-        """Along the adiabat through the first sample: T V^(2/d) stays the same."""
-        shrunk = self.volumes[:1] / np.where(self.volumes > 0, self.volumes, np.nan)
-        return np.asarray(self.temperatures[:1] * shrunk ** (2 / self.dimensions))
+        """Along the adiabat through the compartment's first sample: T V^(2/d) stays the same."""
+        first = slice(1) if self.starts is None else self.starts
+        shrunk = self.volumes[first] / np.where(self.volumes > 0, self.volumes, np.nan)
+        return np.asarray(self.temperatures[first] * shrunk ** (2 / self.dimensions))
 
     def pressures(self, window: float) -> Array:
         """The impulse on the walls per area and time, over a window (s) centred on each sample. NaN near the ends."""
@@ -60,4 +60,7 @@ class GasRun:
             )
             return np.asarray(end - start)
 
-        return np.asarray(gained(self.impulses) / np.where((exposed := gained(exposure)) > 0, exposed, np.nan))
+        is_known = (exposed := gained(exposure)) > 0
+        if self.breaks is not None:
+            is_known &= gained(self.breaks) == 0
+        return np.asarray(gained(self.impulses) / np.where(is_known, exposed, np.nan))

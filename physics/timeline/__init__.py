@@ -1,6 +1,7 @@
 """A run through time: going back, the log of hits, peaks and outcomes, and looking into the grid."""
 
 from physics.timeline.flights import Peak, heights, peaks, swing_peaks
+from physics.timeline.gas_log import GasLog
 from physics.timeline.history import Checkpoint, History, Script, just_after
 from physics.timeline.hit_log import HitLog
 from physics.timeline.inspection import (
@@ -17,7 +18,7 @@ from physics.timeline.keyframes import record_keyframes
 from physics.timeline.outcome import MOST_BODIES, first_hit, outcome_time, peak_time
 
 __all__ = [
-    "Checkpoint", "Forecast", "History", "HitLog", "MOST_BODIES", "Peak", "Script", "Verdict", "first_hit", "forecast",
-    "grid_levels", "heights", "just_after", "near_miss", "neighbourhood", "outcome_time", "pair_tests", "peak_time",
-    "peaks", "record_keyframes", "swing_peaks", "will_they_meet",
+    "Checkpoint", "Forecast", "GasLog", "History", "HitLog", "MOST_BODIES", "Peak", "Script", "Verdict", "first_hit",
+    "forecast", "grid_levels", "heights", "just_after", "near_miss", "neighbourhood", "outcome_time", "pair_tests",
+    "peak_time", "peaks", "record_keyframes", "swing_peaks", "will_they_meet",
 ]  # fmt: skip

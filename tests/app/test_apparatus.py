@@ -128,6 +128,46 @@ def test_the_pressure_graph_is_near_the_ideal_gas(open_window):
     assert ideal == pytest.approx(window.lab.world.kinetic_energy / 7.5, rel=1e-3) and 1 < measured / ideal < 1.2
 
 
+PARTITIONED = """
+dimensions = 2
+box = [4, 2]
+view = {tab = "graphs", graph = "pressure"}
+barrier = [{from = [0, -1], to = [0, 1]}]
+[[fill]]
+count = 200
+mass = 0.01
+radius = 0.005
+speed = 2.0
+region = [[-1.9, -0.9], [-0.1, 0.9]]
+"""
+
+
+def test_a_gas_behind_a_partition_has_its_compartments_pressure(open_window, tmp_path):
+    (path := tmp_path / "half.toml").write_text(PARTITIONED)
+    window = open_window(str(path))
+    window.lab.player.go_to(8)
+    window.settle()
+    window.move(window.ui.find("plot.0").rect.center)
+    measured, ideal = (float(text.split()[-2]) for text in window.texts() if text.endswith("N/m") and ":" in text)
+    assert ideal == pytest.approx(1) and measured == pytest.approx(1, rel=0.1) and "A" not in window.texts()
+
+
+def test_each_compartment_has_a_letter_on_the_stage_and_a_row_of_values(open_window, tmp_path):
+    thin = "[[fill]]\ncount = 100\nmass = 0.01\nradius = 0.005\nspeed = 4.0\nregion = [[0.1, -0.9], [1.9, 0.9]]"
+    (path := tmp_path / "both.toml").write_text(PARTITIONED + thin)
+    window = open_window(str(path))
+    window.lab.player.go_to(8)
+    window.settle()
+    texts, stage = window.texts(), window.shell.stage.camera.viewport
+    for heading, expected in (("p, N/m", [1, 2]), ("V, m²", [4, 4]), ("kT, J", [0.02, 0.08])):
+        assert [float(text) for text in texts[texts.index(heading) + 1 :][:2]] == pytest.approx(expected, rel=0.1)
+    left = stage.copy()
+    left.width = window.on_stage([0, 0])[0] - stage.x
+    assert "A" in window.texts(left) and "B" not in window.texts(left) and "B" in window.texts(stage)
+    window.click("tab.view")
+    assert "A" not in window.texts(stage)
+
+
 def test_the_broadphase_view_counts_the_pegs_that_a_sphere_is_tested_against(open_window):
     window = open_window()
     window.click("add", "add.peg", "sphere.1", "tab.collision", "page.grid")
