@@ -57,11 +57,12 @@ def _cross(one: Array, other: Array) -> Array:
 def seals(segments: Array, radii: Array, width: float) -> tuple[Array, Array]:
     """Segments across the gaps that are narrower than a width, and for each whether it joins two bare segments.
 
-    A segment with a radius is that much thicker on all sides, so a disc is one with no length.
+    A segment with a radius is a disc, and must have no length.
     Only a bottleneck is sealed, which is a gap whose circle nothing else enters. So a corner keeps its tip.
     """
     own, other = np.tile(near_pairs(segments, radii + width, segments, radii), 2)
-    starts = segments[own, np.repeat([0, 1], len(own) // 2)]
+    sides = np.repeat([0, 1], len(own) // 2)
+    starts = segments[own, sides]
     ends = nearest(starts, segments[other])
     spans = lengths(ends - starts)
     gaps = spans - radii[own] - radii[other]
@@ -70,7 +71,9 @@ def seals(segments: Array, radii: Array, width: float) -> tuple[Array, Array]:
     def is_entered(gap: Array, by: Array) -> Array:
         return (gaps[gap] > 0) & (distances(middles[gap], segments[by]) - radii[by] < gaps[gap] / 2 * (1 - 1e-6))
 
-    kept = np.flatnonzero((own != other) & (spans > 0) & (gaps < width))
+    # A disc has one end, and two discs have one gap.
+    is_repeat = (radii[own] > 0) & ((sides == 1) | ((radii[other] > 0) & (own > other)))
+    kept = np.flatnonzero((own != other) & (spans > 0) & (gaps < width) & ~is_repeat)
     for step in (-1, 0, 1):  # a finely divided curve has very many gaps, and its next pieces rule out nearly all
         kept = kept[~is_entered(kept, (own[kept] + step) % len(segments))]
     gap, by = near_pairs(as_segments(middles[kept]), gaps[kept] / 2, segments, radii)
