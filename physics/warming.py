@@ -30,6 +30,7 @@ def compile_the_probes() -> None:
     pair.books_so_far()
     probes.search(pair.engine, 0, np.zeros((2, 3)))
     probes.pair_wait(pair.engine, 0, 1)
+    probes.list_touching(pair.engine, 0, np.zeros((1, 4)))
     untangle(np.eye(2), np.ones(2), None)
 
 

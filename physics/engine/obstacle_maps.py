@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from physics.kernel.state import BALL, POST, STRIP
+from physics.kernel.state import ARC, BALL, POST, STRIP
 from physics.kernel.tolerances import CELL_MARGIN, REACH
 from physics.support.arrays import Array
 
@@ -10,22 +10,34 @@ _CELLS_PER_OBSTACLE, _LEAST_CELLS = 64, 4096
 
 
 def places_of(fixtures: Array) -> Array:
-    """The centres of the obstacles."""
-    return fixtures["centre"][np.isin(fixtures["form"], (BALL, POST, STRIP))]
+    """The middles of the obstacles."""
+    obstacles = fixtures[np.isin(fixtures["form"], (BALL, POST, STRIP, ARC))]
+    bulges = np.where(obstacles["form"] == ARC, obstacles["extent"], 0)
+    return np.asarray(obstacles["centre"] + bulges[:, None] * obstacles["normal"])
+
+
+def _half_lengths(fixtures: Array) -> Array:
+    """Of the strips and the arcs; 0 for the rest."""
+    ways, middles = fixtures["end"][:, 1, :2], fixtures["normal"][:, :2]
+    half_turns = np.arctan2(-(ways * middles).sum(axis=1), abs(ways[:, 1] * middles[:, 0] - ways[:, 0] * middles[:, 1]))
+    return np.asarray(
+        fixtures["extent"] * np.select([fixtures["form"] == STRIP, fixtures["form"] == ARC], [1, half_turns])
+    )
 
 
 def _boxes(fixtures: Array, longest: float) -> tuple[Array, Array, Array]:
-    """Indexes of obstacles, and the corners of boxes that cover them. A strip takes one for each short piece."""
-    shapes, sizes = fixtures["form"], fixtures["extent"]
-    pieces = np.where(shapes == STRIP, np.ceil(2 * sizes / longest), np.isin(shapes, (BALL, POST))).astype(np.int64)
-    owners, piece = _spread(pieces)
-    chosen, share = fixtures[owners], (2 * piece + 1) / pieces[owners] - 1
-    lengthwise = chosen["normal"][:, [1, 0, 2]] * [1, -1, 0] * chosen["extent"][:, None]
-    halves = np.where(
-        (chosen["form"] == BALL)[:, None], chosen["extent"][:, None], abs(lengthwise) / pieces[owners, None]
-    )
-    centres = chosen["centre"] + lengthwise * share[:, None]
-    return owners, centres - halves, centres + halves
+    """Indexes of obstacles, and the corners of boxes that cover them. A barrier takes one for each short piece."""
+    halves = _half_lengths(fixtures)
+    pieces = np.where(halves > 0, np.ceil(2 * halves / longest), np.isin(fixtures["form"], (BALL, POST)))
+    owners, piece = _spread(pieces.astype(np.int64))
+    chosen, half = fixtures[owners], (halves / np.maximum(pieces, 1))[owners, None]
+    along = (2 * piece[:, None] + 1) * half - halves[owners, None]  # from its middle to the piece's
+    form, size, normal = chosen["form"][:, None], chosen["extent"][:, None], chosen["normal"]
+    lengthwise, angle = normal[:, [1, 0, 2]] * [1, -1, 0], along / np.where(form == ARC, size, 1)
+    on_arc = size * (np.cos(angle) * normal + np.sin(angle) * lengthwise)
+    centres = chosen["centre"] + np.where(form == ARC, on_arc, along * lengthwise)
+    reaches = np.select([form == BALL, form == ARC], [size, half], abs(lengthwise) * half)
+    return owners, centres - reaches, centres + reaches
 
 
 def _spread(counts: Array) -> tuple[Array, Array]:

@@ -227,8 +227,7 @@ class Simulation:
         """Take in a change that was made to one sphere, after `catch_up`."""
         body = self.spheres[index]
         body.acceleration, body.collapse, body.last_hit = self.common.settings.gravity, 0.0, -math.inf
-        if body.heaped:
-            body.until = self.common.now
+        body.until = self.common.now if body.heaped else math.inf
         loop.enter_grid(self.engine, index, index + 1, True)
         self.predict()
 

@@ -2,8 +2,9 @@
 
 import math
 
-from physics.kernel.state import BALL, PISTON, PLANE, POST, STRIP, TETHER, WALL, Body, Common, Engine, Fixture, Vector
-from physics.kernel.vectors import dot, length, load, minus, times
+from physics.kernel.state import ARC, PISTON, PLANE, POST, STRIP, TETHER, WALL, Body, Common, Engine, Fixture, Vector
+from physics.kernel.tolerances import WEDGED
+from physics.kernel.vectors import ZERO, dot, length, load, minus, times
 from physics.support.compiling import inline, kernel
 
 
@@ -14,7 +15,6 @@ def is_fixed(body: Body) -> bool:
 
 @inline
 def is_still_wall(body: Body) -> bool:
-    """A lone sphere slides along such a thing exactly. On any other it needs ticks."""
     return bool(body.kind == WALL or (body.kind == PISTON and body.velocity[0] == 0.0))
 
 
@@ -25,14 +25,37 @@ def fixture_of(engine: Engine, partner: int) -> Fixture:
 
 
 @inline
+def is_strip(engine: Engine, partner: int) -> bool:
+    return is_fixed(engine.bodies[partner]) and fixture_of(engine, partner).form == STRIP
+
+
+@inline
 def is_round(fixture: Fixture) -> bool:
-    return fixture.form == BALL or fixture.form == POST or fixture.form == TETHER
+    return fixture.form != PLANE and fixture.form != STRIP
+
+
+@inline
+def is_upright(fixture: Fixture) -> bool:
+    """Whether it is round in x and y, and runs through all z."""
+    return fixture.form == POST or fixture.form == ARC
 
 
 @inline
 def across(fixture: Fixture, vector: Vector) -> Vector:
-    """Without the part along a post."""
-    return vector[0], vector[1], 0.0 if fixture.form == POST else vector[2]
+    """Without the part along an upright shape."""
+    return vector[0], vector[1], 0.0 if is_upright(fixture) else vector[2]
+
+
+@inline
+def bend_of(fixture: Fixture, position: Vector, radius: float) -> float:
+    """The radius (m) of the curve that a touching sphere's centre follows. It is negative on a hollow side."""
+    if not is_round(fixture):
+        return math.inf
+    if fixture.form == TETHER:
+        return -fixture.extent
+    if fixture.form == ARC and length(across(fixture, minus(load(fixture.centre), position))) < fixture.extent:
+        return -max(fixture.extent - radius, WEDGED * radius)
+    return fixture.extent + radius
 
 
 @kernel
@@ -41,9 +64,9 @@ def _gap_to_obstacle(fixture: Fixture, position: Vector, radius: float) -> tuple
     if fixture.form == STRIP:
         height = dot(offset, load(fixture.normal))
         return abs(height) - radius, times(load(fixture.normal), math.copysign(1.0, height))
-    distance = length(offset)
-    if fixture.form == TETHER:
-        return fixture.extent - distance, times(offset, -1.0 / distance)
+    distance, bend = length(offset), bend_of(fixture, position, radius)
+    if bend < 0.0:
+        return -bend - distance, times(offset, -1.0 / distance)
     return distance - fixture.extent - radius, times(offset, 1.0 / distance)
 
 
@@ -51,7 +74,7 @@ def _gap_to_obstacle(fixture: Fixture, position: Vector, radius: float) -> tuple
 def gap_and_normal(fixture: Fixture, position: Vector, radius: float, time: float) -> tuple[float, Vector]:
     """How far (m) a sphere can go before a fixed thing stops it, and the unit vector that way.
 
-    A strip counts as its whole plane; `beyond_ends` tells whether the sphere is beside it.
+    A strip counts as its whole plane, and an arc as its whole circle; `beyond_ends` tells if the sphere is beside it.
     """
     if fixture.form != PLANE:
         return _gap_to_obstacle(fixture, position, radius)
@@ -60,20 +83,28 @@ def gap_and_normal(fixture: Fixture, position: Vector, radius: float, time: floa
 
 
 @inline
-def beyond_ends(fixture: Fixture, position: Vector) -> tuple[float, Vector]:
-    """How far (m) a point is past the nearer end of a strip, and the unit vector back along it."""
-    lengthwise = (fixture.normal[1], -fixture.normal[0], 0.0)
-    place = dot(minus(load(fixture.centre), position), lengthwise)
-    beyond = abs(place) - fixture.extent if fixture.form == STRIP else -math.inf
-    return beyond, times(lengthwise, math.copysign(1.0, place))
+def past_end(fixture: Fixture, end: int, position: Vector) -> tuple[float, Vector]:
+    """How far (m) a point is past one end of a shape, and the unit vector that leads farther out."""
+    outward = (fixture.end[end, 0], fixture.end[end, 1], 0.0)
+    return dot(position, outward) - fixture.end[end, 2], outward
 
 
 @inline
-def bend_of(fixture: Fixture, radius: float) -> float:
-    """The radius (m) of the curve that a touching sphere's centre follows. It is negative inside a tether."""
-    if not is_round(fixture):
-        return math.inf
-    return -fixture.extent if fixture.form == TETHER else fixture.extent + radius
+def beyond_ends(fixture: Fixture, position: Vector) -> tuple[float, Vector]:
+    """The same for the end that it is farthest past. A post's ends are where its barriers take over."""
+    farthest, outward = -math.inf, ZERO
+    for end in range(fixture.ends):
+        past, direction = past_end(fixture, end, position)
+        if past > farthest:
+            farthest, outward = past, direction
+    return farthest, outward
+
+
+@kernel
+def outward_pull(fixture: Fixture, position: Vector, velocity: Vector, radius: float) -> float:
+    """How hard (m/s²) its own speed presses a sphere on a curve: into a hollow side, and off a bulging one."""
+    sliding = across(fixture, velocity)
+    return -dot(sliding, sliding) / bend_of(fixture, position, radius)
 
 
 @inline

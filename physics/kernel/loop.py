@@ -6,6 +6,7 @@ It asks for room when it first needs the rest.
 
 import math
 
+from physics.kernel import piston
 from physics.kernel.broadphase.grid import link, step_width, unlink
 from physics.kernel.broadphase.lookahead import fetch_ahead
 from physics.kernel.broadphase.predict import predict
@@ -14,9 +15,10 @@ from physics.kernel.contact.ticks import tick
 from physics.kernel.glue.bodies import catch_up_body, launch, rigid_of
 from physics.kernel.hits.meeting import meet
 from physics.kernel.hits.rounds import hit_together
+from physics.kernel.hits.sliding import let_fall
 from physics.kernel.motion import catch_up, motion_now
 from physics.kernel.queue import earliest, invalidate
-from physics.kernel.state import NO_FACE, NOBODY, NOTHING, PRESS, ROUND, SPHERE, TICK, UNPREDICTED, Engine
+from physics.kernel.state import NO_FACE, NOBODY, NOTHING, PRESS, ROUND, SPHERE, SQUEEZE, TICK, UNPREDICTED, Engine
 from physics.kernel.ties import Ties
 from physics.support.arrays import Array
 from physics.support.compiling import entry, kernel
@@ -32,12 +34,17 @@ def _finish(engine: Engine, ties: Ties) -> bool:
     pending = common.pending
     if pending.task == ROUND:
         return hit_together(engine, ties, pending.sphere, pending.partner)
+    if pending.task == SQUEEZE:
+        return piston.stop_if_jammed(engine, ties, pending.sphere)
     if pending.task == PRESS:
         if not press(engine, ties, pending.sphere, pending.partner):
             return True
         pending.task = TICK
     if engine.bodies[pending.sphere].heaped:
         return tick(engine, ties, pending.sphere, pending.partner)
+    if engine.bodies[pending.sphere].kind == SPHERE:  # it has slid to the end of its barrier
+        let_fall(engine, pending.sphere)
+        return True
     rigid = rigid_of(ties.glue, pending.sphere)  # a free body has turned as far as its series holds
     catch_up_body(common, engine.bodies, ties.glue, rigid)
     launch(engine, ties.glue, rigid, math.inf)

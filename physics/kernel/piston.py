@@ -3,19 +3,16 @@
 Elsewhere it is only a wall that has a speed.
 """
 
-import math
-
-from physics.kernel.solving.islands import free_pull
-from physics.kernel.solving.records import PART, SPIN
+from physics.kernel.solving.islands import NO_ROOM, collect_touching, dismiss, part_of
 from physics.kernel.solving.rows import face
 from physics.kernel.solving.wedges import mark_wedges
-from physics.kernel.state import BY_PISTON, BY_SOLVER, Body, Common, Engine, Vector
+from physics.kernel.state import BY_PISTON, BY_SOLVER, NOBODY, Body, Common, Engine
 from physics.kernel.ties import Island, Ties
-from physics.kernel.tolerances import LEAST_PUSH, MOST_FAILURES, MOST_LEVERAGE, MOST_SQUEEZES, SQUEEZED, SQUEEZED_SPEED
-from physics.kernel.vectors import length, load, minus
+from physics.kernel.tolerances import MOST_SQUEEZES, REACH, SQUEEZED, SQUEEZED_SPEED
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
+_WORK_PER_SQUEEZE = 200
 _ROW = 1  # among the fixed things: the right wall's
 
 
@@ -53,13 +50,15 @@ def halt(engine: Engine) -> None:
 
 
 @kernel
-def is_crushing(common: Common, body: Body, closing: float, wall_speed: float) -> bool:
-    """Note a hit on the advancing piston. Spheres with no room left hit it ever faster, after ever shorter flights.
+def feels_squeezed(common: Common, body: Body, closing: float, wall_speed: float) -> bool:
+    """Note a hit on the advancing piston, and tell whether it is time for `stop_if_jammed`.
 
-    Those that it only pushes along also have short flights, but they stay about as slow as it is.
+    Spheres with no room left hit it ever faster, after ever shorter flights. But so does a light one among heavy ones.
     """
     cramped = closing * (common.now - body.last_hit) < SQUEEZED * body.radius
-    common.squeezes = common.squeezes + 1 if cramped and closing > -SQUEEZED_SPEED * wall_speed else 0
+    common.squeezes = (
+        common.squeezes + 1 if cramped and closing > -SQUEEZED_SPEED * wall_speed else min(common.squeezes, 0)
+    )
     return common.squeezes >= MOST_SQUEEZES
 
 
@@ -73,48 +72,33 @@ def is_wedged(contacts: Array) -> bool:
 
 
 @kernel
-def _momentum_in(members: Array, slot: int, change: Vector) -> float:
-    """The size of the impulse (N·s) that a member's change of velocity stands for."""
-    member = members[slot]
-    if member.role == PART:
-        return 0.0
-    lightness = math.sqrt(members[member.mover].inverse_mass) if member.role == SPIN else member.inverse_mass
-    return length(change) / lightness
-
-
-@kernel
-def cracks_in_a_round(island: Island) -> bool:
-    """Whether its push is far above the momentum that it gives. The walls then hold the rest, as in a nutcracker."""
-    members, pushed, moved = island.members, 0.0, 0.0
-    for index in range(len(island.rows)):
-        row = island.rows[index]
-        if island.contacts[index].wall_speed < 0.0:
-            pushed += row.impulse
-        for slot in (row.first, row.second, row.first_spin, row.second_spin):
-            moved += _momentum_in(members, slot, load(members[slot].change)) if slot else 0.0
-    return pushed > MOST_LEVERAGE * moved
-
-
-@kernel
-def jams_in_a_tick(common: Common, ties: Ties, island: Island, solved: bool) -> bool:
-    """Whether a heap that the piston advances on cannot give way, or only by squirting a sphere out."""
-    members, heap = island.members, ties.heap[0]
-    advance, impact, force, moved, pulled = 0.0, 0.0, 0.0, 0.0, 0.0
-    for index in range(len(island.contacts)):
-        if island.contacts[index].wall_speed < 0.0:
-            advance = -island.contacts[index].wall_speed
-            impact, force = impact + ties.loads[index].impact, force + ties.loads[index].force
-            moved += LEAST_PUSH * island.rows[index].mass * advance
-    if advance == 0.0:
+def stop_if_jammed(engine: Engine, ties: Ties, sphere: int) -> bool:
+    """Stop if a chain of nearly touching spheres through this one cannot give way. False if it needs more room."""
+    common, work = engine.common[0], engine.common[0].counts.work
+    slots, count = collect_touching(engine, ties.glue, ties.island, sphere, NOBODY, REACH)
+    dismiss(engine.bodies, ties.island.members, slots)
+    if count == NO_ROOM:
         return False
-    for slot in range(1, len(members)):
-        member = members[slot]
-        moved += _momentum_in(members, slot, minus(load(member.after), load(member.before)))
-        pulled += _momentum_in(members, slot, minus(load(member.pull), free_pull(common, ties.glue, member)))
-    cracks = impact + force * heap.tick > MOST_LEVERAGE * (moved + pulled * heap.tick)
-    if cracks or not solved or heap.failures >= MOST_FAILURES // 2:
+    island = part_of(ties.island, slots, 0, count)
+    face(ties.glue, island)
+    common.counts.work += mark_wedges(ties.glue, island, ties.scratch)
+    if is_wedged(island.contacts):
+        halt(engine)
+    common.squeezes = -((common.counts.work - work) // _WORK_PER_SQUEEZE)  # a dear test is made seldom
+    return True
+
+
+@kernel
+def stops_at_a_tick(engine: Engine, ties: Ties, island: Island, solved: bool) -> bool:
+    """Stop if it advances on a heap that is wedged, or that no velocities let give way."""
+    advances = False
+    for index in range(len(island.contacts)):
+        advances |= island.contacts[index].wall_speed < 0.0
+    if not advances:
+        return False
+    face(ties.glue, island)
+    engine.common[0].counts.work += mark_wedges(ties.glue, island, ties.scratch)
+    if is_wedged(island.contacts) or not solved:
+        halt(engine)
         return True
-    if heap.failures > 1:
-        face(ties.glue, island)
-        mark_wedges(ties.glue, island, ties.scratch.steps)
-    return is_wedged(island.contacts)
+    return False

@@ -2,10 +2,12 @@
 
 from physics.kernel.broadphase.grid import cells_in_reach, find_all_nearby, find_obstacles, search_span
 from physics.kernel.broadphase.predict import careful_wait
-from physics.kernel.motion import book_flight, motion_now
+from physics.kernel.fixtures import beyond_ends, fixture_of, gap_and_normal, is_fixed
+from physics.kernel.motion import book_flight, motion_now, touch_gap
+from physics.kernel.solving.islands import neighbour
 from physics.kernel.state import NO_FACE, SPHERE, Engine
-from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
-from physics.kernel.vectors import length, load, minus
+from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF, WEDGED
+from physics.kernel.vectors import ZERO, length, load, minus, unit
 from physics.support.arrays import Array
 from physics.support.compiling import entry, prefetch
 
@@ -79,4 +81,27 @@ def list_overlaps(engine: Engine, pairs: Array) -> int:
                 if count < len(pairs):
                     pairs[count, 0], pairs[count, 1] = other, sphere
                 count += 1
+    return count
+
+
+@entry
+def list_touching(engine: Engine, sphere: int, found: Array) -> int:
+    """Fill in, as far as there is room, each body that a caught-up sphere touches and the normal to it. Count them."""
+    common, body, count = engine.common[0], engine.bodies[sphere], 0
+    position = load(body.position)
+    near = WEDGED * body.radius + touch_gap(common, position, load(body.velocity), ZERO, body.radius)
+    for index in range(-common.walls, find_obstacles(engine, sphere, find_all_nearby(engine, body))):
+        partner = neighbour(engine, index)
+        other = engine.bodies[partner]
+        if is_fixed(other):
+            gap, normal = gap_and_normal(fixture_of(engine, partner), position, body.radius, common.now)
+            gap = max(gap, beyond_ends(fixture_of(engine, partner), position)[0])
+        else:
+            offset = minus(load(other.position), position)
+            gap, normal = length(offset) - body.radius - other.radius, unit(offset)
+        if partner != sphere and gap <= near:
+            if count < len(found):
+                found[count, 0] = partner
+                found[count, 1], found[count, 2], found[count, 3] = normal
+            count += 1
     return count

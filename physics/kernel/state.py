@@ -25,17 +25,17 @@ UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be pr
 # Kinds of body: a lone sphere, a sphere of a glued body, and then the fixed things, whose shapes are in a table
 SPHERE, GLUED, WALL, PISTON, PEG, BARRIER, STRING = range(7)
 
-# Shapes of fixed things. A barrier is a strip, with a post at each end; both run through all z.
-PLANE, BALL, POST, STRIP, TETHER = range(5)
+# Shapes of fixed things. A barrier is a strip or an arc, with a post at each end; these run through all z.
+PLANE, BALL, TETHER, POST, STRIP, ARC = range(6)
 
 # Kinds of record
-HIT, SIMULTANEOUS, STUCK, LASTING, BURST = range(5)
+HIT, SIMULTANEOUS, STUCK, LASTING, BURST, KICK = range(6)
 
 # Rows of the ledger that the kernels book to
 BY_SPHERES, BY_WALLS, BY_LASTING, BY_SOLVER, BY_GRAVITY, BY_PISTON = range(BOOKED_ROWS := 6)
 
 # What is left to do for an event that concerns more than a lone pair
-NOTHING, ROUND, PRESS, TICK = range(4)
+NOTHING, ROUND, PRESS, TICK, SQUEEZE = range(5)
 
 
 class Body:
@@ -51,7 +51,7 @@ class Body:
 
     hit_time: Real  # s; the earliest predicted contact
     crossing_time: Real  # s; when it leaves its cell
-    until: Real  # s; its heap's next tick, or when its body's turning is next worked out
+    until: Real  # s; its heap's next tick, the end of the barrier that it slides on, or of its body's series
     cell: Longs3  # in steps of its level
     partner: Int  # the body of that contact
     partner_version: Int
@@ -82,8 +82,10 @@ class Fixture:
 
     form: Long
     centre: Reals3  # m; of anything but a plane
-    extent: Real  # m; a ball's radius, a tether's length, or half of a strip's
-    normal: Reals3  # a plane's, pointing out of the box, or a strip's
+    extent: Real  # m; a ball's or an arc's radius, a tether's length, or half of a strip's
+    normal: Reals3  # a plane's, pointing out of the box, or a strip's; for an arc, from its centre to its middle
+    ends: Long  # how many of the following are in use
+    end: Annotated[Array, ("f8", (2, 3))]  # a, b and c: the shape counts only where a x + b y ≤ c
     offset: Real  # m; a plane's, from the origin along the normal, at the time `since`
     speed: Real  # m/s; the piston's, along the normal
     since: Real  # s

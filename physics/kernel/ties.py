@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from physics.kernel.state import Body, Flag, Int, Real, Reals3, layout
+from physics.kernel.state import Body, Flag, Int, Long, Real, Reals3, layout
 from physics.support.arrays import Array
 
 SOLID = 0.4  # a solid sphere's moment of inertia, over m r²
@@ -37,8 +37,11 @@ class Rigid:
 
 
 class Rest:
-    """What a sphere remembers of its heap."""
+    """What a sphere remembers of its heap, and of the rounds of one instant."""
 
+    instant: Real  # s; when those began
+    rounds: Long
+    spent: Long  # work
     reserve: Real  # J that were lost nearby, and that the solver's error may give back
     skin: Real  # radii
     pace: Real  # s; the tick that suits the heap's speeds

@@ -5,6 +5,7 @@ TOUCH = 1e-10  # a gap under this share of the contact distance is a touch
 ROUND_OFF = 2e-15  # share of a coordinate, or of speed × time, that rounding may have spoilt
 SPEED_NOISE = 1e-12  # a closing speed under this share of the spheres' speeds is rounding, not a hit
 PRESSED = 1e-9  # share of their accelerations under which touching bodies are not pressed together
+PARALLEL = 1e-9  # radians between two surfaces that count as one plane
 ALMOST_TOUCHING = 1e-4  # share of the squared contact distance that earns the exact touch test
 CLEARLY_PARTING = 1e3  # times the speed noise, at which a pair that has just hit needs no test
 SETTLED_STEP = 1e-15  # share of a contact time by which a further step of the search changes it
@@ -26,11 +27,20 @@ FULL_GIVE = 0.2  # the 1 − e from which on all of that speed applies
 
 # Solving hits together
 ROUND_ERROR = 1e-14  # share of a round's fastest closing speed that its solution may be out by
+FAINT = 1e-4  # share of a round's fastest closing speed, or of its greatest impulse, that takes no part in it
 VANISHED = 1e-14  # share of an impulse that is left of it by rounding, when a step takes it to zero
 WEDGED = 1e-6  # radii; contacts with no more gap than this can form a wedge
 WEDGE_SOFTNESS = 1e-9  # the square of the angle by which a wedge may be out of true
 WEDGE_ERROR = 1e-3  # share of the speed noise that a round with a wedge may be out by
 WEDGE_SHORTFALL = 1e-3  # share of the asked opening speed that a wedged contact fails to reach
+
+# Ending the hits of one instant
+INSTANT = 1e-4  # radii; hits are of one instant while they could close by no more than this
+ROUNDS_PER_MEMBER = 5.0  # that are always played out, times the root of the ratio of the masses
+MOST_MASS_RATIO = 1e13  # that this allows for
+LEAST_PLAYED = 500_000  # work that is always spent on playing them out; about 10 ms
+LEAST_RATTLE = 1e-6  # share of the spheres' speed under which a wedge's closing is only rounding
+ENDING_ERROR = 1e-10  # share of the fastest closing speed by which the one step may be out
 
 # Ticks
 HEAPED_TICKS = 3  # ticks for which a sphere with no load stays in its heap
@@ -61,10 +71,8 @@ STILL = 1e-7  # radii that a sphere may shift in that time, on top of the skin
 
 # The piston
 SQUEEZED = 3e-2  # radii; a sphere that has closed by less since its last hit has next to no room
-SQUEEZED_SPEED = 10.0  # times the piston's speed, above which such a sphere is being crushed rather than pushed along
-MOST_SQUEEZES = 12  # such hits in a row at which the piston stops
-MOST_LEVERAGE = 20.0  # times by which its push may exceed all the momentum that it gives a group of spheres
-LEAST_PUSH = 1e-2  # share of the momentum of a sphere at the piston's speed, under which a push is no test of that
+SQUEEZED_SPEED = 10.0  # times the piston's speed, above which such a sphere is not just being pushed along
+MOST_SQUEEZES = 12  # such hits in a row after which the piston looks for a chain that jams it
 
 # Glued bodies
 GLUE_GAP = 1e-3  # share of the contact distance that given spheres may be apart, and still be glued

@@ -11,7 +11,7 @@ from physics.support.files import naming, reading
 from physics.support.messages import InputError, _
 from physics.support.validation import suggestion
 
-FORMAT = 2
+FORMAT = 3
 MOST_MEGABYTES = 600  # room for the most spheres, each written with all its digits
 LONGEST_TEXT = 2000  # characters
 

@@ -6,7 +6,7 @@ from physics.kernel.broadphase.grid import find_obstacles
 from physics.kernel.broadphase.stepping import stays_clear, stepped_wait
 from physics.kernel.fixtures import across, beyond_ends, fixture_of, gap_and_normal
 from physics.kernel.motion import motion_now, touch_gap
-from physics.kernel.state import BALL, GLUED, POST, STRING, Engine
+from physics.kernel.state import BALL, GLUED, POST, Engine
 from physics.kernel.ties import Glue
 from physics.kernel.tolerances import ALMOST_TOUCHING, WEDGED
 from physics.kernel.vectors import ZERO, load, minus
@@ -14,7 +14,7 @@ from physics.support.compiling import inline, kernel
 
 
 @inline
-def _scratch(engine: Engine) -> int:
+def list_start(engine: Engine) -> int:
     """The place in `grid.nearby` beyond two lists of spheres."""
     return int(2 * engine.common[0].count + 2)
 
@@ -24,7 +24,7 @@ def predict_obstacles(engine: Engine, glue: Glue, sphere: int) -> None:
     """Replace a sphere's predicted contact if an obstacle comes before its next event."""
     common, body = engine.common[0], engine.bodies[sphere]
     position, velocity, pull = motion_now(common, body)
-    for index in range(_scratch(engine), find_obstacles(engine, sphere, _scratch(engine))):
+    for index in range(list_start(engine), find_obstacles(engine, sphere, list_start(engine))):
         partner = engine.grid.nearby[index]
         fixture, horizon = fixture_of(engine, partner), min(body.hit_time, body.crossing_time, body.until) - common.now
         if (fixture.form == BALL or fixture.form == POST) and body.kind != GLUED:
@@ -39,12 +39,12 @@ def predict_obstacles(engine: Engine, glue: Glue, sphere: int) -> None:
 
 @kernel
 def touches_obstacle(engine: Engine, sphere: int, partner: int) -> bool:
-    """But for its partner. Its string does not count: that snaps taut afterwards, if it must."""
+    """But for its partner. Its string counts if it is at full length."""
     common, body = engine.common[0], engine.bodies[sphere]
     position, velocity, _ = motion_now(common, body)
-    for index in range(_scratch(engine), find_obstacles(engine, sphere, _scratch(engine))):
+    for index in range(list_start(engine), find_obstacles(engine, sphere, list_start(engine))):
         fixed = engine.grid.nearby[index]
-        if fixed != partner and engine.bodies[fixed].kind != STRING:
+        if fixed != partner:
             gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius, common.now)[0]
             if gap < ALMOST_TOUCHING * body.radius:
                 gap_noise = touch_gap(common, position, velocity, ZERO, body.radius)

@@ -9,8 +9,8 @@ import math
 from physics.kernel.broadphase.contact_times import time_to_plane
 from physics.kernel.fixtures import across, bend_of, beyond_ends, gap_and_normal, is_fixed, is_round
 from physics.kernel.glue.bodies import jerk_of, true_motion
-from physics.kernel.motion import speed_noise_of, touch_gap
-from physics.kernel.state import STRING, Body, Common, Vector
+from physics.kernel.motion import Motion, speed_noise_of, touch_gap
+from physics.kernel.state import POST, Body, Common, Fixture, Vector
 from physics.kernel.ties import Glue
 from physics.kernel.tolerances import PRESSED, SETTLED_GAP, SETTLED_STEP, SLOP, TOUCH
 from physics.kernel.vectors import ZERO, dot, length, load, minus
@@ -18,6 +18,7 @@ from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
 _MOST_STEPS = 100
+_POST_SLACK, _INSIDE_TOUCH = 0.5 * TOUCH, 0.99 * TOUCH  # radii
 
 
 @inline
@@ -56,7 +57,7 @@ def _between_spheres(
 
 
 @inline
-def _within_tether(
+def _within_hollow(
     offset: Vector, drift: Vector, pull: Vector, reach: float, jerk: float, window: float
 ) -> tuple[float, float, float, float]:
     """The same quartic with the other sign, so that its highest terms now count against the gap."""
@@ -68,6 +69,23 @@ def _within_tether(
     return -gap, -speed, -press, bound / reach
 
 
+@inline
+def _to_fixture(
+    fixture: Fixture, motion: Motion, radius: float, slack: float, time: float, jerk: float, window: float
+) -> tuple[tuple[float, float, float, float], float, float]:
+    """For a fixed thing that gives way by `slack` (m): `_safe_step`'s terms, the contact distance and the window."""
+    position, velocity, pull = motion
+    if not is_round(fixture):
+        gap, normal = gap_and_normal(fixture, position, radius - slack, time)
+        return (gap, dot(velocity, normal) - fixture.speed, dot(pull, normal), jerk), radius, window
+    offset, bend = across(fixture, minus(load(fixture.centre), position)), bend_of(fixture, position, radius)
+    drift, pull = across(fixture, minus(ZERO, velocity)), across(fixture, minus(ZERO, pull))
+    if bend > 0.0:
+        return _between_spheres(offset, drift, pull, bend - slack, jerk, window), bend, window
+    window = min(window, math.sqrt((slack - bend) / length(pull)))
+    return _within_hollow(offset, drift, pull, slack - bend, jerk, window), -bend, window
+
+
 @kernel
 def stepped_wait(
     common: Common, glue: Glue, bodies: Array, fixtures: Array, sphere: int, partner: int, horizon: float
@@ -75,46 +93,40 @@ def stepped_wait(
     """The wait for a contact within a time (s), or infinity. It falls short if the search is not finished."""
     body: Body = bodies[sphere]
     other: Body = bodies[partner]
-    fixed, size, tethered = is_fixed(other), min(body.radius, other.radius), other.kind == STRING
+    fixed, size = is_fixed(other), min(body.radius, other.radius)
     jerk = (jerk_of(glue, body, sphere) + jerk_of(glue, other, partner)) / 6.0
-    reach, wait, curved = body.radius + (0.0 if fixed else other.radius), 0.0, not fixed
-    if fixed and is_round(fixtures[partner - common.count]):
-        reach, curved = abs(bend_of(fixtures[partner - common.count], body.radius)), True
+    # A sphere that slides on the floor only grazes the post of a barrier that ends there, whatever the rounding.
+    slack = _POST_SLACK * size if fixed and fixtures[partner - common.count].form == POST else 0.0
+    wait = 0.0
     for attempt in range(_MOST_STEPS):
         x1, v1, a1 = true_motion(common, glue, body, sphere, wait)
         x2, v2, a2 = true_motion(common, glue, other, partner, wait)
-        offset, drift, pull, window = minus(x2, x1), minus(v2, v1), minus(a2, a1), horizon - wait
-        beyond, back = -math.inf, ZERO
+        beyond, outward, window = -math.inf, ZERO, horizon - wait
         if fixed:
-            fixture = fixtures[partner - common.count]
-            offset = across(fixture, minus(load(fixture.centre), x1))
-            drift, pull = across(fixture, drift), across(fixture, pull)
-            beyond, back = beyond_ends(fixture, x1)
-        if tethered:
-            window = min(window, math.sqrt(reach / length(pull)))
-            gap, speed, press, bound = _within_tether(offset, drift, pull, reach, jerk, window)
-        elif curved:
-            gap, speed, press, bound = _between_spheres(offset, drift, pull, reach, jerk, window)
+            fixture, now = fixtures[partner - common.count], common.now + wait
+            terms, reach, window = _to_fixture(fixture, (x1, v1, a1), body.radius, slack, now, jerk, window)
+            beyond, outward = beyond_ends(fixture, x1)
         else:
-            gap, normal = gap_and_normal(fixtures[partner - common.count], x1, reach, common.now + wait)
-            speed, press, bound = -dot(drift, normal), -dot(pull, normal), jerk
+            reach = body.radius + other.radius
+            terms = _between_spheres(minus(x2, x1), minus(v2, v1), minus(a2, a1), reach - slack, jerk, window)
+        gap, speed, press, bound = terms
         gap_noise = touch_gap(common, x1, v1, v2, size) if attempt == 0 or beyond > 0.0 else 0.0
         if attempt == 0:
-            speed_noise, heaped = speed_noise_of(body, other, v1, v2), body.heaped > 0 and (fixed or other.heaped > 0)
+            speed_noise, is_beside = speed_noise_of(body, other, v1, v2), beyond <= gap_noise
+            heaped = body.heaped > 0 and (fixed or other.heaped > 0)
             touching = gap <= gap_noise and abs(speed) <= speed_noise
-            if touching and not heaped and beyond <= gap_noise and press > PRESSED * (length(a1) + length(a2)):
+            pulls = length(a1) + length(a2) + length(load(common.settings.gravity))
+            if touching and not heaped and is_beside and press > PRESSED * pulls:
                 return 0.0
             if touching or (heaped and (speed - speed_noise) * horizon <= max(gap, 0.0) + SLOP * size):
                 # A heap's solution is only good to rounding, so the guard stands a little way in.
-                slack = max(
-                    (SLOP - TOUCH) * size + gap_noise,
-                    gap_noise - 0.99 * TOUCH * size - gap if beyond <= gap_noise else 0.0,
-                )
-                reach, gap = reach + (slack if tethered else -slack), gap + slack
+                deeper = gap_noise - _INSIDE_TOUCH * size - gap if is_beside else 0.0
+                more = max((SLOP - TOUCH) * size + gap_noise, deeper)
+                slack, gap = slack + more, gap + more
         step, closes = _safe_step(gap, speed, press, bound, window)
-        if beyond > gap_noise:  # it must both reach the strip's plane and come alongside
-            alongside = _safe_step(beyond, -dot(drift, back), -dot(pull, back), jerk, window)[0]
-            step, closes = max(alongside, step if gap > 0.0 else 0.0), False
+        if beyond > gap_noise:  # it must both reach the surface and come beside it
+            beside = _safe_step(beyond, -dot(v1, outward), -dot(a1, outward), jerk, window)[0]
+            step, closes = max(beside, step if gap > 0.0 else 0.0), False
         if not closes and step >= horizon - wait or step == math.inf:
             return math.inf
         wait += step

@@ -10,7 +10,7 @@ from physics.kernel.solving.records import PART, Contact
 from physics.kernel.state import Body, Common, Engine
 from physics.kernel.ties import Glue, Island, Rest
 from physics.kernel.tolerances import COLLAPSED, REACH
-from physics.kernel.vectors import load
+from physics.kernel.vectors import dot, load
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -28,7 +28,10 @@ def _is_pressing(common: Common, body: Body, other: Body, contact: Contact, rest
         reach = REACH * size + contact.gap_noise
         return touching or contact.gap - min(closing + contact.speed_noise, 0.0) * rest.pace <= reach
     spent = min(body.collapse, other.collapse) >= COLLAPSED
-    return touching and (spent or cannot_hop(closing, pressing(load(contact.pull), load(contact.line)), size))
+    press = pressing(load(contact.pull), load(contact.line))
+    if contact.distance < 0.0:  # a hollow surface also presses by turning the sphere
+        press -= dot(load(contact.drift), load(contact.drift)) / contact.distance
+    return touching and (spent or cannot_hop(closing, press, size))
 
 
 @inline

@@ -12,8 +12,7 @@ from physics.kernel.contact.records import Heap, Load
 from physics.kernel.contact.skin import set_limits
 from physics.kernel.glue.bodies import rigid_of
 from physics.kernel.glue.turning import angular_velocity
-from physics.kernel.solving.direct import solve_directly
-from physics.kernel.solving.gradients import solve
+from physics.kernel.solving.direct import solve_surely
 from physics.kernel.solving.islands import free_pull
 from physics.kernel.solving.records import PART, SPIN, Contact, Row
 from physics.kernel.solving.rows import aim, arm_of, face, set_levers
@@ -39,13 +38,12 @@ def _solve(common: Common, scratch: Scratch, heap: Heap, island: Island, loads: 
     for index in range(len(rows)):
         rows[index].excess = rows[index].closing - loads[index].allowed
     sweeps = sweep(scratch, members, rows, MOST_SWEEPS)
-    heap.sweeps, steps = max(heap.sweeps, sweeps), 0
+    heap.sweeps = max(heap.sweeps, sweeps)
+    common.counts.work += len(rows) * (sweeps + 8) // 2
     if sweeps > MOST_SWEEPS and thorough:
-        most_steps = min(20 + 2 * len(rows), _MOST_WORK // len(rows))
-        steps = solve(members, rows, scratch.steps, most_steps, 0.0)
-        if steps == most_steps:
-            common.counts.work += solve_directly(scratch, members, rows)
-    common.counts.work += len(rows) * (sweeps + 3 * steps + 8) // 2
+        common.counts.work += solve_surely(
+            scratch, members, rows, min(20 + 2 * len(rows), _MOST_WORK // len(rows)), 0.0
+        )
 
 
 @kernel
@@ -84,7 +82,7 @@ def _follow(glue: Glue, members: Array, contact: Contact, row: Row, own: Load, t
     store(own.pull, pull)
     if contact.distance != math.inf:
         x, y, z = along(load(contact.line), along(drift, pull, 0.5 * tick), 0.5 * tick / contact.distance)
-        store(row.normal, unit((x, y, 0.0 if contact.on_post else z)))
+        store(row.normal, unit((x, y, 0.0 if contact.upright else z)))
     if row.first_spin | row.second_spin:
         set_levers(glue, contact, row, first_arm, second_arm)
 

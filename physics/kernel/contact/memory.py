@@ -66,8 +66,14 @@ def note_loads(rests: Array, island: Island, loads: Array) -> None:
     for slot in range(1, len(members)):
         rests[members[slot].sphere].remembered = 0
     for index in range(len(contacts)):
+        if contacts[index].second == 0 and loads[index].force > 0.0:
+            members[contacts[index].first].supports = min(members[contacts[index].first].supports + 1, 2)
+    for index in range(len(contacts)):
         contact, force = contacts[index], loads[index].force
-        pushes = (contact.second > 0 or contact.on_part) and (force > 0.0 or loads[index].impact > 0.0)
+        is_like_a_wall = contact.on_strip and members[contact.first].supports < 2
+        pushes = (contact.second > 0 or (contact.on_part and not is_like_a_wall)) and (
+            force > 0.0 or loads[index].impact > 0.0
+        )
         for slot in (contact.first, contact.second):
             members[slot].loaded |= pushes
             members[slot].carried |= force > 0.0 or members[slot].loaded
@@ -79,7 +85,7 @@ def note_loads(rests: Array, island: Island, loads: Array) -> None:
 
 @kernel
 def choose_who_stays(now: float, rests: Array, members: Array) -> None:
-    """A lone sphere that only a wall carries needs no ticks, since it slides exactly. Beside a heap it stays in."""
+    """A lone sphere that only walls or one strip carry slides exactly, so it leaves. Beside a heap it stays in."""
     any_loaded = False
     for slot in range(1, len(members)):
         any_loaded |= members[slot].loaded or (members[slot].role == CENTRE and members[slot].carried)

@@ -13,15 +13,17 @@ from physics.kernel.contact.memory import choose_who_stays, leave_old_heaps, not
 from physics.kernel.contact.records import Heap
 from physics.kernel.contact.skin import adjust_skin
 from physics.kernel.contact.sleep import is_balanced, move_as_one
+from physics.kernel.fixtures import fixture_of
 from physics.kernel.glue.bodies import launch, rigid_of
 from physics.kernel.glue.turning import momentum_of
-from physics.kernel.motion import book, book_twist, catch_up, next_instant
+from physics.kernel.hits.sliding import time_to_end
+from physics.kernel.motion import book, book_twist, catch_up, motion_now, next_instant
 from physics.kernel.queue import invalidate
 from physics.kernel.solving.islands import NO_ROOM, dismiss, free_pull, part_of
 from physics.kernel.solving.records import LONE, PART, Member
 from physics.kernel.state import BY_LASTING, BY_PISTON, BY_SOLVER, Body, Common, Engine
-from physics.kernel.ties import Glue, Ties
-from physics.kernel.tolerances import MOST_FAILURES, MOST_HURRY, REACH, SLOP, SLOP_NOISE, SPEED_NOISE
+from physics.kernel.ties import Glue, Island, Ties
+from physics.kernel.tolerances import MOST_FAILURES, MOST_HURRY, MOST_SWEEPS, REACH, SLOP, SLOP_NOISE, SPEED_NOISE
 from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -58,9 +60,9 @@ def _send_off_glued(engine: Engine, glue: Glue, centre: Member, spin: Member, un
 
 
 @kernel
-def _send_all_off(engine: Engine, glue: Glue, heap: Heap, members: Array, asleep: bool) -> None:
+def _send_all_off(engine: Engine, glue: Glue, heap: Heap, members: Array, wait: float, asleep: bool) -> None:
     common, bodies = engine.common[0], engine.bodies
-    due, gained = max(common.now + heap.tick, next_instant(common.now)), -heap.work
+    due, gained = max(common.now + wait, next_instant(common.now)), -heap.work
     for slot in range(1, len(members)):
         member = members[slot]
         mover, body = members[member.mover], bodies[member.sphere]
@@ -77,6 +79,22 @@ def _send_all_off(engine: Engine, glue: Glue, heap: Heap, members: Array, asleep
         body.speed_noise = SLOP_NOISE * SLOP * body.radius / heap.pace + SPEED_NOISE * length(load(mover.before))
     common.books.energy[BY_PISTON] += heap.work
     common.books.energy[BY_LASTING if gained < 0.0 else BY_SOLVER] += gained
+
+
+@kernel
+def _time_to_an_end(engine: Engine, island: Island, loads: Array) -> float:
+    """The wait (s) until a sphere leaves a barrier that carries it. The force must not outlast that."""
+    common, wait = engine.common[0], math.inf
+    for index in range(len(island.contacts)):
+        contact, own = island.contacts[index], loads[index]
+        if own.force > 0.0 and contact.on_part:
+            body, mover = engine.bodies[contact.sphere], island.members[contact.first]
+            velocity, pull = load(mover.after), load(mover.pull)
+            if contact.first_spin:
+                velocity, pull = minus(ZERO, load(own.drift)), minus(ZERO, load(own.pull))
+            motion = motion_now(common, body)[0], velocity, pull
+            wait = min(wait, time_to_end(common, fixture_of(engine, contact.partner), motion, body.radius))
+    return wait
 
 
 @kernel
@@ -113,8 +131,8 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     warm_start(rests, contacts, loads)
     work = common.counts.work
     solved = find_loads(common, ties, island) and heap.failures < MOST_FAILURES
-    if piston.jams_in_a_tick(common, ties, island, solved):
-        piston.halt(engine)
+    is_hard = not solved or heap.failures > 0 or heap.sweeps > MOST_SWEEPS
+    if is_hard and piston.stops_at_a_tick(engine, ties, island, solved):
         _tick_again(engine, members)
         return True
     note_loads(rests, island, loads)
@@ -130,7 +148,8 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     else:
         piston.note_power(rests, contacts, loads)
     choose_who_stays(common.now, rests, members)
-    _send_all_off(engine, ties.glue, heap, members, asleep)
+    wait = min(heap.tick, _time_to_an_end(engine, island, loads)) if common.has_obstacles else heap.tick
+    _send_all_off(engine, ties.glue, heap, members, wait, asleep)
     remember(common.now, bodies, rests, heap, members)
     common.counts.ticks += 1
     return True

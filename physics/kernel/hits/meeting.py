@@ -3,13 +3,22 @@
 from physics.kernel import piston
 from physics.kernel.broadphase.obstacles import touches_obstacle
 from physics.kernel.broadphase.predict import CROWDED, crowding, predict_among, pressing, shortlist
-from physics.kernel.fixtures import beyond_ends, fixture_of, gap_and_normal, is_fixed, is_still_wall
+from physics.kernel.fixtures import (
+    beyond_ends,
+    fixture_of,
+    gap_and_normal,
+    is_fixed,
+    is_still_wall,
+    is_strip,
+    outward_pull,
+)
 from physics.kernel.glue.bodies import catch_up_body, rigid_of
 from physics.kernel.hits.deciding import added_collapse, cannot_hop, has_collapsed, is_absorbed, sticks_to
 from physics.kernel.hits.recording import count_hit, describe_bodies, new_entry
-from physics.kernel.hits.responding import rest_on_wall, shake, speeds_of, turn
+from physics.kernel.hits.responding import shake, speeds_of, turn
+from physics.kernel.hits.sliding import are_parallel, barrier_under, rest_on
 from physics.kernel.law import rebound, restitution_of
-from physics.kernel.motion import catch_up, motion_now, speed_noise_of, touch_gap
+from physics.kernel.motion import carried, catch_up, motion_now, speed_noise_of, touch_gap
 from physics.kernel.queue import invalidate
 from physics.kernel.state import (
     GLUED,
@@ -22,6 +31,7 @@ from physics.kernel.state import (
     PRESS,
     ROUND,
     SPHERE,
+    SQUEEZE,
     Engine,
     Vector,
 )
@@ -39,11 +49,25 @@ def _predict_afresh(engine: Engine, sphere: int, partner: int) -> None:
 
 
 @kernel
-def _press(engine: Engine, sphere: int, partner: int, normal: Vector, closing: float, pressed: bool) -> int:
+def _can_slide(engine: Engine, sphere: int, partner: int, normal: Vector) -> bool:
+    """Whether a lone sphere can slide exactly on a surface. With a barrier, only one plane may carry it."""
+    weight = carried(engine.common[0], engine.bodies[sphere])
+    if is_strip(engine, partner):
+        return weight == ZERO or are_parallel(normal, weight)
+    if not is_still_wall(engine.bodies[partner]):
+        return False
+    return barrier_under(engine, sphere) == NOBODY or are_parallel(normal, weight)
+
+
+@kernel
+def _press(
+    engine: Engine, sphere: int, partner: int, normal: Vector, closing: float, pressed: bool, slides: bool
+) -> int:
+    """Begin a lasting contact. The sphere `slides` if its partner is a surface on which it needs no ticks."""
     common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
     _predict_afresh(engine, sphere, partner)
     tied = first.heaped or second.heaped or first.kind == GLUED or second.kind == GLUED
-    tied = tied or (is_fixed(second) and not is_still_wall(second))
+    tied = tied or (is_fixed(second) and not slides)
     if closing <= 0.0 and not (pressed or tied):
         return NOTHING  # a graze that rounding turned into a miss
     if sticks_to(common, second):
@@ -51,7 +75,7 @@ def _press(engine: Engine, sphere: int, partner: int, normal: Vector, closing: f
     if tied or not is_fixed(second):
         return PRESS
     before = load(first.velocity)
-    impulse, lost = rest_on_wall(common, first, normal, closing)
+    impulse, lost = rest_on(common, first, fixture_of(engine, partner))
     common.counts.lasting_contacts += 1
     if common.recording:
         describe_bodies(new_entry(engine, LASTING, 0.0, impulse, lost), first, second, normal, before, ZERO)
@@ -146,23 +170,25 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
     common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
     _catch_up(engine, ties, sphere)
     _catch_up(engine, ties, partner)
-    (_, v1, pull1), (_, v2, pull2) = motion_now(common, first), motion_now(common, second)
+    (x1, v1, pull1), (_, v2, pull2) = motion_now(common, first), motion_now(common, second)
     (gap, normal), size = _gap_and_line(engine, sphere, partner), min(first.radius, second.radius)
     closing, e = dot(v1, normal) - dot(v2, normal), restitution_of(engine, sphere, partner)
     collapse = added_collapse(common, first, second, closing, e)
     press = pressing(minus(pull2, pull1), normal) if common.accelerating else 0.0
-    lasting = closing <= speed_noise_of(first, second, v1, v2)
-    lasting = lasting or has_collapsed(first, second, collapse) or cannot_hop(closing, press, size)
+    lasting, slides = closing <= speed_noise_of(first, second, v1, v2), is_still_wall(second)
     if ties is not None and (first.heaped or second.heaped or common.has_glue or second.kind > PISTON):
         if _falls_short(engine, sphere, partner, gap):
             _predict_afresh(engine, sphere, partner)
             return NOTHING
+        if second.kind > PISTON:
+            press += outward_pull(fixture_of(engine, partner), x1, v1, first.radius)
         if first.heaped or second.heaped:
             lasting |= is_absorbed(closing, e, ties.rests[sphere if first.heaped else partner], size)
-    if is_fixed(second) and dot(v2, normal) < 0.0 and piston.is_crushing(common, first, closing, dot(v2, normal)):
-        piston.halt(engine)
+    if is_fixed(second) and dot(v2, normal) < 0.0 and piston.feels_squeezed(common, first, closing, dot(v2, normal)):
         _predict_afresh(engine, sphere, partner)
-        return NOTHING
-    if lasting:
-        return _press(engine, sphere, partner, normal, closing, press > 0.0)
+        return SQUEEZE
+    if lasting or has_collapsed(first, second, collapse) or cannot_hop(closing, press, size):
+        if ties is not None and common.has_obstacles:
+            slides = _can_slide(engine, sphere, partner, normal)
+        return _press(engine, sphere, partner, normal, closing, press > 0.0, slides)
     return _hit(engine, ties, sphere, partner, normal, e, collapse)

@@ -2,31 +2,42 @@
 
 import math
 
+from physics.kernel.fixtures import fixture_of
 from physics.kernel.glue.bodies import effective_mass, launch, rigid_of
 from physics.kernel.glue.turning import momentum_of
 from physics.kernel.hits.deciding import added_collapse
 from physics.kernel.hits.recording import book_lasting, count_hit, describe_bodies, describe_side, new_entry
 from physics.kernel.hits.responding import note_hit, shake, turn
-from physics.kernel.motion import catch_up
+from physics.kernel.hits.sliding import barrier_under, let_fall, rest_on
+from physics.kernel.motion import carried, catch_up
 from physics.kernel.queue import invalidate
 from physics.kernel.solving.gradients import refresh, respond, solve
 from physics.kernel.solving.records import Contact, Row, Step
-from physics.kernel.state import HIT, LASTING, SIMULTANEOUS, Common, Engine, Entry
+from physics.kernel.state import HIT, LASTING, NOBODY, SIMULTANEOUS, Common, Engine, Entry, Vector
 from physics.kernel.ties import Glue, Island
-from physics.kernel.tolerances import ROUND_ERROR, WEDGE_ERROR
-from physics.kernel.vectors import ZERO, length, load, plus, store
+from physics.kernel.tolerances import FAINT, ROUND_ERROR, WEDGE_ERROR
+from physics.kernel.vectors import ZERO, dot, length, load, plus, store, unit
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
+
+
+@kernel
+def fastest_closing(rows: Array) -> float:
+    fastest = 0.0
+    for index in range(len(rows)):
+        fastest = max(fastest, rows[index].closing)
+    return fastest
 
 
 @kernel
 def find_impulses(common: Common, island: Island, steps: Array, rebounds: bool) -> None:
     """Stop the closing, then give back e times each impulse (Poisson's form of the law)."""
     members, contacts, rows = island
-    fastest, wedged, least_e = 0.0, False, 1.0
+    fastest, wedged, held, least_e = fastest_closing(rows), False, False, 1.0
     for index in range(len(rows)):
-        fastest, wedged = max(fastest, rows[index].closing), wedged or contacts[index].wedged
-        least_e = least_e if contacts[index].wedged else min(least_e, contacts[index].e)
+        contact = contacts[index]
+        wedged, held = wedged or contact.wedged, held or contact.wedged or contact.taut
+        least_e = least_e if contact.wedged or contact.taut else min(least_e, contact.e)
     for index in range(len(rows)):
         contact, row = contacts[index], rows[index]
         row.excess = min(row.closing, 0.0) if contact.wedged and rebounds else row.closing
@@ -37,7 +48,9 @@ def find_impulses(common: Common, island: Island, steps: Array, rebounds: bool) 
     for index in range(len(rows)):
         stored += rows[index].impulse * steps[index].response
         absorbed += rows[index].impulse * rows[index].closing
-        e = least_e if wedged else contacts[index].e  # only impulses in the same proportions keep a wedge shut
+        # Only impulses in the same proportions keep a wedge shut, or a string taut.
+        e = least_e if held else contacts[index].e
+        contacts[index].e = e if contacts[index].taut else contacts[index].e
         steps[index].direction = e * rows[index].impulse if rebounds else 0.0
     # `exact` keeps an elastic round's energy whatever error the solver left. `most` matters only
     # when the contacts differ in e, where the plain rebound could gain energy.
@@ -52,6 +65,20 @@ def find_impulses(common: Common, island: Island, steps: Array, rebounds: bool) 
 def _energy_lost(row: Row, step: Step) -> float:
     """An impulse's work is its size times the mean of the closing speeds before and after."""
     return row.impulse * (row.closing - 0.5 * step.response)
+
+
+@inline
+def _turn_lone(engine: Engine, sphere: int, velocity: Vector, collapse: float, speeds: float) -> None:
+    """One that a barrier carries slides on along it, unless its new velocity leads off it or into it."""
+    common, body, barrier = engine.common[0], engine.bodies[sphere], barrier_under(engine, sphere)
+    weight = carried(common, body)
+    if barrier != NOBODY:
+        let_fall(engine, sphere)
+    catch_up(common, body)
+    turn(common, body, velocity, collapse, speeds)
+    if barrier != NOBODY and abs(dot(velocity, unit(weight))) <= body.speed_noise:
+        rest_on(common, body, fixture_of(engine, barrier))
+    invalidate(engine.queue, engine.bodies, sphere)
 
 
 @kernel
@@ -70,9 +97,7 @@ def _change_course(
             store(rigid.momentum, plus(load(rigid.momentum), momentum_of(rigid, load(spin.change))))
             launch(engine, glue, rigid, common.now if body.heaped else math.inf)
     else:
-        catch_up(common, body)
-        turn(common, body, after, collapse, speeds)
-        invalidate(engine.queue, engine.bodies, sphere)
+        _turn_lone(engine, sphere, after, collapse, speeds)
     if body.heaped:
         shake(common, rests, body, sphere, ZERO if member.taken else load(member.change), lost)
     member.taken = True
@@ -87,7 +112,7 @@ def give_impulses(engine: Engine, glue: Glue, rests: Array, island: Island, step
         first, second = engine.bodies[contact.sphere], engine.bodies[contact.partner]
         speeds = max(speeds, length(load(members[contact.first].before)) + length(load(contact.drift)))
         collapse = added_collapse(engine.common[0], first, second, rows[index].closing, contact.e)
-        contact.collapse = min(collapse, 0.0) if contact.wedged else collapse
+        contact.collapse = min(collapse, 0.0) if contact.wedged or contact.taut else collapse
     for index in range(len(contacts)):
         contact, lost = contacts[index], 0.5 * _energy_lost(rows[index], steps[index])
         _change_course(engine, glue, rests, members, contact.sphere, contact.first, contact.collapse, speeds, lost)
@@ -114,18 +139,27 @@ def _describe(entry: Entry, bodies: Array, glue: Glue, members: Array, contact: 
             entry.turning_after += 0.5 * length(plus(load(spin.before), load(spin.change))) ** 2
 
 
+@inline
+def _is_worth_a_record(contact: Contact, impulse: float, greatest: float) -> bool:
+    """A level hit on a hanging ball tugs at its string only by rounding, and is an ordinary hit."""
+    return impulse > (FAINT * greatest if contact.taut else 0.0)
+
+
 @kernel
 def record_round(engine: Engine, glue: Glue, rests: Array, island: Island, steps: Array, rebounds: bool) -> None:
     """Without `rebounds`, the round only took away velocities that a wedge forbids, which is no hit."""
-    common, shared = engine.common[0], 0
+    common, shared, greatest = engine.common[0], 0, 0.0
     for index in range(len(island.rows)):
-        shared += island.rows[index].impulse > 0.0
+        greatest = max(greatest, island.rows[index].impulse)
+    for index in range(len(island.rows)):
+        shared += _is_worth_a_record(island.contacts[index], island.rows[index].impulse, greatest)
     for index in range(len(island.rows)):
         contact, impulse = island.contacts[index], island.rows[index].impulse
-        if impulse == 0.0:
-            continue
         first, second = engine.bodies[contact.sphere], engine.bodies[contact.partner]
         lost = _energy_lost(island.rows[index], steps[index])
+        if not _is_worth_a_record(contact, impulse, greatest):
+            book_lasting(common, first, second, load(contact.line), impulse, lost)
+            continue
         if rebounds:
             count_hit(common, first, second, load(contact.line), impulse, lost)
         else:

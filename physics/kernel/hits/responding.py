@@ -1,10 +1,10 @@
 """Changing the bodies of a contact that has been decided."""
 
 from physics.kernel.fixtures import is_fixed
-from physics.kernel.motion import book, carried, resting_on
-from physics.kernel.state import BY_LASTING, GLUED, Body, Common, Vector
+from physics.kernel.motion import carried
+from physics.kernel.state import GLUED, Body, Common, Vector
 from physics.kernel.tolerances import RESERVE_SHARE, SPEED_NOISE
-from physics.kernel.vectors import along, dot, length, load, store, times
+from physics.kernel.vectors import dot, length, store
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -56,14 +56,3 @@ def shake(common: Common, rests: Array, body: Body, sphere: int, change: Vector,
         body.until, rest.reserve = until, rest.reserve - cost
     else:
         body.until = common.now
-
-
-@kernel
-def rest_on_wall(common: Common, body: Body, normal: Vector, closing: float) -> tuple[float, float]:
-    """A lone sphere slides along a wall from now on, exactly. Return the impulse and the energy that it takes."""
-    impulse, velocity = body.mass * closing, load(body.velocity)
-    book(common, BY_LASTING, -0.5 * impulse * closing, load(body.position), times(normal, -impulse))
-    body.speed_noise = max(body.speed_noise, SPEED_NOISE * length(velocity))
-    store(body.velocity, along(velocity, normal, -closing))
-    store(body.acceleration, resting_on(load(body.acceleration), normal))
-    return impulse, 0.5 * impulse * closing

@@ -2,60 +2,24 @@
 
 One call is one round: the contacts that are closing now are solved together, with impulses that
 only push. Contacts that this sets closing are predicted as usual, and make the next round.
-Wedged contacts take part in every round, which holds them shut (Vouga et al. 2017).
+Wedged contacts take part in every round, which holds them shut (Vouga et al. 2017). So do taut strings.
 """
 
 from physics.kernel import piston
 from physics.kernel.glue.bodies import are_one
 from physics.kernel.hits.deciding import is_absorbed
-from physics.kernel.hits.rebounding import find_impulses, give_impulses, record_round
+from physics.kernel.hits.ending import end_at_once, is_endless, rattles
+from physics.kernel.hits.rebounding import fastest_closing, find_impulses, give_impulses, record_round
 from physics.kernel.hits.sticking import free_rows, join
-from physics.kernel.motion import motion_now
-from physics.kernel.solving.islands import (
-    NO_ROOM,
-    admit,
-    dismiss,
-    enrol,
-    find_neighbours,
-    is_pair,
-    measure,
-    neighbour,
-    part_of,
-)
-from physics.kernel.solving.records import PART, Contact
+from physics.kernel.solving.islands import NO_ROOM, collect_touching, dismiss, is_pair, part_of
+from physics.kernel.solving.records import Contact
 from physics.kernel.solving.rows import face
 from physics.kernel.solving.wedges import mark_wedges
 from physics.kernel.state import NOBODY, STRING, Engine
 from physics.kernel.ties import Glue, Island, Ties
-from physics.kernel.tolerances import WEDGED
+from physics.kernel.tolerances import FAINT, WEDGED
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
-
-
-@kernel
-def _collect_touching(engine: Engine, glue: Glue, room: Island, seed: int, met: int) -> tuple[int, int]:
-    """Collect all that all but touches a pair that has met. Return the slots and the contacts, which may be NO_ROOM."""
-    common = engine.common[0]
-    slot, slots, count = 0, enrol(common, engine.bodies, glue, room.members, seed, 1), 0
-    if slots == NO_ROOM:
-        return 1, NO_ROOM
-    while slot + 1 < slots:
-        slot += 1
-        if room.members[slot].role > PART:
-            continue
-        sphere = room.members[slot].sphere
-        motion = motion_now(common, engine.bodies[sphere])
-        for index in range(-common.walls, find_neighbours(engine, sphere)):
-            contact, partner = room.contacts[count], neighbour(engine, index)
-            has_met = is_pair(sphere, partner, seed, met)
-            if not measure(engine, glue, contact, sphere, motion, partner, has_met):
-                continue
-            if has_met or contact.gap <= WEDGED * contact.radius + contact.gap_noise:
-                free = admit(engine, glue, room, count, slots)
-                if free == NO_ROOM:
-                    return slots, NO_ROOM
-                slots, count = free, count + 1
-    return slots, count
 
 
 @inline
@@ -87,14 +51,28 @@ def _closes_a_wedge(island: Island) -> bool:
 
 @kernel
 def _choose(bodies: Array, rests: Array, island: Island, sphere: int, partner: int, rebounds: bool) -> None:
-    """Label the contacts that take part with 0, and the others with NOBODY."""
+    """Label the contacts that take part with 0, and the others with NOBODY.
+
+    A contact that closes only faintly is one that lasts, and what is left of its tick's error must not decide a round.
+    """
+    faint = FAINT * fastest_closing(island.rows)
     for index in range(len(island.contacts)):
         contact, closing = island.contacts[index], island.rows[index].closing
         met = is_pair(contact.sphere, contact.partner, sphere, partner)
-        hits = _is_hitting(contact, closing) or (met and closing > 0.0)
-        if bodies[contact.partner].kind == STRING and bodies[contact.sphere].heaped and not met:
-            hits = hits and not is_absorbed(closing, 0.0, rests[contact.sphere], contact.radius)
-        contact.label = 0 if contact.wedged or (hits and rebounds) else NOBODY
+        hits = (closing > faint and _is_hitting(contact, closing)) or (met and closing > 0.0)
+        if bodies[contact.partner].kind == STRING and not met:
+            contact.taut = abs(closing) <= max(faint, contact.speed_noise)
+            if bodies[contact.sphere].heaped:
+                contact.taut |= is_absorbed(abs(closing), 1.0, rests[contact.sphere], contact.radius)
+        contact.label = 0 if contact.wedged or ((hits or contact.taut) and rebounds) else NOBODY
+
+
+@inline
+def _are_all_taut(contacts: Array) -> bool:
+    are_all = True
+    for index in range(len(contacts)):
+        are_all &= contacts[index].taut and not contacts[index].wedged
+    return are_all
 
 
 @inline
@@ -136,7 +114,8 @@ def _bring_forward(contacts: Array, spare: Array, label: int) -> int:
 def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     """Run one round among all that touch a pair that has met. False if the workspace is too small."""
     common, glue, steps = engine.common[0], ties.glue, ties.scratch.steps
-    slots, count = _collect_touching(engine, glue, ties.island, sphere, partner)
+    work = common.counts.work
+    slots, count = collect_touching(engine, glue, ties.island, sphere, partner, WEDGED)
     dismiss(engine.bodies, ties.island.members, slots)
     if count == NO_ROOM or (common.settings.stick and not free_rows(glue, count + 1)):
         return False
@@ -144,22 +123,24 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     if common.settings.stick and _stick(engine, glue, island.contacts, sphere, partner):
         return True
     face(glue, island)
-    common.counts.work += mark_wedges(glue, island, steps)
+    common.counts.work += mark_wedges(glue, island, ties.scratch)
     if piston.is_wedged(island.contacts):
         piston.halt(engine)
         return True
     rebounds = not _closes_a_wedge(island)  # or else it only takes that closing away
+    endless = is_endless(common, engine.bodies, ties.rests, island, common.counts.work - work)
+    if endless or (not rebounds and rattles(engine.bodies, island)):
+        end_at_once(engine, ties, island)
+        return True
     _choose(engine.bodies, ties.rests, island, sphere, partner, rebounds)
     start, count = 0, _bring_forward(island.contacts, spare, 0)
     _label_connected(island.members, island.contacts[:count])
     while start < count:
         end = start + _bring_forward(island.contacts[start:count], spare, island.contacts[start].label)
         connected, start = part_of(island, slots, start, end), end
-        face(glue, connected)
-        find_impulses(common, connected, steps, rebounds)
-        if piston.cracks_in_a_round(connected):
-            piston.halt(engine)
-        else:
+        if not _are_all_taut(connected.contacts):
+            face(glue, connected)
+            find_impulses(common, connected, steps, rebounds)
             give_impulses(engine, glue, ties.rests, connected, steps)
             record_round(engine, glue, ties.rests, connected, steps, rebounds)
     return True

@@ -7,7 +7,7 @@ for each row, from its pivot's `lowest` column on, starting at `start` in the ma
 
 import math
 
-from physics.kernel.solving.gradients import refresh
+from physics.kernel.solving.gradients import refresh, solve
 from physics.kernel.solving.records import Row
 from physics.kernel.ties import Scratch
 from physics.kernel.tolerances import VANISHED
@@ -63,7 +63,7 @@ def _lay_out(members: Array, rows: Array, pivots: Array, room: int) -> int:
 
 
 @kernel
-def _newton_step(scratch: Scratch, members: Array, rows: Array, target: float) -> None:
+def _newton_step(scratch: Scratch, members: Array, rows: Array, target: float, softness: float) -> None:
     """Set each `direction` so that impulse × slack moves to the target (J), by Cholesky's method."""
     matrix, steps, pivots = scratch.matrix, scratch.steps, scratch.pivots
     for index in range(len(rows)):
@@ -77,7 +77,9 @@ def _newton_step(scratch: Scratch, members: Array, rows: Array, target: float) -
                 matrix[start + column] = rest / matrix[other_start + column]
                 known -= matrix[start + column] * steps[column].direction
             else:
-                matrix[start + index] = math.sqrt(max(rest, VANISHED / row.mass) + pivot.slack / row.impulse)
+                matrix[start + index] = math.sqrt(
+                    max(rest + softness / row.mass, VANISHED / row.mass) + pivot.slack / row.impulse
+                )
         steps[index].direction = known / matrix[start + index]
     for index in range(len(rows) - 1, -1, -1):
         step, pivot = steps[index], pivots[index]
@@ -116,7 +118,7 @@ def _advance(rows: Array, steps: Array, pivots: Array, target: float) -> float:
 
 
 @kernel
-def solve_directly(scratch: Scratch, members: Array, rows: Array) -> int:
+def solve_directly(scratch: Scratch, members: Array, rows: Array, softness: float) -> int:
     """Replace the impulses, unless the heap is too large. Return the work done."""
     steps, pivots = scratch.steps, scratch.pivots
     products = _lay_out(members, rows, pivots, len(scratch.matrix))
@@ -125,7 +127,7 @@ def solve_directly(scratch: Scratch, members: Array, rows: Array) -> int:
     _start_inside(members, rows, pivots)
     centring, taken = _FIRST_CENTRING, 0
     while taken < _MOST_STEPS:
-        refresh(members, rows, steps, 0.0)
+        refresh(members, rows, steps, softness)
         mean, done = 0.0, True
         for index in range(len(rows)):
             row = rows[index]
@@ -134,11 +136,18 @@ def solve_directly(scratch: Scratch, members: Array, rows: Array) -> int:
         if done:
             break
         taken += 1
-        _newton_step(scratch, members, rows, centring * mean)
+        _newton_step(scratch, members, rows, centring * mean, softness)
         share = _advance(rows, steps, pivots, centring * mean)
         centring = min(max((1.0 - share) ** 2, _LEAST_CENTRING), _MOST_CENTRING)
     for index in range(len(rows)):
         if not rows[index].impulse > rows[index].mass * max(steps[index].residual, 0.0):
             rows[index].impulse = 0.0
-    refresh(members, rows, steps, 0.0)
+    refresh(members, rows, steps, softness)
     return taken * (products // 16 + 8 * len(rows))
+
+
+@kernel
+def solve_surely(scratch: Scratch, members: Array, rows: Array, most_steps: int, softness: float) -> int:
+    """By conjugate gradients, and if those do not finish in so many steps, directly. Return the work done."""
+    taken = solve(members, rows, scratch.steps, most_steps, softness)
+    return 3 * taken * len(rows) // 2 + (solve_directly(scratch, members, rows, softness) if taken == most_steps else 0)

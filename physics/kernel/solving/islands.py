@@ -1,15 +1,24 @@
-"""The steps of collecting an island. `hits/rounds.py` and `contact/gathering.py` each say what belongs in theirs."""
+"""Collecting an island. A heap has a rule of its own for what belongs in it; see `contact/gathering.py`."""
 
 import math
 
 from physics.kernel.broadphase.grid import find_all_nearby, find_obstacles
-from physics.kernel.fixtures import bend_of, beyond_ends, fixture_of, gap_and_normal, is_fixed, is_still_wall
+from physics.kernel.fixtures import (
+    bend_of,
+    beyond_ends,
+    fixture_of,
+    gap_and_normal,
+    is_fixed,
+    is_still_wall,
+    is_strip,
+    is_upright,
+)
 from physics.kernel.glue.bodies import are_one, catch_up_body, rigid_of, true_motion
 from physics.kernel.glue.turning import angular_velocity, momentum_of, scaled_spin
 from physics.kernel.law import restitution_of
 from physics.kernel.motion import Motion, motion_now, speed_noise_of, touch_gap
 from physics.kernel.solving.records import CENTRE, LONE, PART, SPIN, Contact, Member
-from physics.kernel.state import GLUED, NOBODY, POST, Common, Engine, Vector
+from physics.kernel.state import GLUED, NOBODY, Common, Engine, Vector
 from physics.kernel.ties import Glue, Island
 from physics.kernel.tolerances import REACH
 from physics.kernel.vectors import ZERO, cross, dot, length, load, minus, store, times
@@ -22,7 +31,7 @@ NO_ROOM = -1  # in place of a count: the workspace is too small
 @kernel
 def _seat(member: Member, role: int, sphere: int, inverse_mass: float, velocity: Vector, pull: Vector) -> None:
     member.role, member.sphere, member.inverse_mass = role, sphere, inverse_mass
-    member.loaded, member.carried, member.taken, member.heaped = False, False, False, 0
+    member.loaded, member.carried, member.taken, member.heaped, member.supports = False, False, False, 0, 0
     store(member.before, velocity)
     store(member.velocity, velocity)
     store(member.pull, pull)
@@ -91,13 +100,13 @@ def measure(engine: Engine, glue: Glue, contact: Contact, sphere: int, motion: M
         if not met and beyond_ends(fixture, x1)[0] > touch_gap(common, x1, v1, v2, reach):
             return False
         gap, normal = gap_and_normal(fixture, x1, reach, common.now)
-        distance = bend_of(fixture, reach)
+        distance = bend_of(fixture, x1, reach)
     else:
         reach, distance = reach + other.radius, length(minus(x2, x1))
         gap, normal = distance - reach, times(minus(x2, x1), 1.0 / distance)
     if not gap <= REACH * size:
         return False
-    contact.sphere, contact.partner, contact.wedged = sphere, partner, False
+    contact.sphere, contact.partner, contact.wedged, contact.taut = sphere, partner, False, False
     store(contact.line, normal)
     store(contact.velocity, v1)
     store(contact.drift, minus(v2, v1))
@@ -107,7 +116,8 @@ def measure(engine: Engine, glue: Glue, contact: Contact, sphere: int, motion: M
     contact.speed_noise = speed_noise_of(body, other, v1, v2)
     contact.wall_speed = dot(v2, normal) if is_fixed(other) else 0.0
     contact.on_part = is_fixed(other) and not is_still_wall(other)
-    contact.on_post = contact.on_part and fixture_of(engine, partner).form == POST
+    contact.on_strip = is_strip(engine, partner)
+    contact.upright = contact.on_part and is_upright(fixture_of(engine, partner))
     contact.e = restitution_of(engine, sphere, partner)
     return True
 
@@ -124,6 +134,35 @@ def admit(engine: Engine, glue: Glue, room: Island, count: int, slots: int) -> i
     contact.first, contact.first_spin = members[body.slot].mover, members[body.slot].spin
     contact.second, contact.second_spin = members[other.slot].mover, members[other.slot].spin
     return slots
+
+
+@kernel
+def collect_touching(engine: Engine, glue: Glue, room: Island, seed: int, met: int, within: float) -> tuple[int, int]:
+    """Collect a pair that has met, and all that is joined to it by gaps `within` so many radii.
+
+    Return the numbers of slots and of contacts. The second is NO_ROOM if the workspace is too small.
+    """
+    common = engine.common[0]
+    slot, slots, count = 0, enrol(common, engine.bodies, glue, room.members, seed, 1), 0
+    if slots == NO_ROOM:
+        return 1, NO_ROOM
+    while slot + 1 < slots:
+        slot += 1
+        if room.members[slot].role > PART:
+            continue
+        sphere = room.members[slot].sphere
+        motion = motion_now(common, engine.bodies[sphere])
+        for index in range(-common.walls, find_neighbours(engine, sphere)):
+            contact, partner = room.contacts[count], neighbour(engine, index)
+            has_met = is_pair(sphere, partner, seed, met)
+            if not measure(engine, glue, contact, sphere, motion, partner, has_met):
+                continue
+            if has_met or contact.gap <= within * contact.radius + contact.gap_noise:
+                free = admit(engine, glue, room, count, slots)
+                if free == NO_ROOM:
+                    return slots, NO_ROOM
+                slots, count = free, count + 1
+    return slots, count
 
 
 @inline

@@ -28,6 +28,7 @@ class Member:
     leader: Int  # the slot that stands for all that hit together with it, once followed to its end
     earliest: Int  # the first row that it is in
     role: Byte
+    supports: Byte  # fixed things that carry it
     loaded: Flag  # it pushes on something that is no still wall
     carried: Flag  # a force holds it up
     heaped: Byte  # ticks for which it stays in the heap
@@ -43,7 +44,7 @@ class Contact:
     pull: Reals3  # m/s²; the same for their accelerations
     closing: Real  # m/s
     gap: Real  # m
-    distance: Real  # m between the centres; infinite for a flat thing, and negative for a string
+    distance: Real  # m between the centres; infinite for a flat thing, and negative for a string or a hollow
     wall_speed: Real  # m/s; the piston's, along the line
     radius: Real  # m; the smaller radius
     gap_noise: Real  # m; a gap under this is rounding
@@ -59,7 +60,9 @@ class Contact:
     label: Int  # by which a round sorts its contacts
     wedged: Flag
     on_part: Flag  # the second is fixed, but no still wall
-    on_post: Flag
+    on_strip: Flag
+    upright: Flag  # the second is round, and runs through all z
+    taut: Flag  # the second is a string that takes part in a round
 
 
 class Row:

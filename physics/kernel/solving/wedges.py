@@ -1,8 +1,8 @@
 """Finding wedges: touching contacts that cannot all open, because impulses among them can balance."""
 
-from physics.kernel.solving.gradients import solve
+from physics.kernel.solving.direct import solve_surely
 from physics.kernel.solving.rows import aim, face
-from physics.kernel.ties import Glue, Island
+from physics.kernel.ties import Glue, Island, Scratch
 from physics.kernel.tolerances import WEDGE_SHORTFALL, WEDGE_SOFTNESS
 from physics.kernel.vectors import dot, load, store, times
 from physics.support.arrays import Array
@@ -26,7 +26,7 @@ def _is_enclosed(contacts: Array) -> bool:
 
 
 @kernel
-def mark_wedges(glue: Glue, island: Island, steps: Array) -> int:
+def mark_wedges(glue: Glue, island: Island, scratch: Scratch) -> int:
     """Ask every row to open, with a little softness. Those that fall short are wedged. Return the work done."""
     members, contacts, rows = island
     if not _is_enclosed(contacts):
@@ -42,10 +42,10 @@ def mark_wedges(glue: Glue, island: Island, steps: Array) -> int:
             store(row.second_lever, times(load(row.second_lever), members[row.second].own_inverse_mass ** -0.5))
         aim(members, row, 0.0)
         row.excess, row.impulse, row.tolerance = 1.0, 0.0, _ERROR
-    taken = solve(members, rows, steps, 100 + 10 * len(rows), WEDGE_SOFTNESS)
+    work = solve_surely(scratch, members, rows, 20 + 4 * len(rows), WEDGE_SOFTNESS)
     for slot in range(1, len(members)):
         members[slot].inverse_mass = members[slot].own_inverse_mass
     for index in range(len(rows)):
         contacts[index].wedged = WEDGE_SOFTNESS * rows[index].impulse > WEDGE_SHORTFALL * rows[index].mass
     face(glue, island)
-    return taken * len(rows)
+    return work
