@@ -1,6 +1,6 @@
-"""All of the piston's rules: booking its work, and stopping it before it crushes the spheres.
+"""The piston's rules: booking its work, and stopping it before it crushes the spheres.
 
-Elsewhere it is only a wall that has a speed.
+Elsewhere it is only a wall that has a speed, so that an impulse from it does work.
 """
 
 from physics.kernel.solving.islands import NO_ROOM, collect_touching, dismiss, part_of

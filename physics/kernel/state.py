@@ -22,7 +22,8 @@ NO_FACE = -1
 MOST_WATCHED = 2048
 UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be predicted again
 
-# Kinds of body: a lone sphere, a sphere of a glued body, and then the fixed things, whose shapes are in a table
+# Kinds of body: a lone sphere, a sphere of a glued body, and then the fixed things, whose shapes are in a table.
+# Their order is relied on: the planes come first, and what follows the piston is an obstacle or a string.
 SPHERE, GLUED, WALL, PISTON, PEG, BARRIER, STRING = range(7)
 
 # Shapes of fixed things. A barrier is a strip or an arc, with a post at each end; these run through all z.

@@ -53,6 +53,7 @@ class Rest:
     deferrals: Int  # disturbances that may still wait for the next tick
     spheres: Int  # the heap's size
     shaken: Flag  # the heap has been hit since its last tick
+    leans: Flag  # at the last tick, it pushed on another sphere
     power: Real  # W that the piston has put in through it since the last tick
     failures: Int  # ticks in a row that a contact cut short at once
     next: Int  # the next sphere in the ring of its heap, or NOBODY

@@ -39,7 +39,7 @@ INSTANT = 1e-4  # radii; hits are of one instant while they could close by no mo
 ROUNDS_PER_MEMBER = 5.0  # that are always played out, times the root of the ratio of the masses
 MOST_MASS_RATIO = 1e13  # that this allows for
 LEAST_PLAYED = 500_000  # work that is always spent on playing them out; about 10 ms
-LEAST_RATTLE = 1e-6  # share of the spheres' speed under which a wedge's closing is only rounding
+LEAST_RATTLE = 1e-12  # share of the spheres' energy under which what a wedge takes is only rounding
 ENDING_ERROR = 1e-10  # share of the fastest closing speed by which the one step may be out
 
 # Ticks

@@ -1,1 +1,1 @@
-"""Motion that was recorded elsewhere: reading its table, and checking it."""
+"""Motion that was recorded elsewhere, as read from its table."""

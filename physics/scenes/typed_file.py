@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from physics.scenes.glue_tables import glue_entries
+from physics.scenes.old_units import OLD_FORMATS, listed_units_in
 from physics.scenes.part_tables import PART_KEYS, part_entries, string_entries
 from physics.scenes.scene import Scene
 from physics.scenes.scene_file import (
@@ -289,6 +290,9 @@ class _File:
     def raise_format(self) -> None:
         stated = next((value for key, value in parse_toml(self._top.body).items() if key.lower() == "format"), FORMAT)
         self.change_settings({"format": stated}, {"format": FORMAT})
+        if stated in OLD_FORMATS:
+            for section in self._sections:
+                section.body = listed_units_in(section.body)
 
     def retire_fills(self) -> None:
         """They stay as comments, so that they can be brought back."""

@@ -170,7 +170,9 @@ def test_the_piston_stops_rather_than_crush_a_row(count, e):
 def test_the_piston_stops_only_when_a_chain_of_spheres_spans_the_box(dimensions, e):
     settings = pile(60, dimensions, e)
     world = World(**settings, parts=[Piston(settings["box"][0] / 2, -0.2)])
-    assert world.advance(8, budget=90) and worst_overlap(world) < 1e-8 and world.parts[1].velocity == 0
+    while world.parts[1].velocity:
+        assert world.advance(0.002, budget=90) and world.time < 8
+    assert worst_overlap(world) < 1e-8
     places = world.positions
     near = np.linalg.norm(places[:, None] - places, axis=2) < 0.105
     reached = places[:, 0] > world.parts[1].position - 0.055

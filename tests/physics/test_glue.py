@@ -194,7 +194,7 @@ def test_saving_into_a_typed_file_keeps_its_comments_and_its_meaning(glue, edit)
     text = updated(typed, Scene.of(world), world.ids).text
     again = scene_of(text).world()
     assert np.array_equal(again.velocities, world.velocities) and again.bodies == world.bodies
-    assert again.kinetic_energy == world.kinetic_energy and ("format = 2" in text) == (text != typed.text)
+    assert again.kinetic_energy == world.kinetic_energy and ("format = 3" in text) == (text != typed.text)
     assert ("# welded" in text) == bool(glue and world.bodies)
 
 

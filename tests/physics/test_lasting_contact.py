@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from physics import History, World, edits
 from physics.kernel import tolerances
 from physics.scenes.scene_file import parse_scene
-from tests.support.cases import APPARATUS, TOGETHER
+from tests.support.cases import APPARATUS, SURFACES, TOGETHER, assert_as_expected
 from tests.support.worlds import gas, pile, worst_overlap
 
 G, STALL = 9.81, 90
@@ -26,18 +26,13 @@ def squeezed(ratio):
         return [[float(light)], [float(heavy)]]
 
 
-@pytest.mark.parametrize("case", TOGETHER + APPARATUS, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", TOGETHER + APPARATUS + SURFACES, ids=lambda case: case["name"])
 def test_the_given_cases(case):
     world, expected = parse_scene(case["scene"]).world(), dict(case["expect"])
     assert world.advance(case["until"], STALL)
     if "Galperin" in case["name"]:  # the file's 0.0732466 for the light sphere is out by 1.1e-4
         expected["velocities"] = squeezed(10**8)
-    derived = {"hits": world.sphere_hits + world.wall_hits, "highest": world.positions[:, -1].max()}
-    for name, wanted in expected.items():
-        found = derived[name] if name in derived else getattr(world, name)
-        if isinstance(wanted, list):
-            found, wanted = zip(*(pair for pair in zip(found, wanted, strict=True) if pair[1] is not None), strict=True)
-        assert_allclose(found, wanted, rtol=0, atol=case["tolerance"], err_msg=name)
+    assert_as_expected(world, expected, case["tolerance"])
     assert worst_overlap(world) < 1e-9 and world.simulation.common.counts.failed_ticks == 0
 
 

@@ -1,11 +1,15 @@
 import math
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from physics import InputError, load_scene
 from physics.directions import from_angles, to_angles
+from physics.scenes import parse_scene, parse_toml
+from physics.scenes.typed_file import TypedScene, updated
 from physics.support import unit_list
 from physics.support.units import KINDS, amount, is_a_unit, size_of
 
@@ -118,6 +122,18 @@ def test_a_file_of_a_released_format_keeps_the_rare_units_that_it_could_hold(tmp
     spheres = scene_with(tmp_path, "format = 2", position)
     assert (spheres.positions[0, 0], spheres.masses[0]) == pytest.approx((metres, 2000), rel=1e-5)
     assert spheres.names[0] == "5 Mm"
+
+
+def test_saving_into_such_a_file_keeps_its_amounts_and_its_words():
+    words = 'note = "5 Mm"  # "1 Mm"\n'
+    text = (
+        f"format = 2\n{words}dimensions = 1\n[[sphere]]\nmass = '2 Mg'\nradius = 1\nposition = [\n\"1 furlong\",\n]\n"
+    )
+    scene = replace(parse_scene(parse_toml(text)), restitution=0.5)
+    saved = updated(TypedScene(text, np.array([1])), scene, np.array([1])).text
+    spheres = parse_scene(parse_toml(saved)).spheres
+    assert "format = 3" in saved and words in saved
+    assert (spheres.masses[0], spheres.positions[0, 0]) == pytest.approx((2000, 201.168), rel=1e-5)
 
 
 def test_any_other_file_keeps_to_the_list(tmp_path):

@@ -76,6 +76,12 @@ def furnish(world, generator):
             world.apply(edits.AddPart(random_part(world, generator), make_room=generator.random() < 0.5))
 
 
+def add_arcs(world, generator):
+    for start, through, end in generator.uniform(-1.5, 1.5, (generator.integers(1, 4), 3, 2)):
+        with suppress(InputError):
+            world.apply(edits.AddPart(Barrier(start, end, through), make_room=True))
+
+
 def random_edit(world, generator):
     dimensions = world.dimensions
     somewhere = generator.uniform(-2.5, 2.5, dimensions)
@@ -112,11 +118,13 @@ def energy_scale(world):
     return world.kinetic_energy + pull * world.masses @ (np.linalg.norm(world.positions, axis=1) + 1)
 
 
-def torture(seed, steps=10, apparatus=False):
+def torture(seed, steps=10, apparatus=False, arcs=False):
     generator = np.random.default_rng(seed)
     world = random_world(generator)
     if apparatus:
         furnish(world, generator)
+    if arcs:
+        add_arcs(world, generator)
     scale, most_kinetic = energy_scale(world), world.kinetic_energy
     for _ in range(steps):
         before, duration = world.ledger(), generator.uniform(0, 0.4)
@@ -143,7 +151,7 @@ if __name__ == "__main__":
     for seed in range(int(sys.argv[1]), int(sys.argv[2])):
         start = time.perf_counter()
         try:
-            world = torture(seed, apparatus=seed % 2)
+            world = torture(seed, apparatus=seed % 2, arcs=seed % 3 == 0)
         except AssertionError as failure:
             print(f"seed {seed}: {failure}", flush=True)
         else:

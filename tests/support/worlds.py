@@ -46,6 +46,15 @@ def pile(count, dimensions=2, e=0.5, seed=0, packing=None):
     }
 
 
+def _distances_to_arc(places, start, through, end):
+    ratio = (through - start) / (end - start)
+    centre = start + (end - start) * (ratio - abs(ratio) ** 2) / (2j * ratio.imag)
+    radius = abs(start - centre)
+    on_circle = centre + radius * (places - centre) / abs(places - centre)
+    is_beside = ((on_circle - start) / (end - start)).imag * ratio.imag > 0  # of the chord, on the side of `through`
+    return np.where(is_beside, abs(places - on_circle), np.minimum(abs(places - start), abs(places - end)))
+
+
 def _overlap_with(part, world):
     positions, radii = world.positions, world.radii
     if part.kind == "string":
@@ -53,6 +62,10 @@ def _overlap_with(part, world):
         return (math.dist(positions[row], part.anchor) - part.length) / radii[row]
     if part.kind == "peg":
         gaps = np.linalg.norm(positions - part.position, axis=1) - part.radius
+    elif part.kind == "barrier" and part.through:
+        gaps = _distances_to_arc(
+            positions[:, :2] @ [1, 1j], *(complex(*p) for p in (part.start, part.through, part.end))
+        )
     elif part.kind == "barrier":
         places, (start, end) = positions[:, :2] @ [1, 1j], (complex(*point) for point in (part.start, part.end))
         gaps = abs(places - start - np.clip(((places - start) / (end - start)).real, 0, 1) * (end - start))

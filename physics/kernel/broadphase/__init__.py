@@ -1,1 +1,1 @@
-"""Finding each sphere's next event: the grid, the contact times and the queue."""
+"""Finding each sphere's next event: the grid and the contact times."""

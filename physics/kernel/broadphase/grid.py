@@ -61,10 +61,10 @@ def predict_crossing(
     half = 0.5 * width + CELL_MARGIN * common.cells.base_cell
     soonest, face = _wait_along(half, (body.cell[0] + 0.5) * width - position[0], velocity[0], pull[0])
     wait, side = _wait_along(half, (body.cell[1] + 0.5) * width - position[1], velocity[1], pull[1])
-    soonest, face = min(soonest, wait), face + (wait < soonest) * (2 + side - face)
+    soonest, face = min(soonest, wait), 2 + side if wait < soonest else face
     if common.settings.dimensions == 3:
         wait, side = _wait_along(half, (body.cell[2] + 0.5) * width - position[2], velocity[2], pull[2])
-        soonest, face = min(soonest, wait), face + (wait < soonest) * (4 + side - face)
+        soonest, face = min(soonest, wait), 4 + side if wait < soonest else face
     body.crossing_time = common.now + soonest
     body.face = face
 

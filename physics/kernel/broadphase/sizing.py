@@ -75,7 +75,7 @@ def is_plain(levels: Array) -> bool:
 
 def empty_grid(levels: Array, entries: int, count: int) -> Grid:
     heads = np.full(entries, -1, np.int32)
-    watches = np.zeros(min(count // _SPHERES_PER_WATCH, _MOST_WATCHES) * (len(levels) > 1), WATCH)
+    watches = np.zeros(min(count // _SPHERES_PER_WATCH, _MOST_WATCHES) if len(levels) > 1 else 0, WATCH)
     watches["sphere"] = NOBODY
     return Grid(
         levels, heads, np.full(count, -1, np.int32), watches, np.zeros(0, np.int32), np.zeros(2 * count + 2, np.int32)

@@ -3,14 +3,15 @@
 import math
 
 from physics.kernel.broadphase.predict import pressing
-from physics.kernel.hits.deciding import cannot_hop, is_absorbed, sticks_to
+from physics.kernel.hits.deciding import absorbs, cannot_hop, sticks_to
+from physics.kernel.hits.responding import speeds_of
 from physics.kernel.motion import motion_now
 from physics.kernel.solving.islands import NO_ROOM, admit, enrol, find_neighbours, is_pair, measure, neighbour
 from physics.kernel.solving.records import PART, Contact
-from physics.kernel.state import Body, Common, Engine
+from physics.kernel.state import Body, Engine
 from physics.kernel.ties import Glue, Island, Rest
 from physics.kernel.tolerances import COLLAPSED, REACH
-from physics.kernel.vectors import dot, load
+from physics.kernel.vectors import dot, load, plus
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -18,19 +19,26 @@ _MUCH_LARGER, _LEAST_HEAP = 3, 8  # a factor, and the spheres that any heap coun
 
 
 @inline
-def _is_pressing(common: Common, body: Body, other: Body, contact: Contact, rest: Rest) -> bool:
+def _is_pressing(engine: Engine, rests: Array, contact: Contact, rest: Rest) -> bool:
     """Whether two near bodies may press on each other within a heap's tick, and are not about to hit in earnest."""
-    if sticks_to(common, other):
+    bodies, sphere, partner = engine.bodies, contact.sphere, contact.partner
+    if sticks_to(engine.common[0], bodies[partner]):
         return False
-    closing, size, e = contact.closing, contact.radius, contact.e
-    touching = contact.gap <= contact.gap_noise + rest.skin * size
-    if closing <= contact.speed_noise or is_absorbed(closing, e, rest, size):
-        reach = REACH * size + contact.gap_noise
-        return touching or contact.gap - min(closing + contact.speed_noise, 0.0) * rest.pace <= reach
-    spent = min(body.collapse, other.collapse) >= COLLAPSED
-    press = pressing(load(contact.pull), load(contact.line))
+    closing, size, velocity = contact.closing, contact.radius, load(contact.velocity)
+    touching, press = (
+        contact.gap <= contact.gap_noise + rest.skin * size,
+        pressing(load(contact.pull), load(contact.line)),
+    )
     if contact.distance < 0.0:  # a hollow surface also presses by turning the sphere
         press -= dot(load(contact.drift), load(contact.drift)) / contact.distance
+    landing = closing
+    if rest.skin == 0.0 and press > 0.0 and not (touching and closing >= 0.0):  # a hop ends in a hit
+        landing = math.sqrt(closing * closing + 2.0 * press * max(contact.gap, 0.0))
+    speeds = speeds_of(velocity, plus(velocity, load(contact.drift)))
+    if landing <= contact.speed_noise or absorbs(bodies, rests, rest, sphere, partner, landing, speeds, contact.e):
+        reach = REACH * size + contact.gap_noise
+        return touching or contact.gap - min(closing + contact.speed_noise, 0.0) * rest.pace <= reach
+    spent = min(bodies[sphere].collapse, bodies[partner].collapse) >= COLLAPSED
     return touching and (spent or cannot_hop(closing, press, size))
 
 
@@ -66,7 +74,7 @@ def collect_heap(engine: Engine, glue: Glue, rests: Array, room: Island, seed: i
             if not measure(engine, glue, contact, sphere, motion, partner, has_met):
                 continue
             waits = rest.failures == 0 and _can_wait(common.now, rests, body, rests[sphere], other, partner, slots)
-            if has_met or (not waits and _is_pressing(common, body, other, contact, rest)):
+            if has_met or (not waits and _is_pressing(engine, rests, contact, rest)):
                 free = admit(engine, glue, room, count, slots)
                 if free == NO_ROOM:
                     return slots, NO_ROOM

@@ -162,10 +162,10 @@ def _weigh(common: Common, island: Island, loads: Array) -> tuple[float, float]:
 
 @kernel
 def _needs_forces(common: Common, island: Island) -> bool:
-    """Without gravity, turning bodies or strings, sliding only ever parts two bodies."""
+    """Without gravity, turning bodies or hollows, sliding only ever parts two bodies. But a last force must end."""
     needed = common.settings.falling
     for slot in range(1, len(island.members)):
-        needed |= island.members[slot].role == SPIN
+        needed |= island.members[slot].role == SPIN or load(island.members[slot].pull) != ZERO
     for index in range(len(island.contacts)):
         needed |= island.contacts[index].distance < 0.0
     return needed

@@ -64,7 +64,7 @@ def note_loads(rests: Array, island: Island, loads: Array) -> None:
     """Mark the members that are loaded or carried, and keep the forces for the next warm start."""
     members, contacts = island.members, island.contacts
     for slot in range(1, len(members)):
-        rests[members[slot].sphere].remembered = 0
+        rests[members[slot].sphere].remembered, rests[members[slot].sphere].leans = 0, False
     for index in range(len(contacts)):
         if contacts[index].second == 0 and loads[index].force > 0.0:
             members[contacts[index].first].supports = min(members[contacts[index].first].supports + 1, 2)
@@ -74,6 +74,8 @@ def note_loads(rests: Array, island: Island, loads: Array) -> None:
         pushes = (contact.second > 0 or (contact.on_part and not is_like_a_wall)) and (
             force > 0.0 or loads[index].impact > 0.0
         )
+        if pushes and contact.second > 0:
+            rests[contact.sphere].leans = rests[contact.partner].leans = True
         for slot in (contact.first, contact.second):
             members[slot].loaded |= pushes
             members[slot].carried |= force > 0.0 or members[slot].loaded

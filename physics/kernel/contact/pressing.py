@@ -20,7 +20,7 @@ _OUTLAST = 0.55  # a little over the ½ at which a pressed pair would be back ju
 def _enter(body: Body, rest: Rest, host: Rest) -> None:
     body.heaped, rest.leader, rest.pace, rest.skin = HEAPED_TICKS, host.leader, host.pace, host.skin
     rest.ticked, rest.tick, rest.reserve, rest.failures, rest.remembered = host.ticked, host.tick, 0.0, 0, 0
-    rest.anchored = math.nan
+    rest.anchored, rest.leans = math.nan, False
 
 
 @kernel

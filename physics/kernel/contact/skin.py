@@ -19,6 +19,8 @@ from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
 _THINNER, _THICKER = 0.8, 4.0  # the most that the skin changes in one tick
+_LIFTED_TO = 0.5  # share of the skin up to which a gap is opened
+_SPENT = 0.5  # share of the reserve that one tick may spend on that
 _TICK_ERROR = 10.0 * ROUND_ERROR  # share of a contact's speeds that rounding may spoil
 
 
@@ -41,12 +43,12 @@ def set_limits(heap: Heap, island: Island, loads: Array, lifting: bool) -> None:
     """
     contacts, cost = island.contacts, 0.0
     for index in range(len(contacts)):
-        cost += loads[index].force * max(0.5 * heap.skin * contacts[index].radius - contacts[index].gap, 0.0)
-    rate = min(SKIN_RATE, 0.5 * heap.reserve / cost) if heap.reserve > 0.0 and lifting else 0.0
+        cost += loads[index].force * max(_LIFTED_TO * heap.skin * contacts[index].radius - contacts[index].gap, 0.0)
+    rate = min(SKIN_RATE, _SPENT * heap.reserve / cost) if heap.reserve > 0.0 and lifting else 0.0
     for index in range(len(contacts)):
         contact = contacts[index]
         skin, slop = heap.skin * contact.radius, SLOP * contact.radius
-        lift = rate * max(0.5 * skin - contact.gap, 0.0)
+        lift = rate * max(_LIFTED_TO * skin - contact.gap, 0.0)
         loads[index].allowed = (max(contact.gap - skin, 0.0) - lift) / heap.tick
         # The calmer the heap, the less it may be out, so that its errors die away with its motion.
         most = SLIDING_SHARE * heap.sliding * heap.tick * contact.radius

@@ -1,9 +1,10 @@
 """What a meeting of two bodies is: a hit, or the start of lasting contact. Nothing here changes anything."""
 
 from physics.kernel.fixtures import is_fixed
-from physics.kernel.state import Body, Common
+from physics.kernel.state import STRING, Body, Common
 from physics.kernel.ties import Rest
-from physics.kernel.tolerances import ABSORBED, COLLAPSED, FULL_GIVE, LEAST_GIVE, LEAST_HOP, SKIN, TIGHT
+from physics.kernel.tolerances import ABSORBED, COLLAPSED, FAINT, FULL_GIVE, LEAST_GIVE, LEAST_HOP, SKIN, TIGHT
+from physics.support.arrays import Array
 from physics.support.compiling import inline
 
 
@@ -45,3 +46,24 @@ def is_absorbed(closing: float, e: float, rest: Rest, radius: float) -> bool:
     """Whether a hit is too slow to matter to a heap. One that is easy to solve plays nearly all hits out."""
     share = max(rest.skin / SKIN, LEAST_GIVE / max(e, LEAST_GIVE))
     return closing * rest.pace < ABSORBED * radius * min(give(e), share)
+
+
+@inline
+def _stands_alone(body: Body, rest: Rest) -> bool:
+    return not body.heaped or not (rest.leans or rest.skin > 0.0)
+
+
+@inline
+def absorbs(
+    bodies: Array, rests: Array, rest: Rest, sphere: int, partner: int, closing: float, speeds: float, e: float
+) -> bool:
+    """The same for a pair, of which one is in the heap that `rest` tells of. `speeds` is the sum of theirs (m/s).
+
+    Spheres that only hang or slide side by side need no such help, so they rebound however slowly they meet.
+    And a string that was slack snaps, so that the loss is on record.
+    """
+    first, second = bodies[sphere], bodies[partner]
+    if not is_fixed(second) and e > 0.0 and closing > FAINT * speeds:  # noqa: SIM102
+        if _stands_alone(first, rests[sphere]) and _stands_alone(second, rests[partner]):
+            return False
+    return is_absorbed(closing, 1.0 if second.kind == STRING else e, rest, min(first.radius, second.radius))

@@ -6,7 +6,7 @@ open every contact that is not wedged, all at one speed, which is just enough to
 
 import math
 
-from physics.kernel.hits.rebounding import fastest_closing, give_impulses, record_round
+from physics.kernel.hits.rebounding import fastest_closing, find_impulses, give_impulses, record_round
 from physics.kernel.solving.direct import solve_surely
 from physics.kernel.solving.records import PART
 from physics.kernel.state import Common, Engine
@@ -51,16 +51,23 @@ def is_endless(common: Common, bodies: Array, rests: Array, island: Island, work
 
 
 @kernel
-def rattles(bodies: Array, island: Island) -> bool:
+def rattles(common: Common, bodies: Array, island: Island, wedged: Island, steps: Array) -> bool:
     """Whether elastic spheres have run into a wedge, and another contact can take the energy of their endless hits."""
-    fastest, forbidden, is_elastic, can_open = 0.0, 0.0, True, False
+    is_elastic, can_open = True, False
     for index in range(len(island.contacts)):
         contact = island.contacts[index]
-        fastest = max(fastest, length(load(contact.velocity)))
-        forbidden = max(forbidden, island.rows[index].closing) if contact.wedged else forbidden
         is_elastic &= contact.e == 1.0 and not bodies[contact.sphere].heaped
         can_open |= not contact.wedged
-    return is_elastic and can_open and forbidden > LEAST_RATTLE * fastest
+    if not (is_elastic and can_open):
+        return False
+    find_impulses(common, wedged, steps, False)
+    lost, kinetic = 0.0, 0.0
+    for index in range(len(wedged.rows)):
+        lost += wedged.rows[index].impulse * wedged.rows[index].closing
+    for slot in range(1, len(island.members)):
+        if island.members[slot].role != PART:
+            kinetic += length(load(island.members[slot].before)) ** 2 / island.members[slot].inverse_mass
+    return lost > LEAST_RATTLE * kinetic
 
 
 @kernel

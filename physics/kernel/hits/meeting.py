@@ -13,7 +13,7 @@ from physics.kernel.fixtures import (
     outward_pull,
 )
 from physics.kernel.glue.bodies import catch_up_body, rigid_of
-from physics.kernel.hits.deciding import added_collapse, cannot_hop, has_collapsed, is_absorbed, sticks_to
+from physics.kernel.hits.deciding import absorbs, added_collapse, cannot_hop, has_collapsed, sticks_to
 from physics.kernel.hits.recording import count_hit, describe_bodies, new_entry
 from physics.kernel.hits.responding import shake, speeds_of, turn
 from physics.kernel.hits.sliding import are_parallel, barrier_under, rest_on
@@ -183,7 +183,8 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
         if second.kind > PISTON:
             press += outward_pull(fixture_of(engine, partner), x1, v1, first.radius)
         if first.heaped or second.heaped:
-            lasting |= is_absorbed(closing, e, ties.rests[sphere if first.heaped else partner], size)
+            rest = ties.rests[sphere if first.heaped else partner]
+            lasting |= absorbs(engine.bodies, ties.rests, rest, sphere, partner, closing, speeds_of(v1, v2), e)
     if is_fixed(second) and dot(v2, normal) < 0.0 and piston.feels_squeezed(common, first, closing, dot(v2, normal)):
         _predict_afresh(engine, sphere, partner)
         return SQUEEZE

@@ -129,11 +129,13 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
         return True
     rebounds = not _closes_a_wedge(island)  # or else it only takes that closing away
     endless = is_endless(common, engine.bodies, ties.rests, island, common.counts.work - work)
-    if endless or (not rebounds and rattles(engine.bodies, island)):
-        end_at_once(engine, ties, island)
-        return True
     _choose(engine.bodies, ties.rests, island, sphere, partner, rebounds)
     start, count = 0, _bring_forward(island.contacts, spare, 0)
+    if endless or not rebounds:
+        face(glue, island)
+        if endless or rattles(common, engine.bodies, island, part_of(island, slots, 0, count), steps):
+            end_at_once(engine, ties, island)
+            return True
     _label_connected(island.members, island.contacts[:count])
     while start < count:
         end = start + _bring_forward(island.contacts[start:count], spare, island.contacts[start].label)
