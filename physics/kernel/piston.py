@@ -8,11 +8,10 @@ from physics.kernel.solving.rows import face
 from physics.kernel.solving.wedges import mark_wedges
 from physics.kernel.state import BY_PISTON, BY_SOLVER, NOBODY, Body, Common, Engine
 from physics.kernel.ties import Island, Ties
-from physics.kernel.tolerances import MOST_SQUEEZES, REACH, SQUEEZED, SQUEEZED_SPEED
+from physics.kernel.tolerances import JAM_SOFTNESS, MOST_SQUEEZES, MOST_SWEEPS, REACH, SQUEEZED, SQUEEZED_SPEED
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
-_WORK_PER_SQUEEZE = 200
 _ROW = 1  # among the fixed things: the right wall's
 
 
@@ -56,10 +55,8 @@ def feels_squeezed(common: Common, body: Body, closing: float, wall_speed: float
     Spheres with no room left hit it ever faster, after ever shorter flights. But so does a light one among heavy ones.
     """
     cramped = closing * (common.now - body.last_hit) < SQUEEZED * body.radius
-    common.squeezes = (
-        common.squeezes + 1 if cramped and closing > -SQUEEZED_SPEED * wall_speed else min(common.squeezes, 0)
-    )
-    return common.squeezes >= MOST_SQUEEZES
+    common.squeezes = common.squeezes + 1 if cramped and closing > -SQUEEZED_SPEED * wall_speed else 0
+    return common.squeezes >= MOST_SQUEEZES and common.counts.work >= common.next_jam_test
 
 
 @kernel
@@ -72,33 +69,37 @@ def is_wedged(contacts: Array) -> bool:
 
 
 @kernel
+def _is_jammed(common: Common, ties: Ties, island: Island) -> bool:
+    """Whether it advances on a chain that cannot give way, if the chain's small gaps and bends are ignored."""
+    face(ties.glue, island)
+    work = mark_wedges(ties.glue, island, ties.scratch, JAM_SOFTNESS)
+    common.counts.work += work
+    common.next_jam_test = common.counts.work + work  # so that these tests take at most half of the time
+    return is_wedged(island.contacts)
+
+
+@kernel
 def stop_if_jammed(engine: Engine, ties: Ties, sphere: int) -> bool:
-    """Stop if a chain of nearly touching spheres through this one cannot give way. False if it needs more room."""
-    common, work = engine.common[0], engine.common[0].counts.work
+    """Test the spheres that nearly touch this one, and each other. False if that needs more room."""
     slots, count = collect_touching(engine, ties.glue, ties.island, sphere, NOBODY, REACH)
     dismiss(engine.bodies, ties.island.members, slots)
     if count == NO_ROOM:
         return False
-    island = part_of(ties.island, slots, 0, count)
-    face(ties.glue, island)
-    common.counts.work += mark_wedges(ties.glue, island, ties.scratch)
-    if is_wedged(island.contacts):
+    engine.common[0].squeezes = 0
+    if _is_jammed(engine.common[0], ties, part_of(ties.island, slots, 0, count)):
         halt(engine)
-    common.squeezes = -((common.counts.work - work) // _WORK_PER_SQUEEZE)  # a dear test is made seldom
     return True
 
 
 @kernel
 def stops_at_a_tick(engine: Engine, ties: Ties, island: Island, solved: bool) -> bool:
-    """Stop if it advances on a heap that is wedged, or that no velocities let give way."""
-    advances = False
+    """Stop if it advances on a heap that is jammed, or that no velocities let give way."""
+    common, heap, advances = engine.common[0], ties.heap[0], False
     for index in range(len(island.contacts)):
         advances |= island.contacts[index].wall_speed < 0.0
-    if not advances:
-        return False
-    face(ties.glue, island)
-    engine.common[0].counts.work += mark_wedges(ties.glue, island, ties.scratch)
-    if is_wedged(island.contacts) or not solved:
+    is_hard = heap.skin > 0.0 or heap.sweeps > MOST_SWEEPS
+    is_due = heap.failures > 0 or (is_hard and common.counts.work >= common.next_jam_test)
+    if advances and (not solved or (is_due and _is_jammed(common, ties, island))):
         halt(engine)
         return True
     return False

@@ -190,6 +190,7 @@ class Common:
     count: Long  # of spheres
     walls: Long  # the first fixed things, which are planes; the others are obstacles and strings
     squeezes: Long  # hits on the piston in a row by spheres that have next to no room
+    next_jam_test: Long  # the count of work from which the piston may look for a jam again
     logged: Long  # records waiting in the log
     recording: Flag
     accelerating: Flag  # gravity or a heap's loads may bend a path

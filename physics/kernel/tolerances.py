@@ -73,6 +73,7 @@ STILL = 1e-7  # radii that a sphere may shift in that time, on top of the skin
 SQUEEZED = 3e-2  # radii; a sphere that has closed by less since its last hit has next to no room
 SQUEEZED_SPEED = 10.0  # times the piston's speed, above which such a sphere is not just being pushed along
 MOST_SQUEEZES = 12  # such hits in a row after which the piston looks for a chain that jams it
+JAM_SOFTNESS = 2.5e-6  # with this, a chain that is straight to about 3° counts as a wedge
 
 # Glued bodies
 GLUE_GAP = 1e-3  # share of the contact distance that given spheres may be apart, and still be glued

@@ -23,7 +23,7 @@ from physics.kernel.solving.islands import NO_ROOM, dismiss, free_pull, part_of
 from physics.kernel.solving.records import LONE, PART, Member
 from physics.kernel.state import BY_LASTING, BY_PISTON, BY_SOLVER, Body, Common, Engine
 from physics.kernel.ties import Glue, Island, Ties
-from physics.kernel.tolerances import MOST_FAILURES, MOST_HURRY, MOST_SWEEPS, REACH, SLOP, SLOP_NOISE, SPEED_NOISE
+from physics.kernel.tolerances import MOST_FAILURES, MOST_HURRY, REACH, SLOP, SLOP_NOISE, SPEED_NOISE
 from physics.kernel.vectors import ZERO, along, dot, length, load, minus, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -131,8 +131,7 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     warm_start(rests, contacts, loads)
     work = common.counts.work
     solved = find_loads(common, ties, island) and heap.failures < MOST_FAILURES
-    is_hard = not solved or heap.failures > 0 or heap.sweeps > MOST_SWEEPS
-    if is_hard and piston.stops_at_a_tick(engine, ties, island, solved):
+    if piston.stops_at_a_tick(engine, ties, island, solved):
         _tick_again(engine, members)
         return True
     note_loads(rests, island, loads)

@@ -17,7 +17,7 @@ from physics.kernel.solving.rows import face
 from physics.kernel.solving.wedges import mark_wedges
 from physics.kernel.state import NOBODY, STRING, Engine
 from physics.kernel.ties import Glue, Island, Ties
-from physics.kernel.tolerances import FAINT, WEDGED
+from physics.kernel.tolerances import FAINT, WEDGE_SOFTNESS, WEDGED
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -123,7 +123,7 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     if common.settings.stick and _stick(engine, glue, island.contacts, sphere, partner):
         return True
     face(glue, island)
-    common.counts.work += mark_wedges(glue, island, ties.scratch)
+    common.counts.work += mark_wedges(glue, island, ties.scratch, WEDGE_SOFTNESS)
     if piston.is_wedged(island.contacts):
         piston.halt(engine)
         return True

@@ -3,7 +3,7 @@
 from physics.kernel.solving.direct import solve_surely
 from physics.kernel.solving.rows import aim, face
 from physics.kernel.ties import Glue, Island, Scratch
-from physics.kernel.tolerances import WEDGE_SHORTFALL, WEDGE_SOFTNESS
+from physics.kernel.tolerances import WEDGE_SHORTFALL
 from physics.kernel.vectors import dot, load, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -26,7 +26,7 @@ def _is_enclosed(contacts: Array) -> bool:
 
 
 @kernel
-def mark_wedges(glue: Glue, island: Island, scratch: Scratch) -> int:
+def mark_wedges(glue: Glue, island: Island, scratch: Scratch, softness: float) -> int:
     """Ask every row to open, with a little softness. Those that fall short are wedged. Return the work done."""
     members, contacts, rows = island
     if not _is_enclosed(contacts):
@@ -42,10 +42,10 @@ def mark_wedges(glue: Glue, island: Island, scratch: Scratch) -> int:
             store(row.second_lever, times(load(row.second_lever), members[row.second].own_inverse_mass ** -0.5))
         aim(members, row, 0.0)
         row.excess, row.impulse, row.tolerance = 1.0, 0.0, _ERROR
-    work = solve_surely(scratch, members, rows, 20 + 4 * len(rows), WEDGE_SOFTNESS)
+    work = solve_surely(scratch, members, rows, 20 + 4 * len(rows), softness)
     for slot in range(1, len(members)):
         members[slot].inverse_mass = members[slot].own_inverse_mass
     for index in range(len(rows)):
-        contacts[index].wedged = WEDGE_SOFTNESS * rows[index].impulse > WEDGE_SHORTFALL * rows[index].mass
+        contacts[index].wedged = softness * rows[index].impulse > WEDGE_SHORTFALL * rows[index].mass
     face(glue, island)
     return work
