@@ -86,6 +86,7 @@ class SetPart:
     number: int  # its key in `World.parts`
     part: Part
     make_room: bool = False
+    carry: bool = False  # spheres that lie on a barrier or a ramp stay on it, now and in the set-up
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Choosing a piece of apparatus, and its few values while it is selected."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -18,8 +19,8 @@ from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, number_field
 from app.widgets.labels import label
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from physics import InputError, edits
-from physics.parts import Burst, Field, Form, Part, part_names
+from physics import InputError
+from physics.parts import Arc, Barrier, Burst, Field, Form, Part, part_names, tidy
 from physics.problems import energy_for, kick_of
 from physics.support import _
 
@@ -56,7 +57,10 @@ class _Controls:
     part: Part
 
     def change(self, name: str, value: Any) -> None:
-        self.shell.lab.edit(edits.SetPart(self.number, self.part.typed(name, value)))
+        self.put(self.part.typed(name, value))
+
+    def put(self, part: Part) -> None:
+        view_of(part).set_typed(self.shell.lab, self.number, part)
 
     def amount(self, field: Field, cell: FRect) -> None:
         if (value := getattr(self.part, field.name)) is not None:
@@ -93,6 +97,21 @@ def _draw_fields(controls: _Controls, rows: Rows) -> None:
         else:
             (cell,) = labelled(controls.ui, rows, _(field.label), width)
         draw(field, cell)
+
+
+def _draw_barrier(controls: _Controls, rows: Rows) -> None:
+    """Its bend and its radius stand for the point that it goes through."""
+    ui, barrier = controls.ui, controls.part
+    assert isinstance(barrier, Barrier)
+    for field in barrier.fields:
+        if not field.optional:
+            controls.point(field, labelled(ui, rows, _(field.label), FILL)[0])
+    curve, (bend,) = barrier.shape, labelled(ui, rows, _("bend"), FIELD)
+    turn = tidy(math.degrees(curve.turn))
+    number_field(ui, "part.bend", bend, turn, lambda new: controls.put(barrier.bent(math.radians(new))), "angle")
+    if isinstance(curve, Arc):
+        cell, radius = labelled(ui, rows, _("radius"), FIELD)[0], tidy(curve.radius)
+        number_field(ui, "part.radius", cell, radius, lambda new: controls.put(barrier.with_radius(new)), "length")
 
 
 def _draw_kick(controls: _Controls, rows: Rows, burst: Burst) -> None:
@@ -132,4 +151,4 @@ def _draw_burst(controls: _Controls, rows: Rows) -> None:
 
 
 # Kinds whose panel has more than their fields
-_OWN_ROWS: dict[str, Callable[[_Controls, Rows], None]] = {Burst.kind: _draw_burst}
+_OWN_ROWS: dict[str, Callable[[_Controls, Rows], None]] = {Barrier.kind: _draw_barrier, Burst.kind: _draw_burst}

@@ -5,7 +5,7 @@ from functools import partial
 from app.drawing.painter import BODY, SMALL
 from app.panels.fields import vector_fields
 from app.shell import Shell
-from app.state.commands import operations, problems
+from app.state.commands import operations, problems, ramps
 from app.widgets.buttons import button, button_width, checkbox, fold
 from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, Scale, number_field, slider
 from app.widgets.labels import label
@@ -61,7 +61,7 @@ def draw_world_rows(ui: Ui, shell: Shell, rows: Rows) -> None:
     switch, fields = across(rows.take(FIELD_HEIGHT), _SWITCH, FILL)
     checkbox(ui, "walls", switch, _("Walls"), world.box is not None, set_walls)
     if world.box:
-        vector_fields(ui, "box", fields, world.box, lambda size: lab.edit(edits.SetBox(size)), "length")
+        vector_fields(ui, "box", fields, world.box, lambda size: ramps.set_box(lab, size), "length")
         caption, track, field = across(rows.take(FIELD_HEIGHT, indent=26), _SWITCH - 30, FILL, 66)
         label(ui, _("e of the walls"), caption.inflate(4, 0).move(2, 0))
         slider(ui, "wall_e.slider", track, world.wall_restitution, Scale(0, 1), set_wall_e)

@@ -17,7 +17,8 @@ from app.stage.reshaping import distance_to_segment, part_at, whole_grip
 from app.stage.scenery import level_corners
 from app.stage.sketch import Sketch, grid_step
 from app.stage.stage import Stage
-from app.state.commands import furnishing, operations
+from app.state.commands import operations
+from app.state.commands.laying import Laying
 from app.text import numbers
 from app.widgets.control import Key, Pointer, Wheel
 from physics import edits
@@ -26,6 +27,7 @@ from physics.support import Array, _
 
 _GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
 _DRAG_STARTS = 3.0
+_JOINS = 9.0  # layout units within which what is dragged joins a surface or another's end
 _HAND_RESPONSE = 0.05  # s on the screen
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, 1), pygame.K_DOWN: (0, -1)}
 _UPRIGHT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_META
@@ -46,6 +48,7 @@ class Gestures:
         self._moving = self._carrying = False
         self._tip = self._drift = np.zeros(3)  # of the arrow being aimed, and of its frame at the press
         self._anchor: tuple[bool, Array, Array] | None = None
+        self._laying: Laying | None = None
         self._fingers: dict[int, Point] = {}
         self.type_guess: Callable[[int], object] = lambda sphere: None  # opens the field for that sphere's guess
 
@@ -84,6 +87,7 @@ class Gestures:
 
     def _begin(self, pointer: Pointer) -> None:
         self._pressed = self._last = pointer
+        self._laying = None
         self._player, self._moving, self._anchor, self._click = self.lab.player, False, None, None
 
     def take(self, grip: Grip, pointer: Pointer) -> None:
@@ -96,7 +100,7 @@ class Gestures:
         target = np.where(moving, self._snapped(target, pointer), target)
         if grip.snaps and (row := moment.row(self.sphere_at(pointer.at))) is not None:
             target = padded(moment.spheres.positions[row])[0]
-        grip.move(target, self._pressed)
+        grip.move(target, self._pressed, _JOINS / self.stage.camera.scale)
 
     def nudge(self, grip: Grip, key: Key) -> bool:
         """An arrow key moves a grip across the screen, and with Shift farther."""
@@ -106,7 +110,7 @@ class Gestures:
             step = grid_step(camera) / (1 if key.shift else 10)
             point, axis = grip.point.copy(), abs(direction).argmax()
             point[axis] = _tidy(point[[axis]] + step * np.sign(direction[axis]), step)[0]
-            grip.move(point, ("keys", grip.name))
+            grip.move(point, ("keys", grip.name), 0.499 * step)  # so that the next step gets free again
         return bool(way)
 
     def press(self, pointer: Pointer) -> None:
@@ -234,8 +238,10 @@ class Gestures:
         if lab.player.playing:
             response = _HAND_RESPONSE * lab.view.speed * lab.player.time_unit
             lab.edit(edits.Hold(sphere, target.tolist(), response), gesture=self._pressed)
+            self._laying = None
         else:
-            furnishing.swing(lab, sphere, target, self._pressed)
+            self._laying = self._laying or Laying(lab, sphere, self._pressed)
+            self._laying.move(target, _JOINS / self.stage.camera.scale)
 
     def _aim(self, arrow: ArrowTip, pointer: Pointer) -> None:
         lab, camera, dimensions = self.lab, self.stage.camera, self.lab.moment.dimensions

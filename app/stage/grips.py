@@ -10,5 +10,6 @@ from physics.support import Array
 class Grip:
     name: str
     point: Array  # m; three parts
-    move: Callable[[Array, object], None]  # to a point; the token is the same throughout one gesture
+    # To a point. The token is the same throughout one gesture, and it may join what is within the distance (m).
+    move: Callable[[Array, object, float], None]
     snaps: bool = False  # to the centre of a sphere that it is dragged over

@@ -39,7 +39,7 @@ class Instruments:
         return {name: points + camera.origin for name, points in self.points.items()}
 
     def grips(self, lab: Lab, camera: Camera) -> list[Grip]:
-        def move(name: str, index: int, point: Array, gesture: object) -> None:
+        def move(name: str, index: int, point: Array, gesture: object, reach: float) -> None:
             self.points[name][index] = point - camera.origin
             if lab.moment.dimensions == 1:  # it stays in a lane of its own
                 self.points[name][index, 1] = self.points[name][1 - index, 1]

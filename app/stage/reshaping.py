@@ -13,6 +13,7 @@ from app.stage.part_views import view_of
 from app.stage.part_views.view import Reshape, moving_whole
 from app.state.lab import Lab
 from physics import InputError, edits
+from physics.parts import Part
 from physics.support import Array
 
 
@@ -35,18 +36,19 @@ def part_at(lab: Lab, camera: Camera, room: Array, at: Point, within: float) -> 
     return min((each for each in found if each[0] <= within), default=(0, None))[1]
 
 
-def _move(lab: Lab, number: int, reshape: Reshape, point: Array, gesture: object) -> None:
+def _move(lab: Lab, number: int, old: Part, reshape: Reshape, point: Array, gesture: object, reach: float) -> None:
     """Spheres give way to it. Where they cannot, it stays as it was."""
     with suppress(InputError):
-        if (part := reshape(point)) != lab.world.parts.get(number):
-            lab.edit(edits.SetPart(number, part, make_room=True), gesture=gesture)
+        part = view_of(old).snapped(old, reshape(point), lab.moment, number, reach)
+        if part != lab.world.parts.get(number):
+            lab.edit(edits.SetPart(number, part, make_room=True, carry=True), gesture=gesture)
 
 
 def whole_grip(lab: Lab, number: int, room: Array) -> Grip:
     """For dragging a part by any of its points."""
     part = lab.moment.parts[number]
     point, shift = moving_whole(part, view_of(part).outline(part, lab.moment, room)[0])
-    return Grip("part", point, partial(_move, lab, number, shift))
+    return Grip("part", point, partial(_move, lab, number, part, shift))
 
 
 def part_grips(lab: Lab, room: Array) -> list[Grip]:
@@ -55,4 +57,6 @@ def part_grips(lab: Lab, room: Array) -> list[Grip]:
         return []
     part = lab.moment.parts[number]
     points = enumerate(view_of(part).grips(part, lab.moment, room), 1)
-    return [Grip(f"part.{index}", point, partial(_move, lab, number, reshape)) for index, (point, reshape) in points]
+    return [
+        Grip(f"part.{index}", point, partial(_move, lab, number, part, reshape)) for index, (point, reshape) in points
+    ]

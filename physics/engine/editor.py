@@ -14,6 +14,7 @@ from physics.engine.bursting import burst
 from physics.engine.ledger import Books, measure
 from physics.engine.simulation import Simulation
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.layout.laying import carried_along
 from physics.layout.obstacles import check_apparatus, check_box
 from physics.layout.overlaps import check_layout, check_placed, overlap_error
 from physics.layout.placement import Room
@@ -115,9 +116,9 @@ class Editor:
                 self._mark_start(spheres, ids, parts)
             case edits.AddPart(part, make_room):
                 self._fit(self.notes.apparatus.next_number, part, make_room)
-            case edits.SetPart(number, part, make_room):
+            case edits.SetPart(number, part, make_room, carry):
                 self.notes.apparatus.part(number)
-                self._fit(number, part, make_room)
+                self._fit(number, part, make_room, carry)
             case edits.RemovePart(number):
                 self.notes.apparatus.part(number)
                 with self._rebuilding(self.spheres()):
@@ -206,18 +207,22 @@ class Editor:
         with self._rebuilding(spheres := moving_rigidly(spheres)):
             self.notes = replace(self.notes, start=spheres if self.common.now == self.notes.start_time else start)
 
-    def _fit(self, number: int, part: Part, make_room: bool) -> None:
+    def _fit(self, number: int, part: Part, make_room: bool, carry: bool = False) -> None:
         apparatus, ids, box, spheres = self.apparatus, self.notes.ids, self.simulation.settings.box, self.spheres()
         part = checked_parts(apparatus.parts | {number: part}, ids, self.dimensions, number)[number]
         apparatus = apparatus.with_part(number, part, self.notes.start_time)
         check_box(apparatus.parts, box)
+        start, old, gravity = self.notes.start, self.notes.apparatus, self.simulation.settings.gravity
+        if carry:
+            spheres = carried_along(old.parts, apparatus.parts, number, spheres, box, gravity)
+            start = carried_along(old.start, apparatus.start, number, start, box, gravity)
         if make_room:
             spheres = cleared_of(apparatus.parts, spheres, ids, box)
         check_apparatus(spheres, ids, box, apparatus.parts)
-        if make_room:
+        if make_room or carry:
             check_layout(spheres, box, self._name)
         with self._rebuilding(spheres):
-            start = spheres if self.common.now == self.notes.start_time else self.notes.start
+            start = spheres if self.common.now == self.notes.start_time else start
             self.notes = replace(self.notes, apparatus=apparatus, start=start)
 
     def stop_piston(self) -> None:

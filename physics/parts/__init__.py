@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from physics.parts.barrier import Barrier
+from physics.parts.barrier import MOST_TURN, Barrier
 from physics.parts.burst import Burst
+from physics.parts.curves import Arc, middle_of
 from physics.parts.part import Field, Form, Part, of_kind, tidy
 from physics.parts.peg import Peg
 from physics.parts.piston import Piston
+from physics.parts.ramp import LEAST_ANGLE, Ramp
 from physics.parts.string import String
+from physics.parts.thin_wall import joints_of
 from physics.support.messages import _
 
-KINDS: tuple[type[Part], ...] = (Burst, Peg, Barrier, Piston, String)  # in the order of a file's tables
+KINDS: tuple[type[Part], ...] = (Burst, Peg, Barrier, Ramp, Piston, String)  # in the order of a file's tables
 MOST_PARTS = 5000
 
 __all__ = [
-    "Barrier", "Burst", "Field", "Form", "KINDS", "MOST_PARTS", "Part", "Peg", "Piston", "String",
-    "of_kind", "part_name", "part_names", "tidy",
+    "Arc", "Barrier", "Burst", "Field", "Form", "KINDS", "LEAST_ANGLE", "MOST_PARTS", "MOST_TURN", "Part", "Peg",
+    "Piston", "Ramp", "String", "joints_of", "middle_of", "of_kind", "part_name", "part_names", "tidy",
 ]  # fmt: skip
 
 

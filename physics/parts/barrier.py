@@ -1,33 +1,23 @@
-"""A wall with no thickness, for a ramp or a partition."""
+"""A wall with no thickness, straight or bent into an arc."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any, Self
 
-import numpy as np
-
 from physics.kernel import state
-from physics.kernel.tolerances import TOUCH
-from physics.parts.curves import Arc, Segment, bounded, curve_through, vector
-from physics.parts.part import Field, Form, Part, Point, Row, Surroundings, with_axes
+from physics.parts.curves import Arc, Curve, curve_through, middle_of
+from physics.parts.part import Field, Form, Point
+from physics.parts.thin_wall import Seat, ThinWall, flat_point
 from physics.support import validation
-from physics.support.arrays import Array
 from physics.support.messages import N_, InputError, _
 
+MOST_TURN = math.radians(355)  # to which it can be bent
 _FLATTEST = 1e6  # an arc that goes the long way round has a radius of at most so many times its chord
-_MOST_COMPARED = 8  # barriers at one joint, of which two might run smoothly into each other
-
-
-def _checked_point(point: Any, key: str, dimensions: int) -> Point:
-    """In 3D it may be given a z, which means nothing."""
-    has_z = dimensions == 3 and np.shape(np.asarray(point, object)) == (3,)
-    return validation.vector(point, key, 3 if has_z else 2)[:2]
 
 
 @dataclass(frozen=True)
-class Barrier(Part):
+class Barrier(ThinWall):
     """A wall with no thickness. Its points have an x and a y, and in 3D it runs through all z."""
 
     start: Point
@@ -38,20 +28,18 @@ class Barrier(Part):
     title = N_("barrier {number}")
     fields = (
         Field("start", Form.POINT, "length", N_("from"), file_key="from"),
-        Field("through", Form.POINT, "length", N_("Bends through a point"), optional=True),
+        Field("through", Form.POINT, "length", optional=True),
         Field("end", Form.POINT, "length", N_("to"), file_key="to"),
     )
     body_kind = state.BARRIER
-    needs_ties = True
-    is_sheet = True
 
     def checked(self, dimensions: int) -> Self:
         if dimensions == 1:
             raise InputError(_("1D has no barriers; a peg stops a sphere there"))
-        start, end = _checked_point(self.start, "from", dimensions), _checked_point(self.end, "to", dimensions)
+        start, end = flat_point(self.start, "from", dimensions), flat_point(self.end, "to", dimensions)
         if math.dist(start, end) < validation.SMALLEST:
             raise InputError(_("it has no length, because its two ends are the same point"))
-        through = None if self.through is None else _checked_point(self.through, "through", dimensions)
+        through = None if self.through is None else flat_point(self.through, "through", dimensions)
         if through is not None and min(math.dist(through, start), math.dist(through, end)) < validation.SMALLEST:
             raise InputError(_("through must be a third point, and not one of its ends"))
         checked = replace(self, start=start, end=end, through=through)
@@ -63,44 +51,34 @@ class Barrier(Part):
             raise InputError(_("through is in line with its ends but not between them, so no arc goes through it"))
         return checked
 
-    def in_dimensions(self, dimensions: int) -> Self | None:
-        return self if dimensions > 1 else None
-
     @property
-    def shape(self) -> Segment | Arc:
+    def shape(self) -> Curve:
         through = None if self.through is None else complex(*self.through)
         return curve_through(complex(*self.start), through, complex(*self.end))
 
     @property
-    def curve(self) -> list[Point]:
-        """Points along it, from its start to its end, close enough to draw straight pieces between them."""
-        return [(point.real, point.imag) for point in self.shape.points]
+    def curves(self) -> Sequence[Curve]:
+        return [self.shape]
 
-    def extent(self, dimensions: int) -> list[Point]:
-        return [with_axes(point, dimensions) for point in self.curve]
+    def bent(self, turn: float) -> Self:
+        """Between the same ends, turning so far (radians) anticlockwise. With 0 it is straight."""
+        if abs(turn) > MOST_TURN * (1 + 1e-9):
+            raise InputError(_("A barrier bends by at most 355° either way."))
+        middle = middle_of(complex(*self.start), complex(*self.end), turn)
+        return replace(self, through=(middle.real, middle.imag) if turn else None)
 
-    @property
-    def span(self) -> tuple[float, float]:
-        return self.shape.span
+    def with_radius(self, radius: float) -> Self:
+        """An arc between the same ends, on the same side, and the same way round."""
+        chord, turn = math.dist(self.start, self.end), self.shape.turn
+        if 2 * validation.positive(radius, "radius") < chord * (1 - 1e-9):
+            raise InputError(_("The radius must be at least half of the distance between the ends."))
+        short = 2 * math.asin(min(chord / (2 * radius), 1))
+        return self.bent(math.copysign(2 * math.pi - short if abs(turn) > math.pi * (1 + 1e-9) else short, turn))
 
-    def distances(self, points: Array) -> Array:
-        return np.linalg.norm(points - self.nearest(points), axis=1)
+    def typed(self, name: str, value: Any) -> Self:
+        """An arc keeps its bend when an end moves."""
+        changed = super().typed(name, value)
+        return changed if name == "through" else changed.bent(min(max(self.shape.turn, -MOST_TURN), MOST_TURN))
 
-    def nearest(self, points: Array) -> Array:
-        found = self.shape.nearest(points[..., 0] + 1j * points[..., 1])
-        return np.concatenate([np.stack([found.real, found.imag], axis=-1), points[..., 2:]], axis=-1)
-
-    @classmethod
-    def rows(cls, own: Sequence[Self], around: Surroundings) -> Iterator[Row]:
-        """Barriers share the post at their joint, and need none where one runs smoothly into the other."""
-        joints: dict[complex, list[tuple[int, complex]]] = {}
-        for number, barrier in enumerate(own, 1):
-            curve = barrier.shape
-            yield from (Row(state.BARRIER, number, shape) for shape in curve.shapes())
-            for point, way in zip((curve.start, curve.end), curve.inward, strict=True):
-                joints.setdefault(point, []).append((number, way))
-        for point, joined in joints.items():
-            ways = [way for _number, way in joined]
-            if not any(abs(one + other) <= TOUCH for one, other in combinations(ways[:_MOST_COMPARED], 2)):
-                post = {"form": state.POST, "centre": vector(point)}
-                yield Row(state.BARRIER, joined[0][0], bounded(post, *((point, way) for way in ways[:2])))
+    def seat_after(self, old: Self, seat: Seat, radius: float) -> Seat:
+        return seat._replace(curve=self.shape)

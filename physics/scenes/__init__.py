@@ -1,6 +1,7 @@
 """Scenes, their files, and filling them with spheres."""
 
 from physics.layout.crowds import random_velocities, scatter
+from physics.layout.laying import Surfaces
 from physics.layout.overlaps import outside
 from physics.layout.pushing import untangle
 from physics.scenes.scene import Scene
@@ -19,7 +20,7 @@ from physics.scenes.typed_file import FillChanged, TypedScene, renumbered_view, 
 from physics.spheres import NO_COLOR
 
 __all__ = [
-    "COLORS", "FORMAT", "FillChanged", "NO_COLOR", "Scene", "Table", "TypedScene", "built_in", "find", "load_scene",
-    "outside", "parse_scene", "parse_toml", "random_velocities", "read_text", "read_toml", "renumbered_view",
-    "save_scene", "scatter", "scene_text", "untangle", "updated", "write_scene_text",
+    "COLORS", "FORMAT", "FillChanged", "NO_COLOR", "Scene", "Surfaces", "Table", "TypedScene", "built_in", "find",
+    "load_scene", "outside", "parse_scene", "parse_toml", "random_velocities", "read_text", "read_toml",
+    "renumbered_view", "save_scene", "scatter", "scene_text", "untangle", "updated", "write_scene_text",
 ]  # fmt: skip

@@ -99,6 +99,13 @@ class Scene(Settings):
                 return moved._furnished([part for part in parts if part.priority >= least])
         return moved
 
+    def in_box(self, box: tuple[float, ...], shift: Array) -> "Scene":
+        """In a box of another size, with all that it holds shifted (m)."""
+        spheres = fitted_into(self.spheres.moved(self.spheres.positions + shift), box)
+        return replace(self, spheres=spheres, box=box)._furnished(
+            [part.shifted(shift).within(box) for part in self.parts]
+        )
+
     def _furnished(self, parts: list[Part]) -> "Scene":
         ids, numbered = np.arange(1, len(self.spheres) + 1), dict(enumerate(parts))
         spheres = cleared_of(numbered, self.spheres, ids, self.box)

@@ -6,12 +6,13 @@ from app.stage.part_views.barrier import BarrierView
 from app.stage.part_views.burst import BurstView
 from app.stage.part_views.peg import PegView
 from app.stage.part_views.piston import PistonView
+from app.stage.part_views.ramp import RampView
 from app.stage.part_views.string import StringView
 from app.stage.part_views.view import PartView
 from physics.parts import Part
 
 # In the order of the Add menu
-VIEWS: tuple[PartView[Any], ...] = (BurstView(), StringView(), PegView(), BarrierView(), PistonView())
+VIEWS: tuple[PartView[Any], ...] = (BurstView(), StringView(), PegView(), BarrierView(), RampView(), PistonView())
 _BY_KIND = {view.kind.kind: view for view in VIEWS}
 
 

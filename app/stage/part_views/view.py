@@ -9,6 +9,7 @@ import numpy as np
 from app.stage.shapes import Shape
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
+from physics import edits
 from physics.observables import Moment
 from physics.parts import Part
 from physics.support import Array
@@ -50,6 +51,14 @@ class PartView(Generic[Kind]):
 
     def grips(self, part: Kind, moment: Moment, room: Array) -> list[GripPoint]:
         return [moving_whole(part, self.outline(part, moment, room)[0])]
+
+    def snapped(self, old: Kind, new: Kind, moment: Moment, number: int, reach: float) -> Kind:
+        """While a grip changes the part of this number: joined to what is within a reach (m) of it."""
+        return new
+
+    def set_typed(self, lab: Lab, number: int, part: Kind) -> None:
+        """After one of its values was typed in the panel."""
+        lab.edit(edits.SetPart(number, part, carry=True))
 
     def first_value(self, lab: Lab, part: Kind, name: str) -> Any:
         """For an optional field that is switched on in the panel."""

@@ -13,7 +13,7 @@ from app.state.view import SPEEDS
 from app.text.words import LOOKS
 from physics import Collision, InputError, edits
 from physics.problems import made_to_meet, offset_of
-from physics.scenes import outside
+from physics.scenes import Surfaces, outside
 from physics.support import _, validation
 from physics.timeline import heights
 
@@ -90,18 +90,27 @@ def fire(lab: Lab) -> None:
 
 
 def set_height(lab: Lab, sphere: int, height: float) -> None:
-    """Lift a sphere straight up. A box that is too low grows, and everything keeps its height."""
+    """Lift a sphere along the slope that it lies on, or else straight up.
+
+    A box that is too low grows, and everything keeps its height.
+    """
     moment, row = lab.player.moment, lab.world.index_of(sphere)
     up, spheres, box = -moment.gravity / np.linalg.norm(moment.gravity), moment.spheres, lab.world.box
     height = validation.not_negative(height, _("height")) if box else height
     place = spheres.positions[row] + up * (height - heights(moment, spheres.positions[row], spheres.radii[row]))
+    if len(up) > 1 and up[1] == 1 and len(spheres.body_of(row)) == 1:
+        surfaces = Surfaces(moment.parts.values(), box, lab.world.gravity)
+        on_slope = surfaces.slid_to(spheres.positions[row], spheres.radii[row], place[1])
+        place = place if on_slope is None else on_slope
     if box and abs(up).max() == 1 and outside(place[None], spheres.radii[[row]], box).any():
         axis, sides, set_up = int(abs(up).argmax()), list(box), set_up_of(lab)
         sides[axis] = float(f"{_HEADROOM * (height + 2 * spheres.radii[row]):.2g}")
         positions = spheres.positions.copy()
         positions[spheres.body_of(row)] += place - positions[row]
-        lowered = set_up.scene.spheres.moved(positions - up * (sides[axis] - box[axis]) / 2)
-        lab.replace_scene(replace(set_up, scene=replace(set_up.scene, spheres=lowered, box=tuple(sides))))
+        shift = -up * (sides[axis] - box[axis]) / 2
+        lowered, parts = set_up.scene.spheres.moved(positions + shift), [p.shifted(shift) for p in set_up.scene.parts]
+        scene = replace(set_up.scene, spheres=lowered, box=tuple(sides), parts=tuple(parts))
+        lab.replace_scene(replace(set_up, scene=scene))
     else:
         lab.edit(edits.SetPosition(sphere, place.tolist()))
     lab.view.heights = True
