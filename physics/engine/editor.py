@@ -14,7 +14,7 @@ from physics.engine.bursting import burst
 from physics.engine.ledger import Books, measure
 from physics.engine.simulation import Simulation
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
-from physics.layout.laying import carried_along
+from physics.layout.laying import Surfaces, carried_along
 from physics.layout.obstacles import check_apparatus, check_box
 from physics.layout.overlaps import check_layout, check_placed, overlap_error
 from physics.layout.placement import Room
@@ -164,9 +164,10 @@ class Editor:
                     start = start.moved(_with(start.positions, index, place))
             case edits.SetRadius(value=wanted):
                 place, radius = self._resize(index, validation.positive(wanted, "radius"))
+                began = place if at_start else self._resized_on_wall(start, self.notes.apparatus.start, index, radius)
                 start = replace(start, radii=_with(start.radii, index, radius))
-                if at_start:
-                    start = start.moved(_with(start.positions, index, place))
+                if began is not None:
+                    start = start.moved(_with(start.positions, index, began))
             case edits.Remove(sphere):
                 kept = self.notes.ids != sphere
                 with self._rebuilding(regrouped(self.spheres()[kept])):
@@ -280,12 +281,25 @@ class Editor:
                 name = validation.sphere_name(self.notes.ids[other] - 1)
                 raise overlap_error("", name, distance, room.radii[other] + radius)
 
+    def _resized_on_wall(self, spheres: Spheres, parts: dict[int, Part], index: int, radius: float) -> Array | None:
+        """Where a sphere that lies on a barrier or a ramp still does with another radius."""
+        settings, others = self.simulation.settings, np.arange(len(spheres)) != index
+        if not (settings.gravity and any(part.is_sheet for part in parts.values())):
+            return None
+        room = Room.among(spheres.positions[others], spheres.radii[others], settings.box, parts.values())
+        surfaces = Surfaces(parts.values(), settings.box, settings.gravity)
+        return surfaces.resized(spheres.positions[index], spheres.radii[index], radius, room)
+
     def _resize(self, index: int, wanted: float) -> tuple[Array, float]:
         body = self.simulation.spheres[index]
         place, radius = self.simulation.motion(index, index + 1)[0, 0], wanted
-        if wanted > body["radius"]:
+        spheres = self.spheres()
+        seat = self._resized_on_wall(spheres, self.notes.apparatus.parts, index, wanted)
+        if seat is not None:
+            place = seat
+        elif wanted > body["radius"]:
             place, radius = self.room(without=index).grow(place, float(body["radius"]), wanted)
-            spheres = self.spheres()
+        if seat is not None or wanted > body["radius"]:
             self._check_apparatus(
                 replace(
                     spheres, positions=_with(spheres.positions, index, place), radii=_with(spheres.radii, index, radius)

@@ -150,6 +150,12 @@ class Surfaces:
         touches = abs(seat.centre(radius) - _flat(point)) <= _LYING * radius
         return seat if touches and self._bears(_spatial(seat.normal, 0 * point)) else None
 
+    def resized(self, point: Array, radius: float, wanted: float, room: Room) -> Array | None:
+        """Where a sphere that lies on a thin wall does so with another radius. None if it does not, or cannot."""
+        seats = (self.seat_on(wall, point, radius) for wall in _walls_near(self.parts, point, 2 * radius))
+        seat = next(filter(None, seats), None)
+        return _fitted(room, _spatial(seat.centre(wanted), point), wanted) if seat else None
+
     def slid_to(self, point: Array, radius: float, y: float) -> Array | None:
         """The nearest place with this y for a sphere that lies on a thin wall, on that wall or on those it joins."""
         walls = of_kind(ThinWall, self.parts)
