@@ -10,13 +10,14 @@ from physics.parts import Barrier, Burst, Peg, Piston, Ramp, String
 from physics.records import Collision, Hit, collide, stick_together
 from physics.scenes.scene import Scene
 from physics.scenes.scene_file import load_scene, save_scene
+from physics.settings import Ground
 from physics.spheres import Spheres
 from physics.support.messages import InputError
 from physics.timeline.history import History
 from physics.world import World
 
 __all__ = [
-    "Amount", "Barrier", "Burst", "Collision", "Frame", "History", "Hit", "InputError", "Ledger", "Measurement",
-    "Moment", "Peg", "Piston", "Ramp", "Report", "Scene", "Spheres", "String", "World", "audit", "collide", "edits",
-    "load_scene", "measure", "save_scene", "stick_together",
+    "Amount", "Barrier", "Burst", "Collision", "Frame", "Ground", "History", "Hit", "InputError", "Ledger",
+    "Measurement", "Moment", "Peg", "Piston", "Ramp", "Report", "Scene", "Spheres", "String", "World", "audit",
+    "collide", "edits", "load_scene", "measure", "save_scene", "stick_together",
 ]  # fmt: skip

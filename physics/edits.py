@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from physics.parts import Part
+from physics.settings import Ground
 from physics.spheres import Spheres
 from physics.support.arrays import Array
 
@@ -22,6 +23,31 @@ class SetWallRestitution:
 
 
 @dataclass(frozen=True)
+class SetFriction:
+    value: float  # μ between spheres
+
+
+@dataclass(frozen=True)
+class SetWallFriction:
+    value: float  # μ at walls, pegs, barriers and the piston
+
+
+@dataclass(frozen=True)
+class SetRollingFriction:
+    value: float
+
+
+@dataclass(frozen=True)
+class SetTangentialRestitution:
+    value: float
+
+
+@dataclass(frozen=True)
+class SetGround:
+    value: Ground | None
+
+
+@dataclass(frozen=True)
 class SetStick:
     """Whether spheres that hit become one rigid body. Bodies that are glued already stay so."""
 
@@ -30,7 +56,7 @@ class SetStick:
 
 @dataclass(frozen=True)
 class Unglue:
-    """Take a sphere's whole body apart. Each sphere keeps the velocity of its centre."""
+    """Take a sphere's whole body apart. Each sphere keeps the velocity of its centre, and with friction its spin."""
 
     sphere: int
 
@@ -59,6 +85,38 @@ class SetOwnRestitution:
 
     sphere: int
     value: float | None
+
+
+@dataclass(frozen=True)
+class SetOwnFriction:
+    """It replaces the scene's μ in all that sphere's contacts. None gives the scene's back."""
+
+    sphere: int
+    value: float | None
+
+
+@dataclass(frozen=True)
+class SetInertia:
+    """The sphere keeps its spin."""
+
+    sphere: int
+    value: float | str  # k, or a name in `INERTIAS`
+
+
+@dataclass(frozen=True)
+class SetRolls:
+    """Whether it can spin when it is alone. None leaves that to its look."""
+
+    sphere: int
+    value: bool | None
+
+
+@dataclass(frozen=True)
+class SetSpin:
+    """A glued sphere's whole body takes the spin, about its centre of mass."""
+
+    sphere: int
+    value: Sequence[float]  # rad/s about x, y and z
 
 
 @dataclass(frozen=True)
@@ -164,4 +222,6 @@ Edit = (
     SetRestitution | SetWallRestitution | SetStick | SetGravity | SetBox | SetMass | SetRadius
     | SetPosition | SetVelocity | Add | Remove | Hold | Release | MarkStart | Unglue
     | SetOwnRestitution | SetName | SetLook | AddPart | SetPart | RemovePart | Fire
+    | SetFriction | SetWallFriction | SetRollingFriction | SetTangentialRestitution | SetGround
+    | SetOwnFriction | SetInertia | SetRolls | SetSpin
 )  # fmt: skip

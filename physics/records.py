@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -18,6 +18,8 @@ Vector = tuple[float, ...]
 Kind = Literal["hit", "simultaneous", "stuck", "lasting", "burst"]
 KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting", "burst")  # in the kernel's order
 WALLS = ("left", "right", "floor", "ceiling", "back", "front")  # by axis, the negative side first
+_NONE = (0.0, 0.0, 0.0)
+_IN_THREE = ("spin1", "spin2", "spin1_after", "spin2_after", "sideways")
 _PART_NAMES = {kind.body_kind: kind.kind for kind in PART_KINDS}
 
 
@@ -41,6 +43,18 @@ class Hit:
     v2_after: Vector
     impulse: float  # along the normal on sphere 2, and against it on sphere 1
     energy_lost: float
+    # With friction. The velocities after the hit and the energy lost include what it does.
+    _friction: KW_ONLY
+    friction: float = 0.0
+    tangential_restitution: float = 0.0
+    k1: float = 0.0  # the moment of inertia over m r²; infinite for a body that never turns
+    k2: float = 0.0
+    spin1: Vector = _NONE  # rad/s; these vectors always have three parts
+    spin2: Vector = _NONE
+    spin1_after: Vector = _NONE
+    spin2_after: Vector = _NONE
+    sideways: Vector = _NONE  # the impulse across the normal, on sphere 2
+    heat: float = 0.0  # J; friction's part of `energy_lost`
 
     @property
     def approaching(self) -> bool:
@@ -99,7 +113,7 @@ class Collision(Hit):
         fields = {name: entry[name].tolist() for name in entry.dtype.names}
         for name, value in fields.items():
             if isinstance(value, list):
-                fields[name] = tuple(value[:dimensions])
+                fields[name] = tuple(value if name in _IN_THREE else value[:dimensions])
         fields["kind"] = KINDS[fields["kind"]]
         fields["second"] = fields["second"] or None
         fields["wall"] = fixture_name(fields.pop("second_kind"), fields.pop("fixture"))

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from physics.kernel.ties import SOLID
 from physics.kernel.tolerances import GLUE_GAP, SPEED_NOISE
 from physics.spheres import Spheres
+from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.connecting import connect
+from physics.support.messages import _
 
 
 def padded(vectors: Array) -> Array:
@@ -47,15 +48,22 @@ class RigidBody:
         if np.isnan(spin).any():
             spin = np.linalg.pinv(of_points, SPEED_NOISE, hermitian=True) @ (masses @ np.cross(arms, drifts))
         spin = spin * [part.positions.shape[1] > least for least in (2, 2, 1)] + 0.0
-        inertia = of_points + SOLID * (masses @ part.radii**2) * np.eye(3)
+        inertia = of_points + (masses * part.inertia_factors) @ part.radii**2 * np.eye(3)
         return cls(mass, positions[0] + offset, velocities[0] + drift, arms, inertia, spin)
 
 
 def moving_rigidly(spheres: Spheres) -> Spheres:
-    """With each body's velocities those of a rigid body with its momentum. Such velocities keep their bits."""
+    """With each body's velocities those of a rigid body with its momentum. Such velocities keep their bits.
+
+    A lone sphere keeps its spin if it can roll.
+    """
+    spins = (
+        np.where(spheres.can_roll[:, None], np.nan_to_num(spheres.spins), 0.0) if spheres.spins is not None else None
+    )
     if not (bodies := spheres.bodies):
-        return replace(spheres, glue=None, spins=None)
-    velocities, glue, spins = spheres.velocities.copy(), np.zeros(len(spheres), np.int64), np.zeros((len(spheres), 3))
+        return replace(spheres, glue=None, spins=spins if spins is not None and spins.any() else None)
+    velocities, glue = spheres.velocities.copy(), np.zeros(len(spheres), np.int64)
+    spins = np.zeros((len(spheres), 3)) if spins is None else spins
     for number, rows in enumerate(bodies, 1):
         body = RigidBody.of(spheres[rows])
         rigid = (body.velocity + np.cross(body.spin, body.arms))[:, : velocities.shape[1]]
@@ -64,6 +72,19 @@ def moving_rigidly(spheres: Spheres) -> Spheres:
             velocities[rows] = rigid
         glue[rows], spins[rows] = number, body.spin
     return replace(spheres, velocities=velocities, glue=glue, spins=spins)
+
+
+def check_spins(spheres: Spheres) -> None:
+    if spheres.spins is not None:
+        is_lone = True if spheres.glue is None else spheres.glue == 0
+        for row in np.flatnonzero(np.nan_to_num(spheres.spins).any(axis=1) & is_lone & ~spheres.can_roll)[:1]:
+            raise validation.about(validation.sphere_name(row), _("it does not roll, so it cannot have a spin"))
+
+
+def rolling_spin(velocity: Array, radius: float, down: Array) -> Array:
+    """The spin of a sphere that rolls on a surface along its way, which lies as nearly `down` as it can."""
+    axis = np.cross(padded(velocity), padded(down))
+    return axis * (np.linalg.norm(velocity) / radius / np.linalg.norm(axis)) + 0.0 if axis.any() else np.zeros(3)
 
 
 def joints(part: Spheres) -> Array:

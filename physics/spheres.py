@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from physics.kernel.ties import SOLID
+from physics.settings import checked_friction
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
@@ -14,7 +15,11 @@ NO_COLOR = -1
 LOOKS = ("ball", "puck", "cart", "car", "truck", "railcar", "block", "bullet", "skater")
 LONGEST_NAME = 40  # characters
 # The columns that are None unless some sphere uses them, and what the others then hold
-BLANKS: dict[str, Any] = {"restitutions": np.nan, "names": "", "looks": "ball"}
+BLANKS: dict[str, Any] = {
+    "restitutions": np.nan, "names": "", "looks": "ball", "frictions": np.nan, "inertias": np.nan, "rolls": np.nan,
+}  # fmt: skip
+INERTIAS = {"solid": SOLID, "hollow": 2 / 3, "disc": 0.5, "ring": 1.0}  # k, the moment of inertia over m r²
+_LEAST_INERTIA = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +30,13 @@ class Spheres:
     radii: Array  # m
     colors: Array  # 0xRRGGBB, or NO_COLOR; physics only carries them along
     glue: Array | None = None  # spheres with the same number above 0 are one rigid body; None if there is none
-    spins: Array | None = None  # (count, 3), rad/s; each sphere turns with its body. NaN: as the velocities imply
+    spins: Array | None = None  # (count, 3), rad/s. A glued sphere has its body's, and NaN is what the velocities imply
     restitutions: Array | None = None  # a sphere's own e, or NaN
     names: Array | None = None  # like the looks, physics only carries them along
     looks: Array | None = None
+    frictions: Array | None = None  # a sphere's own μ, or NaN
+    inertias: Array | None = None  # its k, or NaN for a solid ball
+    rolls: Array | None = None  # 1 if it spins when alone, 0 if not, or NaN for what suits its look
 
     @classmethod
     def checked(
@@ -45,6 +53,9 @@ class Spheres:
         restitutions: Any = None,
         names: Any = None,
         looks: Any = None,
+        frictions: Any = None,
+        inertias: Any = None,
+        rolls: Any = None,
     ) -> "Spheres":
         """From loose input. Velocities may be None, and masses and radii one number for all."""
         positions = validation.vectors(positions, "position", dimensions, None, name)
@@ -61,6 +72,9 @@ class Spheres:
             _checked_column("restitutions", restitutions, count, name),
             _checked_column("names", names, count, name),
             _checked_column("looks", looks, count, name),
+            _checked_column("frictions", frictions, count, name),
+            _checked_column("inertias", inertias, count, name),
+            _checked_column("rolls", rolls, count, name),
         )
 
     def __len__(self) -> int:
@@ -74,7 +88,7 @@ class Spheres:
         if self.glue is not None or other.glue is not None:
             ours = self._with_glue(0)
             theirs = other._with_glue(0 if self.glue is None else int(self.glue.max(initial=0)))
-        for name in BLANKS:
+        for name in (*BLANKS, "spins"):
             if getattr(self, name) is not None or getattr(other, name) is not None:
                 ours, theirs = (replace(each, **{name: each.column(name)}) for each in (ours, theirs))
         columns = {name: column for name, column in vars(ours).items() if column is not None}
@@ -83,6 +97,8 @@ class Spheres:
     def column(self, name: str) -> Array:
         """One of the columns that may be None, in full."""
         column = getattr(self, name)
+        if column is None and name == "spins":
+            return np.zeros((len(self), 3))
         return np.full(len(self), BLANKS[name], _type_of(name)) if column is None else column
 
     def value(self, name: str, row: int) -> Any:
@@ -99,7 +115,7 @@ class Spheres:
 
     def _with_glue(self, offset: int) -> "Spheres":
         if self.glue is None:
-            return replace(self, glue=np.zeros(len(self), np.int64), spins=np.zeros((len(self), 3)))
+            return replace(self, glue=np.zeros(len(self), np.int64))
         return replace(self, glue=np.where(self.glue > 0, self.glue + offset, 0))
 
     @property
@@ -119,11 +135,33 @@ class Spheres:
         )
 
     @property
+    def inertia_factors(self) -> Array:
+        """Each one's k."""
+        return np.asarray(np.nan_to_num(self.column("inertias"), nan=SOLID))
+
+    @property
+    def can_roll(self) -> Array:
+        """Whether each one spins when it is alone. Unless it is told otherwise, only a ball does."""
+        is_ball = True if self.looks is None else self.looks == "ball"
+        return np.where(np.isnan(rolls := self.column("rolls")), is_ball, rolls == 1)
+
+    @property
+    def lone_spins(self) -> Array:
+        """With zeros for the glued spheres."""
+        spins = self.column("spins")
+        return spins if self.glue is None else np.where(self.glue[:, None] > 0, 0.0, spins)
+
+    @property
+    def has_friction(self) -> bool:
+        """Of their own."""
+        return self.frictions is not None and bool((self.frictions > 0).any())
+
+    @property
     def own_spin(self) -> tuple[float, Array]:
         """The energy (J) and the angular momentum that the spheres have about their own centres."""
         if self.spins is None:
             return 0.0, np.zeros(3)
-        momenta = (SOLID * self.masses * self.radii**2)[:, None] * self.spins
+        momenta = (self.inertia_factors * self.masses * self.radii**2)[:, None] * self.spins
         return float((momenta * self.spins).sum()) / 2, momenta.sum(axis=0)
 
     def moved(self, positions: Array) -> "Spheres":
@@ -142,18 +180,34 @@ def _checked_colors(colors: Any, count: int) -> Array:
 
 
 def _type_of(column: str) -> type:
-    return float if column == "restitutions" else object
+    return object if isinstance(BLANKS[column], str) else float
 
 
 def _unless_blank(name: str, column: Array) -> Any:
     return None if ((column == BLANKS[name]) | (column != column)).all() else column
 
 
+def _checked_inertia(value: Any) -> float:
+    if isinstance(value, str):
+        return INERTIAS[validation.one_of(value.strip().lower().replace("disk", "disc"), tuple(INERTIAS), "inertia")]
+    if not _LEAST_INERTIA <= (inertia := validation.number(value, "inertia")) <= 1:
+        raise InputError(_("inertia is the k of k m r², so it must lie between 0.001 and 1"))
+    return inertia
+
+
 def _checked_value(column: str, value: Any) -> Any:
-    if value is None or (column == "restitutions" and value != value):
+    if value is None or (_type_of(column) is float and value != value):
         return BLANKS[column]
     if column == "restitutions":
         return validation.fraction(value, "restitution")
+    if column == "frictions":
+        return checked_friction(value)
+    if column == "inertias":
+        return _checked_inertia(value)
+    if column == "rolls":
+        if isinstance(value, str) or value not in (0, 1):
+            raise InputError(_("{field} must be true or false").format(field="rolls"))
+        return float(value)
     if column == "looks":
         return validation.one_of(str(value).strip().lower() or "ball", LOOKS, "look")
     if not isinstance(value, str) or len(value) > LONGEST_NAME or not _is_plain_text(value):
@@ -171,16 +225,21 @@ def _checked_column(column: str, values: Any, count: int, name: validation.Namer
 
 
 def _checked_glue(glue: Any, spins: Any, count: int) -> tuple[Array | None, Array | None]:
-    if glue is None:
+    if glue is None and spins is None:
         return None, None
+    message = _("glue must be a whole number for each sphere, and spins three numbers for each")
     try:
-        labels = np.asarray(glue).astype(np.int64, casting="same_kind").reshape(count)
-        turning = np.broadcast_to(np.nan if spins is None else spins, (count, 3)).astype(float)
+        labels = np.zeros(count, np.int64) if glue is None else np.asarray(glue).astype(np.int64, casting="same_kind")
+        labels, turning = (
+            labels.reshape(count),
+            np.broadcast_to(np.nan if spins is None else spins, (count, 3)).astype(float),
+        )
     except (ValueError, TypeError):
-        raise InputError(_("glue must be a whole number for each sphere, and spins three numbers for each")) from None
-    if (labels < 0).any() or (abs(turning) > validation.LARGEST).any():
-        raise InputError(_("glue must be a whole number for each sphere, and spins three numbers for each"))
-    return (labels, turning) if labels.any() else (None, None)
+        raise InputError(message) from None
+    if (labels < 0).any() or (abs(turning) > validation.LARGEST).any() or np.shape(spins)[-1:] not in ((), (3,)):
+        raise InputError(message)
+    turning[labels == 0] = np.nan_to_num(turning[labels == 0])
+    return (labels, turning) if labels.any() else (None, turning if turning.any() else None)
 
 
 def _is_plain_text(name: str) -> bool:

@@ -40,6 +40,7 @@ def compile_the_ties() -> None:
     world.simulation.catch_up()
     world.simulation.read()
     world.ledger()
+    World([[0.0]], friction=1).simulation.catch_up()
 
 
 def has_compiled_ties() -> bool:
@@ -51,6 +52,7 @@ def has_compiled_ties() -> bool:
         and is_on_disk(access.set_off, engine, glue, 0)
         and is_on_disk(access.bring_body_up_to_date, common, bodies, glue, 0)
         and is_on_disk(access.read_glued, common, bodies, glue, 0, np.empty((2, 1, 1)), np.empty((1, 3)))
+        and is_on_disk(loop.bring_spins_up_to_date, common, bodies, engine.traits)
         and is_on_disk(access.book_bodies, common, glue)
     )
 
@@ -70,7 +72,12 @@ def ties_are_ready(within: float = 0.0) -> bool:
 
 
 def scene_must_wait(scene: Scene) -> bool:
-    return not ties_are_ready() and (any(part.needs_ties for part in scene.parts) or bool(scene.spheres.bodies))
+    needs_ties = scene.has_friction or _spheres_need_ties(scene.spheres) or any(part.needs_ties for part in scene.parts)
+    return needs_ties and not ties_are_ready()
+
+
+def _spheres_need_ties(spheres: Spheres) -> bool:
+    return bool(spheres.bodies) or spheres.has_friction
 
 
 def edits_must_wait(world: World, changes: Iterable[edits.Edit]) -> bool:
@@ -82,7 +89,9 @@ def _edit_needs_ties(world: World, change: edits.Edit) -> bool:
         return not isinstance(change, edits.Release)
     if isinstance(change, edits.AddPart | edits.SetPart):
         return change.part.needs_ties
-    return isinstance(change, edits.Add) and bool(change.spheres.bodies)
+    if isinstance(change, edits.SetFriction | edits.SetWallFriction | edits.SetOwnFriction | edits.SetGround):
+        return bool(change.value)
+    return isinstance(change, edits.Add) and _spheres_need_ties(change.spheres)
 
 
 def is_compiling() -> bool:

@@ -16,7 +16,7 @@ from physics.engine.editor import Editor, Hand, Notes
 from physics.engine.ledger import Books, Ledger
 from physics.engine.simulation import FOREVER, Simulation
 from physics.engine.snapshots import Snapshot
-from physics.kernel.state import BY_PISTON
+from physics.kernel.state import BY_FRICTION, BY_PISTON
 from physics.layout.obstacles import check_apparatus
 from physics.layout.overlaps import check_layout
 from physics.layout.placement import Room
@@ -24,8 +24,8 @@ from physics.layout.pushing import cleared_of, fitted_into
 from physics.observables.moments import Moment
 from physics.parts import Part
 from physics.records import Collision
-from physics.rigid import moving_rigidly
-from physics.settings import Settings
+from physics.rigid import check_spins, moving_rigidly
+from physics.settings import Ground, Settings
 from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
@@ -33,7 +33,7 @@ from physics.support.messages import InputError, _
 
 
 class World:
-    """Smooth hard spheres in one, two or three dimensions. SI units; y is up.
+    """Hard spheres in one, two or three dimensions. SI units; y is up.
 
     >>> world = World(positions=[[-1], [0]], velocities=[[1], [0]], masses=1, radii=0.25)
     >>> world.advance(1.0)
@@ -61,21 +61,31 @@ class World:
         names: Any = None,
         looks: Any = None,
         parts: Iterable[Part] | Mapping[int, Part] = (),
+        friction: float = 0.0,
+        wall_friction: float = 0.0,
+        rolling_friction: float = 0.0,
+        tangential_restitution: float = 0.0,
+        ground: Ground | None = None,
+        frictions: Any = None,
+        inertias: Any = None,
+        rolls: Any = None,
     ) -> None:
         """`box` is the full size, centred on the origin; None is open space. `ids` must rise.
 
         Spheres with the same `glue` number above 0 are one body from the start. See `Spheres`.
         """
         own = {"restitutions": restitutions, "names": names, "looks": looks}
+        own |= {"frictions": frictions, "inertias": inertias, "rolls": rolls}
         spheres = Spheres.checked(positions, velocities, masses, radii, colors, glue, spins, **own)
         hint = box if box is not None else gravity
         if len(spheres) == 0 and hint is not None:
             spheres = Spheres.checked([], [], 1, 1, dimensions=len(validation.vector(hint, "box", None)))
         dimensions = spheres.positions.shape[1]
-        given: dict[str, Any] = {"box": box, "gravity": gravity}
-        settings = Settings(restitution=restitution, wall_restitution=wall_restitution, stick=stick, **given).checked(
-            dimensions
-        )
+        given: dict[str, Any] = {"box": box, "gravity": gravity, "stick": stick, "ground": ground}
+        given |= {"friction": friction, "wall_friction": wall_friction, "rolling_friction": rolling_friction}
+        given |= {"tangential_restitution": tangential_restitution, "wall_restitution": wall_restitution}
+        settings = Settings(restitution=restitution, **given).checked(dimensions)
+        check_spins(spheres)
         check_layout(spheres, settings.box)
         simulation = Simulation(dimensions)
         simulation.configure(settings)
@@ -116,8 +126,23 @@ class World:
         return _read_only(self.spheres.velocities)
 
     @property
+    def spins(self) -> Array:
+        """Three numbers for each sphere (rad/s)."""
+        return _read_only(self.spheres.column("spins"))
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether there is any friction, or a ground."""
+        return bool(self._common.rough)
+
+    @property
+    def slipping(self) -> Array:
+        """For each sphere, whether it slides by itself on a rough, flat surface or on the ground."""
+        return self.simulation.engine.traits["spin"]["slips"].copy() if self.is_rough else np.zeros(len(self), bool)
+
+    @property
     def accelerations(self) -> Array:
-        """Gravity, less what lasting contact carries."""
+        """Gravity, with what lasting contact and friction add."""
         return _read_only(self.simulation.spheres["acceleration"][:, : self.dimensions].copy())
 
     @property
@@ -197,6 +222,10 @@ class World:
         return self.simulation.settings.gravity
 
     @property
+    def ground(self) -> Ground | None:
+        return self.simulation.settings.ground
+
+    @property
     def hand(self) -> Hand | None:
         return self._editor.notes.hand
 
@@ -246,15 +275,23 @@ class World:
 
     @property
     def energy_lost(self) -> float:
-        """What hits and lasting contact have taken so far (J)."""
-        return 0.0 - float(self._common.books.energy[:BY_PISTON].sum())
+        """What hits, lasting contact and friction have taken so far (J)."""
+        return self._losses()[0]
+
+    def _losses(self) -> tuple[float, float]:
+        """All of them, and friction's heat (J). A skid's heat is booked only when its phase ends."""
+        books = self.simulation.books_so_far() if self.is_rough and self._common.accelerating else self._common.books
+        return 0.0 - float(books.energy[:BY_PISTON].sum()), 0.0 - float(books.energy[BY_FRICTION])
 
     def moment(self) -> Moment:
         """The present as plain data, with its totals and frames of reference."""
         corners = np.outer([-0.5, 0.5], self.box) if self.box else None
         gravity, hits = np.array(self.gravity or [0.0] * self.dimensions), (self.sphere_hits, self.wall_hits)
         parts, pushed = self._editor.apparatus.unspent, float(self._common.books.wall_impulse)
-        return Moment(self.time, self.ids, self.spheres, corners, gravity, self.energy_lost, hits, parts, pushed)
+        (lost, heat), slipping = self._losses(), self.slipping if self.is_rough else None
+        return Moment(
+            self.time, self.ids, self.spheres, corners, gravity, lost, hits, parts, pushed, heat, slipping, self.ground
+        )
 
     def ledger(self) -> Ledger:
         return self._editor.notes.books.read(self.simulation)

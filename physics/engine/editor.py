@@ -29,7 +29,14 @@ from physics.support.messages import InputError, _
 
 _HAND_TICKS_PER_RESPONSE = 6
 _HAND_ARRIVES = 1e-3  # radii from its target at which a held sphere is simply stopped
-_COLUMNS = {edits.SetOwnRestitution: "restitutions", edits.SetName: "names", edits.SetLook: "looks"}
+_COLUMNS = {
+    edits.SetOwnRestitution: "restitutions", edits.SetName: "names", edits.SetLook: "looks",
+    edits.SetOwnFriction: "frictions", edits.SetInertia: "inertias", edits.SetRolls: "rolls",
+}  # fmt: skip
+_FRICTIONS = {
+    edits.SetFriction: "friction", edits.SetWallFriction: "wall_friction", edits.SetGround: "ground",
+    edits.SetRollingFriction: "rolling_friction", edits.SetTangentialRestitution: "tangential_restitution",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ class Editor:
 
     def spheres(self) -> Spheres:
         (positions, velocities), spins = self.simulation.read()
-        glue = None if spins is None else self.simulation.glue.links["rigid"].astype(np.int64) + 1
+        glue = self.simulation.glue.links["rigid"].astype(np.int64) + 1 if self.common.has_glue else None
         return replace(self.notes.start, positions=positions, velocities=velocities, glue=glue, spins=spins)
 
     def room(self, without: int | None = None) -> Room:
@@ -102,6 +109,14 @@ class Editor:
             case edits.SetStick(stick):
                 self.simulation.configure(self._settings(stick=stick))
                 self.simulation.wake()
+            case (
+                edits.SetFriction()
+                | edits.SetWallFriction()
+                | edits.SetRollingFriction()
+                | edits.SetTangentialRestitution()
+                | edits.SetGround()
+            ):
+                self._set_friction(self._settings(**{_FRICTIONS[type(edit)]: edit.value}))
             case edits.SetGravity(gravity):
                 settings = self._settings(gravity=gravity)
                 with self._rebuilding(self.spheres()):
@@ -128,16 +143,45 @@ class Editor:
             case _:
                 index = self.index_of(edit.sphere)
                 try:
-                    if isinstance(edit, edits.SetOwnRestitution | edits.SetName | edits.SetLook):
-                        start = self.notes.start.with_value(_COLUMNS[type(edit)], index, edit.value)
-                        self.notes = replace(self.notes, start=start)
-                        self.simulation.take_traits(start, self.notes.ids, list(self.notes.apparatus.parts.values()))
+                    if type(edit) in _COLUMNS:
+                        self._set_column(index, _COLUMNS[type(edit)], vars(edit)["value"])
+                    elif isinstance(edit, edits.SetSpin):
+                        self._set_spin(index, validation.vector(edit.value, "spin", 3))
                     elif self.simulation.is_glued(index) and not isinstance(edit, edits.Remove | edits.Hold):
                         self._edit_body(index, edit)
                     else:
                         self._edit_sphere(index, edit)
                 except InputError as error:
                     raise validation.about(validation.sphere_name(edit.sphere - 1), str(error)) from None
+
+    def _set_friction(self, settings: Settings) -> None:
+        before = self.simulation.settings
+        if (settings.has_friction, bool(settings.ground)) == (before.has_friction, bool(before.ground)):
+            self.simulation.configure(settings)
+            self.simulation.wake()
+        else:
+            with self._rebuilding(self.spheres()):
+                self.simulation.configure(settings)
+
+    def _set_column(self, index: int, column: str, value: Any) -> None:
+        start = self.notes.start.with_value(column, index, value)
+        if column == "restitutions":
+            self.simulation.take_restitutions(start)
+        elif column != "names" and (column != "looks" or self.common.has_spin):
+            start = moving_rigidly(start)  # what can roll no more stops spinning
+            with self._rebuilding(moving_rigidly(start.moving_as(self.spheres()))):
+                pass
+        self.notes = replace(self.notes, start=start)
+
+    def _set_spin(self, index: int, spin: tuple[float, ...]) -> None:
+        spheres = self.spheres()
+        if not (self.simulation.is_glued(index) or spheres.can_roll[index] or not any(spin)):
+            raise InputError(_("it does not roll, so it cannot have a spin"))
+        spins = spheres.column("spins").copy()
+        spins[spheres.body_of(index)] = spin
+        with self._rebuilding(spheres := moving_rigidly(replace(spheres, spins=spins))):
+            if self.common.now == self.notes.start_time:
+                self.notes = replace(self.notes, start=spheres)
 
     def _edit_sphere(self, index: int, edit: edits.Edit) -> None:
         body, start = self.simulation.spheres[index], self.notes.start
@@ -205,6 +249,8 @@ class Editor:
                 raise InputError(_("a glued sphere cannot change its size; unglue it first"))
             case edits.Unglue():
                 glue[rows] = 0
+                if not self.common.rough:  # nothing could ever change a smooth sphere's spin
+                    spins[rows] = 0.0
         with self._rebuilding(spheres := moving_rigidly(spheres)):
             self.notes = replace(self.notes, start=spheres if self.common.now == self.notes.start_time else start)
 

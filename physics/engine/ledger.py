@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from physics.engine.simulation import Simulation
-from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_PISTON, BY_SOLVER, BY_SPHERES, BY_WALLS
+from physics.kernel.state import BY_FRICTION, BY_GRAVITY, BY_LASTING, BY_PISTON, BY_SOLVER, BY_SPHERES, BY_WALLS
 from physics.kernel.ties import SOLID
 from physics.observables.moments import potential_per_mass
 from physics.records import Collision
 from physics.rigid import about_axes, padded
 from physics.support.arrays import Array
 
-CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact", "solver", "bursts", "piston")
+CAUSES = ("sphere_hits", "walls", "gravity", "edits", "lasting_contact", "solver", "bursts", "piston", "friction")
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,8 @@ def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> A
     momentum[:size], moments[:size, :size] = (velocities.T * masses).sum(axis=1), (positions.T * masses) @ velocities
     angular = (moments - moments.T)[[1, 2, 0], [2, 0, 1]]
     if spins is not None:
-        inertias = SOLID * simulation.spheres["radius"][first:end] ** 2
+        traits = simulation.engine.traits[first:end]
+        inertias = (traits["inertia"] if len(traits) else SOLID) * simulation.spheres["radius"][first:end] ** 2
         per_mass += 0.5 * inertias * np.einsum("ij,ij->i", spins, spins)
         angular += (masses * inertias) @ spins
     return np.array([(masses * per_mass).sum(), *momentum, *angular])
@@ -106,6 +107,7 @@ class Books:
             booked[BY_SOLVER],
             self.bursts,
             booked[BY_PISTON],
+            booked[BY_FRICTION],
         )
 
         def amount(row: Array) -> Amount:

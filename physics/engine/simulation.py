@@ -17,9 +17,9 @@ from physics.kernel.arrays import aligned_bodies, empty_engine, new_queue
 from physics.kernel.broadphase import sizing
 from physics.kernel.glue import access
 from physics.kernel.state import GLUED, UNPREDICTED
-from physics.kernel.ties import Glue, Ties
+from physics.kernel.ties import SOLID, Glue, Ties
 from physics.parts import Part, String, of_kind
-from physics.settings import Settings
+from physics.settings import Ground, Settings
 from physics.spheres import Spheres
 from physics.support.arrays import Array
 from physics.support.compiling import without_dispatch
@@ -77,7 +77,7 @@ class Simulation:
         return self.engine.bodies[: len(self.engine.bodies) - len(self.engine.fixtures)]
 
     def configure(self, settings: Settings) -> None:
-        """After a change of the box or of gravity, `populate` is due."""
+        """After a change of the box, of gravity, of the ground or of whether there is friction, `populate` is due."""
         self.settings, copy, size = settings, self.common.settings, self.dimensions
         copy.restitution, copy.wall_restitution, copy.stick = (
             settings.restitution,
@@ -87,14 +87,22 @@ class Simulation:
         copy.half_box[:], copy.gravity[:], copy.falling = math.inf, 0.0, settings.gravity is not None
         copy.half_box[:size] = np.divide(settings.box, 2) if settings.box else math.inf
         copy.gravity[:size] = settings.gravity or 0.0
+        copy.friction, copy.wall_friction = settings.friction, settings.wall_friction
+        copy.rolling_friction, copy.tangential_restitution = settings.rolling_friction, settings.tangential_restitution
+        ground, copy.down = settings.ground, Ground.down(size)
+        copy.grounded, copy.ground_friction = ground is not None, ground.friction if ground else 0.0
+        copy.weight = ground.gravity if ground else math.sqrt(sum(part * part for part in copy.gravity.tolist()))
 
     def read(self, first: int = 0, end: int | None = None) -> tuple[Array, Array | None]:
-        """The `motion`, and with glue each sphere's spin."""
+        """The `motion`, and each sphere's spin if any can have one."""
         spheres = self.spheres[first:end]
         motion, spins = np.empty((2, self.dimensions, len(spheres))), None  # by axis, which makes a crowd's sums quick
         probes.read_motion(self.engine.common, spheres, motion)
+        if self.common.has_spin:
+            own = self.engine.traits["spin"][first:end]
+            spins = own["velocity"] + own["rate"] * (self.common.now - own["clock"])[:, None]
         if self.common.has_glue:
-            spins = np.zeros((len(spheres), 3))
+            spins = np.zeros((len(spheres), 3)) if spins is None else spins
             access.read_glued(self.engine.common, self.engine.bodies, self.glue, first, motion, spins)
         return motion.transpose(0, 2, 1), spins
 
@@ -111,6 +119,8 @@ class Simulation:
         return bool(self.spheres["kind"][index] == GLUED)
 
     def catch_up(self, first: int = 0, end: int | None = None) -> None:
+        if self.common.rough:
+            loop.bring_spins_up_to_date(self.engine.common, self.spheres[first:end], self.engine.traits[first:end])
         loop.bring_up_to_date(self.engine.common, self.spheres[first:end])
         if self.common.has_glue:
             for row in set(self.glue.links["rigid"][first:end].tolist()) - {state.NOBODY}:
@@ -120,6 +130,8 @@ class Simulation:
         """With what has acted on each body since its own clock last moved."""
         common = tables.copied(self.engine.common)
         probes.book_flights(common, self.spheres)
+        if self.common.rough and self.common.accelerating:
+            loop.bring_spins_up_to_date(common, self.spheres, tables.copied(self.engine.traits))
         if self.common.has_glue:
             access.book_bodies(common, self.glue)
         books: state.Books = common[0].books
@@ -142,12 +154,14 @@ class Simulation:
         spheres["position"][:, : self.dimensions] = given.positions
         spheres["velocity"][:, : self.dimensions] = given.velocities
         spheres["mass"], spheres["radius"], spheres["id"], bodies["until"] = given.masses, given.radii, ids, math.inf
+        if self.settings.ground:  # its first phase of sliding is due
+            spheres["until"] = self.common.now
         spheres["clock"], spheres["last_hit"] = self.common.now, -math.inf
         spheres["acceleration"] = self.common.settings.gravity
         fixed["kind"], fixed["id"] = np.reshape(labels, (-1, 2)).T
         for field in ("mass", "radius", "last_hit", "collapse"):
             fixed[field] = math.inf
-        self.common.count, self.common.accelerating = len(given), self.common.settings.falling
+        self.common.count, self.common.accelerating = len(given), bool(self.common.settings.weight)
         self.common.has_glue, self.ties = False, None
         self.engine = self.engine._replace(bodies=bodies, fixtures=fixtures)
         fixed["velocity"][:, 0], self.common.squeezes = fixtures["speed"], 0
@@ -157,29 +171,41 @@ class Simulation:
         for piston in fixtures[fixed["kind"] == state.PISTON]:
             self.common.settings.clear_box[0] = min(piston["offset"], piston["limit"])
         self._fit_log(len(given) // _SPHERES_PER_ENTRY)
-        self.take_traits(given, ids, parts)
+        self._take_traits(given, ids, parts)
         self.lay_out()
-        if self.common.has_obstacles:
-            self._take_ties(tables.new_ties(len(given), 0))
+        if self.common.has_obstacles or self.common.rough:
+            self._take_ties(self._new_ties(0))
         if given.spins is not None and (groups := given.bodies):
             self.common.has_glue = True
-            self._take_ties(tables.new_ties(len(given), len(groups)))
+            self._take_ties(self._new_ties(len(groups)))
             for row, rows in enumerate(groups):
                 tables.enter_body(self.common, bodies, self.glue, row, given, rows)
                 access.set_off(self.engine, self.glue, row)
                 self.glue.rigids["angular_velocity"][row] = given.spins[rows[0]]
             spheres["velocity"][:, : self.dimensions] = given.velocities  # the same but for rounding
 
-    def take_traits(self, given: Spheres, ids: Array, parts: Sequence[Part]) -> None:
+    def _take_traits(self, given: Spheres, ids: Array, parts: Sequence[Part]) -> None:
+        rough = self.settings.has_friction or given.has_friction
+        if self.common.rough and not rough:  # smooth hits leave the fields for friction as they are
+            self.engine.log.view(np.uint8)[:] = 0
+        self.common.rough, self.common.has_spin = rough, rough or given.lone_spins.any()
         tethered = np.searchsorted(ids, [string.sphere for string in of_kind(String, parts)])
-        traits = np.zeros(0 if given.restitutions is None and not len(tethered) else len(given), state.TRAIT)
-        if len(traits):
-            traits["restitution"], traits["string"] = (
-                np.nan_to_num(given.column("restitutions"), nan=math.inf),
-                state.NOBODY,
-            )
-            traits["string"][tethered] = len(self.engine.bodies) - len(tethered) + np.arange(len(tethered))
+        is_needed = (
+            self.common.has_spin or len(tethered) or given.restitutions is not None or given.inertias is not None
+        )
+        traits = tables.traits_of(given, self.common.now) if is_needed else np.zeros(0, state.TRAIT)
+        traits["string"][tethered] = len(self.engine.bodies) - len(tethered) + np.arange(len(tethered))
         self.engine = self.engine._replace(traits=traits)
+
+    def take_restitutions(self, given: Spheres) -> None:
+        """Those that the spheres have of their own."""
+        traits = self.engine.traits if len(self.engine.traits) else tables.traits_of(given, self.common.now)
+        traits["restitution"] = np.nan_to_num(given.column("restitutions"), nan=math.inf)
+        self.engine = self.engine._replace(traits=traits)
+
+    def _new_ties(self, bodies: int) -> Ties:
+        inertias = self.engine.traits["inertia"] if len(self.engine.traits) else SOLID
+        return tables.new_ties(len(self.spheres), bodies, inertias, bool(self.common.rough))
 
     @property
     def _piston(self) -> Array | None:
@@ -227,14 +253,19 @@ class Simulation:
         """Take in a change that was made to one sphere, after `catch_up`."""
         body = self.spheres[index]
         body.acceleration, body.collapse, body.last_hit = self.common.settings.gravity, 0.0, -math.inf
-        body.until = self.common.now if body.heaped else math.inf
+        body.until = self.common.now if body.heaped or self.common.rough else math.inf
+        if self.common.rough:  # it may have been moved
+            self.engine.traits[index].spin.origin = body.position
         loop.enter_grid(self.engine, index, index + 1, True)
         self.predict()
 
     def wake(self) -> None:
-        """Have every heap tick now."""
-        if (heaped := self.spheres["heaped"] > 0).any():
-            self.spheres["until"][heaped] = self.common.now
+        """Have every heap tick now, and every sphere that friction drags begin a new phase."""
+        due = self.spheres["heaped"] > 0
+        if self.common.rough:
+            due |= (self.engine.traits["spin"]["support"] != state.NOBODY) | self.common.settings.grounded
+        if due.any():
+            self.spheres["until"][due] = self.common.now
             loop.enter_grid(self.engine, 0, len(self.spheres), True)
             self.predict()
 
@@ -274,7 +305,7 @@ class Simulation:
                 if deadline < math.inf and not TIES_READY.is_set():
                     time.sleep(max(min(deadline - time.perf_counter(), 0.01), 0))
                     return False
-                ties = self.ties or tables.new_ties(len(self.spheres), 0)
+                ties = self.ties or self._new_ties(0)
                 self._take_ties(tables.roomier(ties, self.settings.stick) if self.ties else ties)
                 continue
             if reason == loop.REVIEW_DUE:
@@ -334,15 +365,15 @@ class Simulation:
         grid = sizing.with_obstacles(grid, frozen.obstacles, len(frozen.fixtures))
         self.engine = self.engine._replace(
             bodies=bodies,
-            traits=frozen.traits,
+            traits=tables.copied(frozen.traits),
             fixtures=tables.copied(frozen.fixtures),
             queue=new_queue(frozen.times.copy()),
             grid=grid,
         )
         room, self.ties = len(self.ties.loads) if self.ties else tables.LEAST_ROOM, None
         if frozen.ties:
-            links, rigids, rests = map(tables.copied, frozen.ties)
-            self._take_ties(tables.with_scratch(Glue(links, rigids), rests, room))
+            links, rigids, rests, holds = map(tables.copied, frozen.ties)
+            self._take_ties(tables.with_scratch(Glue(links, rigids), rests, holds, room))
 
 
 def _log(contacts: int) -> Array:

@@ -1,5 +1,6 @@
 """The impulse law. The engine, `collide` and the window all take it from here."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -30,6 +31,35 @@ def rebound(m1: float, m2: float, v1n: float, v2n: float, e: float) -> tuple[flo
 
 
 @inline
+def sideways_impulse(
+    m1: float, m2: float, k1: float, k2: float, slip: float, push: float, friction: float, rebound: float
+) -> float:
+    """The size of the impulse (N·s) that opposes the slip of two surfaces, when they hit with the impulse `push`.
+
+    A unit of it changes the slip by 1/m through a body's centre, and by 1/km through its spin. It ends
+    the slip and gives the share `rebound` of it back, unless friction cannot give that much.
+    """
+    lightness = (1.0 + 1.0 / k1) / m1 + (1.0 + 1.0 / k2) / m2
+    return min(friction * push, (1.0 + rebound) * slip / lightness)
+
+
+@inline
+def friction_of(engine: Engine, sphere: int, partner: int) -> float:
+    """In a rough world. A sphere's own μ replaces the scene's. Of two, the smaller holds."""
+    settings, fixed = engine.common[0].settings, is_fixed(engine.bodies[partner])
+    if engine.bodies[partner].kind == STRING:
+        return 0.0
+    own = min(engine.traits[sphere].friction, engine.traits[sphere if fixed else partner].friction)
+    return float(own if own < math.inf else settings.wall_friction if fixed else settings.friction)
+
+
+@inline
+def ground_friction_of(engine: Engine, sphere: int) -> float:
+    own = engine.traits[sphere].friction
+    return float(own if own < math.inf else engine.common[0].settings.ground_friction)
+
+
+@inline
 def restitution_of(engine: Engine, sphere: int, partner: int) -> float:
     """A sphere's own e replaces the scene's. Of two, the smaller holds."""
     settings, fixed = engine.common[0].settings, is_fixed(engine.bodies[partner])
@@ -44,3 +74,4 @@ def restitution_of(engine: Engine, sphere: int, partner: int) -> float:
 
 # The same source, uncompiled: it needs no wait for the compiler, and also takes arrays.
 rebound_in_python: Callable[..., tuple[Any, Any, Any, Any]] = uncompiled(rebound)
+sideways_impulse_in_python: Callable[..., float] = uncompiled(sideways_impulse)

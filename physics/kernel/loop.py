@@ -14,10 +14,12 @@ from physics.kernel.contact.pressing import press
 from physics.kernel.contact.ticks import tick
 from physics.kernel.glue.bodies import catch_up_body, launch, rigid_of
 from physics.kernel.hits.meeting import meet
+from physics.kernel.hits.rolling import roll_on
 from physics.kernel.hits.rounds import hit_together
 from physics.kernel.hits.sliding import let_fall
 from physics.kernel.motion import catch_up, motion_now
 from physics.kernel.queue import earliest, invalidate
+from physics.kernel.spinning import catch_up_spin
 from physics.kernel.state import NO_FACE, NOBODY, NOTHING, PRESS, ROUND, SPHERE, SQUEEZE, TICK, UNPREDICTED, Engine
 from physics.kernel.ties import Ties
 from physics.support.arrays import Array
@@ -42,8 +44,11 @@ def _finish(engine: Engine, ties: Ties) -> bool:
         pending.task = TICK
     if engine.bodies[pending.sphere].heaped:
         return tick(engine, ties, pending.sphere, pending.partner)
-    if engine.bodies[pending.sphere].kind == SPHERE:  # it has slid to the end of its barrier
-        let_fall(engine, pending.sphere)
+    if engine.bodies[pending.sphere].kind == SPHERE:  # its barrier has ended, or its sliding or rolling
+        if common.rough:
+            roll_on(engine, pending.sphere)
+        else:
+            let_fall(engine, pending.sphere)
         return True
     rigid = rigid_of(ties.glue, pending.sphere)  # a free body has turned as far as its series holds
     catch_up_body(common, engine.bodies, ties.glue, rigid)
@@ -117,3 +122,10 @@ def bring_up_to_date(common: Array, bodies: Array) -> None:
     for sphere in range(len(bodies)):
         if bodies[sphere].kind == SPHERE:
             catch_up(common[0], bodies[sphere])
+
+
+@entry
+def bring_spins_up_to_date(common: Array, bodies: Array, traits: Array) -> None:
+    for sphere in range(len(bodies)):
+        if bodies[sphere].kind == SPHERE:
+            catch_up_spin(common[0], bodies[sphere], traits[sphere])

@@ -1,6 +1,6 @@
 """Where a sphere is between events, and how well that is known."""
 
-from physics.kernel.state import BY_GRAVITY, BY_LASTING, BY_SOLVER, Body, Common, Vector
+from physics.kernel.state import BY_FRICTION, BY_GRAVITY, BY_LASTING, BY_SOLVER, GLUED, Body, Common, Vector
 from physics.kernel.tolerances import ROUND_OFF, SPEED_NOISE, TOUCH
 from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, store, times
 from physics.support.compiling import inline, kernel
@@ -55,8 +55,15 @@ def book_flight(common: Common, body: Body) -> None:
     book_twist(common, BY_GRAVITY, cross(mean, times(load(common.settings.gravity), body.mass * elapsed)))
     if is_carried(common, body):
         force = times(carried(common, body), -body.mass)
-        book(common, BY_LASTING, 0.0, mean, times(force, elapsed))
-        common.books.energy[BY_SOLVER] += dot(force, way)  # ideal contact does no work
+        is_dragged = common.rough and body.kind == GLUED  # a lone sphere's friction is booked with its spin
+        book(
+            common,
+            BY_FRICTION if is_dragged and common.settings.grounded else BY_LASTING,
+            0.0,
+            mean,
+            times(force, elapsed),
+        )
+        common.books.energy[BY_FRICTION if is_dragged else BY_SOLVER] += dot(force, way)  # smooth contact does no work
 
 
 @kernel

@@ -8,7 +8,7 @@ from physics.kernel.solving.rows import face
 from physics.kernel.solving.wedges import mark_wedges
 from physics.kernel.state import BY_PISTON, BY_SOLVER, NOBODY, Body, Common, Engine
 from physics.kernel.ties import Island, Ties
-from physics.kernel.tolerances import JAM_SOFTNESS, MOST_SQUEEZES, MOST_SWEEPS, REACH, SQUEEZED, SQUEEZED_SPEED
+from physics.kernel.tolerances import JAM_SOFTNESS, MOST_SQUEEZES, MOST_SWEEPS, REACH, SQUEEZED
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -49,13 +49,13 @@ def halt(engine: Engine) -> None:
 
 
 @kernel
-def feels_squeezed(common: Common, body: Body, closing: float, wall_speed: float) -> bool:
+def feels_squeezed(common: Common, body: Body, closing: float) -> bool:
     """Note a hit on the advancing piston, and tell whether it is time for `stop_if_jammed`.
 
-    Spheres with no room left hit it ever faster, after ever shorter flights. But so does a light one among heavy ones.
+    Spheres with no room left hit it after ever shorter flights. But so does a light one among heavy ones.
     """
     cramped = closing * (common.now - body.last_hit) < SQUEEZED * body.radius
-    common.squeezes = common.squeezes + 1 if cramped and closing > -SQUEEZED_SPEED * wall_speed else 0
+    common.squeezes = common.squeezes + 1 if cramped else 0
     return common.squeezes >= MOST_SQUEEZES and common.counts.work >= common.next_jam_test
 
 

@@ -24,7 +24,7 @@ UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be pr
 
 # Kinds of body: a lone sphere, a sphere of a glued body, and then the fixed things, whose shapes are in a table.
 # Their order is relied on: the planes come first, and what follows the piston is an obstacle or a string.
-SPHERE, GLUED, WALL, PISTON, PEG, BARRIER, STRING = range(7)
+SPHERE, GLUED, WALL, PISTON, PEG, BARRIER, STRING, RAMP = range(8)
 
 # Shapes of fixed things. A barrier is a strip or an arc, with a post at each end; these run through all z.
 PLANE, BALL, TETHER, POST, STRIP, ARC = range(6)
@@ -33,7 +33,7 @@ PLANE, BALL, TETHER, POST, STRIP, ARC = range(6)
 HIT, SIMULTANEOUS, STUCK, LASTING, BURST, KICK = range(6)
 
 # Rows of the ledger that the kernels book to
-BY_SPHERES, BY_WALLS, BY_LASTING, BY_SOLVER, BY_GRAVITY, BY_PISTON = range(BOOKED_ROWS := 6)
+BY_SPHERES, BY_WALLS, BY_LASTING, BY_SOLVER, BY_GRAVITY, BY_FRICTION, BY_PISTON = range(BOOKED_ROWS := 7)
 
 # What is left to do for an event that concerns more than a lone pair
 NOTHING, ROUND, PRESS, TICK, SQUEEZE = range(5)
@@ -52,7 +52,7 @@ class Body:
 
     hit_time: Real  # s; the earliest predicted contact
     crossing_time: Real  # s; when it leaves its cell
-    until: Real  # s; its heap's next tick, the end of the barrier that it slides on, or of its body's series
+    until: Real  # s; its heap's next tick, the end of the barrier or of the phase that it slides in, or of its series
     cell: Longs3  # in steps of its level
     partner: Int  # the body of that contact
     partner_version: Int
@@ -71,11 +71,27 @@ class Body:
     slot: Int  # place in the present island, or 0
 
 
+class Spin:
+    """A lone sphere's turning, and the friction that acts on it."""
+
+    velocity: Reals3  # rad/s, at `clock`
+    rate: Reals3  # rad/s²
+    clock: Real  # s
+    force: Reals3  # N
+    origin: Reals3  # m; where the sphere was at `clock`
+    support: Int  # the flat surface on which it slides or rolls exactly, or NOBODY
+    slips: Flag  # on that, or on the ground
+
+
 class Trait:
     """What few spheres have of their own. A world in which none has any holds no such rows."""
 
     restitution: Real  # infinite if it has none
-    string: Long  # a row of the bodies, or NOBODY
+    friction: Real  # infinite if it has none
+    inertia: Real  # k, its moment of inertia over m r²
+    string: Int  # a row of the bodies, or NOBODY
+    rolls: Flag  # it can spin when it is alone
+    spin: Spin
 
 
 class Fixture:
@@ -138,11 +154,19 @@ class Parameters:
     dimensions: Long
     restitution: Real
     wall_restitution: Real
+    friction: Real
+    wall_friction: Real
+    ground_friction: Real
+    rolling_friction: Real
+    tangential_restitution: Real
     gravity: Reals3  # m/s²
+    weight: Real  # m/s²; the size of gravity, or of that which presses the spheres on the ground
+    down: Reals3  # the unit vector to the ground
     half_box: Reals3  # m; infinite in open space
     clear_box: Reals3  # m; half of a box that no wall ever enters
     stick: Flag
     falling: Flag  # there is gravity
+    grounded: Flag  # there is a ground
 
 
 class Cells:
@@ -195,6 +219,8 @@ class Common:
     recording: Flag
     accelerating: Flag  # gravity or a heap's loads may bend a path
     has_glue: Flag
+    has_spin: Flag  # lone spheres may spin
+    rough: Flag  # some contact has friction
     has_obstacles: Flag  # or strings
     settings: Parameters
     cells: Cells
@@ -241,6 +267,17 @@ class Entry:
     turning_after: Real
     size1: Int  # spheres in the body
     size2: Int
+    # The rest is zero unless there is friction.
+    friction: Real
+    tangential_restitution: Real
+    k1: Real  # infinite for a body that never turns
+    k2: Real
+    spin1: Reals3  # rad/s
+    spin2: Reals3
+    spin1_after: Reals3
+    spin2_after: Reals3
+    sideways: Reals3  # N·s on the second
+    heat: Real  # J; friction's part of `energy_lost`
 
 
 def layout(record: type, multiple: int = 8) -> np.dtype[Any]:

@@ -14,6 +14,7 @@ class Link:
     """A sphere's place in its glued body."""
 
     arm: Reals3  # m from the centre of mass, at the body's clock
+    inertia: Real  # its own k
     rigid: Int  # the body's row, or NOBODY
     next: Int  # the body's next sphere, or NOBODY
 
@@ -86,11 +87,14 @@ class Scratch(NamedTuple):
     packed_rows: Array
     packed_members: Array
     matrix: Array
+    movers: Array  # by slot; these two are for friction
+    grips: Array  # by contact, and then by sphere on the ground
 
 
 class Ties(NamedTuple):
     glue: Glue
     rests: Array  # by sphere
+    holds: Array  # friction's warm starts (N and N·m): by sphere, by place as in its `Rest`, and last for the ground
     island: Island  # room for the largest so far. From here on, nothing outlasts an event
     scratch: Scratch
     loads: Array  # by contact; see `contact/records.py`

@@ -69,9 +69,14 @@ RESERVE_SHARE = 0.1  # share of the energy lost in a heap that its skin and its 
 QUIET_TICKS = 20  # ticks for which a heap must keep its shape
 STILL = 1e-7  # radii that a sphere may shift in that time, on top of the skin
 
+# Friction
+SLIP_TURN = 5e-3  # radians by which a slip across a slope may turn in one step
+FRICTION_ERROR = 1e-8  # share of a tick's speeds by which its slips may be out
+FEW_ROUGH_SWEEPS, MOST_ROUGH_SWEEPS = 8, 300  # for a large heap, and for a small one or a round
+ROUGH_EFFORT = 10_000  # sweeps times grips, which decides between those
+
 # The piston
 SQUEEZED = 3e-2  # radii; a sphere that has closed by less since its last hit has next to no room
-SQUEEZED_SPEED = 10.0  # times the piston's speed, above which such a sphere is not just being pushed along
 MOST_SQUEEZES = 12  # such hits in a row after which the piston looks for a chain that jams it
 JAM_SOFTNESS = 2.5e-6  # with this, a chain that is straight to about 3° counts as a wedge
 

@@ -59,3 +59,9 @@ def times(a: Vector, factor: float) -> Vector:
 @inline
 def cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@inline
+def flat(a: Vector, normal: Vector) -> Vector:
+    """Without its part along a unit vector."""
+    return along(a, normal, -dot(a, normal))

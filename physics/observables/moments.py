@@ -10,6 +10,7 @@ import numpy as np
 from physics.parts import Burst, Part, Piston, of_kind
 from physics.records import Collision
 from physics.rigid import about_axes, padded
+from physics.settings import Ground
 from physics.spheres import Spheres
 from physics.support import validation
 from physics.support.arrays import Array
@@ -57,10 +58,13 @@ class Moment:
     spheres: Spheres
     corners: Array | None  # of the box: lowest and highest
     gravity: Array
-    lost: float  # J taken so far by hits and lasting contact
+    lost: float  # J taken so far by hits, lasting contact and friction
     hits: tuple[int, int]  # so far: of spheres, and of walls
     parts: dict[int, Part] = field(default_factory=dict)  # without the bursts that have fired
     wall_impulse: float = 0.0  # N·s; of all hits so far on the box's walls and the piston
+    heat: float = 0.0  # J; friction's part of `lost`
+    slipping: Array | None = None  # see `World.slipping`; None if there is no friction
+    ground: Ground | None = None
 
     @property
     def dimensions(self) -> int:

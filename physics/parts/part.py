@@ -184,7 +184,7 @@ Kind = TypeVar("Kind", bound=Part)
 
 
 def of_kind(kind: type[Kind], parts: Iterable[Part]) -> list[Kind]:
-    return [part for part in parts if isinstance(part, kind) and part.kind == kind.kind]
+    return [part for part in parts if isinstance(part, kind)]
 
 
 def tidy(value: float) -> float:

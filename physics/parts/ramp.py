@@ -31,7 +31,7 @@ class Ramp(ThinWall):
         Field("height", Form.NUMBER, "length", N_("height")),
         Field("foot", Form.POINT, "length", N_("foot")),
     )
-    body_kind = state.STRING + 1  # the kernel treats it as a barrier, and only a hit's record tells them apart
+    body_kind = state.RAMP  # the kernel treats it as a barrier, and only a hit's record tells them apart
 
     def checked(self, dimensions: int) -> Self:
         if dimensions == 1:

@@ -29,7 +29,9 @@ def read_glue(entries: list[Any], spheres: Spheres) -> Spheres:
             if (given != given[:1]).any():
                 raise InputError(_("this body has been given two different spins"))
             glue[rows], spins[rows] = number, given[0] if len(given) else np.nan
-    return replace(spheres, glue=glue, spins=spins)
+    for row in np.flatnonzero((glue > 0) & spheres.column("spins").any(axis=1))[:1]:
+        raise validation.about(validation.sphere_name(row), _("it is glued, so give the spin in its [[glue]] table"))
+    return replace(spheres, glue=glue, spins=np.where(glue[:, None] > 0, spins, spheres.column("spins")))
 
 
 def _read_rows(value: Any, count: int) -> Array:

@@ -18,7 +18,8 @@ from physics.layout.obstacles import check_apparatus
 from physics.layout.overlaps import check_glue, check_layout, check_placed
 from physics.layout.placement import Room
 from physics.parts import Part
-from physics.rigid import moving_rigidly
+from physics.rigid import check_spins, moving_rigidly
+from physics.scenes.friction_tables import as_typed, ground_entries, read_ground, read_spin, read_surface, spin_entry
 from physics.scenes.glue_tables import glue_entries, read_glue
 from physics.scenes.part_tables import PART_KEYS, SINGLE_KEYS, part_entries, read_parts, read_string, string_entries
 from physics.scenes.scene import Scene
@@ -31,9 +32,25 @@ from physics.support.files import naming, replacing
 from physics.support.messages import InputError, _
 
 SCENE_KEYS = ("format", "title", "note", "dimensions", *SETTING_NAMES, "view", "sphere", "fill", "glue", *PART_KEYS)
-_OWN_KEYS = {"name": "names", "look": "looks", "restitution": "restitutions"}  # and their columns
-_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "color", "string", *_OWN_KEYS)
-_FILL_KEYS = ("count", "mass", "radius", "speed", "seed", "region", "color", "restitution")
+_OWN_KEYS = {
+    "name": "names", "look": "looks", "restitution": "restitutions",
+    "friction": "frictions", "inertia": "inertias", "rolls": "rolls",
+}  # fmt: skip
+_SPHERE_KEYS = ("mass", "radius", "position", "velocity", "spin", "color", "string", *_OWN_KEYS)
+_FILL_KEYS = (
+    "count",
+    "mass",
+    "radius",
+    "speed",
+    "seed",
+    "region",
+    "color",
+    "restitution",
+    "friction",
+    "inertia",
+    "rolls",
+)
+_ZERO_BY_DEFAULT = ("friction", "wall_friction", "rolling_friction", "tangential_restitution")
 _SETTING_KINDS = {"box": "length", "gravity": "acceleration"}
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart
@@ -74,8 +91,9 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
     if dimensions > 3:
         raise InputError(_("dimensions must be 1, 2 or 3"))
     table.flag("stick")
-    given = {name: table.amount(name, _SETTING_KINDS.get(name, "")) for name in SETTING_NAMES if name in table}
-    settings = Settings(**given).checked(dimensions)
+    names = [name for name in SETTING_NAMES if name in table and name != "ground"]
+    given = {name: table.amount(name, _SETTING_KINDS.get(name, "")) for name in names}
+    settings = Settings(**given, ground=read_ground(table)).checked(dimensions)
     if not isinstance(view := table.get("view", {}), dict):
         raise validation.about("view", _("this must be a table of keys and values"))
 
@@ -85,7 +103,7 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
         with naming(f"fill {number}"):
             fills.append(Table(entry, _FILL_KEYS))
             total = validation.count(total + fills[-1].whole("count", None), most_spheres)
-    spheres, strings = _read_spheres(table.entries("sphere"), dimensions)
+    spheres, strings = _read_spheres(table.entries("sphere"), dimensions, settings)
     check_layout(spheres, settings.box)
     ids = np.arange(1, total + 1)
     parts = checked_parts(numbered(strings + read_parts(table, settings.box)), ids, dimensions)
@@ -98,12 +116,13 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
     if glued := table.entries("glue"):
         spheres = read_glue(glued, spheres)
         check_glue(spheres)
-        spheres = moving_rigidly(spheres)
+    check_spins(spheres)
+    spheres = moving_rigidly(spheres)
     return Scene(spheres, table.text("title"), table.text("note"), view, tuple(parts.values()), **settings.settings)
 
 
-def _read_spheres(entries: list[Any], dimensions: int) -> tuple[Spheres, list[Part]]:
-    rows, strings = [], list[Part]()
+def _read_spheres(entries: list[Any], dimensions: int, settings: Settings) -> tuple[Spheres, list[Part]]:
+    rows, strings, spins = [], list[Part](), np.zeros((len(entries), 3))
     for index, entry in enumerate(entries):
         with naming(validation.sphere_name(index)):
             table = Table(entry, _SPHERE_KEYS)
@@ -113,14 +132,18 @@ def _read_spheres(entries: list[Any], dimensions: int) -> tuple[Spheres, list[Pa
                 validation.positive(table.amount("mass", "mass"), "mass"),
                 validation.positive(table.amount("radius", "length"), "radius"),
                 _read_color(table),
-                table.get("name"), table.get("look"), _read_own_restitution(table),
+                table.get("name"), table.get("look"), _read_own_restitution(table), *read_surface(table).values(),
             ))  # fmt: skip
+            if "spin" in table:
+                spins[index] = read_spin(table, rows[-1][1], rows[-1][3], settings)
             if "string" in table:
                 strings.append(read_string(table.get("string"), index + 1, rows[-1][0]))
-    positions, velocities, masses, radii, colors, *own = zip(*rows, strict=True) if rows else [()] * 8
+    positions, velocities, masses, radii, colors, *own = (
+        zip(*rows, strict=True) if rows else [()] * (5 + len(_OWN_KEYS))
+    )
     used = zip(_OWN_KEYS.values(), own, strict=True)
     columns: dict[str, Any] = {name: values for name, values in used if values.count(None) < len(values)}
-    return Spheres.checked(positions, velocities, masses, radii, colors, dimensions=dimensions, **columns), strings
+    return Spheres.checked(positions, velocities, masses, radii, colors, None, spins, dimensions, **columns), strings
 
 
 def _read_own_restitution(table: Table) -> float | None:
@@ -146,7 +169,9 @@ def _read_fill(table: Table, room: Room, number: int) -> Spheres:
     region = _read_region(table.amount("region", "length"), dimensions) if "region" in table else None
     positions = crowds.scatter(room, count, radius, generator, region)
     velocities = crowds.random_velocities(count, dimensions, speed, generator)
-    crowd = Spheres.checked(positions, velocities, mass, radius, color, dimensions=dimensions, restitutions=e)
+    crowd = Spheres.checked(
+        positions, velocities, mass, radius, color, dimensions=dimensions, restitutions=e, **read_surface(table)
+    )
     check_placed(crowd.positions, crowd.radii, room.box)
     return crowd
 
@@ -186,7 +211,9 @@ def sphere_entries(spheres: Spheres, parts: Iterable[Part] = ()) -> Iterator[dic
         entry = {"mass": mass, "radius": radius, "position": position, "velocity": velocity}
         for key, column in reversed(own.items()):
             if (value := spheres.value(column, row)) == value != BLANKS[column]:
-                entry = {key: value} | entry if isinstance(value, str) else entry | {key: float(value)}
+                entry = {key: value} | entry if isinstance(value, str) else entry | {key: as_typed(key, value)}
+        if spheres.spins is not None and spheres.spins[row].any() and (spheres.glue is None or not spheres.glue[row]):
+            entry["spin"] = spin_entry(spheres.spins[row])
         if row in strings:
             entry["string"] = strings[row]
         yield entry if color == NO_COLOR else entry | {"color": f"#{color:06x}"}
@@ -195,11 +222,11 @@ def sphere_entries(spheres: Spheres, parts: Iterable[Part] = ()) -> Iterator[dic
 def _value_text(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {each!r}" for key, each in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else repr(value)
 
 
 def table_header(name: str) -> str:
-    return f"[{name}]\n" if name.lower() in SINGLE_KEYS else f"[[{name}]]\n"
+    return f"[{name}]\n" if name.lower() in (*SINGLE_KEYS, "ground") else f"[[{name}]]\n"
 
 
 def table_text(entry: dict[str, Any], name: str = "sphere") -> str:
@@ -211,13 +238,15 @@ def settings_entry(scene: Scene) -> dict[str, Any]:
     """The keys and values at the top of a scene's file. One that a file leaves out is None."""
     entry: dict[str, Any] = {"title": scene.title or None, "note": scene.note or None, "dimensions": scene.dimensions}
     for name, value in scene.checked(scene.dimensions).settings.items():
-        entry[name] = list(value) if isinstance(value, tuple) else None if value is False else value
+        is_left_out = value is False or name == "ground" or (name in _ZERO_BY_DEFAULT and not value)
+        entry[name] = list(value) if isinstance(value, tuple) else None if is_left_out else value
     return entry
 
 
 def check_saveable(scene: Scene) -> None:
     """Hold a scene to the rules for reading one, so that whatever is saved opens again."""
     settings = parse_scene({key: value for key, value in settings_entry(scene).items() if value is not None})
+    check_spins(scene.spheres)
     check_layout(Spheres.checked(**vars(scene.spheres), dimensions=scene.dimensions), settings.box)
     ids = np.arange(1, len(scene.spheres) + 1)
     check_apparatus(scene.spheres, ids, settings.box, checked_parts(numbered(scene.parts), ids, scene.dimensions))
@@ -232,7 +261,11 @@ def scene_text(scene: Scene) -> str:
             head += f"{key} = {value}\n" if isinstance(value, list) else tomli_w.dumps({key: value})
     view = [tomli_w.dumps({"view": scene.view})] if scene.view else []
     parts = [part.checked(scene.dimensions) for part in scene.parts]
-    tables = {"sphere": sphere_entries(scene.spheres, parts), "glue": glue_entries(scene.spheres)}
+    tables = {
+        "ground": ground_entries(scene),
+        "sphere": sphere_entries(scene.spheres, parts),
+        "glue": glue_entries(scene.spheres),
+    }
     tables |= {kind: part_entries(parts, kind) for kind in PART_KEYS}
     return "\n".join([head, *view, *(table_text(entry, name) for name, each in tables.items() for entry in each)])
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from physics.scenes.friction_tables import ground_entries
 from physics.scenes.glue_tables import glue_entries
 from physics.scenes.old_units import OLD_FORMATS, listed_units_in
 from physics.scenes.part_tables import PART_KEYS, part_entries, string_entries
@@ -29,7 +30,7 @@ from physics.support.arrays import Array
 from physics.support.messages import InputError
 
 Entry = dict[str, Any]
-_TABLES = "|".join(["sphere", "fill", "view", "glue", *PART_KEYS])
+_TABLES = "|".join(["sphere", "fill", "view", "glue", "ground", *PART_KEYS])
 _HEADER = re.compile(rf"""^[ \t]*\[\[?[ \t"']*({_TABLES})[ \t"']*]]?[ \t]*(#.*)?\n""", re.I | re.M)
 _MARK = "\ufeff"
 
@@ -82,6 +83,7 @@ def updated(typed: TypedScene, scene: Scene, ids: Array, write_fills_out: bool =
 
     file = _File(typed.text)
     file.change_settings(settings_entry(old), settings_entry(scene))
+    file.change_parts("ground", ground_entries(old), ground_entries(scene))
     for kind in PART_KEYS:
         file.change_parts(kind, part_entries(old.parts, kind), part_entries(scene.parts, kind))
     glue = glue_entries(spheres)
@@ -126,7 +128,8 @@ def _same(one: Spheres, other: Spheres) -> bool:
     columns = ("positions", "velocities", "masses", "radii", "colors")
     same = all(np.array_equal(getattr(one, name), getattr(other, name)) for name in columns)
     own = ((name, one.column(name), other.column(name)) for name in BLANKS)
-    return same and all(np.array_equal(ours, theirs, name == "restitutions") for name, ours, theirs in own)
+    same = same and np.array_equal(one.lone_spins, other.lone_spins)
+    return same and all(np.array_equal(ours, theirs, ours.dtype == float) for _name, ours, theirs in own)
 
 
 def _spelling(table: Any, key: str) -> str:

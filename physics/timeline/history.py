@@ -146,6 +146,8 @@ class History:
         known = self.log.end - self.serial  # a replay meets its old contacts again
         self.serial += len(entries)
         if known < len(entries):
+            if self.world.is_rough:
+                self.log.keep_friction()
             self.log.extend(entries[known:])
 
     def _next_edit(self) -> TimedEdit | None:

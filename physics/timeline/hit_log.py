@@ -8,9 +8,17 @@ from physics.kernel.state import BURST, ENTRY, LASTING
 from physics.records import Collision
 from physics.support.arrays import Array
 
-BYTES_PER_CONTACT = ENTRY.itemsize + 2 * (8 + 4 + 4 + 1)  # its record, and its place in the index
+_SMOOTH_BYTES = dict(ENTRY.fields or {})["friction"][1]  # the rest of a record is kept once there is friction
+_INDEX_BYTES = 2 * (8 + 4 + 4 + 1)
+BYTES_PER_CONTACT = _SMOOTH_BYTES + _INDEX_BYTES
 _MOST_READ = 256
 _FIRST_ROOM = 256  # contacts
+
+
+def _in_full(rows: Array) -> Array:
+    full = np.zeros((len(rows), ENTRY.itemsize), np.uint8)
+    full[:, : rows.shape[1]] = rows
+    return full
 
 
 class HitLog:
@@ -18,7 +26,7 @@ class HitLog:
         self.dimensions = dimensions
         self.capacity = max(1, capacity)
         self.start = self.end = 0  # the serials held
-        self._ring = np.empty((min(_FIRST_ROOM, self.capacity), ENTRY.itemsize), np.uint8)
+        self._ring = np.empty((min(_FIRST_ROOM, self.capacity), _SMOOTH_BYTES), np.uint8)
         # Searching needs these columns in one piece, so they slide back when they reach their end.
         types = {"time": "f8", "first": "i4", "second": "i4", "kind": "i1"}
         self._index = {name: np.empty(2 * len(self._ring), kind) for name, kind in types.items()}
@@ -49,7 +57,7 @@ class HitLog:
         """Move the contacts that are held to the start of larger arrays."""
         held, old, place = self.end - self.start, self._ring, self._place_of(self.start)
         fitting = min(held, len(old) - place)
-        ring = np.empty((room, ENTRY.itemsize), np.uint8)
+        ring = np.empty((room, old.shape[1]), np.uint8)
         ring[:fitting], ring[fitting:held] = old[place : place + fitting], old[: held - fitting]
         index = {name: np.empty(2 * room, column.dtype) for name, column in self._index.items()}
         for name, column in index.items():
@@ -73,7 +81,15 @@ class HitLog:
         return self._read[serial]
 
     def entries(self, serials: Array) -> Array:
-        return self._ring[self._place_of(serials)].view(ENTRY)[:, 0]
+        return _in_full(self._ring[self._place_of(serials)]).view(ENTRY)[:, 0]
+
+    def keep_friction(self) -> None:
+        """Hold whole records from now on. Fewer of those fit in the same memory."""
+        if self._ring.shape[1] < ENTRY.itemsize:
+            self.capacity = max(1, self.capacity * BYTES_PER_CONTACT // (ENTRY.itemsize + _INDEX_BYTES))
+            self.start = max(self.start, self.end - self.capacity)
+            self._grow(min(len(self._ring), self.capacity))
+            self._ring = _in_full(self._ring)
 
     def column(self, name: str) -> Array:
         """`time`, `first`, `second` or `kind` of every contact held."""
@@ -91,7 +107,7 @@ class HitLog:
             for name, column in self._index.items():
                 column[: first - self.start] = self.column(name)[: first - self.start]
             self._index_origin = self.start
-        rows = entries.view(np.uint8).reshape(len(entries), ENTRY.itemsize)
+        rows = entries.view(np.uint8).reshape(len(entries), ENTRY.itemsize)[:, : self._ring.shape[1]]
         place = self._place_of(first)
         fitting = min(len(rows), room - place)
         self._ring[place : place + fitting] = rows[:fitting]

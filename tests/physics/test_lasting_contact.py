@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from physics import History, World, edits
 from physics.kernel import tolerances
 from physics.scenes.scene_file import parse_scene
-from tests.support.cases import APPARATUS, SURFACES, TOGETHER, assert_as_expected
+from tests.support.cases import APPARATUS, FRICTION, SURFACES, TOGETHER, assert_as_expected
 from tests.support.worlds import gas, pile, worst_overlap
 
 G, STALL = 9.81, 90
@@ -26,7 +26,7 @@ def squeezed(ratio):
         return [[float(light)], [float(heavy)]]
 
 
-@pytest.mark.parametrize("case", TOGETHER + APPARATUS + SURFACES, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", TOGETHER + APPARATUS + SURFACES + FRICTION, ids=lambda case: case["name"])
 def test_the_given_cases(case):
     world, expected = parse_scene(case["scene"]).world(), dict(case["expect"])
     assert world.advance(case["until"], STALL)

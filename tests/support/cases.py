@@ -13,6 +13,7 @@ TEXTBOOK = json.loads((_FOLDER / "textbook.json").read_text())
 TOGETHER = json.loads((_FOLDER / "together.json").read_text())
 APPARATUS = json.loads((_FOLDER / "apparatus.json").read_text())
 WORLDS = json.loads((_FOLDER / "worlds.json").read_text())
+FRICTION = json.loads((_FOLDER / "friction.json").read_text())
 SURFACES = json.loads((_FOLDER / "surfaces.json").read_text())
 
 

@@ -7,6 +7,7 @@ way is at right angles to that line. So the force does no work, and the motion i
 
 import math
 
+from physics.kernel.contact.dragging import add_friction, count_friction_in, time_to_stop
 from physics.kernel.contact.pace import set_pace, smooth_tick
 from physics.kernel.contact.records import Heap, Load
 from physics.kernel.contact.skin import set_limits
@@ -17,7 +18,7 @@ from physics.kernel.solving.islands import free_pull
 from physics.kernel.solving.records import PART, SPIN, Contact, Row
 from physics.kernel.solving.rows import aim, arm_of, face, set_levers
 from physics.kernel.solving.sweeps import sweep
-from physics.kernel.state import Common, Vector
+from physics.kernel.state import Common, Engine, Vector
 from physics.kernel.ties import Glue, Island, Scratch, Ties
 from physics.kernel.tolerances import MOST_SWEEPS, RESERVE_SHARE, SKIN, SLOP, SPEED_NOISE
 from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, plus, store, times, unit
@@ -119,18 +120,20 @@ def _find_impacts(common: Common, ties: Ties, island: Island, thorough: bool) ->
 
 
 @kernel
-def _find_forces(common: Common, ties: Ties, island: Island, thorough: bool) -> None:
+def _find_forces(engine: Engine, ties: Ties, island: Island, thorough: bool) -> None:
     """Set each member's `pull`. A force changes the mean velocity over the tick as an impulse of force × tick / 2."""
     (members, contacts, rows), glue, loads, heap = island, ties.glue, ties.loads, ties.heap[0]
-    half = 0.5 * heap.tick
+    common, half = engine.common[0], 0.5 * heap.tick
     for slot in range(1, len(members)):
         member = members[slot]
         store(member.velocity, along(load(member.after), free_pull(common, glue, member), half))
     _follow_all(glue, island, loads, heap.tick)
     for index in range(len(rows)):
         rows[index].impulse = loads[index].force * half
+    if common.rough:
+        add_friction(engine, ties, island, thorough)
     _solve(common, ties.scratch, heap, island, loads, thorough)
-    work = 0.0
+    work = count_friction_in(common, ties, members) if common.rough else 0.0
     for slot in range(1, len(members)):
         member = members[slot]
         change = load(member.change)
@@ -141,6 +144,8 @@ def _find_forces(common: Common, ties: Ties, island: Island, thorough: bool) -> 
         loads[index].force = rows[index].impulse / half
         work += 2.0 * rows[index].impulse * contacts[index].wall_speed  # the piston's work is no error
     heap.gain += max(work, 0.0)
+    if common.rough:  # heat feeds the reserve too
+        heap.lost += max(-work, 0.0)
     if thorough:  # for `smooth_tick`
         _follow_all(glue, island, loads, heap.tick)
 
@@ -153,7 +158,7 @@ def _weigh(common: Common, island: Island, loads: Array) -> tuple[float, float]:
         member = island.members[slot]
         if member.role != PART:
             kinetic += 0.5 * length(load(member.before)) ** 2 / member.inverse_mass
-            weight += 0.0 if member.role == SPIN else length(load(common.settings.gravity)) / member.inverse_mass
+            weight += 0.0 if member.role == SPIN else common.settings.weight / member.inverse_mass
     for index in range(len(island.contacts)):
         largest = max(largest, SLOP * island.contacts[index].radius + island.contacts[index].gap_noise)
         all_forces += loads[index].force
@@ -162,8 +167,8 @@ def _weigh(common: Common, island: Island, loads: Array) -> tuple[float, float]:
 
 @kernel
 def _needs_forces(common: Common, island: Island) -> bool:
-    """Without gravity, turning bodies or hollows, sliding only ever parts two bodies. But a last force must end."""
-    needed = common.settings.falling
+    """Without gravity, friction, turning bodies or hollows, sliding only parts two bodies. But old forces must end."""
+    needed = common.settings.falling or common.rough
     for slot in range(1, len(island.members)):
         needed |= island.members[slot].role == SPIN or load(island.members[slot].pull) != ZERO
     for index in range(len(island.contacts)):
@@ -172,12 +177,14 @@ def _needs_forces(common: Common, island: Island) -> bool:
 
 
 @kernel
-def find_loads(common: Common, ties: Ties, island: Island) -> bool:
+def find_loads(engine: Engine, ties: Ties, island: Island) -> bool:
     """Choose the tick, and solve it. An attempt that gains energy is made again more modestly. False if all do."""
-    heap, loads, count = ties.heap[0], ties.loads, len(island.contacts)
+    common, heap, loads, count = engine.common[0], ties.heap[0], ties.loads, len(island.contacts)
     (weight, rounding), needs_forces = _weigh(common, island, loads), _needs_forces(common, island)
     set_pace(common, heap, island)
     heap.tick = min(heap.pace, smooth_tick(ties.glue, heap, island.contacts, loads)) * 0.5**heap.failures
+    if common.settings.grounded:
+        heap.tick = min(heap.tick, time_to_stop(engine, island, heap.pace))
     heap.sweeps, lifting = 0, True
     for attempt in range(_ATTEMPTS):
         roomy = lifting and heap.skin >= _ROOMY * SKIN and heap.reserve >= weight * heap.smallest * heap.skin
@@ -185,7 +192,7 @@ def find_loads(common: Common, ties: Ties, island: Island) -> bool:
         set_limits(heap, island, loads, lifting)
         _find_impacts(common, ties, island, thorough)
         if needs_forces:
-            _find_forces(common, ties, island, thorough)
+            _find_forces(engine, ties, island, thorough)
         if heap.gain <= heap.reserve + RESERVE_SHARE * max(heap.lost, 0.0) + rounding:
             smooth = smooth_tick(ties.glue, heap, island.contacts, loads) if thorough else math.inf
             if smooth > _SMOOTH_ENOUGH * heap.tick or attempt >= _ATTEMPTS - 2:

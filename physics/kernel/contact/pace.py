@@ -22,7 +22,7 @@ _USABLE_SLOP, _LEAST_SLOP = 0.5, 0.05  # shares of the slop that a contact's pat
 @inline
 def pace_of(common: Common, radius: float, speed: float) -> float:
     """The tick (s) that suits spheres of this radius and relative speed."""
-    falling = math.sqrt(TICK_FALL * radius / length(load(common.settings.gravity)))
+    falling = math.sqrt(TICK_FALL * radius / common.settings.weight)
     return min(falling, TICK_TRAVEL * radius / speed, _LONGEST_TICK)
 
 

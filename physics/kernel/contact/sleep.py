@@ -28,9 +28,9 @@ def _mean_skin(heap: Heap, contacts: Array, loads: Array) -> float:
 
 
 @kernel
-def _is_pinned(island: Island, loads: Array, within: float) -> bool:
+def _is_pinned(common: Common, island: Island, loads: Array, within: float) -> bool:
     """Whether it leans on a part, or is within so many radii of one. Unlike a wall, that leaves it no way to slide."""
-    pinned = False
+    pinned = common.settings.grounded
     for index in range(len(island.contacts)):
         contact = island.contacts[index]
         near = loads[index].force > 0.0 or contact.gap <= within * contact.radius
@@ -46,7 +46,7 @@ def _is_carried_sphere(members: Array, slot: int) -> bool:
 @inline
 def _common_shift(common: Common, bodies: Array, rests: Array, island: Island, loads: Array) -> Vector:
     """How far the carried spheres have moved together since the wait began, in a way that nothing opposes."""
-    if _is_pinned(island, loads, -math.inf):
+    if _is_pinned(common, island, loads, -math.inf):
         return ZERO
     members, shift, mass = island.members, ZERO, 0.0
     for slot in range(1, len(members)):
@@ -81,7 +81,7 @@ def _waiting_since(bodies: Array, rests: Array, members: Array) -> float:
 def is_balanced(common: Common, bodies: Array, rests: Array, heap: Heap, island: Island, loads: Array) -> bool:
     """Whether the carried spheres have kept their places in the heap for long enough. If not, the wait starts anew."""
     members, leeway = island.members, STILL + _mean_skin(heap, island.contacts, loads)
-    if math.isnan(leeway) or not common.settings.falling:
+    if math.isnan(leeway) or common.settings.weight == 0.0:
         return False
     window, since = QUIET_TICKS * pace_of(common, heap.smallest, 0.0), _waiting_since(bodies, rests, members)
     shift, kept = _common_shift(common, bodies, rests, island, loads), not math.isnan(since)
@@ -111,7 +111,7 @@ def move_as_one(common: Common, island: Island, loads: Array, within: float, fai
             mass += 1.0 / member.inverse_mass
             momentum = along(momentum, load(member.before), 1.0 / member.inverse_mass)
     velocity = times(momentum, 1.0 / mass)
-    if _is_pinned(island, loads, within if failed else -math.inf):
+    if _is_pinned(common, island, loads, within if failed else -math.inf):
         velocity = pull = ZERO
     for index in range(len(island.contacts)):
         contact, is_loaded = island.contacts[index], loads[index].force > 0.0

@@ -7,6 +7,7 @@ every pair, so a poor solution costs time, never an overlap. docs/contact.md fol
 import math
 
 from physics.kernel import piston
+from physics.kernel.contact.dragging import keep_friction, send_spin_off, spins_have_settled
 from physics.kernel.contact.gathering import collect_heap
 from physics.kernel.contact.loads import find_loads
 from physics.kernel.contact.memory import choose_who_stays, leave_old_heaps, note_loads, recall, remember, warm_start
@@ -16,6 +17,7 @@ from physics.kernel.contact.sleep import is_balanced, move_as_one
 from physics.kernel.fixtures import fixture_of
 from physics.kernel.glue.bodies import launch, rigid_of
 from physics.kernel.glue.turning import momentum_of
+from physics.kernel.hits.rolling import roll_on
 from physics.kernel.hits.sliding import time_to_end
 from physics.kernel.motion import book, book_twist, catch_up, motion_now, next_instant
 from physics.kernel.queue import invalidate
@@ -60,8 +62,8 @@ def _send_off_glued(engine: Engine, glue: Glue, centre: Member, spin: Member, un
 
 
 @kernel
-def _send_all_off(engine: Engine, glue: Glue, heap: Heap, members: Array, wait: float, asleep: bool) -> None:
-    common, bodies = engine.common[0], engine.bodies
+def _send_all_off(engine: Engine, ties: Ties, members: Array, wait: float, asleep: bool, solved: bool) -> None:
+    common, bodies, glue, heap = engine.common[0], engine.bodies, ties.glue, ties.heap[0]
     due, gained = max(common.now + wait, next_instant(common.now)), -heap.work
     for slot in range(1, len(members)):
         member = members[slot]
@@ -70,6 +72,9 @@ def _send_all_off(engine: Engine, glue: Glue, heap: Heap, members: Array, wait: 
             continue
         until = math.inf if mover.heaped == 0 or (asleep and mover.carried) else due
         if member.role == LONE:
+            if common.rough:
+                is_one = member.carried and (asleep or not solved)  # with the rest of its heap
+                send_spin_off(engine, ties, slot, member.heaped > 0 and not is_one, is_one)
             gained += _send_off(common, body, member)
             body.until = until
             invalidate(engine.queue, bodies, member.sphere)
@@ -77,6 +82,8 @@ def _send_all_off(engine: Engine, glue: Glue, heap: Heap, members: Array, wait: 
             gained += _send_off_glued(engine, glue, mover, members[member.spin], until)
         body.heaped = mover.heaped
         body.speed_noise = SLOP_NOISE * SLOP * body.radius / heap.pace + SPEED_NOISE * length(load(mover.before))
+        if common.settings.grounded and member.role == LONE:
+            roll_on(engine, member.sphere)
     common.books.energy[BY_PISTON] += heap.work
     common.books.energy[BY_LASTING if gained < 0.0 else BY_SOLVER] += gained
 
@@ -130,15 +137,18 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
     recall(common, bodies, rests, heap, members, rests[seed])
     warm_start(rests, contacts, loads)
     work = common.counts.work
-    solved = find_loads(common, ties, island) and heap.failures < MOST_FAILURES
+    solved = find_loads(engine, ties, island) and heap.failures < MOST_FAILURES
     if piston.stops_at_a_tick(engine, ties, island, solved):
         _tick_again(engine, members)
         return True
     note_loads(rests, island, loads)
-    cut_short = max(common.now - rests[seed].ticked, heap.pace / MOST_HURRY) if common.settings.falling else math.inf
+    if common.rough:
+        keep_friction(engine, ties, island)
+    cut_short = max(common.now - rests[seed].ticked, heap.pace / MOST_HURRY) if common.settings.weight else math.inf
     adjust_skin(heap, common.counts.work - work + _WORK_PER_SLOT * slots, heap.pace / min(heap.tick, cut_short))
 
-    asleep = solved and is_balanced(common, bodies, rests, heap, island, loads)
+    asleep = solved and (not common.rough or spins_have_settled(ties, members))
+    asleep = asleep and is_balanced(common, bodies, rests, heap, island, loads)
     piston.book_past_forces(common, rests, members)
     if not solved:
         _give_up(common, heap, members)
@@ -148,7 +158,7 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
         piston.note_power(rests, contacts, loads)
     choose_who_stays(common.now, rests, members)
     wait = min(heap.tick, _time_to_an_end(engine, island, loads)) if common.has_obstacles else heap.tick
-    _send_all_off(engine, ties.glue, heap, members, wait, asleep)
+    _send_all_off(engine, ties, members, wait, asleep, solved)
     remember(common.now, bodies, rests, heap, members)
     common.counts.ticks += 1
     return True

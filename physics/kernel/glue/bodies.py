@@ -5,9 +5,9 @@ import math
 from physics.kernel.glue.turning import angular_velocity, expand, rotated, scaled_spin, summed, take_root, turned_by
 from physics.kernel.motion import book_flight, book_twist, catch_up, motion_after, next_instant
 from physics.kernel.queue import invalidate
-from physics.kernel.state import BY_LASTING, BY_SOLVER, GLUED, NOBODY, Body, Common, Engine, Vector
-from physics.kernel.ties import SOLID, Glue, Rigid
-from physics.kernel.tolerances import CELL_MARGIN, MOST_TURN, SPEED_NOISE
+from physics.kernel.state import BY_FRICTION, BY_LASTING, BY_SOLVER, GLUED, NOBODY, Body, Common, Engine, Vector
+from physics.kernel.ties import Glue, Rigid
+from physics.kernel.tolerances import CELL_MARGIN, HEAPED_TICKS, MOST_TURN, SPEED_NOISE
 from physics.kernel.vectors import ZERO, cross, dot, length, load, minus, plus, store, times
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -89,8 +89,8 @@ def momentum_now(common: Common, rigid: Rigid) -> tuple[Vector, float]:
 def book_turning(common: Common, rigid: Rigid) -> Vector:
     """Book what lasting contact's torque has done since a body's clock. Return its angular momentum now."""
     momentum, energy = momentum_now(common, rigid)
-    book_twist(common, BY_LASTING, minus(momentum, load(rigid.momentum)))
-    common.books.energy[BY_SOLVER] += energy - turning_energy(rigid)
+    book_twist(common, BY_FRICTION if common.settings.grounded else BY_LASTING, minus(momentum, load(rigid.momentum)))
+    common.books.energy[BY_FRICTION if common.rough else BY_SOLVER] += energy - turning_energy(rigid)
     return momentum
 
 
@@ -110,7 +110,7 @@ def weigh(bodies: Array, glue: Glue, rigid: Rigid) -> None:
         body, arm = bodies[sphere], load(glue.links[sphere].arm)
         for row in range(3):
             across = arm[(row + 1) % 3] ** 2 + arm[(row + 2) % 3] ** 2
-            rigid.root[row, row] += body.mass * (across + SOLID * body.radius**2)
+            rigid.root[row, row] += body.mass * (across + glue.links[sphere].inertia * body.radius**2)
             for column in range(row):
                 rigid.root[row, column] -= body.mass * arm[row] * arm[column]
         sphere = glue.links[sphere].next
@@ -181,8 +181,13 @@ def launch(engine: Engine, glue: Glue, rigid: Rigid, until: float) -> None:
     _choose_span(common, glue, rigid)
     common.accelerating |= rigid.turning
     _place_spheres(engine.bodies, glue, rigid)
-    sphere = rigid.first
+    sphere, rigid.centre.kind = rigid.first, GLUED
+    moves = rigid.turning or load(rigid.centre.velocity) != ZERO
+    skids = common.settings.grounded and moves and until == math.inf  # the ground drags it by ticks
+    until = common.now if skids else until
     while sphere != NOBODY:
+        if skids:
+            engine.bodies[sphere].heaped = HEAPED_TICKS
         engine.bodies[sphere].until = min(until, max(common.now + rigid.span, next_instant(common.now)))
         # A sphere at the pivot stands still only to the rounding of two velocities that cancel.
         engine.bodies[sphere].speed_noise = max(

@@ -117,4 +117,4 @@ def end_at_once(engine: Engine, ties: Ties, island: Island) -> None:
         # Energy that is given back is lost at no contact, whatever each has passed on.
         steps[index].response = 2.0 * rows[index].closing if share > 0.0 else rows[index].closing
     give_impulses(engine, ties.glue, ties.rests, island, steps)
-    record_round(engine, ties.glue, ties.rests, island, steps, True)
+    record_round(engine, ties, island, True, False)

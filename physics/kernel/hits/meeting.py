@@ -16,10 +16,13 @@ from physics.kernel.glue.bodies import catch_up_body, rigid_of
 from physics.kernel.hits.deciding import absorbs, added_collapse, cannot_hop, has_collapsed, sticks_to
 from physics.kernel.hits.recording import count_hit, describe_bodies, new_entry
 from physics.kernel.hits.responding import shake, speeds_of, turn
+from physics.kernel.hits.rolling import can_roll, resume, roll_on
+from physics.kernel.hits.rubbing import describe_rubbing, find_sideways, rub, spin_of
 from physics.kernel.hits.sliding import are_parallel, barrier_under, rest_on
 from physics.kernel.law import rebound, restitution_of
 from physics.kernel.motion import carried, catch_up, motion_now, speed_noise_of, touch_gap
 from physics.kernel.queue import invalidate
+from physics.kernel.spinning import catch_up_spin, within_space
 from physics.kernel.state import (
     GLUED,
     HIT,
@@ -37,7 +40,7 @@ from physics.kernel.state import (
 )
 from physics.kernel.ties import Ties
 from physics.kernel.tolerances import CLEARLY_PARTING, WEDGED
-from physics.kernel.vectors import ZERO, along, dot, length, load, minus, times, unit
+from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, unit
 from physics.support.compiling import inline, kernel
 
 
@@ -61,7 +64,14 @@ def _can_slide(engine: Engine, sphere: int, partner: int, normal: Vector) -> boo
 
 @kernel
 def _press(
-    engine: Engine, sphere: int, partner: int, normal: Vector, closing: float, pressed: bool, slides: bool
+    engine: Engine,
+    ties: Ties | None,
+    sphere: int,
+    partner: int,
+    normal: Vector,
+    closing: float,
+    pressed: bool,
+    slides: bool,
 ) -> int:
     """Begin a lasting contact. The sphere `slides` if its partner is a surface on which it needs no ticks."""
     common, first, second = engine.common[0], engine.bodies[sphere], engine.bodies[partner]
@@ -75,7 +85,11 @@ def _press(
     if tied or not is_fixed(second):
         return PRESS
     before = load(first.velocity)
+    if ties is not None and common.rough:
+        catch_up_spin(common, first, engine.traits[sphere])
     impulse, lost = rest_on(common, first, fixture_of(engine, partner))
+    if ties is not None and common.rough:
+        resume(engine, sphere, partner)
     common.counts.lasting_contacts += 1
     if common.recording:
         describe_bodies(new_entry(engine, LASTING, 0.0, impulse, lost), first, second, normal, before, ZERO)
@@ -142,25 +156,44 @@ def _hit(
     v1n, v2n, speeds = dot(v1, normal), dot(v2, normal), speeds_of(v1, v2)
     v1n_after, v2n_after, impulse, lost = rebound(first.mass, second.mass, v1n, v2n, e)
     v1_after, v2_after = along(v1, normal, v1n_after - v1n), along(v2, normal, v2n_after - v2n)
+    sideways, smooth1, smooth2 = ZERO, v1_after, v2_after
+    if ties is not None and common.rough:
+        sideways = find_sideways(engine, ties.glue, sphere, partner, normal, impulse)
+        v1_after = within_space(common, along(smooth1, sideways, -1.0 / first.mass))
+        v2_after = within_space(common, along(smooth2, sideways, 1.0 / second.mass))
     is_straight = not (is_fixed(second) or common.accelerating)
     parts = is_straight and e * (v1n - v2n) > CLEARLY_PARTING * speed_noise_of(first, second, v1, v2)
     middle, end, crowded = _look_around(engine, ties, sphere, partner, v1_after, v2_after, parts)
     if crowded or sticks_to(common, second) or first.kind == GLUED or second.kind == GLUED:
         _predict_afresh(engine, sphere, partner)
         return ROUND
+    spins, heat = (ZERO, ZERO), 0.0
+    if ties is not None and common.rough:
+        spins, twist = (
+            (spin_of(engine, ties.glue, sphere), spin_of(engine, ties.glue, partner)),
+            cross(sideways, normal),
+        )
+        heat = rub(engine, sphere, twist, smooth1, v1_after) + rub(engine, partner, twist, smooth2, v2_after)
     turn(common, first, v1_after, collapse, speeds)
     turn(common, second, v2_after, collapse, speeds)
     if ties is not None:
         if first.heaped:
-            shake(common, ties.rests, first, sphere, times(normal, v1n_after - v1n), 0.5 * lost)
+            shake(common, ties.rests, first, sphere, minus(v1_after, v1), 0.5 * lost)
         if second.heaped:
-            shake(common, ties.rests, second, partner, times(normal, v2n_after - v2n), 0.5 * lost)
-    predict_among(engine, ties, sphere, NO_FACE, 0, middle)
-    if not is_fixed(second):
-        predict_among(engine, ties, partner, NO_FACE, middle, end)
+            shake(common, ties.rests, second, partner, minus(v2_after, v2), 0.5 * lost)
+    if ties is not None and common.rough and common.accelerating:
+        roll_on(engine, sphere)
+        roll_on(engine, partner)
+    else:
+        predict_among(engine, ties, sphere, NO_FACE, 0, middle)
+        if not is_fixed(second):
+            predict_among(engine, ties, partner, NO_FACE, middle, end)
     count_hit(common, first, second, normal, impulse, lost)
     if common.recording:
-        describe_bodies(new_entry(engine, HIT, e, impulse, lost), first, second, normal, v1, v2)
+        entry = new_entry(engine, HIT, e, impulse, lost)
+        describe_bodies(entry, first, second, normal, v1, v2)
+        if ties is not None and common.rough:
+            describe_rubbing(engine, ties.glue, entry, sphere, partner, spins, sideways, heat)
     return NOTHING
 
 
@@ -185,11 +218,13 @@ def meet(engine: Engine, ties: Ties | None, sphere: int, partner: int) -> int:
         if first.heaped or second.heaped:
             rest = ties.rests[sphere if first.heaped else partner]
             lasting |= absorbs(engine.bodies, ties.rests, rest, sphere, partner, closing, speeds_of(v1, v2), e)
-    if is_fixed(second) and dot(v2, normal) < 0.0 and piston.feels_squeezed(common, first, closing, dot(v2, normal)):
+    if is_fixed(second) and dot(v2, normal) < 0.0 and piston.feels_squeezed(common, first, closing):
         _predict_afresh(engine, sphere, partner)
         return SQUEEZE
     if lasting or has_collapsed(first, second, collapse) or cannot_hop(closing, press, size):
-        if ties is not None and common.has_obstacles:
+        if ties is not None and common.rough:
+            slides = can_roll(engine, sphere, partner, normal)
+        elif ties is not None and common.has_obstacles:
             slides = _can_slide(engine, sphere, partner, normal)
-        return _press(engine, sphere, partner, normal, closing, press > 0.0, slides)
+        return _press(engine, ties, sphere, partner, normal, closing, press > 0.0, slides)
     return _hit(engine, ties, sphere, partner, normal, e, collapse)

@@ -8,13 +8,16 @@ from physics.kernel.glue.turning import momentum_of
 from physics.kernel.hits.deciding import added_collapse
 from physics.kernel.hits.recording import book_lasting, count_hit, describe_bodies, describe_side, new_entry
 from physics.kernel.hits.responding import note_hit, shake, turn
+from physics.kernel.hits.rolling import roll_on
+from physics.kernel.hits.rubbing import describe_rubbing
 from physics.kernel.hits.sliding import barrier_under, let_fall, rest_on
 from physics.kernel.motion import carried, catch_up
 from physics.kernel.queue import invalidate
 from physics.kernel.solving.gradients import refresh, respond, solve
 from physics.kernel.solving.records import Contact, Row, Step
+from physics.kernel.spinning import catch_up_spin
 from physics.kernel.state import HIT, LASTING, NOBODY, SIMULTANEOUS, Common, Engine, Entry, Vector
-from physics.kernel.ties import Glue, Island
+from physics.kernel.ties import Glue, Island, Ties
 from physics.kernel.tolerances import FAINT, ROUND_ERROR, WEDGE_ERROR
 from physics.kernel.vectors import ZERO, dot, length, load, plus, store, unit
 from physics.support.arrays import Array
@@ -70,14 +73,18 @@ def _energy_lost(row: Row, step: Step) -> float:
 @inline
 def _turn_lone(engine: Engine, sphere: int, velocity: Vector, collapse: float, speeds: float) -> None:
     """One that a barrier carries slides on along it, unless its new velocity leads off it or into it."""
-    common, body, barrier = engine.common[0], engine.bodies[sphere], barrier_under(engine, sphere)
-    weight = carried(common, body)
+    common, body = engine.common[0], engine.bodies[sphere]
+    if common.rough:
+        catch_up_spin(common, body, engine.traits[sphere])
+    barrier, weight = NOBODY if common.rough else barrier_under(engine, sphere), carried(common, body)
     if barrier != NOBODY:
         let_fall(engine, sphere)
     catch_up(common, body)
     turn(common, body, velocity, collapse, speeds)
     if barrier != NOBODY and abs(dot(velocity, unit(weight))) <= body.speed_noise:
         rest_on(common, body, fixture_of(engine, barrier))
+    if common.rough:
+        roll_on(engine, sphere)
     invalidate(engine.queue, engine.bodies, sphere)
 
 
@@ -146,9 +153,10 @@ def _is_worth_a_record(contact: Contact, impulse: float, greatest: float) -> boo
 
 
 @kernel
-def record_round(engine: Engine, glue: Glue, rests: Array, island: Island, steps: Array, rebounds: bool) -> None:
+def record_round(engine: Engine, ties: Ties, island: Island, rebounds: bool, rubs: bool) -> None:
     """Without `rebounds`, the round only took away velocities that a wedge forbids, which is no hit."""
-    common, shared, greatest = engine.common[0], 0, 0.0
+    common, glue, rests, steps = engine.common[0], ties.glue, ties.rests, ties.scratch.steps
+    shared, greatest = 0, 0.0
     for index in range(len(island.rows)):
         greatest = max(greatest, island.rows[index].impulse)
     for index in range(len(island.rows)):
@@ -172,3 +180,7 @@ def record_round(engine: Engine, glue: Glue, rests: Array, island: Island, steps
             entry = new_entry(engine, kind, contact.e if rebounds else 0.0, impulse, lost)
             _describe(entry, engine.bodies, glue, island.members, contact)
             entry.shared = shared
+            if rubs:
+                grip = ties.scratch.grips[index]
+                spins, sideways = (load(grip.first_spin), load(grip.second_spin)), load(grip.impulse)
+                describe_rubbing(engine, glue, entry, contact.sphere, contact.partner, spins, sideways, grip.heat)

@@ -31,6 +31,13 @@ def book_lasting(common: Common, first: Body, second: Body, normal: Vector, impu
         common.books.energy[BY_LASTING] -= lost
 
 
+@kernel
+def _clear_rubbing(entry: Entry) -> None:
+    entry.friction, entry.tangential_restitution, entry.k1, entry.k2, entry.heat = 0.0, 0.0, 0.0, 0.0, 0.0
+    for vector in (entry.spin1, entry.spin2, entry.spin1_after, entry.spin2_after, entry.sideways):
+        store(vector, ZERO)
+
+
 @inline
 def new_entry(engine: Engine, kind: int, e: float, impulse: float, lost: float) -> Entry:
     common = engine.common[0]
@@ -38,6 +45,8 @@ def new_entry(engine: Engine, kind: int, e: float, impulse: float, lost: float) 
     common.logged += 1
     entry.kind, entry.shared = kind, 1
     entry.e, entry.impulse, entry.energy_lost = e, impulse, lost
+    if common.rough:
+        _clear_rubbing(entry)
     return entry
 
 

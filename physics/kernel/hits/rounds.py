@@ -10,6 +10,7 @@ from physics.kernel.glue.bodies import are_one
 from physics.kernel.hits.deciding import is_absorbed
 from physics.kernel.hits.ending import end_at_once, is_endless, rattles
 from physics.kernel.hits.rebounding import fastest_closing, find_impulses, give_impulses, record_round
+from physics.kernel.hits.rubbing import rub_in_a_round
 from physics.kernel.hits.sticking import free_rows, join
 from physics.kernel.solving.islands import NO_ROOM, collect_touching, dismiss, is_pair, part_of
 from physics.kernel.solving.records import Contact
@@ -143,6 +144,8 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
         if not _are_all_taut(connected.contacts):
             face(glue, connected)
             find_impulses(common, connected, steps, rebounds)
+            if common.rough and rebounds:
+                rub_in_a_round(engine, ties, connected)
             give_impulses(engine, glue, ties.rests, connected, steps)
-            record_round(engine, glue, ties.rests, connected, steps, rebounds)
+            record_round(engine, ties, connected, rebounds, common.rough and rebounds)
     return True

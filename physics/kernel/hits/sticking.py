@@ -6,6 +6,7 @@ from physics.kernel.glue.bodies import effective_mass, launch, rigid_of, turning
 from physics.kernel.glue.turning import angular_velocity, scaled_spin
 from physics.kernel.hits.recording import count_hit, describe_bodies, describe_side, new_entry
 from physics.kernel.motion import catch_up
+from physics.kernel.spinning import change_spin, inertia_of, release_spin, turning_within_space
 from physics.kernel.state import GLUED, NOBODY, STUCK, Engine, Vector
 from physics.kernel.ties import Glue, Rigid
 from physics.kernel.tolerances import SPEED_NOISE
@@ -24,6 +25,17 @@ def free_rows(glue: Glue, wanted: int) -> bool:
 
 
 @kernel
+def _take_spin(engine: Engine, sphere: int) -> Vector:
+    """A lone sphere's angular momentum, for its body. That cannot roll off a stage, so friction takes that part."""
+    common, body, trait = engine.common[0], engine.bodies[sphere], engine.traits[sphere]
+    release_spin(common, body, trait)
+    kept = turning_within_space(common, load(trait.spin.velocity))
+    change_spin(common, body, trait, kept)
+    store(trait.spin.velocity, ZERO)
+    return times(kept, inertia_of(body, trait))
+
+
+@kernel
 def _as_rigid(engine: Engine, glue: Glue, sphere: int) -> Rigid:
     """A sphere's body. A lone sphere becomes a body of one."""
     body, link = engine.bodies[sphere], glue.links[sphere]
@@ -36,7 +48,7 @@ def _as_rigid(engine: Engine, glue: Glue, sphere: int) -> Rigid:
         rigid.first, rigid.count, rigid.centre.mass, rigid.centre.clock = sphere, 1, body.mass, body.clock
         store(rigid.centre.position, load(body.position))
         store(rigid.centre.velocity, load(body.velocity))
-        store(rigid.momentum, ZERO)
+        store(rigid.momentum, _take_spin(engine, sphere) if engine.common[0].has_spin else ZERO)
         store(link.arm, ZERO)
         weigh(engine.bodies, glue, rigid)
     return rigid_of(glue, sphere)

@@ -1,6 +1,9 @@
 """An island's records. Its contacts are geometry, and its rows are the problem that the solvers see."""
 
+from typing import Annotated
+
 from physics.kernel.state import Byte, Flag, Int, Real, Reals3, layout
+from physics.support.arrays import Array
 
 MATRIX_SIZE = 2**17
 
@@ -59,8 +62,8 @@ class Contact:
     second_spin: Int
     label: Int  # by which a round sorts its contacts
     wedged: Flag
-    on_part: Flag  # the second is fixed, but no still wall
-    on_strip: Flag
+    on_part: Flag  # the second is fixed, but no still wall of a smooth world
+    on_strip: Flag  # it is such a part, and a sphere that nothing else carries would slide on it exactly
     upright: Flag  # the second is round, and runs through all z
     taut: Flag  # the second is a string that takes part in a round
 
@@ -125,5 +128,46 @@ class PackedMember:
     swept: Reals3  # `change` before the last sweep
 
 
+class Mover:
+    """A member's part in friction. A glued body's is in its centre's slot."""
+
+    change: Reals3  # m/s, from all the grips' impulses
+    spin_change: Reals3  # rad/s
+    inverse_mass: Reals3  # along each axis
+    is_glued: Flag
+    is_gripped: Flag
+    turning: Annotated[Array, ("f8", (3, 3))]  # the inverse of its inertia; a lone sphere has only the first entry
+    spin: Reals3  # rad/s
+    impulse: Reals3  # N·s; friction's sum
+    twist: Reals3  # N·m·s
+
+
+class Grip:
+    """A contact's part in friction. Its impulses are those on the second body."""
+
+    first: Int  # slots
+    second: Int
+    normal: Reals3
+    first_arm: Reals3  # m from the body's centre of mass to the contact
+    second_arm: Reals3
+    slip: Reals3  # m/s that are to go: the first surface's velocity less the second's
+    impulse: Reals3  # N·s, sideways
+    slip_mass: Real  # kg; no more than that with which any direction resists
+    friction: Real
+    mass: Real  # kg, along the normal; 0 if the push is given
+    excess: Real  # m/s, as in its row
+    push: Real  # N·s
+    extra_push: Real  # N·s that count for friction, but have already acted
+    twisting_arm: Real  # m; times the push, the greatest twist about the normal
+    rolling_arm: Real  # m; the same across it
+    roll: Reals3  # rad/s that are to go
+    roll_mass: Real  # kg·m²
+    twist: Reals3  # N·m·s
+    first_spin: Reals3  # rad/s before a round; these three are for its records
+    second_spin: Reals3
+    heat: Real  # J
+
+
+MOVER, GRIP = map(layout, (Mover, Grip))
 MEMBER, CONTACT, ROW = map(layout, (Member, Contact, Row))
 STEP, PIVOT, PACKED_ROW, PACKED_MEMBER = map(layout, (Step, Pivot, PackedRow, PackedMember))
