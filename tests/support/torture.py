@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from physics import Barrier, Burst, InputError, Peg, Piston, String, World, edits
+from physics import Barrier, Burst, Ground, InputError, Peg, Piston, String, World, edits
 from physics.spheres import Spheres
 from tests.support.worlds import worst_overlap
 
@@ -82,6 +82,32 @@ def add_arcs(world, generator):
             world.apply(edits.AddPart(Barrier(start, end, through), make_room=True))
 
 
+def any_friction(generator):
+    return generator.choice([0.0, 0.05, 0.4, 3.0])
+
+
+def rough_edit(world, generator):
+    sphere = int(generator.choice(world.ids)) if len(world) else 1
+    choices = [
+        edits.SetFriction(any_friction(generator)),
+        edits.SetWallFriction(any_friction(generator)),
+        edits.SetRollingFriction(generator.choice([0, 0.02])),
+        edits.SetTangentialRestitution(generator.choice([0, 0, generator.random(), 1])),
+        edits.SetGround(Ground(any_friction(generator))),
+        edits.SetOwnFriction(sphere, any_friction(generator)),
+        edits.SetInertia(sphere, generator.uniform(0.1, 1)),
+        edits.SetRolls(sphere, False),
+        edits.SetSpin(sphere, generator.normal(0, 20, 3)),
+    ]
+    return choices[generator.integers(len(choices))]
+
+
+def roughen(world, generator):
+    for _ in range(12):
+        with suppress(InputError):
+            world.apply(rough_edit(world, generator))
+
+
 def random_edit(world, generator):
     dimensions = world.dimensions
     somewhere = generator.uniform(-2.5, 2.5, dimensions)
@@ -118,13 +144,15 @@ def energy_scale(world):
     return world.kinetic_energy + pull * world.masses @ (np.linalg.norm(world.positions, axis=1) + 1)
 
 
-def torture(seed, steps=10, apparatus=False, arcs=False):
+def torture(seed, steps=10, apparatus=False, arcs=False, rough=False):
     generator = np.random.default_rng(seed)
     world = random_world(generator)
     if apparatus:
         furnish(world, generator)
     if arcs:
         add_arcs(world, generator)
+    if rough:
+        roughen(world, generator)
     scale, most_kinetic = energy_scale(world), world.kinetic_energy
     for _ in range(steps):
         before, duration = world.ledger(), generator.uniform(0, 0.4)
@@ -137,10 +165,14 @@ def torture(seed, steps=10, apparatus=False, arcs=False):
         assert np.isfinite(world.positions).all() and np.isfinite(world.velocities).all()
         assert worst_overlap(world) < OVERLAP, f"overlap of {worst_overlap(world)}"
         assert abs(after.error.energy) <= 1e-10 * scale, f"unbooked {after.error.energy / scale}"
+        turning = abs(np.array([each.angular_momentum for each in (after.start, after.now, *after.causes.values())]))
+        most = turning.max(initial=0) + np.sqrt(scale * world.masses.sum())
+        assert abs(np.array(after.error.angular_momentum)).max(initial=0) <= 1e-7 * most, "unbooked angular momentum"
         gains = {cause: after.causes[cause].energy - before.causes[cause].energy for cause in after.causes}
         assert gains["sphere_hits"] + gains["walls"] <= 1e-10 * scale, "hits gained energy"
+        assert after.causes["friction"].energy <= 1e-4 * most_kinetic + 1e-9 * scale, "friction gave energy"
         try:
-            world.apply(random_edit(world, generator))
+            world.apply((rough_edit if rough and generator.random() < 0.3 else random_edit)(world, generator))
         except InputError:
             assert world.ledger() == after, "a refused edit changed the world"
         scale, most_kinetic = max(scale, energy_scale(world)), max(most_kinetic, world.kinetic_energy)
@@ -151,7 +183,7 @@ if __name__ == "__main__":
     for seed in range(int(sys.argv[1]), int(sys.argv[2])):
         start = time.perf_counter()
         try:
-            world = torture(seed, apparatus=seed % 2, arcs=seed % 3 == 0)
+            world = torture(seed, apparatus=seed % 2, arcs=seed % 3 == 0, rough=seed % 5 < 2)
         except AssertionError as failure:
             print(f"seed {seed}: {failure}", flush=True)
         else:
