@@ -55,6 +55,16 @@ class SetStick:
 
 
 @dataclass(frozen=True)
+class Glue:
+    """Make the spheres' bodies one, which keeps their momentum and angular momentum.
+
+    A body that does not touch the first slides up to it, or the first to it. Refused if neither has room.
+    """
+
+    spheres: Sequence[int]
+
+
+@dataclass(frozen=True)
 class Unglue:
     """Take a sphere's whole body apart. Each sphere keeps the velocity of its centre, and with friction its spin."""
 
@@ -160,6 +170,17 @@ class Fire:
 
 
 @dataclass(frozen=True)
+class PlacePieces:
+    """Put the pieces of a burst with kicks side by side, so that they will fly apart without meeting.
+
+    Pieces that move as one are glued together, if they touch. Nothing moves if a piece hangs on a string or
+    is glued to another sphere, or if the burst is not due yet and they have different velocities.
+    """
+
+    number: int
+
+
+@dataclass(frozen=True)
 class SetRadius:
     """A growing sphere moves to the nearest free place, or stops growing if there is none. Refused for a glued one."""
 
@@ -221,7 +242,7 @@ class MarkStart:
 Edit = (
     SetRestitution | SetWallRestitution | SetStick | SetGravity | SetBox | SetMass | SetRadius
     | SetPosition | SetVelocity | Add | Remove | Hold | Release | MarkStart | Unglue
-    | SetOwnRestitution | SetName | SetLook | AddPart | SetPart | RemovePart | Fire
+    | SetOwnRestitution | SetName | SetLook | AddPart | SetPart | RemovePart | Fire | Glue | PlacePieces
     | SetFriction | SetWallFriction | SetRollingFriction | SetTangentialRestitution | SetGround
     | SetOwnFriction | SetInertia | SetRolls | SetSpin
 )  # fmt: skip

@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from physics.kernel import state
 from physics.kernel.law import rebound_in_python
 from physics.parts import KINDS as PART_KINDS
+from physics.parts import Burst
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
 Vector = tuple[float, ...]
-Kind = Literal["hit", "simultaneous", "stuck", "lasting", "burst"]
-KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting", "burst")  # in the kernel's order
+Kind = Literal["hit", "simultaneous", "stuck", "lasting", "burst", "kick"]
+KINDS: tuple[Kind, ...] = ("hit", "simultaneous", "stuck", "lasting", "burst", "kick")  # in the kernel's order
 WALLS = ("left", "right", "floor", "ceiling", "back", "front")  # by axis, the negative side first
 _NONE = (0.0, 0.0, 0.0)
 _IN_THREE = ("spin1", "spin2", "spin1_after", "spin2_after", "sideways")
@@ -71,6 +72,17 @@ class Hit:
         return math.degrees(2 * math.atan2(math.hypot(*(a - b)), math.hypot(*(a + b))))
 
 
+class Party(NamedTuple):
+    """One of the bodies of a record."""
+
+    sphere: int  # its id
+    mass: float
+    before: Vector  # its velocity
+    after: Vector
+    place: Vector
+    radius: float
+
+
 @dataclass(frozen=True)
 class Collision(Hit):
     """A contact as the engine resolved it."""
@@ -91,6 +103,50 @@ class Collision(Hit):
     effective_m2: float | None = None
     turning: float = 0.0  # J in the turning of both bodies
     turning_after: float = 0.0
+    # Of a burst or a kick that was not alone: every record that was solved with it, itself included
+    together: tuple["Collision", ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def is_burst(self) -> bool:
+        return self.kind in ("burst", "kick")
+
+    @property
+    def kicks(self) -> tuple["Collision", ...]:
+        """Of a kick: those of all the pieces whose momentum the same first piece takes up."""
+        return tuple(each for each in self.together or [self] if each.kind == "kick" and each.first == self.first)
+
+    @property
+    def bodies(self) -> list["Party"]:
+        """Both of them, or one at a wall, or all the pieces of a burst."""
+        others = {
+            each.second: Party(each.second, each.m2, each.v2, each.v2_after, each.x2, each.r2)
+            for each in (self.kicks if self.kind == "kick" else [self])
+            if each.second
+        }
+        return [Party(self.first, self.m1, self.v1, self.v1_after, self.x1, self.r1), *others.values()]
+
+    @property
+    def everyone(self) -> list["Party"]:
+        """Its `bodies`, and then the others that were solved with a burst."""
+        return list({body.sphere: body for each in (self, *self.together) for body in each.bodies}.values())
+
+    @property
+    def released(self) -> float:
+        """The energy (J) of a burst, with all its pieces."""
+        return 0.0 - sum(each.energy_lost for each in (self.kicks if self.kind == "kick" else [self]))
+
+    def as_part(self) -> Burst:
+        """The burst that made it, for a scene of only its `bodies` that begins with it."""
+        if self.kind == "burst":
+            return Burst((1, 2), self.released, 0.0)
+        kicks = tuple(tuple(np.subtract(each.after, each.before).tolist()) for each in self.bodies[1:])
+        return Burst(tuple(range(1, len(kicks) + 2)), None, 0.0, kicks)
+
+    @property
+    def others_pushing(self) -> tuple["Collision", ...]:
+        """The contacts and the other bursts that were solved with a burst."""
+        own = self.kicks if self.kind == "kick" else [self]
+        return tuple(each for each in self.together if each not in own)
 
     @property
     def whole_impulse(self) -> Vector:
@@ -118,6 +174,21 @@ class Collision(Hit):
         fields["second"] = fields["second"] or None
         fields["wall"] = fixture_name(fields.pop("second_kind"), fields.pop("fixture"))
         return cls(**fields)
+
+    @classmethod
+    def from_entries(cls, entries: Array, index: int, dimensions: int) -> "Collision":
+        """One of a run of entries. If it is a burst, those that were solved with it must be among them."""
+        record = cls.from_entry(entries[index], dimensions)
+        if len(group := group_of(entries[index], index)) == 1:
+            return record
+        return replace(record, together=tuple(cls.from_entry(entries[each], dimensions) for each in group))
+
+
+def group_of(entry: Any, place: int) -> range:
+    """The places of the entries that were solved with a burst. Its `fixture` is its own place among them."""
+    if entry["kind"] not in (state.BURST, state.KICK):
+        return range(place, place + 1)
+    return range(start := place - int(entry["fixture"]), start + int(entry["shared"]))
 
 
 def fixture_name(kind: int, number: int) -> str | None:

@@ -1,5 +1,6 @@
 """Glued bodies as plain data: which spheres hang together, and how a rigid body can move."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -112,3 +113,26 @@ def regrouped(spheres: Spheres) -> Spheres:
     for rows in spheres.bodies:
         glue[rows] = rows[pieces(spheres[rows])] + 1
     return moving_rigidly(replace(spheres, glue=glue))
+
+
+def _nearest_along_joints(part: Spheres, seeds: Array) -> Array:
+    """For each sphere, which of the seeds the fewest joints lead to, counting from 1."""
+    pairs, labels = joints(part), np.zeros(len(part), np.int64)
+    pairs, labels[seeds] = np.vstack([pairs, pairs[:, ::-1]]), np.arange(1, len(seeds) + 1)
+    while len(edge := pairs[(labels[pairs[:, 0]] > 0) & (labels[pairs[:, 1]] == 0)]):
+        labels[edge[:, 1]] = labels[edge[:, 0]]
+    return labels
+
+
+def parted(spheres: Spheres, groups: Iterable[Sequence[int]]) -> Spheres:
+    """With bodies split so that no two rows of a group are in one. Each sphere goes with the nearest of them."""
+    if spheres.glue is None:
+        return spheres
+    glue = spheres.glue.copy()
+    for group in groups:
+        for body in set(spheres.glue[list(group)].tolist()) - {0}:
+            rows = np.flatnonzero(spheres.glue == body)
+            if len(seeds := np.flatnonzero(np.isin(rows, group))) > 1:
+                sides = np.column_stack([glue[rows], _nearest_along_joints(spheres[rows], seeds)])
+                glue[rows] = glue.max() + 1 + np.unique(sides, axis=0, return_inverse=True)[1].ravel()
+    return spheres if np.array_equal(glue, spheres.glue) else regrouped(replace(spheres, glue=glue))

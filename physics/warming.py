@@ -89,6 +89,8 @@ def _edit_needs_ties(world: World, change: edits.Edit) -> bool:
         return not isinstance(change, edits.Release)
     if isinstance(change, edits.AddPart | edits.SetPart):
         return change.part.needs_ties
+    if isinstance(change, edits.Glue | edits.PlacePieces):
+        return True
     if isinstance(change, edits.SetFriction | edits.SetWallFriction | edits.SetOwnFriction | edits.SetGround):
         return bool(change.value)
     return isinstance(change, edits.Add) and _spheres_need_ties(change.spheres)

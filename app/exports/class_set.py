@@ -23,6 +23,8 @@ def _givens(hit: Collision) -> list[str]:
     offset = np.subtract(hit.x2, hit.x1) if hit.second else hit.normal
     values = (hit.m1, hit.m2, hit.r1, hit.r2, hit.e, *hit.v1, *hit.v2, *offset)
     energy = [hit.energy_lost] if hit.kind == "burst" else []
+    if hit.kind == "kick" or hit.together:
+        values = tuple(each for body in hit.everyone for each in (body.mass, body.radius, *body.before, *body.after))
     return [hit.kind, str((hit.first, hit.second, hit.wall)), *(f"{each + 0.0:.9g}" for each in (*values, *energy))]
 
 
@@ -31,7 +33,7 @@ def _main_hit(scene: Scene) -> Collision | None:
 
 
 def _of_its_bodies(scene: Scene, hit: Collision, column: str) -> tuple[str, ...]:
-    return tuple(scene.spheres.value(column, sphere - 1) for sphere in (hit.first, hit.second) if sphere)
+    return tuple(scene.spheres.value(column, body.sphere - 1) for body in hit.everyone)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,7 @@ class Model:
     @property
     def variable_labels(self) -> dict[str, str]:
         velocities = _("Velocities and the energy") if self.hit.kind == "burst" else _("Velocities")
+        velocities = _("The energy") if self.hit.others_pushing else velocities
         return {"masses": _("Masses"), "velocities": velocities, "aim": _("The aim"), "e": _("Restitution e")}
 
 

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from app.drawing import looks
+from app.text import words
 from physics import Collision
 from physics.support import Array
 
 _RADIUS, _ARROW = 46.0, 105.0  # of the largest body and of the fastest one's arrow, in the picture's units
 _OBLIQUE = np.array([[1.0, 0.0], [0.0, -1.0], [-0.45, 0.35]])  # x, y and z on the paper, whose y runs down
+_CLASHING = 0.65  # cosine between two pieces’ paths, above which one is drawn beyond the other
 GREYS = (0xB9C0CB, 0x8993A3)  # they survive a photocopier
 
 
@@ -37,8 +39,56 @@ class Diagram:
         )
 
 
+def _of_pieces(hit: Collision) -> Diagram:
+    """With the velocities after that are given. The first piece is in the middle, so as not to tell its way."""
+    diagram, paper, radius = Diagram(), _OBLIQUE[: len(hit.v1)], _RADIUS / 2
+    velocities = np.array([body.after for body in hit.bodies[1:]]) @ paper
+    velocities *= _ARROW / (np.linalg.norm(velocities, axis=1).max() or 1)
+    places, reached = [np.zeros(2)], list[tuple[Array, float]]()
+    for number, velocity in enumerate(velocities, 2):
+        length = math.hypot(*velocity)
+        way = velocity / length if length > 1 else np.array([1.0, 0.0])
+        start = max((end for other, end in reached if other @ way > _CLASHING), default=radius) + radius + 12
+        places.append(way * start)
+        reached.append((way, start + radius + max(length, 26)))
+        if length > 1:
+            diagram.arrow("velocity", way * (start + radius), way * max(length, 26), words.lowered(f"v′{number}"))
+    return _with_balls(diagram, places, [radius] * len(places), paper)
+
+
+def _of_joint_bursts(hit: Collision) -> Diagram:
+    """The bodies where they are, with a line for each burst and a surface for each fixed brace."""
+    diagram, paper, bodies = Diagram(), _OBLIQUE[: len(hit.v1)], hit.everyone
+    scale = _RADIUS / max(body.radius for body in bodies)
+    places = {body.sphere: np.array(body.place) @ paper * scale for body in bodies}
+    for record in hit.together:
+        if record.is_burst and record.second:
+            diagram.lines.append(("centres", places[record.first], places[record.second]))
+        elif record.wall:
+            normal = np.array(record.normal) @ paper
+            foot, along = places[record.first] + normal * record.r1 * scale, np.array([normal[1], -normal[0]])
+            diagram.lines.append(("surface", foot - 70 * along, foot + 70 * along))
+    return _with_balls(diagram, list(places.values()), [body.radius * scale for body in bodies], paper)
+
+
+def _with_balls(diagram: Diagram, places: Sequence[Array], radii: Sequence[float], paper: Array) -> Diagram:
+    """Numbered from 1, and with the axes."""
+    for number, (at, radius) in enumerate(zip(places, radii, strict=True), 1):
+        color = f"#{GREYS[min(number - 1, 1)]:06x}"
+        diagram.bodies.append({"at": at, "radius": radius, "paths": [], "turn": 0, "mirror": 1, "color": color})
+        diagram.labels.append((str(number), at + [0, 0.45 * radius]))
+    left, top, _width, height = map(float, diagram.view_box.split())
+    for name, way in zip("xyz", paper, strict=False):
+        diagram.arrow("axis", np.array([left - 70, top + height - 30]), 46 * way, name)
+    return diagram
+
+
 def diagram_of(hit: Collision, body_looks: Sequence[str], placed: bool) -> Diagram:
     """Unless the place of contact is given, the bodies are drawn on their way in."""
+    if hit.others_pushing:
+        return _of_joint_bursts(hit)
+    if hit.kind == "kick":
+        return _of_pieces(hit)
     size, count, diagram = len(hit.v1), 1 + bool(hit.second), Diagram()
     paper, radii = _OBLIQUE[:size], np.array([hit.r1, hit.r2][:count])
     radii = np.maximum(radii / radii.max(), 0.4) * _RADIUS

@@ -59,6 +59,7 @@ def _seen_from(hit: Collision, drift: Any) -> Collision:
     vectors: dict[str, Any] = {
         key: tuple(np.subtract(getattr(hit, key), drift).tolist()) for key in ("v1", "v2", "v1_after", "v2_after")
     }
+    vectors["together"] = tuple(_seen_from(each, drift) for each in hit.together)
     return replace(
         hit, **vectors | {key: getattr(hit, key) - along for key in ("v1n", "v2n", "v1n_after", "v2n_after")}
     )
@@ -116,13 +117,8 @@ class _Step:
         if self.view.frame != "lab" and hit.second:
             world.advance_to(hit.time)
             hit = _seen_from(hit, world.moment().frame(self.view.frame).velocity)
-        bodies = [(hit.first, hit.m1, hit.v1, hit.v1_after)]
-        if hit.second:
-            bodies.append((hit.second, hit.m2, hit.v2, hit.v2_after))
-        scale, names = (
-            math.hypot(*hit.v1, *hit.v2, *hit.v1_after),
-            (self.names[hit.first - 1], self.names[(hit.second or 1) - 1]),
-        )
+        scale = math.hypot(*hit.v1, *hit.v2, *hit.v1_after)
+        names = [self.names[body.sphere - 1] for body in hit.bodies]
         run["hit"] = {
             "time": hit.time,
             "bodies": [
@@ -135,7 +131,7 @@ class _Step:
                     "after": [float(f"{part:.9g}") if abs(part) > numbers.ROUNDING * scale else 0.0 for part in after],
                     "result": words.with_unit(numbers.vector(after, scale=scale), "speed"),
                 }
-                for sphere, mass, before, after in bodies
+                for sphere, mass, before, after, *_place in hit.bodies
             ],
             "table": self.elements.add(worked_hit.table(hit, names)),
             "steps": self.elements.add(worked_hit.steps(hit, lambda sphere: self.names[sphere - 1])),
@@ -149,7 +145,7 @@ class _Step:
         if not (hit and grid and len(spheres) <= _MOST_WITH_SLIDERS):
             return [None], [None]
         own = -1.0 if self.scene.stick and len(spheres) > 1 else self._own_e
-        fixed = hit.kind == "burst" or spheres.restitutions is not None or (not hit.second and len(spheres) > 1)
+        fixed = hit.is_burst or spheres.restitutions is not None or (not hit.second and len(spheres) > 1)
         es = [None if e == own else float(e) for e in sorted({own, *([] if fixed else grid[0])})]
         mass = float(spheres.masses[self._weighed - 1])
         return es, [None if factor == 1 else float(f"{mass * factor:.6g}") for factor in grid[1]]

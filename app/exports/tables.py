@@ -68,7 +68,7 @@ def _collision_header(dimensions: int, named: bool) -> list[str]:
 
 def _blanked(row: list[Any]) -> list[Any]:
     """A wall has no mass or radius, and a burst has no e."""
-    for name in ("m2", "r2") if isinstance(row[3], str) else ("e",) if row[1] == "burst" else ():
+    for name in ("m2", "r2") if isinstance(row[3], str) else ("e",) if row[1] in ("burst", "kick") else ():
         row[5 + _SCALARS.index(name)] = ""
     return row
 
@@ -121,12 +121,13 @@ def export_run(
 
 
 def answers_table(hits: list[Collision], names: Sequence[str], style: TableStyle) -> bytes:
-    """A worksheet's copies, with the columns of the table of collisions."""
+    """A worksheet's copies, with the columns of the table of collisions. A burst has a row for each of its pushes."""
     header = ["copy", *_collision_header(len(hits[0].v1), any(names))]
-    shown = [_as_text(name) for name in (*names, "")[:2]] if any(names) else []
     text = io.StringIO()
     write = _begin_table(text, header, style)
-    for number, hit in enumerate(hits, 1):
+    records = [(number, each) for number, copy in enumerate(hits, 1) for each in copy.together or [copy]]
+    for number, hit in records:
+        shown = [_as_text(names[body - 1]) if body else "" for body in (hit.first, hit.second)] if any(names) else []
         values = [*(getattr(hit, name) for name in _SCALARS), *(p for name in _VECTORS for p in getattr(hit, name))]
         row = [hit.time, hit.kind, hit.first, hit.second or hit.wall, hit.shared, *(each + 0.0 for each in values)]
         write([[number, *_blanked(row), *shown]])
@@ -145,7 +146,7 @@ def export_trials(trials: list[Trial], path: Path, style: TableStyle) -> None:
             hit = trial.hit
             values = [hit.v1, hit.v2, hit.v1_after, hit.v2_after, trial.momentum(False), trial.momentum(True)]
             parts = np.pad(np.array(values), ((0, 0), (0, dimensions - len(hit.v1)))).ravel().tolist()
-            e = {"stuck": "stick", "burst": "burst"}.get(hit.kind, hit.e)
+            e = {"stuck": "stick", "burst": "burst", "kick": "burst"}.get(hit.kind, hit.e)
             energies = [trial.energy(False), trial.energy(True)]
             names = [_as_text(name) for name in trial.names] if named else []
             write([[number, _as_text(trial.scene), e, hit.m1, hit.m2, *parts, *energies, *names]])

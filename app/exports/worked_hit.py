@@ -1,6 +1,6 @@
 """A hit's steps and tables as plain lists, for the key of a worksheet and for a page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from app.text import balance, numbers, words, working
@@ -50,7 +50,7 @@ def steps(hit: Collision, name: Callable[[int], str] = str, placed: bool = True)
     return "ol", "steps", tuple(items)
 
 
-def table(hit: Collision, names: tuple[str, str]) -> Node:
+def table(hit: Collision, names: Sequence[str]) -> Node:
     def row(cell: str, style: str, first: str, *texts: str) -> Node:
         return "tr", style, (("th", "", first), *((cell, "", numbers.grouped(text)) for text in texts))
 

@@ -52,6 +52,7 @@ def draw_body_fields(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         if sphere in lab.selection.spheres:
             ui.painter.box(FRect(column.x - 12, top, 4, rows.y - rows.gap - top), ui.painter.theme.accent, 2)
         rows.y += 11 if opened else 2
+    _draw_gluing(ui, shell, rows)
     if 2 <= len(ids) <= _ALL_OPEN or len(lab.selection.spheres) == 2:
         draw_meeting_row(ui, shell, rows)
     draw_world_rows(ui, shell, rows)
@@ -207,6 +208,17 @@ def _draw_own(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
     if not math.isnan(e):
         slider(ui, f"own_e.slider.{sphere}", track, e, Scale(0, 1), set_e)
         number_field(ui, f"own_e.{sphere}", field, e, set_e)
+
+
+def _draw_gluing(ui: Ui, shell: Shell, rows: Rows) -> None:
+    lab = shell.lab
+    if not (chosen := operations.pair_to_glue(lab)):
+        return
+    caption, action = across(rows.take(FIELD_HEIGHT), FILL, button_width(ui, _("Glue")))
+    label(ui, _("Make one body of {names}").format(names=words.listed(list(map(lab.name, chosen)))), caption)
+    tooltip = _("If they do not touch, one slides up to the other")
+    button(ui, "glue", action, partial(lab.edit, edits.Glue(chosen)), _("Glue"), tooltip=tooltip)
+    rows.y += 4
 
 
 def _draw_glue(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:

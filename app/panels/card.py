@@ -37,7 +37,7 @@ def card_title(lab: Lab, serial: int) -> tuple[str, str]:
     """Who meets, and when."""
     hit, finding = lab.source.hit(serial), lab.source.finding(serial)
     names = findings.headline(finding, lab.name) if finding else words.parties(hit, lab.name) if hit else ""
-    titles = {"lasting": _("Contact: {names}"), "burst": _("Burst: {names}")}
+    titles = {"lasting": _("Contact: {names}"), "burst": _("Burst: {names}"), "kick": _("Burst: {names}")}
     title = (titles.get(hit.kind, _("Hit: {names}")) if hit else _("Spheres: {names}")).format(names=names)
     time = finding.time if finding else hit.time if hit else 0.0
     return words.sentence(names) if finding and not finding.spheres else title, "t = " + words.with_unit(
@@ -47,11 +47,12 @@ def card_title(lab: Lab, serial: int) -> tuple[str, str]:
 
 def _colors(ui: Ui, lab: Lab, hit: Collision) -> tuple[int, ...]:
     theme = ui.painter.theme
-    return theme.ink, *(theme.legible(color_of(lab, sphere)) for sphere in (hit.first, hit.second))
+    spheres = [body.sphere for body in hit.bodies] if hit.second else [hit.first, None]
+    return theme.ink, *(theme.legible(color_of(lab, sphere)) for sphere in spheres)
 
 
 def _steps(shell: Shell, hit: Collision) -> list[working.Step]:
-    key = (hit, _("Given"), shell.lab.name(hit.first), shell.lab.name(hit.second or 0))
+    key = (hit, hit.together, _("Given"), *(shell.lab.name(body.sphere) for body in hit.bodies))
     return shell.cached("card", key, lambda: working.steps(hit, shell.lab.name))
 
 
@@ -142,9 +143,9 @@ def draw_presented_card(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
 
 
 def _draw_balance(shell: Shell, hit: Collision, ui: Ui, column: FRect, y: float) -> float:
-    painter, colors, spheres = ui.painter, _colors(ui, shell.lab, hit), (0, hit.first, hit.second or 0)
+    painter, colors, spheres = ui.painter, _colors(ui, shell.lab, hit), (0, *(body.sphere for body in hit.bodies))
     table, directions = shell.cached(
-        "balance", (hit, _("Given")), lambda: (balance.before_and_after(hit), balance.directions(hit))
+        "balance", (hit, hit.together, _("Given")), lambda: (balance.before_and_after(hit), balance.directions(hit))
     )
     left = column.x + max(44, *(badge_width(ui, shell, sphere, 9, _MOST_BADGE) for sphere in spheres[1:]))
     y = heading(ui, _("Before and after"), column, y)
@@ -208,8 +209,8 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
         hit.kind in ("hit", "stuck")
         and hit.approaching
         and (hit.second or (hit.wall in WALLS and shell.lab.source.box))
-    ) or hit.kind == "burst"
-    alone = alone and hit.size1 == hit.size2 == 1
+    ) or (hit.is_burst and not hit.others_pushing)
+    alone = alone and not any(each.size1 > 1 or each.size2 > 1 for each in hit.together or [hit])
     if alone:  # the other kinds need their neighbours, so they are saved with the whole moment
         buttons.append(("card.save", _("Save as a scene…"), partial(exporting.hit_as_scene, shell, hit)))
     return button_row(ui, column.x, y, column.width, buttons) + 2

@@ -25,6 +25,7 @@ _KINDS = {
     "stuck": N_("stuck together"),
     "lasting": N_("lasting contact"),
     "burst": N_("burst"),
+    "kick": N_("burst"),
 }
 
 

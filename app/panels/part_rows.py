@@ -8,20 +8,17 @@ from typing import Any
 
 from pygame import FRect
 
+from app.panels.burst_rows import draw_release
 from app.panels.fields import FIELD, LABEL, labelled, vector_fields
 from app.panels.lab_widgets import action_button
 from app.shell import Shell
 from app.stage.part_views import view_of
-from app.state.commands import problems
 from app.text import words
 from app.widgets.buttons import button, button_width, checkbox, dropdown
-from app.widgets.inputs import FIELD_HEIGHT, NO_VALUE, number_field
-from app.widgets.labels import label
+from app.widgets.inputs import FIELD_HEIGHT, number_field
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
-from physics import InputError
 from physics.parts import Arc, Barrier, Burst, Field, Form, Part, part_names, tidy
-from physics.problems import energy_for, kick_of
 from physics.support import _
 
 _MOST_LISTED = 14
@@ -114,33 +111,11 @@ def _draw_barrier(controls: _Controls, rows: Rows) -> None:
         number_field(ui, "part.radius", cell, radius, lambda new: controls.put(barrier.with_radius(new)), "length")
 
 
-def _draw_kick(controls: _Controls, rows: Rows, burst: Burst) -> None:
-    """It depends on how the bodies move when the burst fires, so the run is worked out up to then."""
-    lab, sphere = controls.shell.lab, burst.spheres[1]
-    key = (lab.source, lab.live.last_edit, controls.number, lab.source.time if burst.time is None else None)
-    record = controls.shell.cached("burst", key, lambda: problems.coming_burst(lab, controls.number))
-
-    def set_kick(kick: float) -> None:
-        if record is None:
-            raise InputError(_("This burst is too far ahead to work out. Type its energy instead."))
-        controls.change("energy", energy_for(record, sphere, kick))
-
-    caption, field = across(rows.take(FIELD_HEIGHT), FILL, FIELD)
-    label(controls.ui, _("or the speed that it adds: {name}").format(name=lab.subject(sphere)), caption)
-    kick, shown = (kick_of(record, sphere), "") if record else (0.0, NO_VALUE)
-    number_field(controls.ui, "part.kick", field, kick, set_kick, "speed", shown=shown)
-
-
 def _draw_burst(controls: _Controls, rows: Rows) -> None:
     ui, lab, burst = controls.ui, controls.shell.lab, controls.part
     assert isinstance(burst, Burst)
     fields, is_unfired = {field.name: field for field in burst.fields}, controls.number in lab.player.moment.bursts
-    cell, between = labelled(ui, rows, _(fields["energy"].label), FIELD, FILL)
-    controls.amount(fields["energy"], cell)
-    one, other = map(lab.name, burst.spheres)
-    label(ui, _("{one} and {other}").format(one=one, other=other), between.move(6, 0))
-    if is_unfired:
-        _draw_kick(controls, rows, burst)
+    draw_release(ui, controls.shell, rows, controls.number, burst)
     switch, cell, action = across(rows.take(FIELD_HEIGHT), FILL, 96, button_width(ui, _("Fire now")), gap=6)
     controls.switch(fields["time"], switch)
     controls.amount(fields["time"], cell)

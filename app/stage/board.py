@@ -68,8 +68,8 @@ def _remark(lab: Lab, table: Comparison) -> str:
     time = words.with_unit(numbers.short(hit.time), "time")
     facts = balance.summary(hit)[:2]
     if more:
-        bursts = [-each.energy_lost for each in table.hits if each.kind == "burst"]
-        losses = [each.energy_lost for each in table.hits if each.kind != "burst"]
+        bursts = [-each.energy_lost for each in table.hits if each.is_burst]
+        losses = [each.energy_lost for each in table.hits if not each.is_burst and each.kind != "lasting"]
         facts = [
             (name, words.with_unit(numbers.short(sum(energies), 4, lab.scales.energy), "energy"))
             for name, energies in ((_("Energy released"), bursts), (_("Energy lost"), losses))

@@ -22,7 +22,7 @@ def _heading(sketch: Sketch, row: int) -> float:
         for burst in of_kind(Burst, sketch.lab.world.parts.values()):
             rows = np.searchsorted(sketch.moment.ids, burst.spheres).tolist()
             if row in rows:
-                gun = rows[rows.index(row) - 1]
+                gun = rows[1] if row == rows[0] else rows[0]
                 return to_angles(start.positions[row] - start.positions[gun])[1]
     return to_angles(way if len(way) > 1 else start.positions.mean(axis=0) - start.positions[row])[1]
 

@@ -34,7 +34,7 @@ def draw_hit(sketch: Sketch) -> None:
             (left, top), (right, bottom) = sketch.camera.viewport.topleft, sketch.camera.viewport.bottomright
             middle = (top + bottom) / 2
             sketch.painter.strokes((left, middle), (right, middle), sketch.theme.floor, bottom - top, alpha=0.72)
-        step = sketch.lab.player.lit_step
+        step = None if sketch.examined.kind == "kick" else sketch.lab.player.lit_step
         _Drawing(sketch, sketch.examined, None if step is None else _LIT[step]).draw()
 
 
@@ -44,10 +44,11 @@ class _Drawing:
         self.indices = [words.lowered(each) for each in words.subscripts(hit, sketch.lab.name)]
         self.normal, self.point = padded(hit.normal)[0], padded(contact_point(hit))[0]
         self.size = min(_LONGEST, 0.3 * min(sketch.camera.viewport.size)) / sketch.camera.scale
-        fastest = max(math.hypot(*v) for v in (hit.v1, hit.v2, hit.v1_after, hit.v2_after))
+        fastest = max(math.hypot(*v) for v in (hit.v2, *(v for each in hit.bodies for v in (each.before, each.after))))
         self.per_speed = self.size / (fastest or 1)
         sideways = np.linalg.norm(np.cross(padded([hit.v1, hit.v2]), self.normal), axis=1)
         self.head_on = sideways.max() * self.per_speed * sketch.camera.scale < 2
+        self.head_on &= len(hit.bodies) <= 2 or sketch.moment.dimensions == 1
 
     def _alpha(self, part: str) -> float:
         if self.lit is None:  # the side that the numbers are from stands out
@@ -75,10 +76,10 @@ class _Drawing:
     def draw(self) -> None:
         sketch, hit = self.sketch, self.hit
         bodies = [
-            (hit.first, self.indices[0], hit.x1, hit.r1, hit.v1, hit.v1_after),
-            (hit.second, self.indices[1], hit.x2, hit.r2, hit.v2, hit.v2_after),
+            (each.sphere, words.lowered(words.subscript(each.sphere, sketch.lab.name)), each.place, each.radius)
+            + (each.before, each.after)
+            for each in hit.bodies
         ]
-        bodies = bodies[: 1 + (hit.second is not None)]
         for sphere, _index, place, radius, *_velocities in bodies:  # pale, so that arrows show
             if sketch.moment.dimensions == 1 or sketch.moment.row(sphere) in sketch.pictured:
                 continue
@@ -86,9 +87,9 @@ class _Drawing:
             size = radius * sketch.camera.scale * centre[2]
             sketch.painter.discs(centre[:2], size, sketch.theme.floor, alpha=0.8)
             sketch.painter.discs(centre[:2], size + 0.5, color_of(sketch.lab, sphere), rim=2.5)
-        if sketch.moment.dimensions > 1:
+        if sketch.moment.dimensions > 1 and hit.kind != "kick":  # kicks need no line of centres
             self._draw_normal()
-        if hit.has_glue:
+        if hit.has_glue and len(bodies) <= 2:
             self._draw_bodies()
             return
         for lane, (sphere, index, place, radius, before, after) in enumerate(bodies):
@@ -100,8 +101,8 @@ class _Drawing:
                 # Arrows keep clear of the number at the centre.
                 clear = whole * min(radius, _CLEAR / sketch.camera.scale) / (math.hypot(*whole) or 1)
                 start = centre - whole - clear if when == "before" else centre + clear
-                start = start + self._lane(side, lane)
-                if np.linalg.norm(across) * sketch.camera.scale < 2:
+                start = start + self._lane(side, lane % 2)
+                if np.linalg.norm(across) * sketch.camera.scale < 2 or hit.kind == "kick":
                     part = when if self.lit is None or when in self.lit else f"along_{when}"
                     self._arrow(part, start, whole, color, 3.5, f"v{prime}{index}", dash=11 if side > 0 else 0)
                     continue
@@ -112,7 +113,7 @@ class _Drawing:
         self._draw_recorded()
         sketch.legend[_("before")] = ("dashed", sketch.theme.ink)
         sketch.legend[_("after")] = ("arrow", sketch.theme.ink)
-        if sketch.moment.dimensions > 1:
+        if sketch.moment.dimensions > 1 and hit.kind != "kick":
             sketch.legend[_("components")] = ("thin", sketch.theme.ink)
 
     def _draw_bodies(self) -> None:

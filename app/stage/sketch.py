@@ -106,7 +106,7 @@ class Sketch:
 
     @cached_property
     def examined_rows(self) -> list[int]:
-        bodies = (self.examined.first, self.examined.second) if self.examined else ()
+        bodies = [body.sphere for body in self.examined.bodies] if self.examined else []
         return [row for body in bodies if (row := self.moment.row(body)) is not None]
 
     def look_of(self, row: int) -> str:

@@ -77,10 +77,10 @@ def _of_the_two(lab: Lab, serial: int) -> Comparison:
     """From its record, which for another engine holds what that engine made of it."""
     hit = lab.source.outcome(serial)
     assert hit
-    spheres, drift = [each for each in (hit.first, hit.second) if each], lab.frame.velocity
-    before = Side(np.array([hit.v1, hit.v2][: len(spheres)]) - drift, hit.turning)
-    after = Side(np.array([hit.v1_after, hit.v2_after][: len(spheres)]) - drift, hit.turning_after)
-    return Comparison(spheres, np.array([hit.m1, hit.m2][: len(spheres)]), before, after, (hit,))
+    bodies, drift = hit.bodies, lab.frame.velocity
+    before = Side(np.array([body.before for body in bodies]) - drift, hit.turning)
+    after = Side(np.array([body.after for body in bodies]) - drift, hit.turning_after)
+    return Comparison([body.sphere for body in bodies], np.array([body.mass for body in bodies]), before, after, (hit,))
 
 
 class Comparer:

@@ -24,16 +24,19 @@ class Trial:
     hit: Collision
     names: tuple[str, str] = ("", "")
 
+    @property
+    def masses(self) -> list[float]:
+        return [body.mass for body in self.hit.bodies]
+
     def momentum(self, after: bool) -> Array:
-        return np.asarray(momenta([self.hit.m1, self.hit.m2], self.velocities(after)).sum(axis=0))
+        return np.asarray(momenta(self.masses, self.velocities(after)).sum(axis=0))
 
     def energy(self, after: bool) -> float:
         turning = self.hit.turning_after if after else self.hit.turning
-        return float(kinetic_energies([self.hit.m1, self.hit.m2], self.velocities(after)).sum()) + turning
+        return float(kinetic_energies(self.masses, self.velocities(after)).sum()) + turning
 
     def velocities(self, after: bool) -> Array:
-        hit = self.hit
-        return np.array([hit.v1_after, hit.v2_after] if after else [hit.v1, hit.v2])
+        return np.array([body.after if after else body.before for body in self.hit.bodies])
 
 
 @dataclass

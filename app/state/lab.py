@@ -30,7 +30,7 @@ from physics.warming import edits_must_wait, scene_must_wait
 
 Label = edits.SetName | edits.SetLook
 _LEAST_ASIDE = 20_000  # spheres; with fewer, a second thread gains little
-_MOVES = edits.SetPosition | edits.SetVelocity
+_MOVES = edits.SetPosition | edits.SetVelocity | edits.Glue | edits.PlacePieces
 _RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox | edits.Add | edits.AddPart | edits.SetPart
 _RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Remove
 

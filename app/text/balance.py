@@ -7,14 +7,20 @@ import numpy as np
 from app.text import numbers, words
 from physics import Collision, Hit
 from physics.observables import kinetic_energies, momenta
-from physics.support import _
+from physics.support import Array, _
+
+
+def _bodies(hit: Hit) -> tuple[Array, Array]:
+    """The masses, and the velocities by body, side and axis."""
+    if not isinstance(hit, Collision):
+        return np.array([hit.m1, hit.m2]), np.array([[hit.v1, hit.v1_after], [hit.v2, hit.v2_after]])
+    return np.array([each.mass for each in hit.bodies]), np.array([[each.before, each.after] for each in hit.bodies])
 
 
 def before_and_after(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
-    """For each quantity: rows of (sphere 1 or 2, or 0 for the total; before; after; change)."""
-    count = 1 if isinstance(hit, Collision) and hit.wall else 2
-    masses = np.array([hit.m1, hit.m2][:count])[:, None]
-    velocities = np.array([[hit.v1, hit.v1_after], [hit.v2, hit.v2_after]][:count])
+    """For each quantity: rows of (the body, counting from 1, or 0 for the total; before; after; change)."""
+    masses, velocities = _bodies(hit)
+    masses = masses[:, None]
     quantities = (
         (_("Velocity"), "speed", velocities),
         (_("Momentum"), "momentum", momenta(masses, velocities)),
@@ -27,7 +33,7 @@ def before_and_after(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]
     table = []
     for title, quantity, values in quantities:
         rows = list(enumerate(values, 1))
-        if quantity != "speed" and count == 2:
+        if quantity != "speed" and len(masses) > 1:
             rows.append((0, values.sum(axis=0)))
         cells: list[tuple[int, str, str, str]] = []
         for owner, (before, after) in rows:
@@ -45,10 +51,9 @@ def before_and_after(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]
 
 
 def directions(hit: Hit) -> list[tuple[int, str, str]]:
-    """Each body's speed and angle: rows of (sphere 1 or 2; before; after). There are none in 1D."""
-    count = 0 if len(hit.v1) == 1 else 1 if isinstance(hit, Collision) and hit.wall else 2
+    """Each body's speed and angle: rows of (the body; before; after). There are none in 1D."""
     rows = []
-    for owner, (before, after) in enumerate([(hit.v1, hit.v1_after), (hit.v2, hit.v2_after)][:count], 1):
+    for owner, (before, after) in enumerate(_bodies(hit)[1] if len(hit.v1) > 1 else (), 1):
         scale = math.hypot(*before, *after)
         rows.append((owner, words.speed_and_angle(before, False, scale), words.speed_and_angle(after, False, scale)))
     return rows
@@ -76,20 +81,22 @@ def energy_split(hit: Hit) -> list[list[str]]:
 def summary(hit: Hit) -> list[tuple[str, str]]:
     scale = hit.impulse * abs(hit.v1n - hit.v2n)
     stuck = isinstance(hit, Collision) and hit.kind == "stuck"
-    burst = isinstance(hit, Collision) and hit.kind == "burst"
+    released = hit.released if isinstance(hit, Collision) and hit.is_burst else None
     impulse = math.hypot(*hit.whole_impulse) if isinstance(hit, Collision) else hit.impulse
+    if isinstance(hit, Collision) and len(hit.bodies) > 2:  # each piece has an impulse of its own
+        return [(_("Energy released"), words.with_unit(numbers.short(hit.released), "energy"))]
     facts = [
         (
             _("Impulse along the normal") if words.sticks_and_turns(hit) else _("Impulse"),
             words.with_unit(numbers.short(impulse), "impulse"),
         ),
         (
-            _("Energy released") if burst else _("Energy lost"),
-            words.with_unit(numbers.short(-hit.energy_lost if burst else hit.energy_lost, 4, scale), "energy"),
+            _("Energy lost") if released is None else _("Energy released"),
+            words.with_unit(numbers.short(hit.energy_lost if released is None else released, 4, scale), "energy"),
         ),
     ]
     if isinstance(hit, Collision) and hit.work:
         facts.append((_("Piston’s work"), words.with_unit(numbers.short(hit.work), "energy")))
-    if hit.parting_angle is not None and not (stuck or getattr(hit, "wall", None)) and len(hit.v1) > 1:
+    if hit.parting_angle is not None and not stuck and len(_bodies(hit)[0]) == 2 and len(hit.v1) > 1:
         facts.append((_("Angle between the outgoing paths"), numbers.short(hit.parting_angle, 4, 180) + "°"))
     return facts

@@ -40,10 +40,52 @@ def _body(name: str, number: int, mass: float, velocity: Sequence[float]) -> str
 
 def is_placed(hit: Collision) -> bool:
     """Whether the answer depends on where the centres are."""
-    return hit.second is not None and len(hit.v1) > 1 and hit.kind != "stuck"
+    return hit.second is not None and len(hit.v1) > 1 and hit.kind not in ("stuck", "kick")
+
+
+def _pieces(hit: Collision, names: Sequence[str]) -> str:
+    sentences = [_body(names[n], n + 1, body.mass, body.before) for n, body in enumerate(hit.bodies)]
+    sentences.append(_("A charge bursts, and they fly apart."))
+    if len(hit.v1) == 1:
+        sentences.append(_("A velocity to the right is positive, and one to the left is negative."))
+    text = _("Just afterwards, body {number} has the velocity {velocity}.")
+    for number, body in enumerate(hit.bodies[1:], 2):
+        clear = [part if abs(part) > numbers.ROUNDING * math.hypot(*body.before) else 0.0 for part in body.after]
+        sentences.append(text.format(number=number, velocity=_given(clear, "speed")))
+    return " ".join(sentences)
+
+
+def _push(record: Collision) -> str:
+    one, other = sorted([record.first, record.second or 0])
+    if record.is_burst:
+        text = _("A spring or a charge between bodies {one} and {other} does {energy} of work.")
+        return text.format(one=one, other=other, energy=_given(record.released, "energy"))
+    if record.second:
+        return _("Bodies {one} and {other} touch.").format(one=one, other=other)
+    if len(record.normal) > 1:
+        text = _("Body {number} is braced by something smooth and fixed, which can push it along {direction}.")
+    elif record.normal[0] > 0:
+        text = _("Body {number} is braced by something fixed on its right.")
+    else:
+        text = _("Body {number} is braced by something fixed on its left.")
+    return text.format(number=record.first, direction=numbers.vector(-np.array(record.normal) + 0.0, 4, 1.0))
+
+
+def _together(hit: Collision, names: Sequence[str]) -> str:
+    """Of a burst that is braced, or that fires with others."""
+    sentences = [_body(names[body.sphere - 1], body.sphere, body.mass, body.before) for body in hit.everyone]
+    places = words.listed([_given(body.place, "length") for body in hit.everyone])
+    sentences.append(_("They are smooth spheres, with their centres at {places}.").format(places=places))
+    sentences += map(_push, hit.together)
+    sentences.append(_("It all happens at one instant, and nothing that touches rebounds."))
+    return " ".join(sentences)
 
 
 def statement(hit: Collision, names: Sequence[str]) -> str:
+    if hit.others_pushing:
+        return _together(hit, names)
+    if hit.kind == "kick":
+        return _pieces(hit, names)
     sentences, e = [_body(names[0], 1, hit.m1, hit.v1)], numbers.short(hit.e)
     if hit.second is None:
         axis = "xyz"[int(np.abs(hit.normal).argmax())]
@@ -75,11 +117,9 @@ def _result(value: Any, quantity: str, scale: float = 0.0) -> str:
 
 def _solutions(hit: Collision) -> dict[str, tuple[str, str, str]]:
     """Each question, the working that it needs beyond the hit's own steps, and its answer."""
-    scale, count = math.hypot(*hit.v1, *hit.v2, *hit.v1_after), 1 + bool(hit.second)
-    masses, sides = (
-        np.array([hit.m1, hit.m2][:count]),
-        np.array([[hit.v1, hit.v2], [hit.v1_after, hit.v2_after]])[:, :count],
-    )
+    scale, masses = math.hypot(*hit.v1, *hit.v2, *hit.v1_after), np.array([body.mass for body in hit.everyone])
+    sides = np.array([[body.before for body in hit.everyone], [body.after for body in hit.everyone]])
+    terms = " + ".join(words.lowered(f"m{n}v′{n}") for n in range(1, len(masses) + 1))
     one, other = (_result(each, "speed", scale) for each in (hit.v1_after, hit.v2_after))
     before, after = (_result(each, "energy") for each in kinetic_energies(masses, sides).sum(axis=1))
     parts = " + ".join(_result(each, "momentum", hit.m1 * scale) for each in momenta(masses, sides[1]))
@@ -88,8 +128,8 @@ def _solutions(hit: Collision) -> dict[str, tuple[str, str, str]]:
         "velocities": (_("Find both velocities just afterwards."), "", f"v′₁\xa0=\xa0{one};  v′₂\xa0=\xa0{other}"),
         "momentum": (
             _("Find the total momentum just afterwards."),
-            f"p = m₁v′₁ + m₂v′₂ = {parts}",
-            _result(momenta(masses, sides[0]).sum(axis=0), "momentum", hit.m1 * scale),
+            f"p = {terms} = {parts}",
+            _result(momenta(masses, sides[1 if hit.others_pushing else 0]).sum(axis=0), "momentum", hit.m1 * scale),
         ),
         "impulse": (
             _("Find the size of the impulse on body 1."),
@@ -112,6 +152,15 @@ def _solutions(hit: Collision) -> dict[str, tuple[str, str, str]]:
     if hit.kind == "burst":
         energy = _result(kinetic_energies(hit.m1, hit.v1_after), "energy")
         found["energy"] = _("Find the kinetic energy of body 1 just afterwards."), "m₁v′₁²/2", energy
+    if hit.others_pushing and len(masses) > 2:
+        answers = [
+            words.lowered(f"v′{body.sphere}") + "\xa0=\xa0" + _result(body.after, "speed", scale)
+            for body in hit.everyone
+        ]
+        found["velocities"] = _("Find all the velocities just afterwards."), "v′ = v + Σ J n̂ / m", ";  ".join(answers)
+    if hit.kind == "kick":
+        found["velocities"] = _("Find the velocity of body 1 just afterwards."), "", f"v′₁\xa0=\xa0{one}"
+        found["energy"] = _("Find how much energy the burst releases."), "", _result(hit.released, "energy")
     return {key: each for key, each in found.items() if can_ask(hit, key)}
 
 
@@ -123,7 +172,7 @@ def questions(hit: Collision, asked: Collection[str]) -> list[tuple[str, str]]:
 def further_working(hit: Collision, asked: Collection[str]) -> list[str]:
     solutions = _solutions(hit).items()
     return [
-        f"{_(QUESTIONS[key])}: {working} = {answer}"
+        f"{_(QUESTIONS[key])}: {working}{';  ' if key == 'velocities' else ' = '}{answer}"
         for key, (_question, working, answer) in solutions
         if key in asked and working
     ]

@@ -1,7 +1,7 @@
 """Names and units that several parts of the lab show."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from app.text import numbers
 from physics import Amount, Collision, Hit, Ledger
@@ -66,20 +66,26 @@ def wall(name: str) -> str:
     return _(_WALLS[name]) if name in _WALLS else part_name(kind, int(number or 0))
 
 
+def listed(names: Sequence[str]) -> str:
+    """Two or more, as in "1, 2 and 3"."""
+    return _("{one} and {other}").format(one=", ".join(names[:-1]), other=names[-1])
+
+
 def parties(hit: Collision, name: Callable[[int], str] = str) -> str:
-    other = wall(hit.wall or "") if hit.second is None else name(hit.second)
-    return _("{one} and {other}").format(one=name(hit.first), other=other)
+    names = [name(body.sphere) for body in hit.bodies]
+    return listed(names if hit.second else [*names, wall(hit.wall or "")])
+
+
+def subscript(sphere: int, name: Callable[[int], str] = str) -> str:
+    """What stands under a body's v and m: the number that it has on the stage."""
+    return name(sphere) if re.fullmatch("[0-9]{1,7}", name(sphere)) else str(sphere)
 
 
 def subscripts(hit: Hit, name: Callable[[int], str] = str) -> tuple[str, str]:
-    """What stands under v and m for each of a hit's bodies: the number that it has on the stage."""
     if not isinstance(hit, Collision):
         return "1", "2"
-
-    def number(sphere: int) -> str:
-        return name(sphere) if re.fullmatch("[0-9]{1,7}", name(sphere)) else str(sphere)
-
-    return number(hit.first), number(hit.second) if hit.second else pgettext("subscript for a wall", "w")
+    other = subscript(hit.second, name) if hit.second else pgettext("subscript for a wall", "w")
+    return subscript(hit.first, name), other
 
 
 def lowered(subscript: str) -> str:

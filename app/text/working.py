@@ -5,14 +5,14 @@ All values are the record's.
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from app.text import numbers, words
 from physics import Collision, Hit
-from physics.observables import WALLS
+from physics.observables import WALLS, kinetic_energies
 from physics.support import _, ngettext
 
 
@@ -43,7 +43,8 @@ class Step:
     lines: tuple[Line, ...]
 
 
-_TOKEN = re.compile(r"([Mmrxv])([12])(n?)('?)|\b([enJdEuwμ])\b|(\*)|(.)")
+_MOST_NAMED = 4  # of the other pushes in a burst
+_TOKEN = re.compile(r"([MPmrxv])([12])(n?)('?)|\b([enJdEuwμ])\b|(\*)|(.)")
 
 
 class _Writer:
@@ -68,6 +69,12 @@ class _Writer:
         m1, m2 = getattr(hit, "effective_m1", None) or hit.m1, getattr(hit, "effective_m2", None) or hit.m2
         derived = {"d": math.dist(hit.x1, hit.x2), "E": -hit.energy_lost, "μ": 1 / (1 / m1 + 1 / m2)}
         derived |= {"u": hit.v2n - hit.v1n, "w": hit.v1n - hit.v2n}
+        if name.startswith("P"):  # what is left of a body's change of momentum, beside the impulse J
+            mass, before, after, sign = (
+                (hit.m1, hit.v1, hit.v1_after, -1) if name == "P1" else (hit.m2, hit.v2, hit.v2_after, 1)
+            )
+            rest = mass * np.subtract(after, before) - sign * np.multiply(hit.normal, hit.impulse)
+            return numbers.vector(rest, 4, hit.impulse + mass * math.hypot(*before))
         value = derived[name] if name in derived else getattr(hit, field)
         return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[:2], 0))
 
@@ -163,7 +170,8 @@ def _normal(write: _Writer, kind: str, wall: str) -> Step:
         elif wall not in (*WALLS, "piston"):
             remark = _("It points to the place of contact. The tangential part never changes.")
         return Step(_("Normal"), remark, (write.stated("n"),))
-    remark = "" if kind == "stuck" else _("The tangential parts never change.")
+    is_pushed_aside = kind == "stuck" or (isinstance(write.hit, Collision) and write.hit.together)
+    remark = "" if is_pushed_aside else _("The tangential parts never change.")
     return Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
 
 
@@ -198,9 +206,14 @@ def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> li
     """
     write = _Writer(hit, name)
     record = hit if isinstance(hit, Collision) else None
+    if record and record.kind == "kick":
+        return _Kicks(record, name).steps()
     kind, wall = (record.kind, record.wall or "") if record else ("hit", "")
     turns = bool(record and (record.turning or (kind != "stuck" and record.turning_after)))
     opening = [_given(write, name, placed)]
+    if kind == "burst" and not hit.impulse:
+        remark = _("The bodies are braced on both sides and cannot part, so the burst releases no energy.")
+        return [*opening, Step(_("Held fast"), remark, ())]
     if placed or kind != "stuck":
         opening += [_normal(write, kind, wall), _approach(write, kind, bool(wall), turns)]
     if kind == "lasting":
@@ -212,16 +225,17 @@ def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> li
         return [*opening, Step(_("Lasting contact"), remark, ())]
     if not hit.approaching and kind not in ("stuck", "burst"):
         return opening
-    if kind == "burst":
-        closing = _burst(write, turns)
+    if record and kind == "burst":
+        closing = _shared_burst(write, record, name) if record.together else _burst(write, turns)
     elif record and kind == "simultaneous":
         closing = _simultaneous(write, record)
     elif turns and kind != "stuck":
         closing = _turning(write, "1" if wall else "12")
     else:
         closing = _stuck(write) if kind == "stuck" else _wall(write, wall) if wall else _ordinary(write)
+    is_alone = not (record and record.together)
     titles = (
-        _("Effective mass") if turns and kind in ("hit", "burst") else _("Momentum"),
+        _("Effective mass") if turns and kind in ("hit", "burst") and is_alone else _("Momentum"),
         _("Energy") if kind == "burst" else _("Restitution"),
         _("Solution"),
         _("Velocities"),
@@ -257,6 +271,125 @@ def _burst(write: _Writer, turns: bool) -> _Closing:
         ("", (impulse,)),
         ("", _pushed(write, "12")),
     ]
+
+
+def _other_pushes(hit: Collision, name: Callable[[int], str]) -> str:
+    others = hit.others_pushing
+    pushes = [
+        f"{words.parties(replace(each, together=()), name)}, {words.with_unit(numbers.short(each.impulse), 'impulse')}"
+        for each in others[:_MOST_NAMED]
+    ]
+    text = _("Contacts or other bursts push at the same instant: {pushes}. P is their whole impulse on a body.")
+    return text.format(pushes="; ".join(pushes) + ("; …" if len(others) > _MOST_NAMED else ""))
+
+
+def _shared_burst(write: _Writer, hit: Collision, name: Callable[[int], str]) -> _Closing:
+    leftward = write.on_a_line and hit.normal[0] < 0
+    signs, along = "+−" if leftward else "−+", "" if write.on_a_line else "*n"
+    work = hit.impulse * (hit.v2n - hit.v1n + hit.v2n_after - hit.v1n_after) / 2
+    mean = "J*[u + v1' − v2' | 2]" if leftward else "J*[u + v2n' − v1n' | 2]"
+    energy: tuple[str, tuple[Line, ...]] = (
+        _("The burst’s energy E is its impulse times the mean speed of parting."),
+        (write.solved("E", mean, "energy"),),
+    )
+    if not math.isclose(work, hit.released, rel_tol=1e-5):  # a brace was reached only part-way, or spin was lost
+        energy = _("The bodies gain the burst’s energy E."), (write.stated("E", "energy"),)
+    pushes = _("The burst pushes both with equal and opposite impulses J.")
+    solved = _("All the impulses are found together. A contact pushes just enough not to close, and does not rebound.")
+    return [
+        (f"{pushes} {_other_pushes(hit, name)}", tuple(write.stated(f"P{k}", "impulse") for k in "12")),
+        energy,
+        (solved, (write.stated("J", "impulse"),)),
+        ("", tuple(write.solved(f"v{k}'", f"v{k} + [P{k} {signs[k - 1]} J{along} | m{k}]", "speed") for k in (1, 2))),
+    ]
+
+
+class _Kicks:
+    """The steps of a burst that is given by its kicks. Its pieces count from 0."""
+
+    def __init__(self, hit: Collision, name: Callable[[int], str]) -> None:
+        self.hit, self.name, self.pieces = hit, name, range(len(bodies := hit.bodies))
+        self.subscripts = [words.subscript(body.sphere, name) for body in bodies]
+        masses = np.array([body.mass for body in bodies])
+        before, after = np.array([[body.before, body.after] for body in bodies]).swapaxes(0, 1)
+        impulses = np.zeros(before.shape)
+        for kick in hit.kicks:
+            impulses[[body.sphere for body in bodies].index(kick.second or 0)] += kick.whole_impulse
+        impulses[0] = -impulses.sum(axis=0)
+        changes, rest = impulses / masses[:, None], masses[:, None] * (after - before) - impulses
+        self.values = {"m": masses, "v": before, "v'": after, "Δv": changes, "P": rest}
+        self.speeds = np.linalg.norm(np.hstack([before, after, changes]), axis=1)
+
+    def symbol(self, name: str, piece: int) -> Row:
+        own = Symbol(name.strip("Δ'"), self.subscripts[piece], name.endswith("'"), sphere=piece + 1)
+        return (Symbol("Δ", sphere=piece + 1), own) if name.startswith("Δ") else (own,)
+
+    def text(self, name: str, piece: int) -> str:
+        scale = {"m": 0.0, "P": self.speeds[piece] * self.values["m"][piece]}.get(name, self.speeds[piece])
+        return numbers.vector(np.atleast_1d(self.values[name][piece]), 4, scale)
+
+    def number(self, name: str, piece: int) -> Row:
+        text = self.text(name, piece)
+        return (Symbol(f"({text})" if text.startswith("−") else text, sphere=piece + 1),)
+
+    def result(self, name: str, piece: int, strong: bool = True) -> Row:
+        text = words.with_unit(self.text(name, piece), {"m": "mass", "P": "impulse"}.get(name, "speed"))
+        return Symbol(" = "), Symbol(text, sphere=piece + 1, strong=strong)
+
+    def given(self, names: Sequence[str], piece: int) -> Line:
+        return tuple((*self.symbol(name, piece), *self.result(name, piece, False), Symbol("    ")) for name in names)
+
+    def solved(self, name: str, piece: int, formula: Callable[[Callable[[str, int], Row]], list[Row]]) -> Line:
+        """`formula` gives its terms, from what writes a value."""
+        (first, *more), (filled, *others) = formula(self.symbol), formula(self.number)
+        equals = Symbol(" = ")
+        return (*self.symbol(name, piece), equals, *first), *more, (equals, *filled), *others, self.result(name, piece)
+
+    def _kick(self, piece: int) -> Line:
+        if self.hit.others_pushing:
+            return self.given(["Δv"], piece)
+        return self.solved("Δv", piece, lambda of: [(*of("v'", piece), Symbol(" − "), *of("v", piece))])
+
+    def _recoil(self, of: Callable[[str, int], Row]) -> list[Row]:
+        times = Symbol(" · " if of == self.number else "\u2009")
+        return [
+            (Symbol(" − " if piece > 1 else "−"), Fraction((*of("m", piece), times, *of("Δv", piece)), of("m", 0)))
+            for piece in self.pieces[1:]
+        ]
+
+    def _velocity(self, piece: int) -> Line:
+        def terms(of: Callable[[str, int], Row]) -> list[Row]:
+            pushed = [(Symbol(" + "), Fraction(of("P", piece), of("m", piece)))] if self.hit.others_pushing else []
+            return [(*of("v", piece), Symbol(" + "), *of("Δv", piece)), *pushed]
+
+        return self.solved("v'", piece, terms)
+
+    def _energy(self) -> Step:
+        hit, total = self.hit, Symbol(words.with_unit(numbers.short(self.hit.released), "energy"), strong=True)
+        before, after = (float(kinetic_energies(self.values["m"], self.values[name]).sum()) for name in ("v", "v'"))
+        if hit.others_pushing or any(kick.turning for kick in hit.kicks):
+            remark = _("It is the work of the kicks: each impulse times its piece’s mean velocity.")
+            return Step(_("Energy released"), remark, (((Symbol("E"), Symbol(" = "), total),),))
+        sums = f" = {numbers.short(after)} − {numbers.short(before)}"
+        line = (Symbol("E"), Symbol(" = Σ mv′²/2 − Σ mv²/2")), (Symbol(sums),), (Symbol(" = "), total)
+        return Step(_("Energy released"), "", (line,))
+
+    def steps(self) -> list[Step]:
+        is_pushed, later = bool(self.hit.others_pushing), self.pieces[1:]
+        given = [self.given(["m", "v"] if is_pushed or not n else ["m", "v", "v'"], n) for n in self.pieces]
+        balance = _("The burst keeps the total momentum, so the first piece takes up what the others gain.")
+        velocities = [self._velocity(piece) for piece in (self.pieces if is_pushed else [0])]
+        if is_pushed:
+            velocities = [self.given(["P"], piece) for piece in self.pieces] + velocities
+        return [
+            Step(_("Given"), "", tuple(given)),
+            Step(
+                _("Kicks"), _("A kick is the velocity that the burst adds to a piece."), tuple(map(self._kick, later))
+            ),
+            Step(_("Momentum"), balance, (self.solved("Δv", 0, self._recoil),)),
+            Step(_("Velocities"), _other_pushes(self.hit, self.name) if is_pushed else "", tuple(velocities)),
+            self._energy(),
+        ]
 
 
 def _ordinary(write: _Writer) -> _Closing:

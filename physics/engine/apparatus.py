@@ -60,14 +60,18 @@ class Apparatus:
         return {number: part.later_by(time) for number, part in self.unspent.items()}
 
     @cached_property
-    def next_burst(self) -> tuple[float, int]:
-        """Its time and its number. The time is infinite if none is due."""
-        due = [
-            (self.lit.get(number, math.inf if part.time is None else part.time), number)
+    def burst_times(self) -> dict[int, float]:
+        """When (s) each burst that has not fired is due. It is infinite for one that waits."""
+        return {
+            number: self.lit.get(number, math.inf if part.time is None else part.time)
             for number, part in self.unspent.items()
             if isinstance(part, Burst)
-        ]
-        return min(due, default=(math.inf, 0))
+        }
+
+    @cached_property
+    def next_burst(self) -> tuple[float, int]:
+        """Its time and its number. The time is infinite if none is due."""
+        return min(((time, number) for number, time in self.burst_times.items()), default=(math.inf, 0))
 
     def with_part(self, number: int, part: Part, start_time: float) -> "Apparatus":
         """A restart finds it too, with what was changed in it, unless it was spent before the set-up."""
@@ -99,4 +103,8 @@ class Apparatus:
         return replace(self, parts=parts, start=start)
 
     def without_sphere(self, sphere: int) -> "Apparatus":
-        return self.without(number for number, part in self.parts.items() if sphere in part.involved)
+        parts, start = (
+            {number: left for number, part in each.items() if (left := part.without_sphere(sphere))}
+            for each in (self.parts, self.start)
+        )
+        return replace(self, parts=parts, start=start).without(self.parts.keys() - parts.keys())

@@ -1,8 +1,8 @@
 """Carrying out edits. Each is checked in full before anything changes, and booked in the ledger."""
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,16 +10,18 @@ import numpy as np
 
 from physics import edits
 from physics.engine.apparatus import Apparatus, checked_parts
-from physics.engine.bursting import burst
-from physics.engine.ledger import Books, measure
+from physics.engine.bracing import gather
+from physics.engine.bursting import fire
+from physics.engine.ledger import Books, book_braces, measure
 from physics.engine.simulation import Simulation
 from physics.kernel.tolerances import ACCEPTED_OVERLAP, ROUND_OFF
+from physics.layout.joining import as_one_shell, glued, side_by_side
 from physics.layout.laying import Surfaces, carried_along
 from physics.layout.obstacles import check_apparatus, check_box
 from physics.layout.overlaps import check_layout, check_placed, overlap_error
 from physics.layout.placement import Room
 from physics.layout.pushing import cleared_of, fitted_into
-from physics.parts import Burst, Part
+from physics.parts import Burst, Part, String, of_kind
 from physics.rigid import moving_rigidly, regrouped
 from physics.settings import Settings
 from physics.spheres import Spheres
@@ -60,7 +62,7 @@ class Notes:
     start_time: float = 0.0  # s; when the spheres were as in `start`
 
 
-def _with(column: Array, index: int, value: object) -> Array:
+def _with(column: Array, index: int | list[int], value: object) -> Array:
     changed = column.copy()
     changed[index] = value
     return changed
@@ -140,6 +142,10 @@ class Editor:
                     self.notes = replace(self.notes, apparatus=self.notes.apparatus.without([number]))
             case edits.Fire(number):
                 self._light(number)
+            case edits.Glue(spheres):
+                self._glue(spheres)
+            case edits.PlacePieces(number):
+                self._place_pieces(number)
             case _:
                 index = self.index_of(edit.sphere)
                 try:
@@ -284,16 +290,81 @@ class Editor:
         self.notes = replace(self.notes, apparatus=replace(apparatus, lit=apparatus.lit | {number: self.common.now}))
 
     def fire(self, number: int) -> None:
-        """A burst's time has come. This counts as an event."""
-        apparatus = self.apparatus
-        assert isinstance(part := apparatus.parts[number], Burst)
-        first, second = sorted(part.spheres)
-        spheres, record = burst(self.spheres(), self.index_of(first), self.index_of(second), part.energy)
+        """A burst's time has come. Those that are due and touch it fire with it. This counts as one event."""
+        apparatus, simulation, spheres, ids = self.apparatus, self.simulation, self.spheres(), self.notes.ids
+        due = {
+            each: part.renumbered(self.index_of)
+            for each, time in apparatus.burst_times.items()
+            if time <= self.common.now and isinstance(part := apparatus.parts[each], Burst)
+        }
+        numbers, touches = gather(simulation, spheres, due, number)
+        fixed = simulation.engine.bodies[len(spheres) :]
+        spheres, records = fire(spheres, fixed, [due[each] for each in numbers], touches)
         with self._rebuilding(spheres, cause="bursts"):
-            self.notes = replace(self.notes, apparatus=replace(apparatus, spent=apparatus.spent | {number}))
+            self.notes = replace(self.notes, apparatus=replace(apparatus, spent=apparatus.spent.union(numbers)))
+        self._book(-book_braces(simulation, records), "bursts")
         self.common.counts.events += 1
-        record["time"], record["first"], record["second"] = self.common.now, first, second
-        self.simulation.log(record)
+        names = np.r_[ids, np.zeros(len(fixed), ids.dtype)]
+        records["first"], records["second"] = names[records["first"]], names[records["second"]]
+        records["time"] = self.common.now
+        simulation.log(records)
+
+    def _first_with_room(self, layouts: Iterable[Spheres]) -> Spheres | None:
+        for spheres in layouts:
+            with suppress(InputError):
+                check_layout(spheres, self.simulation.settings.box)
+                self._check_apparatus(spheres)
+                return spheres
+        return None
+
+    def _lay_out(self, spheres: Spheres) -> None:
+        with self._rebuilding(spheres):
+            if self.common.now == self.notes.start_time:
+                self.notes = replace(self.notes, start=spheres)
+
+    def _glue(self, given: Sequence[int]) -> None:
+        rows = [self.index_of(sphere) for sphere in dict.fromkeys(validation.sphere_numbers(list(given)))]
+        if len(rows) < 2:
+            raise InputError(_("gluing needs two or more different spheres"))
+        spheres, (first, *others) = self.spheres(), rows
+        while others := [row for row in others if row not in spheres.body_of(first)]:
+            body = spheres[spheres.body_of(first)]  # the nearest goes first, so that spheres that touch stay put
+            gaps = np.linalg.norm(spheres.positions[others, None] - body.positions, axis=2) - body.radii
+            other = others[(gaps.min(axis=1) - spheres.radii[others]).argmin()]
+            if (touching := self._first_with_room(side_by_side(spheres, first, other))) is None:
+                message = _("{one} and {other} do not touch, and there is no room to bring them together")
+                raise InputError(message.format(one=self._name(first), other=self._name(other)))
+            spheres = glued(touching, np.union1d(spheres.body_of(first), spheres.body_of(other)))
+        self._lay_out(spheres)
+
+    def _place_pieces(self, number: int) -> None:
+        apparatus, spheres = self.apparatus, self.spheres()
+        if not isinstance(burst := apparatus.part(number), Burst) or burst.kicks is None or number in apparatus.spent:
+            raise InputError(_("only a burst that has kicks, and has not fired yet, has pieces to place"))
+        rows = [self.index_of(sphere) for sphere in burst.spheres]
+        is_tied = any(string.sphere in burst.spheres for string in of_kind(String, apparatus.parts.values()))
+        is_tied |= not all(np.isin(spheres.body_of(row), rows).all() for row in rows)
+        drifts = np.ptp(spheres.velocities[rows], axis=0).any() and len(spheres.body_of(rows[0])) < len(rows)
+        if is_tied or (drifts and apparatus.burst_times[number] > self.common.now):
+            return
+        shell = as_one_shell(spheres, rows, burst.changes(spheres.masses[rows]))
+        if (placed := self._first_with_room(self._here_or_nearby(shell, rows))) is None:
+            raise InputError(_("there is no room to place the burst’s pieces side by side"))
+        self._lay_out(placed)
+
+    def _here_or_nearby(self, spheres: Spheres, rows: list[int]) -> Iterator[Spheres]:
+        """As they are; with some rows pushed just inside the box; and with those in the nearest wide free place."""
+        yield spheres
+        part, others, box = spheres[rows], np.delete(np.arange(len(spheres)), rows), self.simulation.settings.box
+        room = Room.among(spheres.positions[others], spheres.radii[others], box, self.apparatus.parts.values())
+        inside = np.array([room.inside(*each) for each in zip(part.positions, part.radii, strict=True)])
+        pushes = inside - part.positions
+        push = pushes.max(axis=0, initial=0) + pushes.min(axis=0, initial=0)
+        yield spheres.moved(_with(spheres.positions, rows, part.positions + push))
+        middle = part.positions.mean(axis=0)
+        reach = (np.linalg.norm(part.positions - middle, axis=1) + part.radii).max()
+        if (free := room.nearest_free(middle, reach)) is not None:
+            yield spheres.moved(_with(spheres.positions, rows, part.positions + (free - middle)))
 
     def _name(self, index: int) -> str:
         return validation.sphere_name(self.notes.ids[index] - 1)

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from physics.engine.simulation import Simulation
-from physics.kernel.state import BY_FRICTION, BY_GRAVITY, BY_LASTING, BY_PISTON, BY_SOLVER, BY_SPHERES, BY_WALLS
+from physics.kernel.state import (
+    BY_FRICTION,
+    BY_GRAVITY,
+    BY_LASTING,
+    BY_PISTON,
+    BY_SOLVER,
+    BY_SPHERES,
+    BY_WALLS,
+    LASTING,
+    WALL,
+)
 from physics.kernel.ties import SOLID
 from physics.observables.moments import potential_per_mass
 from physics.records import Collision
@@ -34,7 +44,7 @@ class Ledger:
 
     def after(self, contact: Collision) -> "Ledger":
         """The ledger once a contact of this instant has happened."""
-        kinds = {"lasting": "lasting_contact", "burst": "bursts"}
+        kinds = {"lasting": "lasting_contact", "burst": "bursts", "kick": "bursts"}
         cause = kinds.get(contact.kind, "walls" if contact.wall else "sphere_hits")
         taken = np.multiply(contact.normal, contact.impulse if contact.wall else 0.0)
         twist = about_axes(np.cross(padded(np.array(contact.x1)), padded(taken)), len(taken))
@@ -67,6 +77,19 @@ def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> A
         per_mass += 0.5 * inertias * np.einsum("ij,ij->i", spins, spins)
         angular += (masses * inertias) @ spins
     return np.array([(masses * per_mass).sum(), *momentum, *angular])
+
+
+def book_braces(simulation: Simulation, records: Array) -> Array:
+    """Book what fixed things gave in a burst, as lasting contact and the piston's work. Return it as `measure` does."""
+    common, braces = simulation.common, records[records["second_kind"] >= WALL]
+    impulses = -braces["impulse"][:, None] * braces["normal"]
+    work = -braces["impulse"] @ braces["v2n"]
+    momentum, twist = impulses.sum(axis=0), np.cross(braces["x1"], impulses).sum(axis=0)
+    common.books.energy[BY_PISTON] += work
+    common.books.momentum[BY_LASTING] += momentum
+    common.books.angular_momentum[BY_LASTING] += twist
+    common.counts.lasting_contacts += int((records["kind"] == LASTING).sum())
+    return np.array([work, *momentum, *twist])
 
 
 @dataclass(frozen=True)

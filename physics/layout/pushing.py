@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from physics.kernel.tolerances import SLOP
+from physics.kernel.tolerances import ACCEPTED_OVERLAP, SLOP
 from physics.layout.crowds import scatter_by_size
 from physics.layout.obstacles import clashes
 from physics.layout.overlaps import find_overlaps, outside, overlapping_pairs
@@ -154,6 +154,10 @@ def part_pairs(
 def fitted_into(spheres: Spheres, box: tuple[float, ...] | None) -> Spheres:
     """Untangled, with each glued body shifted whole. A body breaks only if no shifting finds it room."""
     positions, bodies = spheres.positions.copy(), spheres.bodies
+    if bodies and len(pairs := overlapping_pairs(positions, spheres.radii * (1 - ACCEPTED_OVERLAP))):
+        # One that was flattened into itself must change shape, and shifting would only drive it off.
+        crushed = {one for one, other in pairs.tolist() if other in spheres.body_of(one)}
+        bodies = [rows for rows in bodies if crushed.isdisjoint(rows.tolist())]
     shifted = False
     for _round in range(_RIGID_ROUNDS):
         for rows in bodies if box else []:

@@ -9,7 +9,7 @@ import numpy as np
 
 from physics.parts import Burst, Part, Piston, of_kind
 from physics.records import Collision
-from physics.rigid import about_axes, padded
+from physics.rigid import RigidBody, about_axes, padded, parted
 from physics.settings import Ground
 from physics.spheres import Spheres
 from physics.support import validation
@@ -116,7 +116,22 @@ class Moment:
     @property
     def stored_energy(self) -> float:
         """What the bursts have still to give (J)."""
-        return sum(burst.energy for burst in self.bursts.values())
+        return sum(self.burst_energies.values())
+
+    @cached_property
+    def burst_energies(self) -> dict[int, float]:
+        """By number, what each would release (J) if it fired now and touched nothing."""
+        return {number: burst.energy or self._energy_of_kicks(burst) for number, burst in self.bursts.items()}
+
+    def _energy_of_kicks(self, burst: Burst) -> float:
+        rows = np.searchsorted(self.ids, burst.spheres)
+        pieces = parted(self.spheres, [rows.tolist()])
+        bodies = [RigidBody.of(pieces[pieces.body_of(row)]) for row in rows]
+        masses = np.array([body.mass for body in bodies])
+        changes = burst.changes(masses)
+        drifts = np.array([body.velocity - bodies[0].velocity for body in bodies])[:, : self.dimensions]
+        spin_energy = self.spheres.own_spin[0] - pieces.own_spin[0]
+        return float(masses @ (changes * (drifts + changes / 2)).sum(axis=1)) - spin_energy
 
     @cached_property
     def recoils(self) -> Array:

@@ -19,6 +19,7 @@ Box = tuple[float, ...] | None  # its full size (m); None is open space
 class Form(Enum):
     NUMBER = auto()
     POINT = auto()  # a place, which moves with the part
+    VECTORS = auto()  # a list of them, which do not move with the part
     SPHERES = auto()  # a list of spheres' numbers
 
 
@@ -93,8 +94,12 @@ class Part:
 
     @property
     def involved(self) -> tuple[int, ...]:
-        """The spheres that it cannot do without."""
+        """The spheres that it names."""
         return ()
+
+    def without_sphere(self, sphere: int) -> Self | None:
+        """Once that sphere is removed. None if the part goes with it."""
+        return None if sphere in self.involved else self
 
     def renumbered(self, number: Callable[[int], int]) -> Self:
         return self

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from physics.layout.joining import fanned_out
 from physics.parts import Burst
+from physics.problems.joint_bursts import solved_together
 from physics.records import WALLS, Collision, Vector
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
@@ -32,6 +34,8 @@ class _Givens:
     offset: Vector  # m from the first centre to the second, or for a wall its normal
     e: float
     energy: float  # J of a burst
+    flights: tuple[Vector, ...] = ()  # the velocities just after a burst, of each piece but the first
+    energies: tuple[float, ...] = ()  # J of each of the bursts that are solved together
 
     @property
     def drift(self) -> Array:
@@ -69,7 +73,37 @@ def _aimed(hit: Collision, chance: random.Random) -> Vector:
     return tuple(_rounded(part * unit, 6) for part in parts)
 
 
+def _drawn_pieces(hit: Collision, vary: Collection[str], chance: random.Random) -> _Givens:
+    """Pieces that moved as one still do."""
+    bodies = hit.bodies
+    least = 1e-4 * max(math.hypot(*body.before, *body.after) for body in bodies)
+
+    def velocity(given: Vector) -> Vector:
+        parts = _tidied(given, 4, least)
+        return tuple(_near(part, chance) for part in parts) if "velocities" in vary else parts
+
+    masses = tuple(_near(body.mass, chance) if "masses" in vary else _rounded(body.mass, 4) for body in bodies)
+    starts = [_tidied(body.before, 4, least) for body in bodies]
+    drawn = {start: velocity(start) for start in starts}
+    flights = tuple(velocity(body.after) for body in bodies[1:])
+    return _Givens(masses, tuple(drawn[start] for start in starts), (), 0.0, 0.0, flights)
+
+
+def _drawn_together(hit: Collision, vary: Collection[str], chance: random.Random) -> _Givens:
+    """The velocities stay, or what touches would part or hit."""
+    bodies = hit.everyone
+    least = 1e-4 * max(math.hypot(*body.before) for body in bodies)
+    masses = tuple(_near(body.mass, chance) if "masses" in vary else _rounded(body.mass, 4) for body in bodies)
+    given = [each.released for each in hit.together if each.is_burst]
+    energies = tuple(_near(energy, chance) if "velocities" in vary else _rounded(energy, 4) for energy in given)
+    return _Givens(masses, tuple(_tidied(body.before, 4, least) for body in bodies), (), 0.0, 0.0, energies=energies)
+
+
 def _drawn(hit: Collision, vary: Collection[str], chance: random.Random) -> _Givens:
+    if hit.others_pushing:
+        return _drawn_together(hit, vary, chance)
+    if hit.kind == "kick":
+        return _drawn_pieces(hit, vary, chance)
     count, is_burst = 2 if hit.second else 1, hit.kind == "burst"
     masses = [_near(m, chance) if "masses" in vary else _rounded(m, 4) for m in (hit.m1, hit.m2)[:count]]
     fastest, least = math.hypot(*hit.v1, *hit.v2), 0.02 if hit.second and "velocities" in vary else 0.0
@@ -92,7 +126,7 @@ def why_fixed(hit: Collision, variable: str) -> str | None:
     """The reason that something cannot vary in problems like this hit, if there is one."""
     if variable == "e" and hit.kind == "stuck":
         return _("bodies that stick do not rebound")
-    if variable == "e" and hit.kind == "burst":
+    if variable == "e" and hit.is_burst:
         return _("a burst has no e")
     if variable == "aim":
         if len(hit.v1) == 1:
@@ -101,7 +135,7 @@ def why_fixed(hit: Collision, variable: str) -> str | None:
             return _("one body hits a wall")
         if hit.kind == "stuck":
             return _("on a worksheet, bodies that stick meet centre to centre")
-        if hit.kind == "burst":
+        if hit.is_burst:
             return _("the bodies burst apart, and are not aimed")
     return None
 
@@ -120,9 +154,13 @@ def _is_sensible(givens: _Givens, hit: Collision, is_aimed: bool) -> bool:
     """The heavier body stays the heavier, and the hit is no graze."""
     if hit.second is None:
         return bool(np.dot(givens.velocities[0], hit.normal) > 0)
+    if hit.others_pushing:  # all the bodies must still take part
+        return len(_solved(givens, hit).everyone) == len(hit.everyone)
     if hit.m1 != hit.m2 and np.sign(givens.masses[0] - givens.masses[1]) != np.sign(hit.m1 - hit.m2):
         return False
     drift, usual = givens.drift, np.subtract(hit.v1, hit.v2)
+    if hit.kind == "kick":  # it must release energy
+        return _solved_pieces(givens, hit).released > 0
     if hit.kind == "burst":
         return True
     if drift @ usual < 0.3 * usual @ usual:
@@ -132,8 +170,24 @@ def _is_sensible(givens: _Givens, hit: Collision, is_aimed: bool) -> bool:
     return hit.kind == "stuck" or bool(_HEAD_ON[0] < cosine < _HEAD_ON[1] if is_aimed else cosine > least)
 
 
+def _solved_pieces(givens: _Givens, hit: Collision) -> Collision:
+    masses, radii = np.array(givens.masses), np.array([body.radius for body in hit.bodies])
+    kicks = np.subtract(givens.flights, givens.velocities[1:])
+    burst = Burst(tuple(range(1, len(masses) + 1)), None, 0.0, tuple(map(tuple, kicks.tolist())))
+    after = givens.velocities + burst.changes(masses)
+    places = fanned_out(1.01 * radii, after - masses @ after / masses.sum())  # a little apart, so that none pushes
+    world = World(places - places[0], givens.velocities, masses, radii, parts=[burst])
+    contacts = world.record()
+    world.advance_to(0.0, events=1)
+    return contacts[0]
+
+
 def _solved(givens: _Givens, hit: Collision) -> Collision:
     """The bodies start in contact, so that the record holds the givens just as they are printed."""
+    if hit.others_pushing:
+        return solved_together(hit, givens.masses, givens.velocities, givens.energies)
+    if hit.kind == "kick":
+        return _solved_pieces(givens, hit)
     offset, origin = np.array(givens.offset), (0.0,) * len(givens.offset)
     if hit.second is None:
         box = [8 * hit.r1] * len(origin)
@@ -168,7 +222,14 @@ def checked_hit(hit: Collision | None) -> Collision:
     """Refuse one that makes no problem for a worksheet."""
     if hit is None:
         raise InputError(_("a worksheet needs a few bodies that meet, and this scene has no such hit"))
-    if hit.kind == "simultaneous" or hit.size1 > 1 or hit.size2 > 1 or (hit.wall and hit.wall not in WALLS):
+    if hit.is_burst and (hit.released <= 0 or any(each.kind == "burst" and not each.impulse for each in hit.together)):
+        raise InputError(_("a worksheet needs a burst that releases energy, and this scene’s first one does not"))
+    if hit.others_pushing and any(each.kind == "kick" or each.work for each in hit.together):
+        raise InputError(
+            _("a worksheet takes a braced or simultaneous burst only if it is given by its energy, and no piston moves")
+        )
+    is_glued = any(each.size1 > 1 or each.size2 > 1 for each in hit.together or [hit])
+    if hit.kind == "simultaneous" or is_glued or (hit.wall and hit.wall not in WALLS):
         raise InputError(
             _("a worksheet is about two lone bodies, or one and a wall, but this scene’s first hit is not")
         )

@@ -9,7 +9,7 @@ import numpy as np
 from physics.layout.obstacles import check_apparatus
 from physics.layout.overlaps import check_layout, outside
 from physics.layout.pushing import cleared_of, fitted_into
-from physics.parts import KINDS, Burst, Part
+from physics.parts import KINDS, Part
 from physics.records import Collision
 from physics.settings import Settings
 from physics.spheres import Spheres
@@ -55,9 +55,9 @@ class Scene(Settings):
         count = 1 if hit.second is None else 2
         positions, velocities = (np.array([hit.x1, hit.x2][:count]), np.array([hit.v1, hit.v2][:count]))
         radii = np.array([hit.r1, hit.r2][:count])
-        if hit.kind == "burst":
-            pair = Spheres.checked(positions, velocities, [hit.m1, hit.m2], radii)
-            return cls(pair, parts=(Burst((1, 2), -hit.energy_lost, 0.0),))
+        if hit.is_burst:
+            _ids, masses, before, _after, places, sizes = zip(*hit.bodies, strict=True)
+            return cls(Spheres.checked(places, before, masses, sizes), parts=(hit.as_part(),))
         lead = 2 * radii.sum() / max(np.linalg.norm(np.subtract(hit.v1, hit.v2)), validation.SMALLEST)
         box = box if hit.second is None else None
         while outside(positions - lead * velocities, radii, box).any() and lead > 0:

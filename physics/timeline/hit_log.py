@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from physics.kernel.state import BURST, ENTRY, LASTING
-from physics.records import Collision
+from physics.kernel.state import BURST, ENTRY, KICK, LASTING
+from physics.records import Collision, group_of
 from physics.support.arrays import Array
 
 _SMOOTH_BYTES = dict(ENTRY.fields or {})["friction"][1]  # the rest of a record is kept once there is friction
@@ -77,8 +77,15 @@ class HitLog:
         if serial not in self._read:
             if len(self._read) >= _MOST_READ:
                 self._read.clear()
-            self._read[serial] = Collision.from_entry(self.entries(np.array([serial]))[0], self.dimensions)
+            self._read[serial] = self._record(serial)
         return self._read[serial]
+
+    def _record(self, serial: int) -> Collision:
+        entry = self.entries(np.array([serial]))[0]
+        group = group_of(entry, serial)
+        if group[0] not in self or group[-1] not in self:  # the log has dropped some of them
+            return Collision.from_entry(entry, self.dimensions)
+        return Collision.from_entries(self.entries(np.array(group)), serial - group[0], self.dimensions)
 
     def entries(self, serials: Array) -> Array:
         return _in_full(self._ring[self._place_of(serials)]).view(ENTRY)[:, 0]
@@ -136,7 +143,7 @@ class HitLog:
         return np.asarray(self.column("kind")[serials - self.start] != LASTING)
 
     def are_bursts(self, serials: Any) -> Any:
-        return self.column("kind")[serials - self.start] == BURST
+        return np.isin(self.column("kind")[serials - self.start], (BURST, KICK))
 
     def are_pairs(self, serials: Any) -> Any:
         """Of two spheres, rather than of a sphere and a fixed thing."""

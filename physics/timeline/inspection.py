@@ -9,7 +9,7 @@ import numpy as np
 
 from physics import edits
 from physics.kernel import probes
-from physics.kernel.state import LASTING, NOBODY
+from physics.kernel.state import BURST, KICK, LASTING, NOBODY
 from physics.observables.moments import in_flight
 from physics.parts import String
 from physics.records import Collision, fixture_name
@@ -171,7 +171,9 @@ def forecast(history: History, spheres: list[int], horizon: float, budget: float
         for sphere, seen in contacts.items():
             if len(seen) < 2:
                 own = (entries["first"] == sphere) | (entries["second"] == sphere)
-                own = entries[own & (entries["kind"] != LASTING)][: 2 - len(seen)]
+                own = entries[own & (entries["kind"] != LASTING)]
+                is_burst = np.isin(own["kind"], (BURST, KICK)).any()  # all its pushes are one change of course
+                own = own[: 1 if is_burst else 2 - len(seen)]
                 seen.extend(Collision.from_entry(entry, world.dimensions) for entry in own)
 
     future.listen(watch)

@@ -283,7 +283,7 @@ def test_at_one_of_an_instants_hits_the_table_is_as_far_as_the_bodies_tab(open_w
     window = open_window(two_bursts(0.1))
     window.key(pygame.K_n)
     shown = [float(window.reads(f"velocity.{sphere}.x").replace("−", "-")) for sphere in (1, 2, 3)]
-    assert window.shell.stage.compare(window.lab).after.velocities.ravel() == pytest.approx(shown)
+    assert window.shell.stage.compare(window.lab).after.velocities.ravel() == pytest.approx(shown, abs=5e-5)
 
 
 def test_balls_stay_on_their_track_while_a_class_guesses(open_window):

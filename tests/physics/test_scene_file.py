@@ -75,7 +75,11 @@ def test_files_as_people_type_them_load_the_same(load, retype):
         ("mass = 2.0", "mass = 2\nrestitution = 2", "sphere 1: restitution must be from 0 to 1"),
         ("[1.5, 0.0]", "{speed = 1, elevation = 5}", "sphere 1: velocity: only 3D has an elevation"),
         ("[[fill]]", "[[burst]]\nspheres = [1, 99]\nenergy = 1\n[[fill]]", "burst 1: there is no sphere 99"),
-        ("[[fill]]", "[[burst]]\nspheres = [1, 1]\nenergy = 1\n[[fill]]", "burst 1: spheres must be two different"),
+        (
+            "[[fill]]",
+            "[[burst]]\nspheres = [1, 1]\nenergy = 1\n[[fill]]",
+            "burst 1: spheres must be two or more different",
+        ),
         ("[[fill]]", "[[burst]]\nspheres = [1, 2]\nenergy = 0\n[[fill]]", "burst 1: energy must be greater"),
         ("mass = 2.0", "mass = true", "sphere 1: mass must be a number"),
         ("mass = 2.0", "mass = 1e60", "sphere 1: mass must be finite and at most"),

@@ -69,7 +69,8 @@ def _draw_line(ui: Ui, texts: Sequence[str], rect: FRect, y: float, color: int |
 def _draw_trial(ui: Ui, number: int, trial: Trial, rect: FRect) -> None:
     hit = trial.hit
     speeds = math.hypot(*hit.v1, *hit.v1_after), math.hypot(*hit.v2, *hit.v2_after)  # these size the rounding
-    e = {"stuck": _("stuck together"), "burst": _("burst")}.get(hit.kind, f"e = {numbers.short(hit.e)}")
+    kinds = {"stuck": _("stuck together"), "burst": _("burst"), "kick": _("burst")}
+    e = kinds.get(hit.kind, f"e = {numbers.short(hit.e)}")
     if words.sticks_and_turns(hit):
         e = _("stuck; {energy} is turning").format(energy=words.with_unit(numbers.short(hit.turning_after), "energy"))
     named = zip(trial.names, ("m₁ =", "m₂ ="), (hit.m1, hit.m2), strict=True)

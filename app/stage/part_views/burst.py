@@ -1,5 +1,6 @@
 """A spring or a charge on the stage."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +19,7 @@ from physics.parts import Burst
 from physics.support import N_, Array
 
 _MOST_LABELLED = 4
+_LONGEST_KICK = 56.0  # layout units
 
 
 def _add(lab: Lab, seen: Array) -> None:
@@ -33,9 +35,33 @@ def _add(lab: Lab, seen: Array) -> None:
     furnishing.show_newest(lab)
 
 
-def _coil(burst: Burst, moment: Moment) -> Coil:
-    rows = np.searchsorted(moment.ids, burst.spheres)
-    return Coil(padded(moment.spheres.positions[rows]), moment.spheres.radii[rows], burst.spheres, burst.time)
+def _coils(burst: Burst, moment: Moment) -> list[Coil]:
+    """From each piece to the nearest of those that are linked already, so that none crosses a piece."""
+    places = dict(zip(burst.spheres, moment.spheres.positions[np.searchsorted(moment.ids, burst.spheres)], strict=True))
+    links = {piece: burst.spheres[0] for piece in burst.spheres[1:]}  # for each that is left, its nearest
+    pairs = []
+
+    def length(piece: int, other: int) -> float:
+        return math.dist(places[piece], places[other])
+
+    while links:
+        nearest = min(links, key=lambda piece: length(piece, links[piece]))
+        pairs.append((links.pop(nearest), nearest))
+        links = {piece: min(other, nearest, key=partial(length, piece)) for piece, other in links.items()}
+    return [
+        Coil(padded(moment.spheres.positions[rows]), moment.spheres.radii[rows], pair, burst.time)
+        for pair, rows in zip(pairs, np.searchsorted(moment.ids, pairs), strict=True)
+    ]
+
+
+def _draw_kicks(sketch: Sketch, burst: Burst, color: int) -> None:
+    """An arrow from each piece, since a kick need not be along the line of centres."""
+    pieces = sketch.moment.spheres[np.searchsorted(sketch.moment.ids, burst.spheres)]
+    changes = padded(burst.changes(pieces.masses))
+    if fastest := np.linalg.norm(changes, axis=1).max():
+        lengths = changes * _LONGEST_KICK / sketch.camera.scale / fastest
+        starts, tips = sketch.from_surface(padded(pieces.positions), pieces.radii, lengths)
+        sketch.painter.arrows(starts[:, :2], tips[:, :2], color, 2.0)
 
 
 def _attached(burst: Burst, end: int, moment: Moment, point: Array) -> Burst:
@@ -53,10 +79,10 @@ class BurstView(PartView[Burst]):
     lies_on_top = True
 
     def shapes(self, part: Burst, moment: Moment, room: Array) -> list[Shape]:
-        return [_coil(part, moment)]
+        return list(_coils(part, moment))
 
     def outline(self, part: Burst, moment: Moment, room: Array) -> Array:
-        return _coil(part, moment).ends
+        return np.vstack([coil.ends for coil in _coils(part, moment)])
 
     def grips(self, part: Burst, moment: Moment, room: Array) -> list[GripPoint]:
         if len(moment.ids) == len(part.spheres):  # there is no other sphere to attach it to
@@ -72,11 +98,15 @@ class BurstView(PartView[Burst]):
         bursts = sketch.moment.bursts
         for number, burst in bursts.items():
             selected = sketch.interactive and number == sketch.lab.selection.part
-            coil, color = _coil(burst, sketch.moment), sketch.theme.accent if selected else sketch.theme.impulse
-            coil.draw(sketch, color)
+            coils, color = _coils(burst, sketch.moment), sketch.theme.accent if selected else sketch.theme.impulse
+            for coil in coils:
+                coil.draw(sketch, color)
+            if selected and burst.kicks:
+                _draw_kicks(sketch, burst, color)
             if selected or len(bursts) <= _MOST_LABELLED:
-                middle = sketch.camera.project(coil.ends)[:, :2].mean(axis=0)
-                sketch.label(words.with_unit(numbers.spaced(burst.energy), "energy"), middle, 24, color)
+                middle = sketch.camera.project(coils[0].ends)[:, :2].mean(axis=0)
+                energy = numbers.spaced(sketch.moment.burst_energies[number])
+                sketch.label(words.with_unit(energy, "energy"), middle, 24, color)
 
     def draw_selected(self, sketch: Sketch, part: Burst) -> None:
         """Its colour has shown that already."""

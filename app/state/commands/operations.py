@@ -17,6 +17,7 @@ from physics.scenes import random_velocities, scatter, untangle
 from physics.support import Array, _, validation
 
 EARTH_GRAVITY = 9.81
+_FEW = 16  # spheres
 
 
 def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None:
@@ -25,9 +26,20 @@ def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None
     glued = len(lab.world.spheres.body_of(row)) > 1 if lab.view.radius_follows_mass else False
     if lab.view.radius_follows_mass and mass > 0 and not glued:
         changes.append(edits.SetRadius(sphere, lab.world.radii[row] * (mass / lab.world.masses[row]) ** (1 / 3)))
-    lab.edit(*changes, gesture=gesture)
+    with lab.undo.step(gesture):
+        lab.edit(*changes, gesture=gesture)
+        _keep_pieces_apart(lab, sphere)
     if glued:
         raise InputError(_("The mass has changed, but a glued sphere keeps its radius."))
+
+
+def _keep_pieces_apart(lab: Lab, sphere: int) -> None:
+    """A piece's new mass turns the first piece's recoil, perhaps toward another."""
+    moment = lab.player.moment
+    for number, burst in moment.bursts.items():
+        pieces = moment.spheres[np.searchsorted(moment.ids, burst.spheres)]
+        if sphere in burst.spheres and burst.drives_together(pieces):
+            lab.edit(edits.PlacePieces(number))
 
 
 def bounce_of(lab: Lab) -> float:
@@ -82,6 +94,18 @@ def add_sphere(lab: Lab, near: Array) -> None:
     lab.edit(edits.Add(Spheres.checked([place], None, mass, radius)))
     lab.selection.choose(added := int(lab.world.ids[-1]))
     lab.unplaced.add(added)
+
+
+def pair_to_glue(lab: Lab) -> tuple[int, ...]:
+    """The selected spheres, if they are of two bodies. Among a few, one alone goes with the nearest other body."""
+    moment, chosen = lab.moment, lab.selection.spheres
+    if not chosen or (len(chosen) == 1 and len(moment.ids) > _FEW):
+        return ()
+    spheres, row = moment.spheres, lab.world.index_of(chosen[0])
+    others = np.arange(len(spheres)) if len(chosen) == 1 else np.searchsorted(moment.ids, chosen[1:])
+    others = np.setdiff1d(others, spheres.body_of(row))
+    gaps = np.linalg.norm(spheres.positions[others] - spheres.positions[row], axis=1) - spheres.radii[others]
+    return (chosen[0], int(moment.ids[others[gaps.argmin()]])) if len(others) else ()
 
 
 def unglue(lab: Lab, sphere: int) -> float:

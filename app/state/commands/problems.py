@@ -11,7 +11,7 @@ from app.state.scales import Scales
 from app.state.storage.saving import set_up_of
 from app.state.view import SPEEDS
 from app.text.words import LOOKS
-from physics import Collision, InputError, edits
+from physics import InputError, edits
 from physics.problems import made_to_meet, offset_of
 from physics.scenes import Surfaces, outside
 from physics.support import _, validation
@@ -19,7 +19,6 @@ from physics.timeline import heights
 
 _WATCHED = (0.6, 2.5)  # s on the screen before the hit, for which 1× will do
 _HEADROOM = 1.15
-_LOOK_AHEAD = 0.04  # s of computing
 
 
 def pair_of(lab: Lab) -> list[int]:
@@ -64,22 +63,6 @@ def next_burst(lab: Lab) -> int | None:
     """The one that the key fires: the selected one, or else the first that waits for the key, or else any."""
     bursts = lab.player.moment.bursts
     return min(bursts, key=lambda n: (n != lab.selection.part, bursts[n].time is not None), default=None)
-
-
-def coming_burst(lab: Lab, number: int) -> Collision | None:
-    """What a burst will do at its time, or if it waits for the key, now. None if that takes too long to find."""
-    future, burst = lab.live.future(), lab.player.moment.bursts[number]
-    world = future.world
-    if burst.time is None:
-        world.apply(edits.Fire(number))
-    if not future.seek(time := max(burst.time or 0.0, world.time), _LOOK_AHEAD):
-        return None
-    contacts = world.record()
-    while number in world.moment().bursts:  # others of the same instant may come first
-        events = world.events
-        if not world.advance_to(time, _LOOK_AHEAD, events + 1) or world.events == events:
-            return None
-    return contacts[-1] if contacts and contacts[-1].kind == "burst" else None
 
 
 def fire(lab: Lab) -> None:

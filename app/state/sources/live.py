@@ -114,7 +114,7 @@ class Live(History, Source):
             earlier, start = earlier + together, end
 
     def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
-        if not any(hit.has_glue or hit.kind == "burst" for hit in earlier + own):
+        if not any(hit.has_glue or hit.is_burst for hit in earlier + own):
             return super().moment_around(earlier, own, after)
         later = self.world.copy()  # a record does not say what each sphere of a body does
         done, wanted = later.record(), len(earlier + own if after else earlier)

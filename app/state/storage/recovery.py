@@ -155,10 +155,15 @@ def _read_scene(saved: dict[str, Any]) -> SetUp:
     return SetUp(scene, np.array(saved.get("ids", range(1, len(scene.spheres) + 1)), int).reshape(len(scene.spheres)))
 
 
+def _read_hit(saved: dict[str, Any]) -> Collision:
+    fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in saved.items()}
+    fields["together"] = tuple(map(_read_hit, fields.get("together", ())))
+    return Collision(**fields)
+
+
 def _read_trial(saved: dict[str, Any]) -> Trial:
-    fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in saved["hit"].items()}
     first, second = map(str, saved.get("names", ("", "")))
-    return Trial(str(saved["scene"]), Collision(**fields), (first, second))
+    return Trial(str(saved["scene"]), _read_hit(saved["hit"]), (first, second))
 
 
 def _lock_of(copy: Path) -> Path:
