@@ -56,11 +56,9 @@ class RigidBody:
 def moving_rigidly(spheres: Spheres) -> Spheres:
     """With each body's velocities those of a rigid body with its momentum. Such velocities keep their bits.
 
-    A lone sphere keeps its spin if it can roll.
+    A lone sphere keeps its spin if it can roll, but not one that is the last of its body.
     """
-    spins = (
-        np.where(spheres.can_roll[:, None], np.nan_to_num(spheres.spins), 0.0) if spheres.spins is not None else None
-    )
+    spins = None if spheres.spins is None else np.where(spheres.can_roll[:, None], spheres.lone_spins, 0.0)
     if not (bodies := spheres.bodies):
         return replace(spheres, glue=None, spins=spins if spins is not None and spins.any() else None)
     velocities, glue = spheres.velocities.copy(), np.zeros(len(spheres), np.int64)

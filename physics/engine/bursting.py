@@ -142,7 +142,7 @@ class _System:
         for (rows, body), (velocity, spin) in zip(self.bodies, change.reshape(-1, 2, 3), strict=True):
             velocities[rows] += (velocity + np.cross(spin, body.arms))[:, : velocities.shape[1]]
             if spins is not None:
-                spins[rows] = body.spin + spin
+                spins[rows] += spin
         return replace(self.spheres, velocities=velocities, spins=spins)
 
     def describe(self, entry: Any, push: _Push, change: Array) -> None:

@@ -16,13 +16,14 @@ from physics.kernel import loop, probes, state
 from physics.kernel.arrays import aligned_bodies, empty_engine, new_queue
 from physics.kernel.broadphase import sizing
 from physics.kernel.glue import access
+from physics.kernel.motion import row_for_forces
 from physics.kernel.state import GLUED, UNPREDICTED
 from physics.kernel.ties import SOLID, Glue, Ties
 from physics.parts import Part, String, of_kind
 from physics.settings import Ground, Settings
 from physics.spheres import Spheres
 from physics.support.arrays import Array
-from physics.support.compiling import without_dispatch
+from physics.support.compiling import uncompiled, without_dispatch
 
 FOREVER = 2**62
 # About a millisecond. Budgets and Ctrl-C are checked this often, or in a crowd up to ten times less often.
@@ -139,11 +140,13 @@ class Simulation:
         return books
 
     def _book_pistons_loads(self, books: state.Books) -> None:
-        """The kernel moves that work out of the solver's row only when a tick has ended."""
+        """The kernel moves that work into the piston's row only when a tick has ended."""
         if self.ties is not None and self._piston is not None:
-            rests = self.ties.rests[self.ties.rests["power"] != 0]
-            work = rests["power"] @ (self.common.now - rests["ticked"])
-            books.energy[[state.BY_PISTON, state.BY_SOLVER]] += work, -work
+            for row in np.flatnonzero(self.ties.rests["power"]):
+                rest, cause = self.ties.rests[row], uncompiled(row_for_forces)(self.common, self.spheres[row])
+                books.energy[[state.BY_PISTON, cause]] += np.multiply(
+                    [1, -1], rest.power * (self.common.now - rest.ticked)
+                )
 
     def populate(self, given: Spheres, ids: Array, parts: Sequence[Part] = ()) -> None:
         """Replace all spheres and fixed things. They are filed in the grid, but nothing is predicted yet."""

@@ -46,6 +46,12 @@ def motion_now(common: Common, body: Body) -> Motion:
     return motion_after(common, body, -0.0)  # the one zero that the compiler need not add
 
 
+@inline
+def row_for_forces(common: Common, body: Body) -> int:
+    """Of the ledger, for their work. Smooth contact does none, and a lone sphere's friction is booked with its spin."""
+    return BY_FRICTION if common.rough and body.kind == GLUED else BY_SOLVER
+
+
 @kernel
 def book_flight(common: Common, body: Body) -> None:
     """Book what gravity and lasting contact have done to a body since its clock."""
@@ -55,15 +61,9 @@ def book_flight(common: Common, body: Body) -> None:
     book_twist(common, BY_GRAVITY, cross(mean, times(load(common.settings.gravity), body.mass * elapsed)))
     if is_carried(common, body):
         force = times(carried(common, body), -body.mass)
-        is_dragged = common.rough and body.kind == GLUED  # a lone sphere's friction is booked with its spin
-        book(
-            common,
-            BY_FRICTION if is_dragged and common.settings.grounded else BY_LASTING,
-            0.0,
-            mean,
-            times(force, elapsed),
-        )
-        common.books.energy[BY_FRICTION if is_dragged else BY_SOLVER] += dot(force, way)  # smooth contact does no work
+        skids = common.settings.grounded and body.kind == GLUED
+        book(common, BY_FRICTION if skids else BY_LASTING, 0.0, mean, times(force, elapsed))
+        common.books.energy[row_for_forces(common, body)] += dot(force, way)
 
 
 @kernel

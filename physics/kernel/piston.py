@@ -3,12 +3,15 @@
 Elsewhere it is only a wall that has a speed, so that an impulse from it does work.
 """
 
+from physics.kernel.motion import row_for_forces
 from physics.kernel.solving.islands import NO_ROOM, collect_touching, dismiss, part_of
+from physics.kernel.solving.records import CENTRE, LONE
 from physics.kernel.solving.rows import face
 from physics.kernel.solving.wedges import mark_wedges
-from physics.kernel.state import BY_PISTON, BY_SOLVER, NOBODY, Body, Common, Engine
+from physics.kernel.state import BY_PISTON, NOBODY, Body, Common, Engine
 from physics.kernel.ties import Island, Ties
-from physics.kernel.tolerances import JAM_SOFTNESS, MOST_SQUEEZES, MOST_SWEEPS, REACH, SQUEEZED
+from physics.kernel.tolerances import JAM_SOFTNESS, LOCKED, MOST_SQUEEZES, MOST_SWEEPS, REACH, SQUEEZED
+from physics.kernel.vectors import length, load
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
@@ -22,13 +25,15 @@ def book_work(common: Common, impulse: float, wall_speed: float) -> None:
 
 
 @kernel
-def book_past_forces(common: Common, rests: Array, members: Array) -> None:
-    """All work of a heap's forces is booked as the solver's error. The piston's share moves once a tick has ended."""
+def book_past_forces(common: Common, bodies: Array, rests: Array, members: Array) -> None:
+    """All work of a heap's forces is booked in one row. The piston's share moves once a tick has ended."""
     for slot in range(1, len(members)):
         rest = rests[members[slot].sphere]
         if rest.power != 0.0:
             common.books.energy[BY_PISTON] += rest.power * (common.now - rest.ticked)
-            common.books.energy[BY_SOLVER] -= rest.power * (common.now - rest.ticked)
+            common.books.energy[row_for_forces(common, bodies[members[slot].sphere])] -= rest.power * (
+                common.now - rest.ticked
+            )
             rest.power = 0.0
 
 
@@ -92,6 +97,21 @@ def stop_if_jammed(engine: Engine, ties: Ties, sphere: int) -> bool:
 
 
 @kernel
+def _is_locked(common: Common, ties: Ties, island: Island) -> bool:
+    """Whether friction keeps a chain from giving way. Its push then grows without limit, and moves nothing."""
+    pushed, speed, moved = 0.0, 0.0, 0.0
+    for index in range(len(island.contacts)):
+        if island.contacts[index].wall_speed < 0.0:
+            pushed, speed = pushed + ties.loads[index].force, -island.contacts[index].wall_speed
+    least = common.settings.weight + speed / (LOCKED * ties.heap[0].tick)
+    for slot in range(1, len(island.members)):
+        member = island.members[slot]
+        if member.role == LONE or member.role == CENTRE:
+            moved += (length(load(member.pull)) + least) / member.inverse_mass
+    return pushed > LOCKED * moved
+
+
+@kernel
 def stops_at_a_tick(engine: Engine, ties: Ties, island: Island, solved: bool) -> bool:
     """Stop if it advances on a heap that is jammed, or that no velocities let give way."""
     common, heap, advances = engine.common[0], ties.heap[0], False
@@ -99,7 +119,8 @@ def stops_at_a_tick(engine: Engine, ties: Ties, island: Island, solved: bool) ->
         advances |= island.contacts[index].wall_speed < 0.0
     is_hard = heap.skin > 0.0 or heap.sweeps > MOST_SWEEPS
     is_due = heap.failures > 0 or (is_hard and common.counts.work >= common.next_jam_test)
-    if advances and (not solved or (is_due and _is_jammed(common, ties, island))):
+    is_stuck = not solved or (advances and common.rough and _is_locked(common, ties, island))
+    if advances and (is_stuck or (is_due and _is_jammed(common, ties, island))):
         halt(engine)
         return True
     return False

@@ -79,6 +79,7 @@ ROUGH_EFFORT = 10_000  # sweeps times grips, which decides between those
 SQUEEZED = 3e-2  # radii; a sphere that has closed by less since its last hit has next to no room
 MOST_SQUEEZES = 12  # such hits in a row after which the piston looks for a chain that jams it
 JAM_SOFTNESS = 2.5e-6  # with this, a chain that is straight to about 3° counts as a wedge
+LOCKED = 50.0  # times the weight and the inertia of a rough heap, above which a push on it shows that it is locked
 
 # Glued bodies
 GLUE_GAP = 1e-3  # share of the contact distance that given spheres may be apart, and still be glued

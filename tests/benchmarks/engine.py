@@ -1,6 +1,7 @@
 """The engine alone: against pymunk, across sizes and dimensions, and in its hard cases."""
 
 import gc
+import statistics
 import tracemalloc
 from functools import partial
 from types import SimpleNamespace
@@ -10,7 +11,7 @@ import numpy as np
 from physics import History, Peg, World, load_scene
 from tests.benchmarks.timing import FRAME, interleaved, row, seconds
 from tests.support.peer import pymunk_space
-from tests.support.worlds import gas, pile, rms_speed, worst_overlap
+from tests.support.worlds import gas, pile, pool_break, rms_speed, worst_overlap
 
 
 def fastest_pymunk(settings):
@@ -120,26 +121,48 @@ def piles():
         )
 
 
-def collapses():
+def _collapse(count, friction=0):
     """The first 3 s of a pile, against pymunk at 1,000 steps a second. The two take turns frame by frame."""
-    for count in (1000, 5000):
-        settings = pile(count, packing=0.25)
-        world, (space, bodies) = (
-            World(**settings),
-            pymunk_space(**{k: v for k, v in settings.items() if "wall" not in k}),
-        )
-        for wall in space.static_body.shapes:
-            wall.elasticity = 0.5**0.5
-        space.use_spatial_hash(0.1, 10 * count)
-        own = peer = overlap = peer_overlap = 0
-        for _ in range(60):
-            own += seconds(frames(world), 3) * 3
-            peer += seconds(partial(space.step, 1e-3), 50) * 50
-            theirs = SimpleNamespace(positions=np.array([b.position for b in bodies]), radii=world.radii, box=None)
-            overlap, peer_overlap = max(overlap, worst_overlap(world)), max(peer_overlap, worst_overlap(theirs))
-        result = f"{own / peer:.2f}× ({own:.1f} s against {peer:.1f}); "
-        result += f"deepest overlap {overlap:.0e} against {peer_overlap:.0%}"
-        yield row(f"Collapse of {count:,} against pymunk, 2D", result, "≤ 1×", own <= peer and overlap < 1e-3)
+    settings = pile(count, packing=0.25)
+    world = World(**settings, friction=friction, wall_friction=friction)
+    space, bodies = pymunk_space(**{key: value for key, value in settings.items() if "wall" not in key})
+    for wall in space.static_body.shapes:
+        wall.elasticity = 0.5**0.5
+    for shape in space.shapes:
+        shape.friction = friction**0.5  # pymunk multiplies the two
+    for body in bodies if friction else []:
+        body.moment = 0.4 * body.mass * settings["radii"] ** 2
+    space.use_spatial_hash(0.1, 10 * count)
+    own = peer = overlap = peer_overlap = 0
+    for _ in range(60):
+        own += seconds(frames(world), 3) * 3
+        peer += seconds(partial(space.step, 1e-3), 50) * 50
+        theirs = SimpleNamespace(positions=np.array([b.position for b in bodies]), radii=world.radii, box=None)
+        overlap, peer_overlap = max(overlap, worst_overlap(world)), max(peer_overlap, worst_overlap(theirs))
+    result = f"{own / peer:.2f}× ({own:.1f} s against {peer:.1f}); "
+    result += f"deepest overlap {overlap:.0e} against {peer_overlap:.0%}"
+    measure = f"Collapse of {count:,} against pymunk, 2D" + (f", μ = {friction}" if friction else "")
+    return row(measure, result, "≤ 1×", own <= peer and overlap < 1e-3)
+
+
+def collapses():
+    yield from map(_collapse, (1000, 5000))
+
+
+def friction():
+    worlds = [warmed(gas(10_000)), warmed(gas(10_000, friction=0.3, tangential_restitution=1))]
+    smooth, rough = map(cost_per_hit, worlds, interleaved(*((frames(world), 120) for world in worlds)))
+    yield row(
+        "Cost per hit, rough gas of 10,000, 2D",
+        f"{rough / smooth:.2f}× a smooth one's",
+        "≤ 1.5×",
+        rough <= 1.5 * smooth,
+    )
+    breaks = [World(**pool_break(seed)) for seed in range(20)]
+    spent = statistics.median(seconds(partial(world.advance, 60)) for world in breaks)
+    at_rest = not any(world.kinetic_energy for world in breaks)
+    yield row("A break of 16 balls on cloth, until all rest", f"{spent * 1e3:.1f} ms", "all rest", at_rest)
+    yield _collapse(1000, friction=0.36)
 
 
 def sticky_gas():
@@ -190,4 +213,15 @@ def accuracy():
         yield row(f"Deepest overlap at 10 s, σ = {sigma}", result, "reported", None)
 
 
-BENCHMARKS = (against_pymunk, scaling, uneven_scenes, apparatus, piles, collapses, sticky_gas, memory, accuracy)
+BENCHMARKS = (
+    against_pymunk,
+    scaling,
+    uneven_scenes,
+    apparatus,
+    piles,
+    collapses,
+    friction,
+    sticky_gas,
+    memory,
+    accuracy,
+)

@@ -94,7 +94,7 @@ energy = "2 kJ"  # measured
     spheres = replace(scene.spheres, velocities=np.array([[1.0, 2], [0, 0]])).with_value("names", 1, "block")
     changed = replace(scene, spheres=spheres, parts=(Burst((1, 2), 2000, 4), Burst((2, 1), 1)))
     saved = updated(TypedScene(text, ids), changed, ids).text
-    assert scene_text(parse_scene(parse_toml(saved))) == scene_text(changed) and "format = 2" in saved
+    assert scene_text(parse_scene(parse_toml(saved))) == scene_text(changed) and "format = 3" in saved
     for kept in ('"10 g"  # a bullet', '"1 cm"', "# the charge", '"2 kJ"  # measured'):
         assert kept in saved
     assert "burst" not in updated(TypedScene(saved, ids), replace(changed, parts=()), ids).text

@@ -92,7 +92,7 @@ def test_files_as_people_type_them_load_the_same(load, retype):
         ("[0.0, 0.0]", "[-1, 0]", "sphere 2: position is the same as that of sphere 1"),
         ("[0.0, 0.0]", "[1.9, 0]", "sphere 2: position and radius put it outside the box"),
         ("velocity", "velocty", "sphere 1: unknown key “velocty”; did you mean “velocity”"),
-        ("dimensions = 2", "format = 3\nspin = 1", "format 3 is newer"),
+        ("dimensions = 2", "format = 4\nspin = 1", "format 4 is newer"),
         ("dimensions = 2", "dimensions = 4", "dimensions must be 1, 2 or 3"),
         ("mass = 2.0", "mass = 2,5", r"not valid TOML.*line 7"),
         ("count = 30", "count = 9000", "fill 1: count: there is no room for 9000"),

@@ -46,6 +46,26 @@ def pile(count, dimensions=2, e=0.5, seed=0, packing=None):
     }
 
 
+def pool_break(seed):
+    """A cue ball at 8 m/s and a rack of 15 with hair gaps, on a cloth with cushions."""
+    generator, radius = np.random.default_rng(seed), 0.028575
+    rack = [[row * math.sqrt(3), 2 * place - row] for row in range(5) for place in range(row + 1)]
+    rack = 1.001 * radius * np.array(rack) + [0.5, 0] + generator.uniform(-4e-4, 4e-4, (15, 2)) * radius
+    return {
+        "positions": [[-0.5, generator.uniform(-0.01, 0.01)], *rack],
+        "velocities": [[8, 0]] + [[0, 0]] * 15,
+        "masses": 0.17,
+        "radii": radius,
+        "box": [1.98, 0.99],
+        "restitution": 0.95,
+        "wall_restitution": 0.85,
+        "friction": 0.05,
+        "wall_friction": 0.2,
+        "rolling_friction": 0.01,
+        "ground": {"friction": 0.2},
+    }
+
+
 def _distances_to_arc(places, start, through, end):
     ratio = (through - start) / (end - start)
     centre = start + (end - start) * (ratio - abs(ratio) ** 2) / (2j * ratio.imag)

@@ -149,7 +149,7 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
 
     asleep = solved and (not common.rough or spins_have_settled(ties, members))
     asleep = asleep and is_balanced(common, bodies, rests, heap, island, loads)
-    piston.book_past_forces(common, rests, members)
+    piston.book_past_forces(common, bodies, rests, members)
     if not solved:
         _give_up(common, heap, members)
     if asleep or not solved:
