@@ -8,7 +8,7 @@ from physics.kernel.hits.responding import speeds_of
 from physics.kernel.motion import motion_now
 from physics.kernel.solving.islands import NO_ROOM, admit, enrol, find_neighbours, is_pair, measure, neighbour
 from physics.kernel.solving.records import PART, Contact
-from physics.kernel.state import Body, Engine
+from physics.kernel.state import NOBODY, Body, Engine
 from physics.kernel.ties import Glue, Island, Rest
 from physics.kernel.tolerances import COLLAPSED, REACH
 from physics.kernel.vectors import dot, load, plus
@@ -55,6 +55,16 @@ def _can_wait(now: float, rests: Array, body: Body, own: Rest, other: Body, part
     return bool(not same and theirs.skin > 0.0 and rests[theirs.leader].spheres > _MUCH_LARGER * (slots + _LEAST_HEAP))
 
 
+@inline
+def _enrol_mate(engine: Engine, glue: Glue, rests: Array, members: Array, sphere: int, slots: int) -> int:
+    """A heap that has ticked at this very instant is taken whole. Two could else trade a sphere for ever."""
+    common, mate = engine.common[0], rests[sphere].next
+    has_just_ticked = engine.bodies[sphere].heaped > 0 and rests[sphere].ticked == common.now
+    if has_just_ticked and mate != NOBODY and engine.bodies[mate].slot == 0:
+        return enrol(common, engine.bodies, glue, members, mate, slots)
+    return slots
+
+
 @kernel
 def collect_heap(engine: Engine, glue: Glue, rests: Array, room: Island, seed: int, pressed: int) -> tuple[int, int]:
     """Start at a sphere and what it has `pressed` on. Return the slots and the contacts, which may be NO_ROOM."""
@@ -67,7 +77,10 @@ def collect_heap(engine: Engine, glue: Glue, rests: Array, room: Island, seed: i
         if room.members[slot].role > PART:
             continue
         sphere = room.members[slot].sphere
-        body, motion = bodies[sphere], motion_now(common, bodies[sphere])
+        free = _enrol_mate(engine, glue, rests, room.members, sphere, slots)
+        if free == NO_ROOM:
+            return slots, NO_ROOM
+        slots, body, motion = free, bodies[sphere], motion_now(common, bodies[sphere])
         for index in range(-common.walls, find_neighbours(engine, sphere)):
             contact, partner = room.contacts[count], neighbour(engine, index)
             other, has_met = bodies[partner], is_pair(sphere, partner, seed, pressed)

@@ -86,11 +86,13 @@ def note_loads(rests: Array, island: Island, loads: Array) -> None:
 
 
 @kernel
-def choose_who_stays(now: float, rests: Array, members: Array) -> None:
+def choose_who_stays(now: float, rests: Array, heap: Heap, members: Array) -> None:
     """A lone sphere that only walls or one strip carry slides exactly, so it leaves. Beside a heap it stays in."""
     any_loaded = False
     for slot in range(1, len(members)):
         any_loaded |= members[slot].loaded or (members[slot].role == CENTRE and members[slot].carried)
+    if not any_loaded and heap.failures == 0:
+        heap.skin = 0.0  # so that it lies right on the wall when it leaves
     for slot in range(1, len(members)):
         member = members[slot]
         stays = member.loaded or (member.carried and (member.role == CENTRE or (member.heaped > 0 and any_loaded)))

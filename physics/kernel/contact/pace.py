@@ -43,8 +43,7 @@ def set_pace(common: Common, heap: Heap, island: Island) -> None:
     for index in range(len(island.contacts)):
         contact = island.contacts[index]
         turning = length(minus(load(contact.velocity), load(island.members[contact.first].before)))
-        slides = contact.second > 0 or contact.on_part
-        speed = (length(load(contact.drift)) if slides else abs(contact.closing) + turning) / contact.radius
+        speed = (abs(contact.closing) + turning if contact.on_wall else length(load(contact.drift))) / contact.radius
         squares += speed * speed
     heap.sliding = math.sqrt(squares / max(len(island.contacts), 1))
     natural = pace_of(common, heap.smallest, heap.sliding * heap.smallest)

@@ -7,7 +7,7 @@ every pair, so a poor solution costs time, never an overlap. docs/contact.md fol
 import math
 
 from physics.kernel import piston
-from physics.kernel.contact.dragging import keep_friction, send_spin_off, spins_have_settled
+from physics.kernel.contact.dragging import forget_self_stress, keep_friction, send_spin_off, spins_have_settled
 from physics.kernel.contact.gathering import collect_heap
 from physics.kernel.contact.loads import find_loads
 from physics.kernel.contact.memory import choose_who_stays, leave_old_heaps, note_loads, recall, remember, warm_start
@@ -136,6 +136,8 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
 
     recall(common, bodies, rests, heap, members, rests[seed])
     warm_start(rests, contacts, loads)
+    if common.rough:
+        forget_self_stress(common, island, loads)
     work = common.counts.work
     solved = find_loads(engine, ties, island) and heap.failures < MOST_FAILURES
     if piston.stops_at_a_tick(engine, ties, island, solved):
@@ -156,7 +158,7 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
         move_as_one(common, island, loads, heap.skin if solved else REACH, not solved)
     else:
         piston.note_power(rests, contacts, loads)
-    choose_who_stays(common.now, rests, members)
+    choose_who_stays(common.now, rests, heap, members)
     wait = min(heap.tick, _time_to_an_end(engine, island, loads)) if common.has_obstacles else heap.tick
     _send_all_off(engine, ties, members, wait, asleep, solved)
     remember(common.now, bodies, rests, heap, members)

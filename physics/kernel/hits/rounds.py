@@ -43,9 +43,13 @@ def _stick(engine: Engine, glue: Glue, contacts: Array, sphere: int, partner: in
 
 
 @kernel
-def _closes_a_wedge(island: Island) -> bool:
+def _closes_a_wedge(bodies: Array, rests: Array, island: Island) -> bool:
+    """What a heap absorbs is left to its tick, or the two would undo each other."""
     for index in range(len(island.contacts)):
-        if island.contacts[index].wedged and island.rows[index].closing > island.contacts[index].speed_noise:
+        contact, closing = island.contacts[index], island.rows[index].closing
+        sphere = contact.sphere if bodies[contact.sphere].heaped else contact.partner
+        absorbed = bodies[sphere].heaped > 0 and is_absorbed(closing, contact.e, rests[sphere], contact.radius)
+        if contact.wedged and closing > contact.speed_noise and not absorbed:
             return True
     return False
 
@@ -128,7 +132,7 @@ def hit_together(engine: Engine, ties: Ties, sphere: int, partner: int) -> bool:
     if piston.is_wedged(island.contacts):
         piston.halt(engine)
         return True
-    rebounds = not _closes_a_wedge(island)  # or else it only takes that closing away
+    rebounds = not _closes_a_wedge(engine.bodies, ties.rests, island)  # or else it only takes that closing away
     endless = is_endless(common, engine.bodies, ties.rests, island, common.counts.work - work)
     _choose(engine.bodies, ties.rests, island, sphere, partner, rebounds)
     start, count = 0, _bring_forward(island.contacts, spare, 0)

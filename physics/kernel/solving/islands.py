@@ -115,8 +115,9 @@ def measure(engine: Engine, glue: Glue, contact: Contact, sphere: int, motion: M
     contact.gap_noise = touch_gap(common, x1, v1, v2, reach)
     contact.speed_noise = speed_noise_of(body, other, v1, v2)
     contact.wall_speed = dot(v2, normal) if is_fixed(other) else 0.0
-    contact.on_part = is_fixed(other) and (common.rough or not is_still_wall(other))
-    is_flat = is_strip(engine, partner) or (common.rough and is_still_wall(other))
+    contact.on_wall = is_still_wall(other)
+    contact.on_part = is_fixed(other) and (common.rough or not contact.on_wall)
+    is_flat = is_strip(engine, partner) or (common.rough and contact.on_wall)
     contact.on_strip = is_flat and not common.settings.grounded
     contact.upright = contact.on_part and is_upright(fixture_of(engine, partner))
     contact.e = restitution_of(engine, sphere, partner)

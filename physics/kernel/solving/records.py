@@ -62,6 +62,7 @@ class Contact:
     second_spin: Int
     label: Int  # by which a round sorts its contacts
     wedged: Flag
+    on_wall: Flag  # the second is a still wall
     on_part: Flag  # the second is fixed, but no still wall of a smooth world
     on_strip: Flag  # it is such a part, and a sphere that nothing else carries would slide on it exactly
     upright: Flag  # the second is round, and runs through all z
