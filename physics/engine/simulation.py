@@ -90,7 +90,7 @@ class Simulation:
         copy.gravity[:size] = settings.gravity or 0.0
         copy.friction, copy.wall_friction = settings.friction, settings.wall_friction
         copy.rolling_friction, copy.tangential_restitution = settings.rolling_friction, settings.tangential_restitution
-        ground, copy.down = settings.ground, Ground.down(size)
+        ground, copy.down[:] = settings.ground, Ground.down(size)
         copy.grounded, copy.ground_friction = ground is not None, ground.friction if ground else 0.0
         copy.weight = ground.gravity if ground else math.sqrt(sum(part * part for part in copy.gravity.tolist()))
 
@@ -191,7 +191,7 @@ class Simulation:
         rough = self.settings.has_friction or given.has_friction
         if self.common.rough and not rough:  # smooth hits leave the fields for friction as they are
             self.engine.log.view(np.uint8)[:] = 0
-        self.common.rough, self.common.has_spin = rough, rough or given.lone_spins.any()
+        self.common.rough, self.common.has_spin = rough, rough or (given.spins is not None and bool(given.lone_spins.any()))
         tethered = np.searchsorted(ids, [string.sphere for string in of_kind(String, parts)])
         is_needed = (
             self.common.has_spin or len(tethered) or given.restitutions is not None or given.inertias is not None

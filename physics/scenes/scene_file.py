@@ -122,7 +122,7 @@ def parse_scene(content: dict[str, Any], most_spheres: int = validation.MOST_SPH
 
 
 def _read_spheres(entries: list[Any], dimensions: int, settings: Settings) -> tuple[Spheres, list[Part]]:
-    rows, strings, spins = [], list[Part](), np.zeros((len(entries), 3))
+    rows, strings, spins = list[tuple[Any, ...]](), list[Part](), np.zeros((len(entries), 3))
     for index, entry in enumerate(entries):
         with naming(validation.sphere_name(index)):
             table = Table(entry, _SPHERE_KEYS)
