@@ -8,11 +8,15 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from physics.kernel import state
-from physics.kernel.law import rebound_in_python
+from physics.kernel.law import rebound_in_python, sideways_impulse_in_python
 from physics.parts import KINDS as PART_KINDS
 from physics.parts import Burst
+from physics.rigid import padded
+from physics.settings import checked_friction
+from physics.spheres import checked_inertia
 from physics.support import validation
 from physics.support.arrays import Array
+from physics.support.files import naming
 from physics.support.messages import InputError, _
 
 Vector = tuple[float, ...]
@@ -48,7 +52,9 @@ class Hit:
     _friction: KW_ONLY
     friction: float = 0.0
     tangential_restitution: float = 0.0
-    k1: float = 0.0  # the moment of inertia over m r²; infinite for a body that never turns
+    r1: float = 0.0
+    r2: float = 0.0
+    k1: float = 0.0  # the moment of inertia over m r²; infinite for a body that never turns, 0 if not recorded
     k2: float = 0.0
     spin1: Vector = _NONE  # rad/s; these vectors always have three parts
     spin2: Vector = _NONE
@@ -60,6 +66,34 @@ class Hit:
     @property
     def approaching(self) -> bool:
         return self.v1n > self.v2n
+
+    @property
+    def has_spins(self) -> bool:
+        """Whether it holds the spins. A hit in a world with no friction does not."""
+        return self.k1 > 0
+
+    @property
+    def rubs(self) -> bool:
+        return any(self.sideways)
+
+    @property
+    def slip(self) -> Vector:
+        """How the first surface slides over the second before the hit (m/s), in three parts. Not for glued bodies."""
+        normal, drift = padded(np.array([self.normal, np.subtract(self.v1, self.v2)]))
+        rims = np.multiply(self.r1, self.spin1) + np.multiply(self.r2, self.spin2)
+        return tuple((drift - (drift @ normal) * normal + np.cross(rims, normal) + 0.0).tolist())
+
+    @property
+    def spin_energies(self) -> tuple[float, float]:
+        """In the spins of the lone spheres (J), before and after."""
+        total = np.zeros(2)
+        for size, k, m, r, spins in (
+            (getattr(self, "size1", 1), self.k1, self.m1, self.r1, (self.spin1, self.spin1_after)),
+            (getattr(self, "size2", 1), self.k2, self.m2, self.r2, (self.spin2, self.spin2_after)),
+        ):
+            if size == 1 and 0 < k < math.inf:
+                total += k * m * r * r * np.square(spins).sum(axis=1) / 2
+        return float(total[0]), float(total[1])
 
     @property
     def parting_angle(self) -> float | None:
@@ -92,8 +126,6 @@ class Collision(Hit):
     first: int  # a sphere's id
     second: int | None  # a sphere's id, or None for a wall
     wall: str | None  # such as "floor", "peg 3", "barrier 1", "piston" or "string"
-    r1: float
-    r2: float
     shared: int  # contacts solved together with this one, itself included
     # With a glued body, its m is the whole body's and its v and v_after are its centre of mass's.
     # Its x, r and normal speeds stay those of the sphere that touches.
@@ -150,10 +182,13 @@ class Collision(Hit):
 
     @property
     def whole_impulse(self) -> Vector:
-        """On the second body (N·s). Glue also pulls sideways, but that part is recorded only if nothing turns."""
-        sideways = self.kind == "stuck" and not self.turning_after
-        parts = self.m1 * np.subtract(self.v1, self.v1_after) if sideways else np.multiply(self.normal, self.impulse)
-        return tuple(parts.tolist())
+        """On the second body (N·s), with friction, but without what the ground takes.
+
+        Glue also pulls sideways, but that part is recorded only if nothing turns.
+        """
+        if self.kind == "stuck" and not self.turning_after:
+            return tuple((self.m1 * np.subtract(self.v1, self.v1_after)).tolist())
+        return tuple((np.multiply(self.normal, self.impulse) + self.sideways[: len(self.normal)]).tolist())
 
     @property
     def work(self) -> float:
@@ -218,14 +253,29 @@ def collide(
     v1: Sequence[float],
     v2: Sequence[float],
     e: float = 1.0,
+    *,
+    friction: float = 0.0,
+    tangential_restitution: float = 0.0,
+    r1: float | None = None,
+    r2: float | None = None,
+    spin1: float | Sequence[float] = 0.0,
+    spin2: float | Sequence[float] = 0.0,
+    inertia1: float | str = "solid",
+    inertia2: float | str = "solid",
+    rolls1: bool = True,
+    rolls2: bool = True,
 ) -> Hit:
     """Work out the hit of two spheres that touch with their centres at x1 and x2.
 
-    Spheres that are not approaching keep their velocities, and the impulse is zero.
+    Spheres that are not approaching keep their velocities, and the impulse is zero. The keywords are those of a
+    scene file. With friction or a spin, both radii are needed.
 
     >>> hit = collide(m1=2, m2=1, x1=(0, 0), x2=(1, 0), v1=(3, 0), v2=(0, 0), e=0.5)
     >>> hit.v1_after, hit.v2_after
     ((1.5, 0.0), (3.0, 0.0))
+    >>> hit = collide(1, 1, (0, 0), (1, 0), (2, 7), (0, 0), friction=0.5, r1=0.5, r2=0.5)
+    >>> hit.v2_after, hit.spin2_after
+    ((2.0, 1.0), (0.0, 0.0, -5.0))
     """
     m1, m2, e = validation.positive(m1, "m1"), validation.positive(m2, "m2"), validation.fraction(e, "e")
     x1 = validation.vector(x1, "x1", None)
@@ -235,12 +285,60 @@ def collide(
     normal = np.subtract(x2, x1) / math.dist(x1, x2) + 0.0
     v1n, v2n = float(normal @ v1), float(normal @ v2)
     v1n_after, v2n_after, impulse, lost = rebound_in_python(m1, m2, v1n, v2n, e) if v1n > v2n else (v1n, v2n, 0, 0)
-    return Hit(
+    smooth = Hit(
         m1, m2, x1, x2, v1, v2, e, tuple(normal.tolist()), v1n, v2n, v1n_after, v2n_after,
         tuple((v1 + (v1n_after - v1n) * normal).tolist()),
         tuple((v2 + (v2n_after - v2n) * normal).tolist()),
         float(impulse), float(lost),
     )  # fmt: skip
+    friction = checked_friction(friction)
+    rebound = validation.fraction(tangential_restitution, "tangential_restitution")
+    (k1, spin1), (k2, spin2) = _turning("1", inertia1, spin1, rolls1), _turning("2", inertia2, spin2, rolls2)
+    r1, r2 = (None if r is None else validation.positive(r, name) for r, name in ((r1, "r1"), (r2, "r2")))
+    if not (friction or any(spin1 + spin2)):
+        return smooth
+    if r1 is None or r2 is None:
+        raise InputError(_("with friction or a spin, give both radii, r1 and r2"))
+    return _rubbed(
+        replace(
+            smooth, friction=friction, tangential_restitution=rebound, r1=r1, r2=r2, k1=k1, k2=k2,
+            spin1=spin1, spin2=spin2, spin1_after=spin1, spin2_after=spin2,
+        )
+    )  # fmt: skip
+
+
+def _turning(owner: str, inertia: Any, spin: Any, rolls: Any) -> tuple[float, Vector]:
+    """A body's k and its spin in three parts, from loose input."""
+    with naming("inertia" + owner):
+        k = checked_inertia(inertia)
+    name = "spin" + owner
+    is_vector = isinstance(spin, list | tuple | np.ndarray)
+    parts = validation.vector(spin, name, 3) if is_vector else (0.0, 0.0, validation.number(spin, name))
+    if rolls not in (True, False):
+        raise InputError(_("{field} must be true or false").format(field="rolls" + owner))
+    if any(parts) and not rolls:
+        raise validation.about(name, _("it does not roll, so it cannot have a spin"))
+    return k if rolls else math.inf, parts
+
+
+def _rubbed(hit: Hit) -> Hit:
+    """A smooth hit, with the sideways impulse added. The ground takes what would leave a track or a 2D stage."""
+    slip, size = np.array(hit.slip), len(hit.normal)
+    if not (speed := math.hypot(*slip)):
+        return hit
+    strength = sideways_impulse_in_python(
+        hit.m1, hit.m2, hit.k1, hit.k2, speed, hit.impulse, hit.friction, hit.tangential_restitution
+    )
+    sideways = slip * (strength / speed) + 0.0
+    twist, heat, after = np.cross(sideways, padded(np.array(hit.normal))), 0.0, dict[str, Any]()
+    for owner, impulse, m, k, r, smooth, spin in (
+        (1, -sideways[:size], hit.m1, hit.k1, hit.r1, hit.v1_after, hit.spin1),
+        (2, sideways[:size], hit.m2, hit.k2, hit.r2, hit.v2_after, hit.spin2),
+    ):
+        velocity, spun = smooth + impulse / m, spin + twist / (k * m * r)
+        heat -= float(impulse @ (smooth + velocity) + r * twist @ (spin + spun)) / 2
+        after |= {f"v{owner}_after": tuple(velocity.tolist()), f"spin{owner}_after": tuple(spun.tolist())}
+    return replace(hit, **after, sideways=tuple(sideways.tolist()), heat=heat, energy_lost=hit.energy_lost + heat)
 
 
 def stick_together(m1: float, m2: float, v1: Sequence[float], v2: Sequence[float]) -> Collision:
@@ -255,4 +353,4 @@ def stick_together(m1: float, m2: float, v1: Sequence[float], v2: Sequence[float
     hit = collide(m1, m2, origin, (along / abs(along).max()).tolist(), v1, v2, e=0)
     centre = tuple((hit.m1 * one + hit.m2 * other) / (hit.m1 + hit.m2) for one, other in zip(v1, hit.v2, strict=True))
     fields: dict[str, Any] = vars(hit) | {"x2": origin, "v1_after": centre, "v2_after": centre}
-    return Collision(**fields, time=0.0, kind="stuck", first=1, second=2, wall=None, r1=0.0, r2=0.0, shared=1)
+    return Collision(**fields, time=0.0, kind="stuck", first=1, second=2, wall=None, shared=1)

@@ -187,7 +187,7 @@ def _unless_blank(name: str, column: Array) -> Any:
     return None if ((column == BLANKS[name]) | (column != column)).all() else column
 
 
-def _checked_inertia(value: Any) -> float:
+def checked_inertia(value: Any) -> float:
     if isinstance(value, str):
         return INERTIAS[validation.one_of(value.strip().lower().replace("disk", "disc"), tuple(INERTIAS), "inertia")]
     if not _LEAST_INERTIA <= (inertia := validation.number(value, "inertia")) <= 1:
@@ -203,7 +203,7 @@ def _checked_value(column: str, value: Any) -> Any:
     if column == "frictions":
         return checked_friction(value)
     if column == "inertias":
-        return _checked_inertia(value)
+        return checked_inertia(value)
     if column == "rolls":
         if isinstance(value, str) or value not in (0, 1):
             raise InputError(_("{field} must be true or false").format(field="rolls"))

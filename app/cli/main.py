@@ -139,12 +139,23 @@ def _summary(command: str) -> str:
     return {
         "list": _("list the built-in scenes"),
         "run": _("run a scene with no window"),
-        "solve": _("work one hit in seven steps"),
+        "solve": _("work one hit step by step"),
         "render": _("make a picture, a clip or a page for students"),
         "check": _("check another engine's recording"),
         "worksheet": _("make a set of problems for a class, with its key"),
         "measure": _("measure e from a real experiment"),
     }[command]
+
+
+def _friction_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(_("friction")).add_argument
+    add("--friction", type=_amount(), metavar="MU", help=_("μ between the two (0); it needs --r1 and --r2"))
+    add("--tangential-restitution", type=_amount(), metavar="BETA", help=_("from 0 to 1; a superball is near 1 (0)"))
+    for body in "12":
+        add(f"--r{body}", type=_amount("length"), metavar="M", help=_("radius"))
+        add(f"--spin{body}", type=_vector("spin"), metavar="W", help=_("rad/s anticlockwise, or about x, y and z (0)"))
+        add(f"--inertia{body}", metavar="K", help=_("solid, hollow, disc, ring, or the k of k m r² (solid)"))
+        add(f"--rolls{body}", choices=("true", "false"), help=_("false for a body that never turns (true)"))
 
 
 def _command_parser(command: str) -> argparse.ArgumentParser:
@@ -178,6 +189,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             add(f"--{name}", type=_vector("length"), metavar="X,Y", help=meaning)
         add("-e", "--restitution", dest="e", type=_amount(), help=_("restitution, from 0 to 1 (1)"))
         add("--stick", action="store_true", help=_("the two lock together"))
+        _friction_options(parser)
     elif command == "render":
         add("-o", "--output", required=True, metavar="F.png|gif|mp4|html")
         add("--size", type=_vector(), default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))

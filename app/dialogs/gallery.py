@@ -32,6 +32,7 @@ _TOPICS = (
     N_("Recoil and bursts"),
     N_("Falling and swinging"),
     N_("Gases and crowds"),
+    N_("Friction and spin"),
 )
 _described = cache(describe)
 

@@ -1,7 +1,7 @@
 """Typesetting: rows of symbols and fractions, with subscripts, primes and hats."""
 
 from app.drawing.painter import Painter
-from app.text.working import Fraction, Line, Row, Symbol
+from app.text.notation import Fraction, Line, Row, Symbol
 
 _SUBSCRIPT = 0.7  # of the text size
 _INDENT = 1.6

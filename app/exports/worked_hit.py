@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from app.text import balance, numbers, words, working
+from app.text.notation import Fraction, Row, Symbol
 from physics import Collision
 from physics.support import _
 
@@ -11,7 +12,7 @@ from physics.support import _
 Node = tuple[str, str, Any]
 
 
-def _symbol(symbol: working.Symbol) -> Node:
+def _symbol(symbol: Symbol) -> Node:
     style = " ".join(filter(None, [f"body{symbol.sphere}" if symbol.sphere else "", "result" if symbol.strong else ""]))
     if not (len(symbol.text) == 1 and symbol.text.isalpha()):
         return "mtext", style, symbol.text.replace(" ", "\xa0")
@@ -22,16 +23,16 @@ def _symbol(symbol: working.Symbol) -> Node:
     )
 
 
-def _row(row: working.Row, tag: str = "mrow") -> Node:
+def _row(row: Row, tag: str = "mrow") -> Node:
     items = (
-        ("mfrac", "", (_row(each.top), _row(each.bottom))) if isinstance(each, working.Fraction) else _symbol(each)
+        ("mfrac", "", (_row(each.top), _row(each.bottom))) if isinstance(each, Fraction) else _symbol(each)
         for each in row
     )
     return tag, "", tuple(items)
 
 
-def _terms(row: working.Row) -> list[working.Row]:
-    cuts = [n for n, item in enumerate(row) if n and isinstance(item, working.Symbol) and item.text.startswith(" + ")]
+def _terms(row: Row) -> list[Row]:
+    cuts = [n for n, item in enumerate(row) if n and isinstance(item, Symbol) and item.text.startswith(" + ")]
     return [row[start:end] for start, end in zip([0, *cuts], [*cuts, len(row)], strict=True)]
 
 

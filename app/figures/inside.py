@@ -106,6 +106,9 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
     if ui.exporting or shell.presenting:
         facts.insert(0, (words.heading(_("Contact time"), "time"), [float(model.times[-1]) for model in models]))
     text = _("A model: a spring that gives e = {e} and never pulls.").format(e=numbers.short(hit.e))
+    if hit.rubs:
+        heat = words.with_unit(numbers.short(hit.heat, scale=hit.impulse * (hit.v1n - hit.v2n)), "energy")
+        text += " " + _("It shows the push alone, without friction and its {heat} of heat.").format(heat=heat)
     size = painter.chart_size + 1
     rows.y = painter.paragraph(text, rect.x, rows.y, rect.width, min(size, 14), theme.muted) + 2
     height = max((rect.bottom - rows.y - 1.5 * size - 10 - len(facts) * (size + 5)) / 3 - 5, _LEAST_PLOT)

@@ -16,6 +16,7 @@ from app.stage.past import contact_point
 from app.stage.sketch import color_of
 from app.state.lab import Lab
 from app.text import balance, findings, numbers, words, working
+from app.text.notation import Step
 from app.widgets.buttons import HEIGHT, button, button_row, segments
 from app.widgets.control import Control
 from app.widgets.labels import cells, facts, heading, note
@@ -51,7 +52,7 @@ def _colors(ui: Ui, lab: Lab, hit: Collision) -> tuple[int, ...]:
     return theme.ink, *(theme.legible(color_of(lab, sphere)) for sphere in spheres)
 
 
-def _steps(shell: Shell, hit: Collision) -> list[working.Step]:
+def _steps(shell: Shell, hit: Collision) -> list[Step]:
     key = (hit, hit.together, _("Given"), *(shell.lab.name(body.sphere) for body in hit.bodies))
     return shell.cached("card", key, lambda: working.steps(hit, shell.lab.name))
 
@@ -217,7 +218,7 @@ def _draw_buttons(ui: Ui, shell: Shell, serial: int, hit: Collision, column: FRe
 
 
 def _draw_step(
-    shell: Shell, serial: int, hit: Collision, index: int, step: working.Step, ui: Ui, column: FRect, y: float
+    shell: Shell, serial: int, hit: Collision, index: int, step: Step, ui: Ui, column: FRect, y: float
 ) -> float:
     painter, theme, player, top = ui.painter, ui.painter.theme, shell.lab.player, y
     lit, name, colors = player.lit_step == index and not ui.exporting, f"step.{index + 1}", _colors(ui, shell.lab, hit)

@@ -16,7 +16,7 @@ _LONGEST = 170.0  # layout units, for the hit's fastest velocity
 _CLEAR = 14.0
 _CROWD = 8
 _FADED, _OTHER_SIDE = 0.16, 0.45
-# The parts that each of the seven steps is about
+# The parts that each step is about: the seven of the push, and then friction's
 _LIT = (
     {"before"},
     {"normal"},
@@ -25,6 +25,10 @@ _LIT = (
     {"along_before", "along_after"},
     {"normal", "along_after"},
     {"after", "along_after", "across_after"},
+    {"across_before"},
+    {"across_before", "across_after"},
+    {"after", "across_after"},
+    {"before", "after"},
 )
 
 
@@ -108,7 +112,7 @@ class _Drawing:
                     continue
                 along_from, across_from = (start + across, start) if side > 0 else (start, start + along)
                 self._arrow(f"along_{when}", along_from, along, color, 1.8, f"v{prime}{index}ₙ")
-                self._arrow(f"across_{when}", across_from, across, color, 1.8, f"v{index}ₜ")
+                self._arrow(f"across_{when}", across_from, across, color, 1.8, f"v{prime if hit.rubs else ''}{index}ₜ")
                 self._arrow(when, start, whole, color, 3.5, f"v{prime}{index}", dash=11 if side > 0 else 0)
         self._draw_recorded()
         sketch.legend[_("before")] = ("dashed", sketch.theme.ink)

@@ -17,15 +17,23 @@ def _bodies(hit: Hit) -> tuple[Array, Array]:
     return np.array([each.mass for each in hit.bodies]), np.array([[each.before, each.after] for each in hit.bodies])
 
 
+def _spins(hit: Hit, count: int) -> list[tuple[str, str, Array]]:
+    """Their entry in the table, if a lone sphere spins. Outside 3D, a spin about z alone is one number."""
+    spins = np.array([[hit.spin1, hit.spin1_after], [hit.spin2, hit.spin2_after]][:count])
+    is_flat = len(hit.v1) < 3 and not spins[..., :2].any()
+    return [(_("Spin"), "spin", spins[..., 2:] if is_flat else spins)] if any(hit.spin_energies) else []
+
+
 def before_and_after(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]]]]:
     """For each quantity: rows of (the body, counting from 1, or 0 for the total; before; after; change)."""
     masses, velocities = _bodies(hit)
     masses = masses[:, None]
     quantities = (
         (_("Velocity"), "speed", velocities),
+        *_spins(hit, len(masses)),
         (_("Momentum"), "momentum", momenta(masses, velocities)),
         (
-            _("Energy of moving") if energy_split(hit) else _("Kinetic energy"),
+            _("Energy of moving") if energy_split(hit) or any(hit.spin_energies) else _("Kinetic energy"),
             "energy",
             kinetic_energies(masses, velocities)[..., None],
         ),
@@ -33,7 +41,7 @@ def before_and_after(hit: Hit) -> list[tuple[str, list[tuple[int, str, str, str]
     table = []
     for title, quantity, values in quantities:
         rows = list(enumerate(values, 1))
-        if quantity != "speed" and len(masses) > 1:
+        if quantity not in ("speed", "spin") and len(masses) > 1:
             rows.append((0, values.sum(axis=0)))
         cells: list[tuple[int, str, str, str]] = []
         for owner, (before, after) in rows:
@@ -60,17 +68,19 @@ def directions(hit: Hit) -> list[tuple[int, str, str]]:
 
 
 def energy_split(hit: Hit) -> list[list[str]]:
-    """If a glued body turns: a heading, and rows for moving, turning, lost and the total. Else nothing."""
-    if not (isinstance(hit, Collision) and hit.kind in ("stuck", "hit") and hit.turning + hit.turning_after):
+    """If a body turns: a heading, and rows for moving, turning, lost and the total. Else nothing."""
+    if not (isinstance(hit, Collision) and hit.kind in ("stuck", "hit")):
         return []
-    count = 1 if hit.wall else 2
+    count, (turning, turning_after) = 1 if hit.wall else 2, np.add(hit.spin_energies, (hit.turning, hit.turning_after))
+    if not turning + turning_after:
+        return []
     before, after = (
         float(kinetic_energies(np.array([hit.m1, hit.m2][:count]), np.array(velocities[:count])).sum())
         for velocities in ((hit.v1, hit.v2), (hit.v1_after, hit.v2_after))
     )
-    columns = {_("Before"): (before, hit.turning, 0.0), _("After"): (after, hit.turning_after, hit.energy_lost)}
+    columns = {_("Before"): (before, turning, 0.0), _("After"): (after, turning_after, hit.energy_lost)}
     if hit.kind == "stuck":
-        columns[_("Textbook")] = (after, 0.0, before + hit.turning - after)
+        columns[_("Textbook")] = (after, 0.0, before + turning - after)
     table = [["", _("Moving"), _("Turning"), _("Lost"), _("Total")]]
     for title, energies in columns.items():
         parts = [numbers.short(energy, 4, sum(energies)) for energy in energies]
@@ -82,12 +92,12 @@ def summary(hit: Hit) -> list[tuple[str, str]]:
     scale = hit.impulse * abs(hit.v1n - hit.v2n)
     stuck = isinstance(hit, Collision) and hit.kind == "stuck"
     released = hit.released if isinstance(hit, Collision) and hit.is_burst else None
-    impulse = math.hypot(*hit.whole_impulse) if isinstance(hit, Collision) else hit.impulse
+    impulse = math.hypot(*hit.whole_impulse) if isinstance(hit, Collision) and not hit.rubs else hit.impulse
     if isinstance(hit, Collision) and len(hit.bodies) > 2:  # each piece has an impulse of its own
         return [(_("Energy released"), words.with_unit(numbers.short(hit.released), "energy"))]
     facts = [
         (
-            _("Impulse along the normal") if words.sticks_and_turns(hit) else _("Impulse"),
+            _("Impulse along the normal") if words.sticks_and_turns(hit) or hit.rubs else _("Impulse"),
             words.with_unit(numbers.short(impulse), "impulse"),
         ),
         (
@@ -95,6 +105,10 @@ def summary(hit: Hit) -> list[tuple[str, str]]:
             words.with_unit(numbers.short(hit.energy_lost if released is None else released, 4, scale), "energy"),
         ),
     ]
+    if hit.rubs:
+        sideways = numbers.short(math.hypot(*hit.sideways), scale=hit.impulse)
+        facts.insert(1, (_("Sideways impulse"), words.with_unit(sideways, "impulse")))
+        facts.append((_("Of that, friction’s heat"), words.with_unit(numbers.short(hit.heat, 4, scale), "energy")))
     if isinstance(hit, Collision) and hit.work:
         facts.append((_("Piston’s work"), words.with_unit(numbers.short(hit.work), "energy")))
     if hit.parting_angle is not None and not stuck and len(_bodies(hit)[0]) == 2 and len(hit.v1) > 1:

@@ -89,7 +89,7 @@ def subscripts(hit: Hit, name: Callable[[int], str] = str) -> tuple[str, str]:
 
 
 def lowered(subscript: str) -> str:
-    return subscript.translate(str.maketrans("0123456789n", "₀₁₂₃₄₅₆₇₈₉ₙ"))
+    return subscript.translate(str.maketrans("0123456789nt", "₀₁₂₃₄₅₆₇₈₉ₙₜ"))
 
 
 def sticks_and_turns(hit: Hit) -> bool:

@@ -1,134 +1,24 @@
-"""The seven steps of a hit as formulas, for the card and the terminal.
+"""The steps of a hit as formulas, for the card and the terminal: seven for the push, and then friction's.
 
 All values are the record's.
 """
 
 import math
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from app.text import numbers, words
+from app.text import friction_working, numbers, words
+from app.text.notation import Fraction, Line, Row, Step, Symbol, Writer
 from physics import Collision, Hit
 from physics.observables import WALLS, kinetic_energies
 from physics.support import _, ngettext
 
-
-@dataclass(frozen=True)
-class Symbol:
-    text: str
-    subscript: str = ""
-    prime: bool = False
-    hat: bool = False
-    sphere: int = 0  # 1 or 2 gives it that sphere's colour
-    strong: bool = False
-
-
-@dataclass(frozen=True)
-class Fraction:
-    top: "Row"
-    bottom: "Row"
-
-
-Row = tuple[Symbol | Fraction, ...]
-Line = tuple[Row, ...]  # may be broken between its rows
-
-
-@dataclass(frozen=True)
-class Step:
-    title: str
-    remark: str
-    lines: tuple[Line, ...]
-
-
 _MOST_NAMED = 4  # of the other pushes in a burst
-_TOKEN = re.compile(r"([MPmrxv])([12])(n?)('?)|\b([enJdEuwμ])\b|(\*)|(.)")
 
 
-class _Writer:
-    """Turns templates such as "[m1*v1n | m1 + m2]" into symbols, or into this hit's numbers."""
-
-    def __init__(self, hit: Hit, name: Callable[[int], str]) -> None:
-        self.hit, self.on_a_line = hit, len(hit.v1) == 1
-        self.subscripts = dict(zip("12", words.subscripts(hit, name), strict=True))
-        # What sizes each value's rounding. The Earth's recoil is no zero, however fast the ball.
-        self.scales = {"v1": math.hypot(*hit.v1, *hit.v1_after), "v2": math.hypot(*hit.v2, *hit.v2_after), "n": 1.0}
-        self.scales["x1"] = self.scales["x2"] = math.hypot(*hit.x1, *hit.x2)
-
-    def _plain(self, template: str) -> str:
-        """On a line, a velocity is its own normal part."""
-        return re.sub(r"(?<=v[12])n", "", template) if self.on_a_line else template
-
-    def _value(self, name: str) -> str:
-        field = {"n": "normal", "J": "impulse", "M1": "effective_m1", "M2": "effective_m2"}.get(
-            name, name.replace("'", "_after")
-        )
-        hit = self.hit
-        m1, m2 = getattr(hit, "effective_m1", None) or hit.m1, getattr(hit, "effective_m2", None) or hit.m2
-        derived = {"d": math.dist(hit.x1, hit.x2), "E": -hit.energy_lost, "μ": 1 / (1 / m1 + 1 / m2)}
-        derived |= {"u": hit.v2n - hit.v1n, "w": hit.v1n - hit.v2n}
-        if name.startswith("P"):  # what is left of a body's change of momentum, beside the impulse J
-            mass, before, after, sign = (
-                (hit.m1, hit.v1, hit.v1_after, -1) if name == "P1" else (hit.m2, hit.v2, hit.v2_after, 1)
-            )
-            rest = mass * np.subtract(after, before) - sign * np.multiply(hit.normal, hit.impulse)
-            return numbers.vector(rest, 4, hit.impulse + mass * math.hypot(*before))
-        value = derived[name] if name in derived else getattr(hit, field)
-        return numbers.vector(np.atleast_1d(value), 4, self.scales.get(name[:2], 0))
-
-    def row(self, template: str, filled: bool = False) -> Row:
-        """With `filled`, known values replace their symbols; what a hit finds stays a symbol."""
-        items: list[Symbol | Fraction] = []
-        for part in re.split(r"(\[.*?\])", self._plain(template)):
-            if part.startswith("["):
-                top, bottom = (self.row(half, filled) for half in part[1:-1].split(" | "))
-                items.append(Fraction(top, bottom))
-                continue
-            for token in _TOKEN.finditer(part):
-                letter, owner, along, prime, single, times, other = token.groups()
-                if other or times:
-                    text = other or (" · " if filled else "\u2009")
-                    last = items[-1] if items else None
-                    if isinstance(last, Symbol) and last == Symbol(last.text):  # join plain text
-                        text = last.text + text
-                        items.pop()
-                    items.append(Symbol(text))
-                elif filled and not (prime and "=" in template):
-                    text = self._value(token.group())
-                    leads = part[: token.start()].strip()[-1:] in ("", "=", "(")
-                    squared = (
-                        part[token.end() :].startswith("²") and not text.replace(",", "").replace(".", "").isdecimal()
-                    )
-                    text = f"({text})" if (text.startswith("−") and not leads) or squared else text
-                    items.append(Symbol(text, sphere=int(owner or 0)))
-                else:
-                    subscript = self.subscripts.get(owner, "") + (along or "")
-                    items.append(Symbol(letter or single, subscript, bool(prime), single == "n", int(owner or 0)))
-        return tuple(items)
-
-    def result(self, name: str, quantity: str = "", strong: bool = True) -> Row:
-        text = self._value(self._plain(name))
-        text = words.with_unit(text, quantity) if quantity else text
-        owner = int(name[1]) if len(name) > 1 else 0
-        return Symbol(" = "), Symbol(text, sphere=owner, strong=strong)
-
-    def given(self, name: str, quantity: str = "") -> Row:
-        return *self.row(name), *self.result(name, quantity, strong=False), Symbol("    ")
-
-    def solved(self, name: str, formula: str, quantity: str = "", numeric: str = "") -> Line:
-        filled = (Symbol(" = "), *self.row(numeric or formula, filled=True))
-        return self.row(f"{name} = {formula}"), filled, self.result(name, quantity)
-
-    def stated(self, name: str, quantity: str = "") -> Line:
-        return ((*self.row(name), *self.result(name, quantity)),)
-
-    def equation(self, template: str) -> tuple[Line, Line]:
-        return (self.row(template),), (self.row(template, filled=True),)
-
-
-def _given(write: _Writer, name: Callable[[int], str], placed: bool) -> Step:
+def _given(write: Writer, name: Callable[[int], str], placed: bool) -> Step:
     hit = write.hit
     record = hit if isinstance(hit, Collision) else None
     quantities = {"m": "mass", "r": "length", "x": "length", "v": "speed"}
@@ -160,22 +50,25 @@ def _given(write: _Writer, name: Callable[[int], str], placed: bool) -> Step:
     return Step(_("Given"), " ".join([*remarks, whole] if glued else remarks), tuple(given))
 
 
-def _normal(write: _Writer, kind: str, wall: str) -> Step:
+def _normal(write: Writer, kind: str, wall: str) -> Step:
     if write.on_a_line:
         return Step(_("Direction"), _("A velocity to the right is positive, and one to the left is negative."), ())
-    if wall:
+    line = write.stated("n") if wall else write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]")
+    if write.hit.rubs:
+        remark = _("The push acts along it. Friction acts across it, and is added after the seventh step.")
+    elif wall:
         remark = _("It points into the wall. The tangential part never changes.")
         if wall == "string":
             remark = _("It points along the string, away from the anchor. The tangential part never changes.")
         elif wall not in (*WALLS, "piston"):
             remark = _("It points to the place of contact. The tangential part never changes.")
-        return Step(_("Normal"), remark, (write.stated("n"),))
-    is_pushed_aside = kind == "stuck" or (isinstance(write.hit, Collision) and write.hit.together)
-    remark = "" if is_pushed_aside else _("The tangential parts never change.")
-    return Step(_("Normal"), remark, (write.solved("n", "[x2 − x1 | ‖x2 − x1‖]", "", "[x2 − x1 | d]"),))
+    else:
+        is_pushed_aside = kind == "stuck" or (isinstance(write.hit, Collision) and write.hit.together)
+        remark = "" if is_pushed_aside else _("The tangential parts never change.")
+    return Step(_("Normal"), remark, (line,))
 
 
-def _approach(write: _Writer, kind: str, wall: bool, turns: bool) -> Step:
+def _approach(write: Writer, kind: str, wall: bool, turns: bool) -> Step:
     hit, rightward = write.hit, write.hit.normal[0] > 0
     lines = [write.solved("v1n", "v1 · n", "speed")]
     lines.append(write.stated("v2n", "speed") if wall else write.solved("v2n", "v2 · n", "speed"))
@@ -200,11 +93,11 @@ def _approach(write: _Writer, kind: str, wall: bool, turns: bool) -> Step:
 
 
 def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> list[Step]:
-    """Fewer than seven if the spheres are not approaching, or if the contact is a lasting one.
+    """Fewer than seven if the spheres are not approaching, or if the contact is a lasting one. More with friction.
 
     Unless the bodies are `placed`, the steps do without positions.
     """
-    write = _Writer(hit, name)
+    write = Writer(hit, name)
     record = hit if isinstance(hit, Collision) else None
     if record and record.kind == "kick":
         return _Kicks(record, name).steps()
@@ -225,6 +118,9 @@ def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> li
         return [*opening, Step(_("Lasting contact"), remark, ())]
     if not hit.approaching and kind not in ("stuck", "burst"):
         return opening
+    halfway = hit.rubs and not write.on_a_line and kind == "hit"
+    if halfway:
+        friction_working.define_pushed(write)
     if record and kind == "burst":
         closing = _shared_burst(write, record, name) if record.together else _burst(write, turns)
     elif record and kind == "simultaneous":
@@ -238,27 +134,35 @@ def steps(hit: Hit, name: Callable[[int], str] = str, placed: bool = True) -> li
         _("Effective mass") if turns and kind in ("hit", "burst") and is_alone else _("Momentum"),
         _("Energy") if kind == "burst" else _("Restitution"),
         _("Solution"),
-        _("Velocities"),
+        _("Velocities before friction") if halfway else _("Velocities"),
     )
-    return opening + [Step(title, *rest) for title, rest in zip(titles, closing, strict=True)]
+    pushing = [Step(title, *rest) for title, rest in zip(titles, closing, strict=True)]
+    return opening + pushing + (friction_working.steps(write) if hit.friction else [])
 
 
 _Closing = list[tuple[str, tuple[Line, ...]]]
 
 
-def _velocity(write: _Writer, k: str) -> Line:
+def _after_push(write: Writer, k: str) -> str:
+    """A velocity is called u while friction has still to change it."""
+    return f"u{k}" if f"u{k}" in write.defined else f"v{k}'"
+
+
+def _velocity(write: Writer, k: str) -> Line:
     if write.on_a_line:
         return write.stated(f"v{k}'", "speed")
-    return write.solved(f"v{k}'", f"v{k} + (v{k}n' − v{k}n)*n", "speed")
+    return write.solved(_after_push(write, k), f"v{k} + (v{k}n' − v{k}n)*n", "speed")
 
 
-def _pushed(write: _Writer, owners: str) -> tuple[Line, ...]:
+def _pushed(write: Writer, owners: str) -> tuple[Line, ...]:
     """The velocities after an impulse J along the normal."""
     signs, along = "+−" if write.on_a_line and write.hit.normal[0] < 0 else "−+", "" if write.on_a_line else "*n"
-    return tuple(write.solved(f"v{k}'", f"v{k} {signs[int(k) - 1]} [J | m{k}]{along}", "speed") for k in owners)
+    return tuple(
+        write.solved(_after_push(write, k), f"v{k} {signs[int(k) - 1]} [J | m{k}]{along}", "speed") for k in owners
+    )
 
 
-def _burst(write: _Writer, turns: bool) -> _Closing:
+def _burst(write: Writer, turns: bool) -> _Closing:
     m, pushes = "M" if turns else "m", _("The burst pushes both with equal and opposite impulses J.")
     masses = (write.stated("M1", "mass"), write.stated("M2", "mass"))
     impulse = write.stated("J", "impulse") if turns else write.solved("J", "√(μ²*u² + 2*μ*E) − μ*u", "impulse")
@@ -283,7 +187,7 @@ def _other_pushes(hit: Collision, name: Callable[[int], str]) -> str:
     return text.format(pushes="; ".join(pushes) + ("; …" if len(others) > _MOST_NAMED else ""))
 
 
-def _shared_burst(write: _Writer, hit: Collision, name: Callable[[int], str]) -> _Closing:
+def _shared_burst(write: Writer, hit: Collision, name: Callable[[int], str]) -> _Closing:
     leftward = write.on_a_line and hit.normal[0] < 0
     signs, along = "+−" if leftward else "−+", "" if write.on_a_line else "*n"
     work = hit.impulse * (hit.v2n - hit.v1n + hit.v2n_after - hit.v1n_after) / 2
@@ -392,7 +296,7 @@ class _Kicks:
         ]
 
 
-def _ordinary(write: _Writer) -> _Closing:
+def _ordinary(write: Writer) -> _Closing:
     return [
         ("", write.equation("m1*v1n + m2*v2n = m1*v1n' + m2*v2n'")),
         ("", write.equation("v2n' − v1n' = e*(v1n − v2n)")),
@@ -404,7 +308,7 @@ def _ordinary(write: _Writer) -> _Closing:
     ]  # fmt: skip
 
 
-def _wall(write: _Writer, name: str) -> _Closing:
+def _wall(write: Writer, name: str) -> _Closing:
     remark, moves = _("The wall’s mass is infinite: it takes up momentum without moving."), any(write.hit.v2)
     if moves:
         remark = _("The piston’s mass is infinite: it takes up momentum and keeps its velocity.")
@@ -421,7 +325,7 @@ def _wall(write: _Writer, name: str) -> _Closing:
     ]
 
 
-def _stuck(write: _Writer) -> _Closing:
+def _stuck(write: Writer) -> _Closing:
     remark = _("The spheres stick, so they also stop sliding. At e = 0 they would slide apart.")
     remark = _("They stick, so they leave with one velocity.") if write.on_a_line else remark
     as_points = _("These, and the table below, are for point masses. Each sphere’s true velocity also has the turning.")
@@ -446,7 +350,7 @@ def _resistance() -> str:
     )
 
 
-def _turning(write: _Writer, owners: str) -> _Closing:
+def _turning(write: Writer, owners: str) -> _Closing:
     impulse = "(1 + e)*(v1n − v2n)*[M1*M2 | M1 + M2]" if len(owners) == 2 else "(1 + e)*M1*(v1n − v2n)"
     return [
         (_resistance(), tuple(write.stated(f"M{k}", "mass") for k in owners)),
@@ -456,7 +360,7 @@ def _turning(write: _Writer, owners: str) -> _Closing:
     ]
 
 
-def _simultaneous(write: _Writer, hit: Collision) -> _Closing:
+def _simultaneous(write: Writer, hit: Collision) -> _Closing:
     together = ngettext(
         "{count} contact closes at this instant. Momentum balances over all of them, not over this one alone.",
         "{count} contacts close at this instant. Momentum balances over all of them, not over this one alone.",
@@ -481,7 +385,7 @@ def plain(row: Row) -> str:
     for item in row:
         if isinstance(item, Fraction):
             top, bottom = plain(item.top), plain(item.bottom)
-            text += f"({top}) / " + (f"({bottom})" if " + " in bottom else bottom)
+            text += f"({top}) / " + (f"({bottom})" if " " in bottom and not bottom.startswith("‖") else bottom)
         else:
             text += item.text + ("\u0302" if item.hat else "") + ("′" if item.prime else "")
             text += words.lowered(item.subscript)

@@ -1,5 +1,6 @@
 """Where every change of energy and momentum came from."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -46,18 +47,32 @@ class Ledger:
         """The ledger once a contact of this instant has happened."""
         kinds = {"lasting": "lasting_contact", "burst": "bursts", "kick": "bursts"}
         cause = kinds.get(contact.kind, "walls" if contact.wall else "sphere_hits")
-        taken = np.multiply(contact.normal, contact.impulse if contact.wall else 0.0)
-        twist = about_axes(np.cross(padded(np.array(contact.x1)), padded(taken)), len(taken))
+        size, (x1, normal) = len(contact.normal), padded(np.array([contact.x1, contact.normal]))
+        push = normal * (-contact.impulse if contact.wall else 0.0)
+        changes = {
+            cause: np.r_[contact.heat - contact.energy_lost, push, np.cross(x1, push)],
+            "piston": np.r_[contact.work, np.zeros(6)],
+            "friction": _by_friction(contact),
+        }
 
-        def changed(amount: Amount) -> Amount:
-            momentum, angular = amount.momentum - taken, np.subtract(amount.angular_momentum, twist)
-            return Amount(amount.energy - contact.energy_lost, tuple(momentum.tolist()), tuple(angular.tolist()))
+        def changed(amount: Amount, row: Array) -> Amount:
+            momentum, angular = amount.momentum + row[1 : 1 + size], about_axes(row[4:], size)
+            angular = tuple(np.add(amount.angular_momentum, angular).tolist())
+            return Amount(amount.energy + float(row[0]), tuple(momentum.tolist()), angular)
 
-        def worked(amount: Amount) -> Amount:
-            return replace(amount, energy=amount.energy + contact.work)
+        causes = self.causes | {name: changed(self.causes[name], row) for name, row in changes.items()}
+        return replace(self, causes=causes, now=changed(self.now, np.sum(list(changes.values()), axis=0)))
 
-        causes = self.causes | {cause: changed(self.causes[cause]), "piston": worked(self.causes["piston"])}
-        return replace(self, causes=causes, now=worked(changed(self.now)))
+
+def _by_friction(contact: Collision) -> Array:
+    """Laid out as `measure` returns it. On a body that never turns, the sideways impulse acts at the centre."""
+    x1, x2, normal = padded(np.array([contact.x1, contact.x2, contact.normal]))
+    place1 = x1 + contact.r1 * normal if contact.k1 < math.inf or contact.size1 > 1 else x1
+    place2 = x2 - contact.r2 * normal if contact.k2 < math.inf or contact.size2 > 1 else x2
+    on_first = np.negative(contact.sideways)
+    if contact.wall:
+        return np.array([-contact.heat, *on_first, *np.cross(place1, on_first)])
+    return np.array([-contact.heat, 0.0, 0.0, 0.0, *np.cross(place1 - place2, on_first)])
 
 
 def measure(simulation: Simulation, first: int = 0, end: int | None = None) -> Array:

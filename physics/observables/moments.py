@@ -230,19 +230,28 @@ class Moment:
     def around(self, contacts: list[Collision], after: bool) -> "Moment":
         """The same instant, just before or just after some of its contacts between lone spheres."""
         velocities, lost, (pairs, walls) = self.spheres.velocities.copy(), self.lost, self.hits
+        spins, heat = self.spheres.spins, self.heat
+        if any(hit.rubs for hit in contacts):
+            spins = self.spheres.column("spins").copy()
         for hit in contacts:
-            for sphere, *both in ((hit.first, hit.v1, hit.v1_after), (hit.second, hit.v2, hit.v2_after)):
+            for sphere, moving, spinning in (
+                (hit.first, (hit.v1, hit.v1_after), (hit.spin1, hit.spin1_after)),
+                (hit.second, (hit.v2, hit.v2_after), (hit.spin2, hit.spin2_after)),
+            ):
                 if (row := self.row(sphere)) is not None:
-                    velocities[row] = both[after]
+                    velocities[row] = moving[after]
+                    if spins is not None and hit.rubs:
+                        spins[row] = spinning[after]
             if after:
-                lost += hit.energy_lost
+                lost, heat = lost + hit.energy_lost, heat + hit.heat
                 if hit.kind == "lasting":
                     continue
                 if hit.wall:
                     walls += 1
                 else:
                     pairs += 1
-        return replace(self, spheres=replace(self.spheres, velocities=velocities), lost=lost, hits=(pairs, walls))
+        spheres = replace(self.spheres, velocities=velocities, spins=spins)
+        return replace(self, spheres=spheres, lost=lost, heat=heat, hits=(pairs, walls))
 
     def bounds(self) -> Array:
         """The lowest and highest corner of what there is to look at."""

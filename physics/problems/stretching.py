@@ -17,7 +17,7 @@ _SAMPLES = 100  # in each of the two phases
 
 @dataclass(frozen=True, eq=False)
 class Inside:
-    """Velocities are along the impulse."""
+    """Velocities are along the impulse. Friction, which acts across it, is left out."""
 
     times: Array  # s from the first touch
     forces: Array  # N
@@ -37,7 +37,9 @@ class Inside:
 
 
 def can_be_stretched(hit: Collision) -> bool:
-    """The model is of one force along one line."""
+    """The model is of one force along one line. Friction leaves that motion alone, unless it turns a glued body."""
+    if hit.rubs and hit.has_glue:
+        return False
     return hit.impulse > 0 and (hit.kind == "hit" or (hit.kind == "stuck" and not hit.turning + hit.turning_after))
 
 

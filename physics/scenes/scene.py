@@ -1,5 +1,6 @@
 """A scene: spheres and settings, ready to become a world."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,7 +13,7 @@ from physics.layout.pushing import cleared_of, fitted_into
 from physics.parts import KINDS, Part
 from physics.records import Collision
 from physics.settings import Settings
-from physics.spheres import Spheres
+from physics.spheres import INERTIAS, Spheres
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError
@@ -62,10 +63,17 @@ class Scene(Settings):
         box = box if hit.second is None else None
         while outside(positions - lead * velocities, radii, box).any() and lead > 0:
             lead /= 2
-        spheres = Spheres.checked(positions - lead * velocities, velocities, [hit.m1, hit.m2][:count], radii)
+        factors = [hit.k1, hit.k2][:count]
+        spheres = Spheres.checked(
+            positions - lead * velocities, velocities, [hit.m1, hit.m2][:count], radii,
+            spins=[hit.spin1, hit.spin2][:count],
+            inertias=[None if k in (0, INERTIAS["solid"], math.inf) else k for k in factors],
+            rolls=[False if k == math.inf else None for k in factors],
+        )  # fmt: skip
+        scene = cls(spheres, tangential_restitution=hit.tangential_restitution)
         if hit.second is None:
-            return cls(spheres, box=box, wall_restitution=hit.e)
-        return cls(spheres, restitution=hit.e, stick=hit.kind == "stuck")
+            return replace(scene, box=box, wall_restitution=hit.e, wall_friction=hit.friction)
+        return replace(scene, restitution=hit.e, stick=hit.kind == "stuck", friction=hit.friction)
 
     def in_dimensions(self, dimensions: int) -> "Scene":
         """The nearest scene with more or fewer dimensions. The box grows if it must."""

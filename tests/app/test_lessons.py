@@ -58,6 +58,13 @@ NUMBERS = {
         "math.floor(compression), heating",
         "heating,",
     ],
+    "skid-marks": [
+        "first_speed, mu, skid",
+        "skid,",
+        "m1, m2, skid, 2, v1, u1",
+        "braking, 80, u1, first_speed, 3.6*first_speed",
+    ],
+    "follow": ["u1, speed2", "u1, speed1, 2, 2*u1/speed1", "speed1,", "angle, leaving, heading"],
 }
 # What the words claim, beside their numbers
 CLAIMS = {
@@ -67,6 +74,12 @@ CLAIMS = {
     ("maxwell", 1): "abs(mean_speed/400 - math.sqrt(math.pi)/2) < 0.03 and abs(heating - 1) < 1e-9",
     ("maxwell", 3): "heating < 0.2",
     ("pushing-apart", 3): "abs(centre - 4.5) < 1e-9",
+    ("skid-marks", 0): "energy == 0",
+    ("skid-marks", 1): "energy == 0 and (m1, first_speed) == (3000, 10)",
+    ("skid-marks", 2): "energy == 0",
+    ("follow", 0): "speed1 < 1e-4",
+    ("follow", 1): "abs(v1) < 1e-9 and heading == 0",
+    ("follow", 2): "abs(heading) == 180 and abs(speed2 - 5/7) < 1e-4",
 }
 
 
@@ -94,6 +107,14 @@ def facts(lab):
             walls = 2 * np.ptp(now.chamber, axis=0).sum()
             found["compression"] = (now.wall_impulse - before.wall_impulse) / 4 / walls / ideal
         return found
+    if world.ground:
+        crash, (x, *y) = hits[0].x1[0] if hits else start.positions[0, 0], world.velocities[0]
+        found |= {"mu": world.ground.friction, "first_speed": start.velocities[0, 0]}
+        found |= {"braking": crash - start.positions[0, 0], "skid": world.positions[0, 0] - crash}
+        found["heading"] = math.degrees(math.atan2(sum(y), x))
+        if not hits:
+            return found
+        found["leaving"] = math.degrees(math.atan2(sum(hits[0].v1_after[1:]), hits[0].v1_after[0]))
     hit = hits[0]
     found |= {"u1": hit.v1[0], "u2": hit.v2[0], "v1": hit.v1_after[0], "v2": hit.v2_after[0], "e": hit.e, "r1": hit.r1}
     found |= {"speed1": speeds[0], "speed2": speeds[-1], "angle": hit.parting_angle, "J": hit.impulse}
