@@ -73,7 +73,10 @@ class Unglue:
 
 @dataclass(frozen=True)
 class SetGravity:
+    """Under gravity the ground goes, and the floor and walls take its friction."""
+
     value: Sequence[float] | None  # m/s²
+    onto_ground: bool = False  # with no gravity left, a rough floor becomes the ground
 
 
 @dataclass(frozen=True)

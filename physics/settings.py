@@ -1,8 +1,9 @@
 """A world's settings. The kernel, scenes, files and edits all take their list from here."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 from physics.support import validation
 from physics.support.messages import InputError, _
@@ -50,6 +51,18 @@ class Settings:
     def has_friction(self) -> bool:
         """But for what spheres have of their own."""
         return bool(self.friction or self.wall_friction or self.ground)
+
+    def can_lie_on_ground(self, dimensions: int) -> bool:
+        return dimensions < 3 and not any(self.gravity or ())
+
+    def under(self, gravity: tuple[float, ...] | None, dimensions: int) -> Self:
+        """With another gravity, or in other dimensions. The ground and a rough floor stand in for each other."""
+        new = replace(self, gravity=gravity)
+        if self.ground and not new.can_lie_on_ground(dimensions):
+            return replace(new, ground=None, wall_friction=self.ground.friction)
+        if self.gravity and any(self.gravity) and self.wall_friction and new.can_lie_on_ground(dimensions):
+            return replace(new, ground=Ground(self.wall_friction, math.hypot(*self.gravity)), wall_friction=0.0)
+        return new
 
     def checked(self, dimensions: int) -> "Settings":
         """From loose input, in plain numbers. Gravity of zero is None."""

@@ -164,6 +164,10 @@ class Spheres:
         momenta = (self.inertia_factors * self.masses * self.radii**2)[:, None] * self.spins
         return float((momenta * self.spins).sum()) / 2, momenta.sum(axis=0)
 
+    @property
+    def lone_spin_energy(self) -> float:
+        return 0.0 if self.spins is None else replace(self, spins=self.lone_spins).own_spin[0]
+
     def moved(self, positions: Array) -> "Spheres":
         return replace(self, positions=positions)
 

@@ -35,9 +35,9 @@ def main(options: Namespace) -> int:
     if len(set(paths)) < len(paths):
         raise InputError(_("the scene, --collisions and --trajectory must be different files"))
     world = document.content.world()
+    names, spins = world.moment().names, _has_spin(world)
     finish(
-        export_run(world, world.advance_to, until, collisions, trajectory, rate, names=world.moment().names),
-        _("Running"),
+        export_run(world, world.advance_to, until, collisions, trajectory, rate, names=names, spins=spins), _("Running")
     )
     if options.json:
         _print_json(world)
@@ -46,10 +46,18 @@ def main(options: Namespace) -> int:
     return 0
 
 
+def _has_spin(world: World) -> bool:
+    return world.is_rough or bool(world.start.lone_spins.any())
+
+
 def _print_json(world: World) -> None:
-    names = [] if world.start.names is None else [world.start.names]
-    columns = (world.ids, world.masses, world.radii, world.positions, world.velocities, *names)
-    keys = ("id", "mass", "radius", "position", "velocity", "name")
+    columns = {"id": world.ids, "mass": world.masses, "radius": world.radii}
+    columns |= {"position": world.positions, "velocity": world.velocities}
+    if _has_spin(world):
+        columns["spin"] = world.spins + 0.0
+    if world.start.names is not None:
+        columns["name"] = world.start.names
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
     result = {
         "time": world.time,
         "sphere_hits": world.sphere_hits,
@@ -60,7 +68,7 @@ def _print_json(world: World) -> None:
         "angular_momentum": np.asarray(world.angular_momentum).tolist(),
         "bodies": world.bodies,
         "ledger": asdict(world.ledger()),
-        "spheres": [dict(zip(keys, row, strict=False)) for row in zip(*(c.tolist() for c in columns), strict=True)],
+        "spheres": [dict(zip(columns, row, strict=True)) for row in rows],
     }
     print(json.dumps(result))
 
@@ -88,17 +96,22 @@ def _print_summary(title: str, world: World) -> None:
     rows = [(_("Ledger"), words.heading(_("Energy"), "energy"), words.heading(_("Momentum"), "momentum"))]
     print_table(rows + words.ledger_rows(world.ledger(), 6, scales.energy, momentum_scale), "  ")
     print()
-    if world.moment().turns:
+    if (moment := world.moment()).turns and world.dimensions > 1:
         title = words.heading(_("Angular momentum about the origin"), "angular_momentum")
         print("  " + title)
         print_table(words.angular_rows(world.ledger(), 6, momentum_scale * scales.length), "  ")
         print()
     titles = ((_("Mass"), "mass"), (_("Radius"), "length"), (_("Position"), "length"), (_("Velocity"), "speed"))
     table = [("id", *(words.heading(*title) for title in titles))]
+    if has_spin := moment.has_spin:
+        table[0] += (words.heading(_("Spin"), "spin"),)
+    spins = spheres.column("spins")[:, moment.spin_axes]
     for row in range(len(spheres)):
         sizes = numbers.short(spheres.masses[row], 6), numbers.short(spheres.radii[row], 6)
         motion = (numbers.vector(spheres.positions[row], 6, spheres.radii[row]), numbers.vector(velocities[row], 6))
         table.append((spheres.value("names", row) or str(world.ids[row]), *sizes, *motion))
+        if has_spin:
+            table[-1] += (numbers.vector(spins[row], 6, scales.speed / spheres.radii[row]),)
     print_table(table, "  ")
     if len(world) > _LISTED:
         print("  " + _("… and {count} more; --json lists them all").format(count=len(world) - _LISTED))

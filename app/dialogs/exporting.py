@@ -113,6 +113,7 @@ def run_table(shell: Shell, kind: str) -> None:
             span.rate or 1,
             spreadsheet_style(),
             shell.lab.names,
+            repeat.has_spin,
         )
 
     file_kind = FileKind.COLLISIONS if kind == "collisions" else FileKind.RECORDING

@@ -22,6 +22,8 @@ def _givens(hit: Collision) -> list[str]:
     """All that problems take from a hit, without the last digits, which depend on where and when it happened."""
     offset = np.subtract(hit.x2, hit.x1) if hit.second else hit.normal
     values = (hit.m1, hit.m2, hit.r1, hit.r2, hit.e, *hit.v1, *hit.v2, *offset)
+    if hit.friction:
+        values += (hit.friction, hit.tangential_restitution, hit.k1, hit.k2, *hit.spin1, *hit.spin2)
     energy = [hit.energy_lost] if hit.kind == "burst" else []
     if hit.kind == "kick" or hit.together:
         values = tuple(each for body in hit.everyone for each in (body.mass, body.radius, *body.before, *body.after))

@@ -10,6 +10,12 @@ from physics import InputError
 from physics.support import MEGABYTE, FileKind, _, naming
 
 _NAMES = ("first_name", "second_name", "name1", "name2", "label")  # the columns that only named bodies have
+# The columns that only scenes with friction or spin have
+SPIN_COLUMNS = ("wx", "wy", "wz")
+_NUMBERS = ("friction", "tangential_restitution", "k1", "k2", "heat")
+_VECTORS = ("sideways", "spin1", "spin2", "spin1_after", "spin2_after")
+FRICTION_FIELDS = (*_NUMBERS, *_VECTORS)
+FRICTION_COLUMNS = (*_NUMBERS, *(f"{name}_{axis}" for name in _VECTORS for axis in "xyz"))
 _AXIS = re.compile(r"(?:^|(?<=^v)|(?<=_))[yz](?=$|_error$)")
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?(e[-+]?\d+)?", re.I)
 
@@ -39,6 +45,9 @@ def _quantities(header: Sequence[str], kind: FileKind) -> list[str]:
     """The headings, without what differs from one scene to another."""
     if kind is FileKind.SWEEP:
         header = header[1:]  # the first is whatever was swept
+    for group in (SPIN_COLUMNS, FRICTION_COLUMNS):
+        if set(group) <= set(header):
+            header = [heading for heading in header if heading not in group]
     return [_AXIS.sub("x", heading) for heading in header if heading not in _NAMES]
 
 

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from app.exports.old_tables import check_nothing_added
+from app.exports.old_tables import FRICTION_COLUMNS, FRICTION_FIELDS, SPIN_COLUMNS, check_nothing_added
 from app.exports.table_style import TableStyle
 from app.state.experiments import Trial
 from physics import Collision, World
@@ -53,7 +53,7 @@ def _parts(names: Iterable[str], dimensions: int) -> list[str]:
     return [f"{name}_{axis}" for name in names for axis in "xyz"[:dimensions]]
 
 
-def _collision_header(dimensions: int, named: bool) -> list[str]:
+def _collision_header(dimensions: int, named: bool, rough: bool) -> list[str]:
     return [
         "t",
         "kind",
@@ -62,6 +62,7 @@ def _collision_header(dimensions: int, named: bool) -> list[str]:
         "shared",
         *_SCALARS,
         *_parts(_VECTORS, dimensions),
+        *(FRICTION_COLUMNS if rough else []),
         *(["first_name", "second_name"] if named else []),
     ]
 
@@ -73,14 +74,22 @@ def _blanked(row: list[Any]) -> list[Any]:
     return row
 
 
-def _collision_rows(entries: Array, dimensions: int, names: dict[int, str] | None) -> Iterator[list[Any]]:
-    for row in map(_blanked, contact_rows(entries, dimensions, _SCALARS, _VECTORS)):
+def _friction_cells(field: Callable[[str], Any]) -> list[list[Any]]:
+    """For each contact, from a way to read a field of them all. A body that never turns has no k."""
+    values = np.column_stack([field(name) for name in FRICTION_FIELDS]) + 0.0
+    return [["" if cell == np.inf else cell for cell in row] for row in values.tolist()]
+
+
+def _collision_rows(entries: Array, dimensions: int, names: dict[int, str] | None, rough: bool) -> Iterator[list[Any]]:
+    rows = map(_blanked, contact_rows(entries, dimensions, _SCALARS, _VECTORS))
+    for row in map(list.__add__, rows, _friction_cells(entries.__getitem__)) if rough else rows:
         yield row if names is None else [*row, names.get(row[2], ""), names.get(row[3], "")]
 
 
-def _state_rows(world: World, names: dict[int, str] | None) -> Iterator[list[Any]]:
+def _state_rows(world: World, names: dict[int, str] | None, spins: bool) -> Iterator[list[Any]]:
     spheres, time = world.spheres, world.time
-    values = np.column_stack([spheres.positions, spheres.velocities, spheres.masses, spheres.radii]) + 0.0
+    columns = [spheres.positions, spheres.velocities, spheres.masses, spheres.radii]
+    values = np.column_stack([*columns, spheres.column("spins")] if spins else columns) + 0.0
     for start in range(0, len(values), 10_000):
         part = slice(start, start + 10_000)
         for sphere, row in zip(world.ids[part].tolist(), values[part].tolist(), strict=True):
@@ -96,18 +105,23 @@ def export_run(
     rate: float = 60.0,
     style: TableStyle = _FOR_PROGRAMS,
     names: dict[int, str] | None = None,
+    spins: bool = False,
 ) -> Job:
-    """Run to a time, streaming every contact and `rate` samples a second to files. `names` are by id."""
+    """Run to a time, streaming every contact and `rate` samples a second to files. `names` are by id.
+
+    With `spins`, the files have the columns of spin and friction.
+    """
     names = {sphere: _as_text(name) for sphere, name in names.items()} if names else None
     start, dimensions, axes = world.time, world.dimensions, "xyz"[: world.dimensions]
     with ExitStack() as files:
         if collisions:
-            header = _collision_header(dimensions, bool(names))
+            header = _collision_header(dimensions, bool(names), spins)
             write_hits = files.enter_context(table(collisions, FileKind.COLLISIONS, header, style))
-            world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions, names)))
+            world.listen(lambda entries: write_hits(_collision_rows(entries, dimensions, names, spins)))
         stops: Iterable[float] = [until]
         if trajectory:
-            header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius", *(["label"] if names else [])]
+            header = ["t", "id", *axes, *("v" + axis for axis in axes), "mass", "radius"]
+            header += [*(SPIN_COLUMNS if spins else []), *(["label"] if names else [])]
             write_states = files.enter_context(table(trajectory, FileKind.RECORDING, header, style))
             regular = (start + index / rate for index in itertools.count())
             stops = itertools.chain(itertools.takewhile(lambda t: t < until - 1e-6 / rate, regular), stops)
@@ -117,12 +131,14 @@ def export_run(
                 arrived = advance_to(stop, _SLICE)
                 yield (world.time - start) / ((until - start) or 1)
             if trajectory:
-                write_states(_state_rows(world, names))
+                write_states(_state_rows(world, names, spins))
 
 
 def answers_table(hits: list[Collision], names: Sequence[str], style: TableStyle) -> bytes:
     """A worksheet's copies, with the columns of the table of collisions. A burst has a row for each of its pushes."""
-    header = ["copy", *_collision_header(len(hits[0].v1), any(names))]
+    rough = bool(hits[0].friction)
+    header = ["copy", *_collision_header(len(hits[0].v1), any(names), rough)]
+    rubbing = _friction_cells(lambda name: [getattr(hit, name) for hit in hits])
     text = io.StringIO()
     write = _begin_table(text, header, style)
     records = [(number, each) for number, copy in enumerate(hits, 1) for each in copy.together or [copy]]
@@ -130,7 +146,7 @@ def answers_table(hits: list[Collision], names: Sequence[str], style: TableStyle
         shown = [_as_text(names[body - 1]) if body else "" for body in (hit.first, hit.second)] if any(names) else []
         values = [*(getattr(hit, name) for name in _SCALARS), *(p for name in _VECTORS for p in getattr(hit, name))]
         row = [hit.time, hit.kind, hit.first, hit.second or hit.wall, hit.shared, *(each + 0.0 for each in values)]
-        write([[number, *_blanked(row), *shown]])
+        write([[number, *_blanked(row), *(rubbing[number - 1] if rough else []), *shown]])
     return text.getvalue().encode(style.encoding, "replace")
 
 

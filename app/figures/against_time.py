@@ -1,4 +1,4 @@
-"""Position, velocity, momentum and kinetic energy against time. The cursor is the timeline's."""
+"""Position, velocity, momentum, kinetic energy and spin against time. The cursor is the timeline's."""
 
 from functools import partial
 
@@ -25,6 +25,8 @@ _LEAST_HEIGHT = 118.0
 
 
 def _values(graph: str, series: Series) -> Array:
+    if graph == "spin":
+        return series.spins
     if graph == "kinetic":
         return series.energies[:, None]
     return series.momenta if graph == "momenta" else series.positions if graph == "position" else series.velocities
@@ -35,7 +37,7 @@ def _overall(shell: Shell, excerpt: Excerpt) -> tuple[str, Array] | None:
     graph = shell.lab.view.graph
     if graph in ("kinetic", "momenta"):
         return _("total"), excerpt.kinetic[:, None] if graph == "kinetic" else excerpt.centre.momenta
-    wanted = shell.lab.view.centre_of_mass or not excerpt.spheres
+    wanted = graph != "spin" and (shell.lab.view.centre_of_mass or not excerpt.spheres)
     return (_("centre of mass"), _values(graph, excerpt.centre)) if wanted else None
 
 
@@ -53,15 +55,16 @@ def draw_graph(ui: Ui, shell: Shell, rect: FRect) -> float:
         "velocity": (_("Velocity"), "speed", scales.speed),
         "momenta": (_("Momentum"), "momentum", scales.momentum),
         "kinetic": (_("Kinetic energy"), "energy", scales.energy),
+        "spin": (_("Spin"), "spin", scales.speed / float(lab.moment.spheres.radii.max()) / 4),
     }[graph]
-    axes = 1 if graph == "kinetic" else lab.moment.dimensions
-    height = max((rect.height - 18) / axes, _LEAST_HEIGHT)
-    for axis in range(axes):
-        last = axis == axes - 1
+    axes = [0] if graph == "kinetic" else lab.moment.spin_axes if graph == "spin" else range(lab.moment.dimensions)
+    height = max((rect.height - 18) / len(axes), _LEAST_HEIGHT)
+    for place, axis in enumerate(axes):
+        last = axis == axes[-1]
         everything = [values[:, axis] for values in (*lines.values(), *(overall or ())[1:])]
         y_range = round_range(np.concatenate([*everything, [0]]), scale / 2)
-        name = words.heading(title if axes == 1 else f"{title} {'xyz'[axis]}", quantity)
-        area = FRect(rect.x, rect.y + axis * height, rect.width - 10, height + 18 if last else height)
+        name = words.heading(title if len(axes) == 1 else f"{title} {'xyz'[axis]}", quantity)
+        area = FRect(rect.x, rect.y + place * height, rect.width - 10, height + 18 if last else height)
         plot = Plot(
             painter,
             area,

@@ -22,6 +22,7 @@ class Graph:
     needs: Ability = Ability.NONE
     excuse: str = ""  # shown for a source that lacks what it needs; with none, that source is not offered it
     needs_spheres: bool = True
+    needs_spin: bool = False  # so it is offered only once something can turn
     tells_outcome: bool = False  # so it is hidden while a class guesses
     reads_engine: bool = False
 
@@ -33,6 +34,7 @@ RUN_GRAPHS = {
     "velocity": Graph(N_("Velocity against time"), against_time.draw_graph),
     "momenta": Graph(N_("Momentum against time"), against_time.draw_graph),
     "kinetic": Graph(N_("Kinetic energy against time"), against_time.draw_graph),
+    "spin": Graph(N_("Spin against time"), against_time.draw_graph, Ability.ENGINE, needs_spin=True),
     "speeds": Graph(N_("Speeds and Maxwell’s curve"), snapshots.draw_speeds),
     "pressure": Graph(N_("Pressure, volume and temperature"), gas.draw_pressure, Ability.ENGINE, gas.NO_PRESSURE),
     "sides": Graph(N_("Spheres right of the middle"), gas.draw_sides),

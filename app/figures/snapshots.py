@@ -129,12 +129,16 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     if lab.view.frame == "centre":
         others.append((_("centre of mass"), moment.centre_energy, theme.muted))
     if lab.player.has_turned:
-        others.append((_("turning"), moment.turning_energy, theme.turning))
+        others.append((words.turning(moment), moment.turning_energy, theme.turning))
     if moment.gravity.any():
         others.append((_("potential"), moment.potential_energy, theme.guess))
     if any(isinstance(part, Burst) for part in lab.source.parts.values()):
         others.append((_("stored"), moment.stored_energy, theme.impulse))
-    others.append((_("lost"), moment.lost, theme.danger))
+    if moment.is_rough or moment.heat:
+        others.append((_("heat"), moment.heat, mix(theme.danger, theme.surface, 0.45)))
+        others.append((_("in hits"), moment.lost - moment.heat, theme.danger))
+    else:
+        others.append((_("lost"), moment.lost, theme.danger))
     bars += [
         (name, 0.0 if abs(energy) <= numbers.ROUNDING * usual else energy, color) for name, energy, color in others
     ]

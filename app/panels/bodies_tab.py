@@ -10,6 +10,7 @@ from app.figures.badges import badge, badge_width
 from app.panels.fields import FIELD, Shown, labelled, vector_fields, velocity_fields
 from app.panels.lab_widgets import action_button
 from app.panels.part_rows import draw_part_rows
+from app.panels.spin_rows import draw_ball_face, draw_spin_rows
 from app.panels.world_rows import draw_meeting_row, draw_world_rows
 from app.shell import Shell
 from app.stage.sketch import color_of
@@ -49,10 +50,14 @@ def draw_body_fields(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         if opened := not _ALL_OPEN < len(ids) <= _ALL_LISTED or sphere in lab.selection.spheres:
             _draw_motion(ui, shell, sphere, rows)
             _draw_glue(ui, shell, sphere, rows)
+        if len(ids) > _ALL_OPEN:
+            draw_ball_face(ui, shell, sphere, rows)
         if sphere in lab.selection.spheres:
             ui.painter.box(FRect(column.x - 12, top, 4, rows.y - rows.gap - top), ui.painter.theme.accent, 2)
         rows.y += 11 if opened else 2
     _draw_gluing(ui, shell, rows)
+    if len(ids) <= _ALL_OPEN and lab.selection.spheres:  # below them all, so that selecting one moves no field
+        draw_ball_face(ui, shell, lab.selection.spheres[0], rows)
     if 2 <= len(ids) <= _ALL_OPEN or len(lab.selection.spheres) == 2:
         draw_meeting_row(ui, shell, rows)
     draw_world_rows(ui, shell, rows)
@@ -144,11 +149,12 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
                 ui, rows, _("velocity") if player.side is None else words.at_side("v", player.side), FILL
             )[0]
             vector_fields(ui, f"velocity.{sphere}", fields, velocity, set_velocity, "speed", 0.0, shown)
-        if spheres.spins is not None and spheres.spins[row].any():
+        if len(spheres.body_of(row)) > 1 and spheres.column("spins")[row].any():
             own = words.with_unit(numbers.vector(lab.velocities(row), scale=scales.speed), "speed")
             rows.y = facts(ui, [(_("with the turning"), own)], rows.column, rows.y) - 2
         _draw_place(ui, shell, sphere, rows)
         _draw_own(ui, shell, sphere, rows)
+        draw_spin_rows(ui, shell, sphere, rows)
 
 
 def _draw_place(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:

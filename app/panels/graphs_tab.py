@@ -22,7 +22,11 @@ GRAPHS = RUN_GRAPHS | {
 
 
 def graph_choices(lab: Lab) -> dict[str, str]:
-    return {name: _(graph.label) for name, graph in GRAPHS.items() if lab.source.offers(graph.needs) or graph.excuse}
+    return {
+        name: _(graph.label)
+        for name, graph in GRAPHS.items()
+        if (lab.source.offers(graph.needs) or graph.excuse) and (lab.player.has_turned or not graph.needs_spin)
+    }
 
 
 def draw_graphs_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:

@@ -1,6 +1,6 @@
 """The ledger: every change of energy and momentum, by its cause."""
 
-from functools import reduce
+from functools import partial
 
 from pygame import FRect
 
@@ -9,13 +9,13 @@ from app.shell import Shell
 from app.text import numbers, words
 from app.widgets.labels import facts, heading, note
 from app.widgets.ui import Ui
-from physics import Ledger
 from physics.support import _
 
 
 def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     painter, lab = ui.painter, shell.lab
-    ledger = reduce(Ledger.after, lab.player.passed, shell.cached("ledger", lab.source.stamp, lab.world.ledger))
+    passed = lab.player.passed
+    ledger = shell.cached("ledger", (lab.source.stamp, len(passed)), partial(lab.live.ledger_after, passed))
     split = column.right - (120, 150, 200)[lab.moment.dimensions - 1]
     muted, room = painter.theme.muted, column.right - split - 8
     painter.text(words.heading(_("Energy"), "energy"), (split, y + 10), SMALL, muted, "right")
@@ -32,7 +32,7 @@ def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
         painter.text(label, (column.x, y + 14), BODY - 1, bold=first or last, room=taken.x - column.x - 6)
         painter.text(momentum, (column.right, y + 14), BODY - 1, None, "right", first or last, room)
         y += 28
-    if lab.player.has_turned:
+    if lab.player.has_angular_momentum:
         y = heading(ui, words.heading(_("Angular momentum about the origin"), "angular_momentum"), column, y)
         y = facts(
             ui, words.angular_rows(ledger, numbers.DIGITS, lab.scales.total_momentum * lab.scales.length), column, y

@@ -18,7 +18,7 @@ _FEW = 30  # spheres, up to which each has its own values on the stage
 
 
 def totals_height(lab: Lab) -> float:
-    return _TOTALS + _ANGULAR if lab.player.has_turned else _TOTALS
+    return _TOTALS + _ANGULAR if lab.player.has_angular_momentum else _TOTALS
 
 
 def _totals(lab: Lab) -> tuple[str, str]:
@@ -75,7 +75,7 @@ def draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
     room = taken.x - strip.x - 8
     size = SMALL if painter.width(momentum, SMALL, True) > room else BODY + 1
     painter.text(momentum, (strip.x, strip.y + 38), size, bold=True, room=room)
-    if lab.player.has_turned:
+    if lab.player.has_angular_momentum:
         moment, y = lab.moment, strip.y + _TOTALS + 6
         angular, scale = moment.angular_momentum_in(lab.frame), lab.scales.total_momentum * lab.scales.length
         text = (

@@ -4,6 +4,7 @@ from functools import partial
 
 from app.drawing.painter import BODY, SMALL
 from app.panels.fields import vector_fields
+from app.panels.friction_rows import draw_friction_rows
 from app.shell import Shell
 from app.state.commands import operations, problems, ramps
 from app.widgets.buttons import button, button_width, checkbox, fold
@@ -56,7 +57,7 @@ def draw_world_rows(ui: Ui, shell: Shell, rows: Rows) -> None:
     row, title = rows.take(FIELD_HEIGHT), _("World")
     if not fold(ui, "world", row, title, shell.unfolded, bold=True):
         summary = across(row, ui.painter.width(title, BODY, True) + 22, FILL)[1]
-        label(ui, _("walls · gravity · sticking"), summary)
+        label(ui, _("walls · gravity · friction · sticking"), summary)
         return
     switch, fields = across(rows.take(FIELD_HEIGHT), _SWITCH, FILL)
     checkbox(ui, "walls", switch, _("Walls"), world.box is not None, set_walls)
@@ -70,6 +71,7 @@ def draw_world_rows(ui: Ui, shell: Shell, rows: Rows) -> None:
     checkbox(ui, "gravity", switch, _("Gravity"), world.gravity is not None, partial(operations.set_gravity, lab))
     if world.gravity:
         vector_fields(ui, "gravity", fields, world.gravity, lambda g: lab.edit(edits.SetGravity(g)), "acceleration")
+    draw_friction_rows(ui, shell, rows)
     sticks = _("Spheres stick together")
     checkbox(ui, "stick", rows.take(FIELD_HEIGHT), sticks, world.stick, lambda on: lab.edit(edits.SetStick(on)))
     follows = partial(setattr, lab.view, "radius_follows_mass")

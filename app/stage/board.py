@@ -100,7 +100,7 @@ class Board:
             name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
             for name in map(lab.name, table.spheres)
         ]
-        names += [_("turning")] * (len(before[0]) - len(names) - 1) + [_("total")]
+        names += [words.turning(lab.moment)] * (len(before[0]) - len(names) - 1) + [_("total")]
         masses = [numbers.short(mass) for mass in table.masses]
         whole = numbers.total_of(masses, numbers.short(table.masses.sum()))
         masses += [""] * (len(names) - len(masses) - 1) + [whole]

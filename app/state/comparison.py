@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.state.lab import Lab
+from app.state.sources.live import after_contacts
 from physics import Collision
-from physics.observables import Moment
+from physics.observables import Moment, turning_in
 from physics.support import Array
 from physics.timeline import just_after
 
@@ -54,8 +55,13 @@ def _of_everyone(lab: Lab, serial: int) -> Comparison | None:
     start, end = log.serial_at(2 * time - just_after(time)), log.serial_at(just_after(time))
     past = lab.live.looking_back(float(log.time_of(start)))
     before = past.world.moment()
-    past.seek(just_after(time))
-    after, drift = past.world.moment(), before.frame(lab.view.frame).velocity
+    if before.is_rough:  # any later, and friction would have set a stopped ball moving
+        past.seek(last := float(log.time_of(end - 1)))
+        after = after_contacts(past.world, end - log.serial_at(last)).moment()
+    else:
+        past.seek(just_after(time))
+        after = past.world.moment()
+    drift = before.frame(lab.view.frame).velocity
     if not (np.array_equal(before.ids, after.ids) and np.array_equal(before.spheres.masses, after.spheres.masses)):
         return None
     fallen = after.gravity * (after.time - before.time)  # in the last digits of the clock
@@ -78,8 +84,8 @@ def _of_the_two(lab: Lab, serial: int) -> Comparison:
     hit = lab.source.outcome(serial)
     assert hit
     bodies, drift = hit.bodies, lab.frame.velocity
-    before = Side(np.array([body.before for body in bodies]) - drift, hit.turning)
-    after = Side(np.array([body.after for body in bodies]) - drift, hit.turning_after)
+    before = Side(np.array([body.before for body in bodies]) - drift, turning_in(hit, False))
+    after = Side(np.array([body.after for body in bodies]) - drift, turning_in(hit, True))
     return Comparison([body.sphere for body in bodies], np.array([body.mass for body in bodies]), before, after, (hit,))
 
 

@@ -11,7 +11,7 @@ from app.state.sources.live import Live
 from app.state.trace import MOST_FOLLOWED
 from physics import Collision
 from physics.measuring import MeasuredHit, Measurement
-from physics.observables import kinetic_energies, momenta
+from physics.observables import kinetic_energies, momenta, turning_in
 from physics.support import Array
 from physics.timeline import just_after
 
@@ -32,7 +32,7 @@ class Trial:
         return np.asarray(momenta(self.masses, self.velocities(after)).sum(axis=0))
 
     def energy(self, after: bool) -> float:
-        turning = self.hit.turning_after if after else self.hit.turning
+        turning = turning_in(self.hit, after)
         return float(kinetic_energies(self.masses, self.velocities(after)).sum()) + turning
 
     def velocities(self, after: bool) -> Array:

@@ -30,9 +30,9 @@ from physics.warming import edits_must_wait, scene_must_wait
 
 Label = edits.SetName | edits.SetLook
 _LEAST_ASIDE = 20_000  # spheres; with fewer, a second thread gains little
-_MOVES = edits.SetPosition | edits.SetVelocity | edits.Glue | edits.PlacePieces
+_MOVES = edits.SetPosition | edits.SetVelocity | edits.SetSpin | edits.Glue | edits.PlacePieces
 _RESIZES = edits.SetPosition | edits.SetRadius | edits.SetBox | edits.Add | edits.AddPart | edits.SetPart
-_RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Remove
+_RESCALES = _MOVES | _RESIZES | edits.SetMass | edits.SetGravity | edits.Remove | edits.SetInertia
 
 
 class MustWait(Exception):
@@ -181,6 +181,7 @@ class Lab:
     def forget_typed_values(self) -> None:
         """Those that no scene holds. They must not pass to another."""
         self.directions: dict[str, tuple[float, float]] = {}  # the angles last typed in each field
+        self.friction_revision: object = None  # the one that a control of friction last made
         self.unplaced: set[int] = set()  # spheres that were added, and that nobody has moved since
 
     def stage(self, source: Source) -> None:
@@ -247,6 +248,7 @@ class Lab:
         with self.undo.step(gesture):
             if moves:
                 player.leave_hit()  # the value replaces the one on the screen
+            changes += live.spins_to_follow(changes)
             examined = player.examined
             marks = moves and sets_up and not (player.playing or player.just_after_picked)
             marking, labels = live.marks_for(marks), live.labels_ahead

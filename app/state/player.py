@@ -66,9 +66,14 @@ class Player:
 
     @property
     def has_turned(self) -> bool:
-        """Whether anything has been seen to turn in this run."""
-        self._turned |= self.shown.turns
+        """Whether anything has been seen to turn in this run, or friction could turn it."""
+        self._turned = self._turned or self.shown.turns or self.shown.has_spin
         return self._turned
+
+    @property
+    def has_angular_momentum(self) -> bool:
+        """Whether that is worth showing. On a track there is none to keep."""
+        return self.has_turned and self.shown.dimensions > 1
 
     @property
     def shown_serial(self) -> int:
@@ -106,7 +111,7 @@ class Player:
     @property
     def falling(self) -> bool:
         """Whether velocities change in every frame."""
-        return self.playing and bool(self.moment.gravity.any())
+        return self.playing and bool(self.moment.gravity.any() or self.moment.ground)
 
     @property
     def ghost(self) -> Moment | None:

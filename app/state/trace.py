@@ -10,7 +10,7 @@ from physics.timeline import GasLog, HitLog
 
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
 _MOST_SAMPLES = 6000
-_STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8")])
+_STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8"), ("spin", "f8", 3)])
 _SAMPLE = np.dtype([("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)])
 
 
@@ -45,8 +45,8 @@ class Trace:
                 if slot == MOST_FOLLOWED:
                     slot = self._slots.pop(next(old for old in self._slots if old not in spheres))
                 self._slots[sphere] = slot
-                self._samples["spheres"]["position"][: self._count, slot] = np.nan
-                self._samples["spheres"]["velocity"][: self._count, slot] = np.nan
+                for name in ("position", "velocity", "spin"):
+                    self._samples["spheres"][name][: self._count, slot] = np.nan
 
     def add(self, moment: Moment) -> None:
         """A second sample at one time replaces the first."""
@@ -68,6 +68,7 @@ class Trace:
             followed["position"][slots, :size] = moment.spheres.positions[rows]
             followed["velocity"][slots, :size] = moment.spheres.velocities[rows]
             followed["mass"][slots] = moment.spheres.masses[rows]
+            followed["spin"][slots] = 0.0 if moment.spheres.spins is None else moment.spheres.spins[rows]
         self._count += 1
         self.gas.add(moment)
 
@@ -76,7 +77,8 @@ class Trace:
         rows = self._samples[max(0, np.searchsorted(times, start) - 1) : np.searchsorted(times, end, "right")]
 
         def series(states: Array) -> Series:
-            return Series(states["position"][:, :dimensions], states["velocity"][:, :dimensions], states["mass"])
+            motion = states["position"][:, :dimensions], states["velocity"][:, :dimensions]
+            return Series(*motion, states["mass"], states["spin"])
 
         centre, carrier = series(rows["centre"]), None
         if frame == "centre" or frame in self._slots:

@@ -20,6 +20,7 @@ CHOICES = {
         "velocity",
         "momenta",
         "kinetic",
+        "spin",
         "speeds",
         "pressure",
         "sides",

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.text import numbers, words
 from physics import Collision
-from physics.observables import kinetic_energies, momenta
+from physics.observables import about_axes, kinetic_energies, momenta, turning_in
 from physics.support import N_, _
 
 QUESTIONS = {
@@ -81,6 +81,25 @@ def _together(hit: Collision, names: Sequence[str]) -> str:
     return " ".join(sentences)
 
 
+def _roughness(hit: Collision) -> list[str]:
+    """All else that a hit with friction depends on."""
+    if not hit.friction:
+        return []
+    text = _("The coefficient of friction is μ = {friction}, and the tangential restitution is β = {rebound}.")
+    sentences = [text.format(friction=numbers.short(hit.friction), rebound=numbers.short(hit.tangential_restitution))]
+    bodies = [(hit.k1, hit.r1, hit.spin1), (hit.k2, hit.r2, hit.spin2)][: 2 if hit.second else 1]
+    for number, (inertia, radius, spin) in enumerate(bodies, 1):
+        if inertia == math.inf:
+            sentences.append(_("Body {number} cannot turn.").format(number=number))
+            continue
+        text = _("Body {number} has the radius {radius}, the moment of inertia {k} m r² and the spin {spin}.")
+        turning = _given(about_axes(np.array(spin), len(hit.v1)), "spin")
+        sentences.append(
+            text.format(number=number, radius=_given(radius, "length"), k=numbers.short(inertia), spin=turning)
+        )
+    return [*sentences, _("A spin is positive anticlockwise.")] if len(hit.v1) == 2 else sentences
+
+
 def statement(hit: Collision, names: Sequence[str]) -> str:
     if hit.others_pushing:
         return _together(hit, names)
@@ -90,7 +109,9 @@ def statement(hit: Collision, names: Sequence[str]) -> str:
     if hit.second is None:
         axis = "xyz"[int(np.abs(hit.normal).argmax())]
         text = _("It hits a smooth fixed surface at right angles to the {axis} axis, with the restitution e = {e}.")
-        return " ".join([*sentences, text.format(axis=axis, e=e)])
+        if hit.friction:
+            text = _("It hits a rough fixed surface at right angles to the {axis} axis, with the restitution e = {e}.")
+        return " ".join([*sentences, text.format(axis=axis, e=e), *_roughness(hit)])
     sentences.append(_body(names[1], 2, hit.m2, hit.v2))
     if hit.kind == "burst":
         text = _("A spring or a charge between them does {energy} of work, and they fly apart.")
@@ -101,8 +122,10 @@ def statement(hit: Collision, names: Sequence[str]) -> str:
         sentences.append(_("They collide, with the restitution e = {e}.").format(e=e))
     if is_placed(hit):
         text = _("They are smooth spheres. At contact, the first centre is at the origin and the second at {place}.")
+        if hit.friction:
+            text = _("They are rough spheres. At contact, the first centre is at the origin and the second at {place}.")
         sentences.append(text.format(place=_given(hit.x2, "length")))
-    return " ".join(sentences)
+    return " ".join(sentences + _roughness(hit))
 
 
 def can_ask(hit: Collision, question: str) -> bool:
@@ -121,7 +144,9 @@ def _solutions(hit: Collision) -> dict[str, tuple[str, str, str]]:
     sides = np.array([[body.before for body in hit.everyone], [body.after for body in hit.everyone]])
     terms = " + ".join(words.lowered(f"m{n}v′{n}") for n in range(1, len(masses) + 1))
     one, other = (_result(each, "speed", scale) for each in (hit.v1_after, hit.v2_after))
-    before, after = (_result(each, "energy") for each in kinetic_energies(masses, sides).sum(axis=1))
+    spinning = [turning_in(hit, side) if hit.friction else 0.0 for side in (False, True)]
+    before, after = (_result(each, "energy") for each in kinetic_energies(masses, sides).sum(axis=1) + spinning)
+    loss = "Σ (mv² + Iω²)/2 − Σ (mv′² + Iω′²)/2" if any(spinning) else "Σ mv²/2 − Σ mv′²/2"
     parts = " + ".join(_result(each, "momentum", hit.m1 * scale) for each in momenta(masses, sides[1]))
     change, angle = math.dist(hit.v1, hit.v1_after), hit.parting_angle
     found = {
@@ -138,7 +163,7 @@ def _solutions(hit: Collision) -> dict[str, tuple[str, str, str]]:
         ),
         "energy": (
             _("Find how much kinetic energy is lost."),
-            f"Σ mv²/2 − Σ mv′²/2 = {before} − {after}",
+            f"{loss} = {before} − {after}",
             _result(hit.energy_lost, "energy", hit.m1 * scale**2),
         ),
         "angle": (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from app.text import numbers
 from physics import Amount, Collision, Hit, Ledger
-from physics.observables import to_angles
+from physics.observables import Moment, to_angles
 from physics.parts import part_name
 from physics.support import N_, _, pgettext
 
@@ -17,7 +17,7 @@ _WALLS = {
 _CAUSES = {
     "sphere_hits": N_("Sphere hits"), "walls": N_("Walls"), "gravity": N_("Gravity"),
     "edits": N_("Your edits"), "lasting_contact": N_("Lasting contact"), "solver": N_("Solver’s error"),
-    "bursts": N_("Bursts"), "piston": N_("Piston’s work"),
+    "bursts": N_("Bursts"), "piston": N_("Piston’s work"), "friction": N_("Friction"),
 }  # fmt: skip
 LOOKS = {
     "ball": N_("ball"), "puck": N_("puck"), "cart": N_("cart"), "car": N_("car"), "truck": N_("truck"),
@@ -97,6 +97,11 @@ def sticks_and_turns(hit: Hit) -> bool:
     return isinstance(hit, Collision) and hit.kind == "stuck" and hit.turning_after > 0
 
 
+def turning(moment: Moment) -> str:
+    """The name of the energy that bodies have about their own centres."""
+    return _("spin") if moment.has_spin else _("turning")
+
+
 def sentence(message: object) -> str:
     text = str(message)
     return text[:1].upper() + text[1:] if ": " not in text else text
@@ -112,12 +117,14 @@ def heading(title: str, quantity: str) -> str:
     return f"{title}, {unit(quantity)}"
 
 
-def _shown_causes(ledger: Ledger) -> dict[str, Amount]:
-    """The solver and the apparatus have rows only once they have acted."""
+def _shown_causes(ledger: Ledger, energy_scale: float) -> dict[str, Amount]:
+    """The solver, the apparatus and friction have rows only once they have acted."""
     return {
         cause: each
         for cause, each in ledger.causes.items()
-        if cause not in ("solver", "bursts", "piston") or each.energy
+        if cause not in ("solver", "bursts", "piston", "friction")
+        or abs(each.energy) > (numbers.ROUNDING * energy_scale if cause == "solver" else 0)
+        or (cause == "friction" and any(each.momentum))  # what it holds still, it does no work on
     }
 
 
@@ -145,7 +152,7 @@ def ledger_rows(ledger: Ledger, digits: int, energy_scale: float, momentum_scale
 
     parts = [
         row(_("At the start"), ledger.start),
-        *(row(_(_CAUSES[cause]), each) for cause, each in _shown_causes(ledger).items()),
+        *(row(_(_CAUSES[cause]), each) for cause, each in _shown_causes(ledger, energy_scale).items()),
     ]
     error = (_("Numerical error"), numbers.short(ledger.error.energy, 2), numbers.vector(ledger.error.momentum, 2))
     label, energy, momentum = row(_("Now"), ledger.now)

@@ -25,6 +25,7 @@ from physics.parts import Burst, Part, String, of_kind
 from physics.rigid import moving_rigidly, regrouped
 from physics.settings import Settings
 from physics.spheres import Spheres
+from physics.spins import carried_spins
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
@@ -119,10 +120,8 @@ class Editor:
                 | edits.SetGround()
             ):
                 self._set_friction(self._settings(**{_FRICTIONS[type(edit)]: edit.value}))
-            case edits.SetGravity(gravity):
-                settings = self._settings(gravity=gravity)
-                with self._rebuilding(self.spheres()):
-                    self.simulation.configure(settings)
+            case edits.SetGravity(gravity, onto_ground):
+                self._set_gravity(self._settings(gravity=gravity, ground=None), onto_ground)
             case edits.SetBox(box):
                 self._set_box(self._settings(box=box))
             case edits.Add(spheres):
@@ -168,6 +167,15 @@ class Editor:
         else:
             with self._rebuilding(self.spheres()):
                 self.simulation.configure(settings)
+
+    def _set_gravity(self, settings: Settings, onto_ground: bool) -> None:
+        before = self.simulation.settings
+        if before.ground or onto_ground:
+            settings = before.under(settings.gravity, self.dimensions)
+        old, new = ((self.dimensions, bool(each.ground)) for each in (before, settings))
+        with self._rebuilding(carried_spins(self.spheres(), old, new)):
+            self.simulation.configure(settings)
+            self.notes = replace(self.notes, start=carried_spins(self.notes.start, old, new))
 
     def _set_column(self, index: int, column: str, value: Any) -> None:
         start = self.notes.start.with_value(column, index, value)

@@ -191,7 +191,10 @@ class Simulation:
         rough = self.settings.has_friction or given.has_friction
         if self.common.rough and not rough:  # smooth hits leave the fields for friction as they are
             self.engine.log.view(np.uint8)[:] = 0
-        self.common.rough, self.common.has_spin = rough, rough or (given.spins is not None and bool(given.lone_spins.any()))
+        self.common.rough, self.common.has_spin = (
+            rough,
+            rough or (given.spins is not None and bool(given.lone_spins.any())),
+        )
         tethered = np.searchsorted(ids, [string.sphere for string in of_kind(String, parts)])
         is_needed = (
             self.common.has_spin or len(tethered) or given.restitutions is not None or given.inertias is not None

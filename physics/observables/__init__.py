@@ -12,6 +12,7 @@ from physics.observables.moments import (
     maxwell,
     momenta,
     total_energies_seen_from,
+    turning_in,
 )
 from physics.records import WALLS, contact_rows
 from physics.rigid import about_axes, joints
@@ -19,5 +20,5 @@ from physics.rigid import about_axes, joints
 __all__ = [
     "Compartments", "Frame", "GasRun", "Moment", "Series", "WALLS", "about_axes", "contact_rows", "from_angles",
     "in_flight", "joints", "kinetic_energies", "maxwell", "momenta", "to_angles", "total_energies_seen_from",
-    "volume_and_walls",
+    "turning_in", "volume_and_walls",
 ]  # fmt: skip

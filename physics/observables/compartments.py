@@ -24,14 +24,14 @@ class Compartments:
         self._plan: FloorPlan | TrackPlan | None = None
         self._last_middle = math.inf  # m; the x half way from the last obstacle to the piston
         self.counts: Array = np.zeros(0, int)
-        self.volumes = self.areas = self.energies = np.zeros(0)  # the energies are kinetic
+        self.volumes = self.areas = self.energies = np.zeros(0)  # kinetic, but for the spin of lone spheres
         if not len(moment.ids) or (self._chamber is None and (moment.dimensions == 3 or not self._obstacles)):
             return
         if self._obstacles:
             self._divide()
         elif self._chamber is not None:
             self.volumes, self.areas = np.array(_volume_and_area(self._chamber))[:, None]
-            self.counts, self.energies = np.array([len(moment.ids)]), np.array([moment.kinetic_energy])
+            self.counts, self.energies = np.array([len(moment.ids)]), self._energy_of_all()
 
     def __len__(self) -> int:
         return len(self.volumes)
@@ -67,14 +67,18 @@ class Compartments:
         self.volumes, self.areas, self.counts = volumes[self._held], areas[self._held], counts[self._held]
         self.energies = self._energies()
 
+    def _energy_of_all(self) -> Array:
+        return np.array([self._moment.kinetic_energy - self._moment.spheres.lone_spin_energy])
+
     def _energies(self) -> Array:
         moment, spheres = self._moment, self._moment.spheres
         if self.counts.tolist() == [len(spheres)]:
-            return np.array([moment.kinetic_energy])
+            return self._energy_of_all()
         each = spheres.masses * sum(part * part for part in spheres.velocities.T) / 2
         energies: Array = np.bincount(self._spaces, each, len(self._numbers))[self._held]
         if moment.turns:
-            energies += [spheres[np.flatnonzero(self._spaces == space)].own_spin[0] for space in self._held]
+            gases = (spheres[np.flatnonzero(self._spaces == space)] for space in self._held)
+            energies += [gas.own_spin[0] - gas.lone_spin_energy for gas in gases]
         return np.asarray(energies)
 
     @cached_property

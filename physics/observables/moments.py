@@ -12,6 +12,7 @@ from physics.records import Collision
 from physics.rigid import RigidBody, about_axes, padded, parted
 from physics.settings import Ground
 from physics.spheres import Spheres
+from physics.spins import spin_axes
 from physics.support import validation
 from physics.support.arrays import Array
 
@@ -23,6 +24,17 @@ def momenta(masses: Any, velocities: Any) -> Array:
 
 def kinetic_energies(masses: Any, velocities: Any) -> Array:
     return np.asarray(masses * np.square(velocities).sum(axis=-1) / 2)
+
+
+def turning_in(hit: Collision, after: bool) -> float:
+    """The energy (J) that a hit's bodies have about their own centres. A record's `turning` is only that of glue."""
+    energy = hit.turning_after if after else hit.turning
+    spins = (hit.spin1_after, hit.spin2_after) if after else (hit.spin1, hit.spin2)
+    sides = zip((hit.size1, hit.size2), (hit.k1, hit.k2), (hit.m1, hit.m2), (hit.r1, hit.r2), spins, strict=True)
+    for size, inertia, mass, radius, spin in sides:
+        if size == 1 and hit.kind != "stuck" and any(spin):
+            energy += inertia * mass * (radius * math.hypot(*spin)) ** 2 / 2
+    return energy
 
 
 def maxwell(speeds: Array, dimensions: int, temperature: float, mass: float) -> Array:
@@ -153,6 +165,21 @@ class Moment:
     def turns(self) -> bool:
         return self.spheres.spins is not None and bool(self.spheres.spins.any())
 
+    @property
+    def is_rough(self) -> bool:
+        return self.slipping is not None
+
+    @property
+    def has_spin(self) -> bool:
+        """Whether a lone sphere spins, or friction could make one."""
+        return bool((self.turns and self.spheres.lone_spins.any()) or (self.is_rough and self.spheres.can_roll.any()))
+
+    @property
+    def spin_axes(self) -> list[int]:
+        """Those that are worth showing: z alone, or all three."""
+        is_askew = self.turns and self.spheres.lone_spins[:, :2].any()
+        return [0, 1, 2] if is_askew or 0 in spin_axes(self.dimensions, bool(self.ground)) else [2]
+
     def of_bodies(self, vectors: Array) -> Array:
         """Each sphere's position or velocity, but for a glued one that of its body's centre of mass."""
         if (labels := self.spheres.glue) is None:
@@ -179,7 +206,7 @@ class Moment:
 
     @cached_property
     def turning_energy(self) -> float:
-        """The part of the kinetic energy that glued bodies have about their own centres."""
+        """The part of the kinetic energy that bodies have about their own centres."""
         if not self.turns:
             return 0.0
         about = self.spheres.velocities - self.of_bodies(self.spheres.velocities)
@@ -207,7 +234,7 @@ class Moment:
 
     def temperature_in(self, frame: Frame) -> float:
         """kT in J: twice the mean kinetic energy of one part of one velocity."""
-        return 2 * self.kinetic_energy_in(frame) / max(self.spheres.positions.size, 1)
+        return 2 * (self.kinetic_energy_in(frame) - self.spheres.lone_spin_energy) / max(self.spheres.positions.size, 1)
 
     @property
     def centre_energy(self) -> float:
@@ -277,6 +304,7 @@ class Series:
     positions: Array
     velocities: Array
     masses: Array
+    spins: Array  # the same in every frame
 
     @property
     def momenta(self) -> Array:
@@ -290,7 +318,9 @@ class Series:
         """In the frame that rides with another series, or with None in the lab's."""
         if carrier is None:
             return self
-        return Series(self.positions - carrier.positions, self.velocities - carrier.velocities, self.masses)
+        return replace(
+            self, positions=self.positions - carrier.positions, velocities=self.velocities - carrier.velocities
+        )
 
 
 def total_energies_seen_from(in_lab: Array, centre: Series, carrier: Series | None) -> Array:

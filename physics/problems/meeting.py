@@ -14,6 +14,7 @@ from physics.support.messages import InputError, _, figure
 
 _RUN_UP = 2.0  # contact distances that they close, at the least
 _LONGEST_RUN = 12.0  # contact distances that the faster one travels, at the most
+_LEAST_KEPT = 0.5  # share of their closing speed that the ground must leave them
 _ATTEMPTS = 12
 _DIGITS = 12  # of the positions that an offset keeps, so that a typed one reads back as it was typed
 
@@ -70,7 +71,16 @@ def made_to_meet(scene: Scene, rows: list[int], offset: tuple[float, ...] = ()) 
     time = _round_up(reach * min(_RUN_UP / closing, _LONGEST_RUN / fastest))
     slower = int(np.linalg.norm(velocities, axis=1).argmin())
     for _attempt in range(_ATTEMPTS):
-        starts = contact - in_flight(0 * contact, velocities, gravity, time)[0]
+        if scene.ground:
+            ways, arriving = zip(
+                *(_coasted(scene, body, row, time) for body, row in zip(bodies, rows, strict=True)), strict=True
+            )
+            if np.subtract(*arriving) @ (velocities[0] - velocities[1]) < _LEAST_KEPT * closing**2:
+                time /= 2
+                continue
+            starts = contact - ways
+        else:
+            starts = contact - in_flight(0 * contact, velocities, gravity, time)[0]
         passed = np.vstack([starts, contact])
         centred = starts - (passed.min(axis=0) + passed.max(axis=0)) / 2
         kept = starts - starts[slower] + spheres.positions[rows[slower]]  # among other things, the target stays
@@ -83,6 +93,13 @@ def made_to_meet(scene: Scene, rows: list[int], offset: tuple[float, ...] = ()) 
                     return placed, time
         time /= 2
     raise InputError(_("There is no room for them to meet: a wall or another body is in the way."))
+
+
+def _coasted(scene: Scene, body: Array, row: int, time: float) -> tuple[Array, Array]:
+    """The way (m) that a sphere makes when its body is alone on the ground, and its velocity by then."""
+    world, place = replace(scene, spheres=scene.spheres[body], box=None, parts=()).world(), body.tolist().index(row)
+    world.advance(time)
+    return world.positions[place] - scene.spheres.positions[row], world.velocities[place]
 
 
 def _meets_first(scene: Scene, rows: list[int], time: float) -> bool:

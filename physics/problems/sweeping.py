@@ -26,12 +26,14 @@ class Shot:
     stick: bool
 
     @classmethod
-    def between(cls, pair: Spheres, e: float, stick: bool) -> "Shot":
+    def between(cls, pair: Spheres, e: float, stick: bool, friction: float = 0.0) -> "Shot":
         """The shot of the first two spheres. If they would miss, it is taken as head-on."""
         if len(pair) < 2 or (pair.velocities[0] == pair.velocities[1]).all():
             raise InputError(_("A sweep needs two spheres with different velocities."))
         if pair.glue is not None and pair.glue[:2].any():
             raise InputError(_("A sweep needs two spheres that are not glued."))
+        if min((own for own in pair[:2].column("frictions").tolist() if own == own), default=friction):
+            raise InputError(_("A sweep needs two spheres with no friction between them."))
         v1, v2 = pair.velocities[:2]
         e = min((own for own in pair[:2].column("restitutions").tolist() if own == own), default=e)
         along = (v1 - v2) / math.hypot(*(v1 - v2))

@@ -5,6 +5,7 @@ import math
 import random
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -182,6 +183,23 @@ def _solved_pieces(givens: _Givens, hit: Collision) -> Collision:
     return contacts[0]
 
 
+def _roughness(hit: Collision) -> dict[str, Any]:
+    """Keywords for a world that has a hit's friction, and its spins in round numbers. A problem has no ground."""
+    if not (hit.kind == "hit" and hit.friction and len(hit.v1) > 1):
+        return {}
+    count, friction = 2 if hit.second else 1, _rounded(hit.friction, 4)
+    spins = [spin if len(hit.v1) == 3 else (0.0, 0.0, spin[2]) for spin in (hit.spin1, hit.spin2)[:count]]
+    least, inertias = 1e-4 * math.hypot(*hit.v1, *hit.v2) / hit.r1, (hit.k1, hit.k2)[:count]
+    return {
+        "friction": friction,
+        "wall_friction": friction,
+        "tangential_restitution": _rounded(hit.tangential_restitution, 4),
+        "spins": [_tidied(spin, 2, least) for spin in spins],
+        "inertias": [_rounded(inertia, 4) if inertia < math.inf else None for inertia in inertias],
+        "rolls": [inertia < math.inf for inertia in inertias],
+    }
+
+
 def _solved(givens: _Givens, hit: Collision) -> Collision:
     """The bodies start in contact, so that the record holds the givens just as they are printed."""
     if hit.others_pushing:
@@ -192,7 +210,13 @@ def _solved(givens: _Givens, hit: Collision) -> Collision:
     if hit.second is None:
         box = [8 * hit.r1] * len(origin)
         world = World(
-            [offset * 3 * hit.r1], givens.velocities, givens.masses, hit.r1, box=box, wall_restitution=givens.e
+            [offset * 3 * hit.r1],
+            givens.velocities,
+            givens.masses,
+            hit.r1,
+            box=box,
+            wall_restitution=givens.e,
+            **_roughness(hit),
         )
     else:
         if hit.kind == "stuck":  # centre to centre, as textbooks have it, so that nothing turns
@@ -211,6 +235,7 @@ def _solved(givens: _Givens, hit: Collision) -> Collision:
             restitution=givens.e,
             stick=hit.kind == "stuck",
             parts=parts,
+            **_roughness(hit),
         )
     contacts = world.record()
     world.advance(1e-3 * hit.r1 / (max(math.hypot(*each) for each in givens.velocities) or 1.0))

@@ -14,6 +14,7 @@ from physics.parts import KINDS, Part
 from physics.records import Collision
 from physics.settings import Settings
 from physics.spheres import INERTIAS, Spheres
+from physics.spins import carried_spins
 from physics.support import validation
 from physics.support.arrays import Array
 from physics.support.messages import InputError
@@ -98,7 +99,11 @@ class Scene(Settings):
                 if box is None:
                     raise
                 box = tuple(float(f"{_BOX_GROWTH * side:.3g}") for side in box)
-        moved = replace(self, spheres=spheres, box=box, gravity=gravity, parts=())
+        moved = self.under(gravity, dimensions)
+        spheres = carried_spins(spheres, (self.dimensions, bool(self.ground)), (dimensions, bool(moved.ground)))
+        moved = replace(moved, spheres=spheres, box=box, parts=())
+        if self.ground and dimensions == 3 and box and not (parts or spheres.bodies):
+            return moved._laid_on_floor(box, self.ground.gravity)
         grown = box[0] / self.box[0] if box and self.box else 1.0
         parts = [part.stretched(grown) for part in parts]
         # Where the spheres now have no room beside some kinds of part, those are left out.
@@ -106,6 +111,16 @@ class Scene(Settings):
             with suppress(InputError):
                 return moved._furnished([part for part in parts if part.priority >= least])
         return moved
+
+    def _laid_on_floor(self, box: tuple[float, ...], gravity: float) -> "Scene":
+        """A flat scene in 3D, tipped back from the x–y plane."""
+        (width, depth, height), spheres = box, self.spheres
+        positions, velocities = (
+            each[:, [0, 2, 1]] * [1, 1, -1] + 0.0 for each in (spheres.positions, spheres.velocities)
+        )
+        positions[:, 1] = spheres.radii - height / 2
+        spheres = replace(spheres, positions=positions, velocities=velocities)
+        return replace(self, spheres=spheres, box=(width, height, depth), gravity=(0.0, -gravity, 0.0))
 
     def in_box(self, box: tuple[float, ...], shift: Array) -> "Scene":
         """In a box of another size, with all that it holds shifted (m)."""

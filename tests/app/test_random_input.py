@@ -3,11 +3,9 @@ import os
 import pygame
 import pytest
 
+from app.panels.graphs_tab import View, graph_choices
 from app.panels.layout import LEAST_SIZE
-from app.state.view import CHOICES, View
 from tests.support.monkey import EDGE_SCENES, Monkey
-
-GRAPHS = CHOICES["graph"]
 
 
 def tour(window):
@@ -25,7 +23,7 @@ def tour(window):
         if window.ui.find(name):
             window.click(name)
             yield
-    for graph in GRAPHS[: len(GRAPHS) - (not window.lab.editable)]:
+    for graph in graph_choices(window.lab):
         window.click("graph", f"graph.{graph}")
         yield
 

@@ -13,7 +13,7 @@ from app.text import language
 from app.window.window import Window
 
 FRAME = 1 / 60
-_OF_THE_WORLD = ("walls", "box", "wall_e", "gravity", "stick", "radius_follows_mass")
+_OF_THE_WORLD = ("walls", "box", "wall_e", "gravity", "friction", "stick", "radius_follows_mass")
 
 
 class Driver:
@@ -70,7 +70,18 @@ class Driver:
 
     def unfold(self, name):
         kind, *rest = name.split(".")
-        own = kind in ("position", "velocity", "radius", "name", "look", "own_e")
+        own = kind in (
+            "position",
+            "velocity",
+            "radius",
+            "name",
+            "look",
+            "own_e",
+            "own_friction",
+            "spin",
+            "inertia",
+            "rolls",
+        )
         fold = f"more.{next(filter(str.isdecimal, rest), '')}" if own else "world" if kind in _OF_THE_WORLD else ""
         if not self.ui.find(name) and fold not in self.shell.unfolded and self.ui.find(fold):
             self.click(fold)

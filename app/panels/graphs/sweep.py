@@ -28,7 +28,7 @@ _ROW = HEIGHT - 4
 def draw_sweep(ui: Ui, shell: Shell, rect: FRect) -> float:
     lab, view, painter, theme = shell.lab, shell.lab.view, ui.painter, ui.painter.theme
     try:
-        shot = Shot.between(lab.world.start, lab.world.restitution, lab.world.stick)
+        shot = Shot.between(lab.world.start, lab.world.restitution, lab.world.stick, lab.world.settings["friction"])
     except InputError as error:
         return note(ui, str(error), rect, rect.y)
     variables = {"e": "e", "mass_ratio": _("Mass ratio"), "offset": _("Offset")}

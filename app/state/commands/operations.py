@@ -13,11 +13,13 @@ from app.state.sources.recorded import Recorded
 from app.state.storage.saving import set_up_of, worth_keeping
 from app.text import numbers, words
 from physics import InputError, Scene, Spheres, edits
+from physics.rigid import moving_rigidly
 from physics.scenes import random_velocities, scatter, untangle
 from physics.support import Array, _, validation
 
 EARTH_GRAVITY = 9.81
 _FEW = 16  # spheres
+_LAYOUT = ("box", "gravity", "parts", "ground", "wall_friction")  # what a switch of dimensions may change in a scene
 
 
 def set_mass(lab: Lab, sphere: int, mass: float, gesture: object = None) -> None:
@@ -115,7 +117,7 @@ def unglue(lab: Lab, sphere: int) -> float:
     if lab.world.stick:
         changes.append(edits.SetStick(False))
     lab.edit(*changes)
-    return spheres[spheres.body_of(lab.world.index_of(sphere))].own_spin[0]
+    return 0.0 if lab.world.is_rough else spheres[spheres.body_of(lab.world.index_of(sphere))].own_spin[0]
 
 
 def remove_selected(lab: Lab) -> None:
@@ -167,7 +169,8 @@ def add_walls(lab: Lab, seen: Array) -> None:
 
 def set_gravity(lab: Lab, wanted: bool) -> None:
     down = -np.eye(lab.moment.dimensions)[min(1, lab.moment.dimensions - 1)] + 0.0
-    lab.edit(edits.SetGravity((EARTH_GRAVITY * down).tolist() if wanted else None))
+    pull = lab.world.ground.gravity if lab.world.ground else EARTH_GRAVITY
+    lab.edit(edits.SetGravity((pull * down).tolist() if wanted else None, onto_ground=True))
 
 
 def slide(lab: Lab, sphere: int, target: Array, gesture: object) -> None:
@@ -212,11 +215,9 @@ def set_dimensions(lab: Lab, dimensions: int) -> None:
     original, revision = present, lab.revision
     if known and np.array_equal(known.original.ids, present.ids) and _same_layout(known.result, present.scene):
         first = known.original.scene
-        spheres = present.scene.spheres.moving_as(first.spheres)
-        original = replace(
-            present,
-            scene=replace(present.scene, spheres=spheres, box=first.box, gravity=first.gravity, parts=first.parts),
-        )
+        spheres = moving_rigidly(present.scene.spheres.moving_as(first.spheres))
+        layout = {name: getattr(first, name) for name in _LAYOUT}
+        original = replace(present, scene=replace(present.scene, spheres=spheres, **layout))
         revision = known.original_revision if lab.revision is known.result_revision else object()
     scene = original.scene.in_dimensions(dimensions)
     lab.replace_scene(replace(original, scene=scene))
@@ -226,9 +227,9 @@ def set_dimensions(lab: Lab, dimensions: int) -> None:
 
 
 def _same_layout(one: Scene, other: Scene) -> bool:
-    columns = ("positions", "velocities", "radii")
+    columns = ("positions", "velocities", "radii", "lone_spins")
     same = all(np.array_equal(getattr(one.spheres, name), getattr(other.spheres, name)) for name in columns)
-    return same and (one.box, one.gravity, one.parts) == (other.box, other.gravity, other.parts)
+    return same and all(getattr(one, name) == getattr(other, name) for name in _LAYOUT)
 
 
 def set_predicting(lab: Lab, wanted: bool) -> None:

@@ -106,4 +106,7 @@ def set_look(lab: Lab, sphere: int, look: str) -> None:
     if lab.names.get(sphere, "") in ("", _(LOOKS[old])):
         is_free = name not in lab.names.values() or old == look
         changes.append(edits.SetName(sphere, name if is_free else ""))
-    lab.relabel(*changes)
+    if lab.live.has_spin:
+        lab.edit(*changes, edits.SetRolls(sphere, None))
+    else:
+        lab.relabel(*changes)

@@ -1,26 +1,45 @@
 """A run of Carom's own engine, which is the one source that can be edited."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from functools import reduce
 from itertools import takewhile
 from typing import Self
 
 import numpy as np
 
 from app.state.sources.source import Ability, RunState, Source
-from physics import Collision, History, InputError, Spheres, World, edits
+from physics import Collision, History, InputError, Ledger, Spheres, World, edits
 from physics.observables import Moment
 from physics.parts import Part
+from physics.spins import spin_after_aiming
+from physics.support import validation
 from physics.timeline import Script, just_after
 
 _HELPER = ThreadPoolExecutor(1)
+_MAY_SPIN = edits.SetFriction | edits.SetWallFriction | edits.SetOwnFriction | edits.SetGround | edits.SetSpin
 
 
 def alters_the_run(edit: edits.Edit) -> bool:
     """Whether what was said of a scene may be false after this edit."""
     return not isinstance(edit, edits.SetName | edits.SetLook | edits.Fire | edits.Release | edits.MarkStart)
+
+
+def after_contacts(world: World, wanted: int) -> World:
+    """A copy, so many contacts on in the same instant.
+
+    Their records do not say what each sphere of a body does, or what the ground takes.
+    """
+    later = world.copy()
+    done = later.record()
+    while len(done) < wanted:
+        events = later.events
+        later.advance_to(later.time, events=events + 1)
+        if later.events == events:
+            break
+    return later
 
 
 class Live(History, Source):
@@ -37,7 +56,27 @@ class Live(History, Source):
 
     @property
     def labels_ahead(self) -> list[edits.Edit]:
-        return [each.edit for each in self.edits_ahead if isinstance(each.edit, edits.SetName | edits.SetLook)]
+        labels: list[edits.Edit] = [each.edit for each in self.edits_ahead]
+        labels = [each for each in labels if isinstance(each, edits.SetName | edits.SetLook)]
+        return [each for each in labels if isinstance(each, edits.SetName)] if labels and self.has_spin else labels
+
+    @property
+    def has_spin(self) -> bool:
+        """Whether a lone sphere may spin at any time of the run. A look is then no mere label: it says what rolls."""
+        at_start = self._checkpoints[0].snapshot.frozen.common[0]
+        return bool(at_start.has_spin) or any(isinstance(each.edit, _MAY_SPIN) for each in self._edits)
+
+    def spins_to_follow(self, changes: Iterable[edits.Edit]) -> tuple[edits.Edit, ...]:
+        """A ball on the ground that is aimed anew takes its spin along."""
+        world, spins = self.world, list[edits.Edit]()
+        for change in changes:
+            if isinstance(change, edits.SetVelocity) and world.ground:
+                spheres, row = world.spheres, world.index_of(change.sphere)
+                if (spin := spheres.lone_spins[row]).any():
+                    velocity = np.array(validation.vector(change.value, "velocity", world.dimensions))
+                    spin = spin_after_aiming(spin, spheres.velocities[row], velocity, spheres.radii[row])
+                    spins.append(edits.SetSpin(change.sphere, spin.tolist()))
+        return tuple(spins)
 
     def altered_since(self, time: float) -> bool:
         made = (self._edits[index] for index in reversed(range(self._edit_count)))
@@ -114,16 +153,15 @@ class Live(History, Source):
             earlier, start = earlier + together, end
 
     def moment_around(self, earlier: list[Collision], own: list[Collision], after: bool) -> Moment:
-        if not any(hit.has_glue or hit.is_burst for hit in earlier + own):
+        if not self.world.is_rough and not any(hit.has_glue or hit.is_burst for hit in earlier + own):
             return super().moment_around(earlier, own, after)
-        later = self.world.copy()  # a record does not say what each sphere of a body does
-        done, wanted = later.record(), len(earlier + own if after else earlier)
-        while len(done) < wanted:
-            events = later.events
-            later.advance_to(later.time, events=events + 1)
-            if later.events == events:
-                break
-        return later.moment()
+        return after_contacts(self.world, len(earlier + own if after else earlier)).moment()
+
+    def ledger_after(self, contacts: list[Collision]) -> Ledger:
+        """Once these contacts of the present instant have happened."""
+        if contacts and self.world.is_rough:
+            return after_contacts(self.world, len(contacts)).ledger()
+        return reduce(Ledger.after, contacts, self.world.ledger())
 
     def _past_every_mark(self) -> World:
         """A world that knows the latest set-up, even if time has been taken back to before it."""

@@ -69,7 +69,7 @@ def was_steered(lab: Lab) -> bool:
     """Whether spheres were moved or aimed after the latest set-up, which does not show that."""
     timed = lab.live.script().edits
     start = max((each.time for each in timed if isinstance(each.edit, edits.MarkStart)), default=0.0)
-    moves = edits.Hold | edits.SetPosition | edits.SetVelocity
+    moves = edits.Hold | edits.SetPosition | edits.SetVelocity | edits.SetSpin
     return any(each.time > start and isinstance(each.edit, moves) for each in timed)
 
 
