@@ -28,13 +28,8 @@ def kinetic_energies(masses: Any, velocities: Any) -> Array:
 
 def turning_in(hit: Collision, after: bool) -> float:
     """The energy (J) that a hit's bodies have about their own centres. A record's `turning` is only that of glue."""
-    energy = hit.turning_after if after else hit.turning
-    spins = (hit.spin1_after, hit.spin2_after) if after else (hit.spin1, hit.spin2)
-    sides = zip((hit.size1, hit.size2), (hit.k1, hit.k2), (hit.m1, hit.m2), (hit.r1, hit.r2), spins, strict=True)
-    for size, inertia, mass, radius, spin in sides:
-        if size == 1 and hit.kind != "stuck" and any(spin):
-            energy += inertia * mass * (radius * math.hypot(*spin)) ** 2 / 2
-    return energy
+    of_glue, (before, later) = hit.turning_after if after else hit.turning, hit.spin_energies
+    return of_glue + (later if after else before)
 
 
 def maxwell(speeds: Array, dimensions: int, temperature: float, mass: float) -> Array:

@@ -203,6 +203,6 @@ def test_bad_friction_is_refused(settings, words):
         World([[0, 0]], **settings)
 
 
-@pytest.mark.parametrize("seed", [11, 75, 286, *range(2, 100, 2)])
+@pytest.mark.parametrize("seed", [11, 75, 286, 2092, 2361, *range(2, 100, 2)])
 def test_random_rough_scenes_under_random_edits(seed):
     assert torture(seed, apparatus=seed % 2, arcs=seed % 3 == 0, rough=True).time > 0

@@ -159,8 +159,6 @@ class Live(History, Source):
 
     def ledger_after(self, contacts: list[Collision]) -> Ledger:
         """Once these contacts of the present instant have happened."""
-        if contacts and self.world.is_rough:
-            return after_contacts(self.world, len(contacts)).ledger()
         return reduce(Ledger.after, contacts, self.world.ledger())
 
     def _past_every_mark(self) -> World:

@@ -189,7 +189,7 @@ def find_loads(engine: Engine, ties: Ties, island: Island) -> bool:
     for attempt in range(_ATTEMPTS):
         roomy = lifting and heap.skin >= _ROOMY * SKIN and heap.reserve >= weight * heap.smallest * heap.skin
         thorough = not roomy or heap.failures > 0
-        set_limits(heap, island, loads, lifting)
+        set_limits(common, heap, island, loads, lifting)
         _find_impacts(common, ties, island, thorough)
         if needs_forces:
             _find_forces(engine, ties, island, thorough)

@@ -1,6 +1,8 @@
 """The skin: gaps too thin to see, which take up the error of a solution that is too hard to finish."""
 
+from physics.kernel.contact.pace import pace_of
 from physics.kernel.contact.records import Heap
+from physics.kernel.state import Common
 from physics.kernel.ties import Island
 from physics.kernel.tolerances import (
     LEAST_SKIN,
@@ -21,6 +23,7 @@ from physics.support.compiling import inline, kernel
 _THINNER, _THICKER = 0.8, 4.0  # the most that the skin changes in one tick
 _LIFTED_TO = 0.5  # share of the skin up to which a gap is opened
 _SPENT = 0.5  # share of the reserve that one tick may spend on that
+_OVERLAP_RATE, _MOST_OVERLAP_RATE = 5.0, 0.5  # share of an overlap that is undone in a usual tick, and in any one
 _TICK_ERROR = 10.0 * ROUND_ERROR  # share of a contact's speeds that rounding may spoil
 
 
@@ -35,11 +38,11 @@ def adjust_skin(heap: Heap, work: float, haste: float) -> None:
 
 
 @kernel
-def set_limits(heap: Heap, island: Island, loads: Array, lifting: bool) -> None:
+def set_limits(common: Common, heap: Heap, island: Island, loads: Array, lifting: bool) -> None:
     """Allow each contact its closing speed, and its row an error.
 
     A gap is kept as it is up to the skin. While `lifting`, what it lacks of half the skin is made up
-    slowly, as far as the heap's reserve pays for it.
+    slowly, as far as the heap's reserve pays for it. An overlap, which is only ever rounding, is undone.
     """
     contacts, cost = island.contacts, 0.0
     for index in range(len(contacts)):
@@ -48,7 +51,11 @@ def set_limits(heap: Heap, island: Island, loads: Array, lifting: bool) -> None:
     for index in range(len(contacts)):
         contact = contacts[index]
         skin, slop = heap.skin * contact.radius, SLOP * contact.radius
-        lift = rate * max(_LIFTED_TO * skin - contact.gap, 0.0)
+        # One small fast sphere can shorten the tick a thousandfold, and must not make the large ones spring apart.
+        share = heap.tick / (pace_of(common, contact.radius, 0.0) if common.settings.weight else heap.pace)
+        lift = rate * share * max(_LIFTED_TO * skin - contact.gap, 0.0)
+        if lifting and contact.gap < 0.0:
+            lift = max(lift, min(-contact.gap, slop) * min(max(_OVERLAP_RATE * share, SKIN_RATE), _MOST_OVERLAP_RATE))
         loads[index].allowed = (max(contact.gap - skin, 0.0) - lift) / heap.tick
         # The calmer the heap, the less it may be out, so that its errors die away with its motion.
         most = SLIDING_SHARE * heap.sliding * heap.tick * contact.radius
