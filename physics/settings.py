@@ -52,6 +52,11 @@ class Settings:
         """But for what spheres have of their own."""
         return bool(self.friction or self.wall_friction or self.ground)
 
+    @property
+    def has_rough_floor(self) -> bool:
+        """Whether things lie on the ground, or fall to the floor of a 3D box with friction."""
+        return bool(self.ground or (self.wall_friction and self.gravity and len(self.box or ()) == 3))
+
     def can_lie_on_ground(self, dimensions: int) -> bool:
         return dimensions < 3 and not any(self.gravity or ())
 

@@ -136,6 +136,10 @@ class World:
         return bool(self._common.rough)
 
     @property
+    def has_rough_floor(self) -> bool:
+        return self.simulation.settings.has_rough_floor
+
+    @property
     def slipping(self) -> Array:
         """For each sphere, whether it slides by itself on a rough, flat surface or on the ground."""
         return self.simulation.engine.traits["spin"]["slips"].copy() if self.is_rough else np.zeros(len(self), bool)

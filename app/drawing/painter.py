@@ -10,12 +10,13 @@ import pygame
 import pygame.gfxdraw
 from pygame import FRect
 
-from app.drawing import fonts, icons
+from app.drawing import fonts, icons, spots
 from app.drawing.bands import in_bands, is_large
 from app.drawing.raster.occlusion import WORD, find_hidden_rows
 from app.drawing.raster.pixels import Clip
 from app.drawing.raster.shapes import draw_ellipses, draw_strokes
 from app.drawing.raster.spheres import draw_spheres, shading
+from app.drawing.raster.spots import draw_spots
 from app.drawing.theme import Theme, rgb
 from physics.support import Array
 
@@ -251,6 +252,12 @@ class Painter:
             draw_spheres(self.pixels, self.nearness, clip, discs, hidden, colors, tables, is_3d)
 
         in_bands(self.surface.get_clip(), paint, discs[:, 1])
+
+    def spots(self, discs: Array, rotations: Array, colors: Array) -> None:
+        """On spheres of these colours, as `draw_spots` takes them. The rotations lead to the screen's axes."""
+        ways = np.ascontiguousarray(spots.WAYS @ rotations.transpose(0, 2, 1) * [1, -1, 1])
+        inks = np.array([spots.color_on(color) for color in colors.tolist()], np.int64)
+        self._raster(draw_spots, discs, discs[:, 1], ways, inks, spots.SIZE, spots.ALPHA)
 
     def polygon(self, points: Array, color: int, alpha: float = 1.0) -> None:
         """A convex polygon."""

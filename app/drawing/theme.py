@@ -1,8 +1,8 @@
 """Colours, as 0xRRGGBB."""
 
 import tomllib
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Theme:
     danger: int
     backdrop: int
     floor: int
+    ground: int
     grid: int
     wall: int
     momentum: int
@@ -45,6 +46,11 @@ class Theme:
     @property
     def is_dark(self) -> bool:
         return contrast(self.floor, 0x000000) < contrast(self.floor, 0xFFFFFF)
+
+    @cached_property
+    def on_ground(self) -> "Theme":
+        """For a stage whose floor is rough."""
+        return replace(self, floor=self.ground, grid=mix(self.ground, self.muted, 0.15))
 
     def legible(self, color: int) -> int:
         """The nearest shade of a sphere's colour that reads as text or as a thin line."""

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from app.drawing import looks
+from app.drawing import looks, spots
 from app.drawing.theme import Theme, sphere_colors
 from app.exports import worked_hit
 from app.exports.page_graph import graph_picture
@@ -26,7 +26,7 @@ from app.state.scales import Scales
 from app.state.view import View
 from app.text import numbers, words
 from physics import Collision, InputError, Scene
-from physics.support import MEGABYTE, FileKind, _, decimal_mark, naming, replacing
+from physics.support import MEGABYTE, Array, FileKind, _, decimal_mark, naming, replacing
 from physics.timeline import MOST_BODIES, first_hit, just_after, record_keyframes
 
 MOST_SPHERES, MOST_MEGABYTES = 1500, 20
@@ -52,6 +52,14 @@ class _Elements:
         head = self.places.setdefault((tag, style), len(self.places))
         entry = (head, content) if isinstance(content, str) else (head, *map(self.add, content))
         return self.places.setdefault(entry, len(self.places))
+
+
+def _packed(keys: Array) -> str:
+    return base64.b64encode(keys.astype("<f4").tobytes()).decode()
+
+
+def _bytes_of(run: dict[str, Any]) -> int:
+    return len(run["keys"]) + sum(map(len, run["spins"].values()))
 
 
 def _seen_from(hit: Collision, drift: Any) -> Collision:
@@ -101,7 +109,8 @@ class _Step:
         units = np.repeat([self.until, length, length / self.until], [1, scene.dimensions, scene.dimensions])
         run: dict[str, Any] = {
             "counts": frames.counts.tolist(),
-            "keys": base64.b64encode((frames.keys / units).astype("<f4").tobytes()).decode(),
+            "keys": _packed(frames.keys / units),
+            "spins": {track: _packed(keys) for track, keys in frames.spins.items()},
         }
         hit = first_hit(world, self.until)
         if hit is None:
@@ -156,7 +165,7 @@ class _Step:
 
     def data(self, room: float) -> Generator[float, None, dict[str, Any]]:
         own = yield from self._run(self.scene)
-        es, masses = self._choices(len(own["keys"]) + _WORKING_BYTES, room)
+        es, masses = self._choices(_bytes_of(own) + _WORKING_BYTES, room)
         runs = []
         for done, (e, mass) in enumerate(itertools.product(es, masses)):
             work = self._run(self._varied(e, mass))
@@ -229,6 +238,9 @@ class _Step:
             "seconds": min(max(self.until / second, 1.5), max(60.0, self.until)),  # that the run takes on the screen
             "bounds": moment.bounds().tolist(),
             "walls": scene.box is not None,
+            "ground": f"#{Theme.named('light').ground:06x}" if scene.has_rough_floor else None,
+            "spots": {"ways": spots.WAYS.tolist(), "size": spots.SIZE, "alpha": spots.ALPHA},
+            "spotColors": [f"#{spots.color_on(color):06x}" for color in colors],
             "radii": scene.spheres.radii.tolist(),
             "colors": [f"#{color:06x}" for color in colors],
             "inks": [f"#{Theme.named('light').legible(color):06x}" for color in colors] if few else [],
@@ -264,7 +276,7 @@ def export_page(lesson: Lesson, path: Path, until: float = 0.0) -> Job:
             steps.append(
                 (yield from _as_a_share(_Step(step, until, elements).data(_SLIDER_BYTES / count), number, count))
             )
-            if sum(len(run["keys"]) for each in steps for run in each["runs"]) > MOST_MEGABYTES * MEGABYTE:
+            if sum(_bytes_of(run) for each in steps for run in each["runs"]) > MOST_MEGABYTES * MEGABYTE:
                 raise InputError(
                     _("the page would be larger than the limit of {limit} MB; choose a shorter time").format(
                         limit=MOST_MEGABYTES

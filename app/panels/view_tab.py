@@ -34,6 +34,7 @@ _SWITCHES = {
     "broadphase": N_("Engine’s cells"),
     "table": N_("Before and after"),
     "heights": N_("Heights and peaks"),
+    "skids": N_("Lengths of skids"),
     "ruler": N_("Ruler"),
     "protractor": N_("Protractor"),
     "grid": N_("Grid"),
@@ -55,6 +56,7 @@ def draw_view_tab(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
     grid = Rows(column, heading(ui, _("On the stage"), column, rows.y), gap=2)
     switches = [name for name in _SWITCHES if lab.source.offers(_NEEDS.get(name, Ability.NONE))]
     idle = {"heights": not lab.moment.gravity.any(), "protractor": lab.moment.dimensions == 1}
+    idle["skids"] = lab.moment.slipping is None
     switches = [name for name in switches if not idle.get(name)]
     for pair in (switches[start : start + 2] for start in range(0, len(switches), 2)):
         for name, cell in zip(pair, across(grid.take(_ROW), FILL, FILL, gap=0), strict=False):

@@ -191,6 +191,8 @@ def _draw_sample(painter: Painter, style: str, color: int, x: float, y: float) -
         painter.icon("diamond", middle + [3, 0], color, 15)
     elif style == "cell":
         painter.box(FRect(x + 11, y - 7, 14, 14), theme.mix(painter.theme.floor, color, 0.3))
+    elif style == "band":
+        painter.strokes((x + 2, y), (x + 27, y), color, 7)
     elif style == "frame":
         painter.box(FRect(x + 11, y - 7, 14, 14), color, outline=2)
     elif style == "cross":

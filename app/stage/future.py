@@ -25,7 +25,7 @@ class Preview:
         key = (live.stamp, spheres := lab.selection.prominent)
         if self._kept is None or self._kept[0] != key:
             budget = _BUDGET if len(lab.world) <= MOST_FOLLOWED else _BUDGET / 8
-            horizon = 0.7 * lab.scales.length / lab.scales.speed * (3 if lab.world.gravity else 1)
+            horizon = 0.7 * lab.scales.length / lab.scales.speed * (3 if lab.world.gravity or lab.world.ground else 1)
             self._kept = (key, forecast(live, spheres, horizon, budget) if spheres else Forecast({}, []))
         return self._kept[1]
 

@@ -105,11 +105,13 @@ def draw_heights(sketch: Sketch) -> None:
             ended = len(serials) == 4 * _MOST_PEAKS
             found = peaks(moment, sphere, [log[serial] for serial in serials.tolist()], lab.live.edited_between)
             found = found[: -1 if ended else None][:_MOST_PEAKS]
-            if set(tethered) & set(body.tolist()):
+            swings = bool(set(tethered) & set(body.tolist()))
+            if swings or moment.slipping is not None:  # a ball may roll on up a slope, with no record of it
                 samples = lab.player.trace.excerpt(
                     lab.world.start_time, moment.time, [sphere], "lab", moment.dimensions
                 )
-                found = swing_peaks(moment, samples.times, samples.spheres.get(sphere), spheres.radii[row])[:1]
+                found = swing_peaks(moment, samples.times, samples.spheres.get(sphere), spheres.radii[row])
+                found = found[: 1 if swings else _MOST_PEAKS]
             _draw_peaks(sketch, found, spheres.radii[row], down * radius, color)
         lowest = padded(spheres.positions[row])[0] + down * radius
         if abs(height) * sketch.camera.scale > _LEAST_HEIGHT:

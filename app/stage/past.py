@@ -18,9 +18,11 @@ from app.text import numbers, words
 from physics import Collision
 from physics.observables import in_flight
 from physics.support import Array, _
+from physics.timeline import sliding
 
 _TRAIL = 8.0  # time units
 _CROWD_TRAIL = 40.0
+_SKID_WIDTH = 7.0
 _MOST_MARKS, _MOST_IMPULSES = 12, 4
 _SEARCHED = 20_000  # latest contacts among which a crowd's selected sphere is looked for
 
@@ -46,13 +48,18 @@ def draw_trails(sketch: Sketch) -> None:
     excerpt = lab.player.trace.excerpt(
         now - length, now, lab.selection.followed, sketch.view.frame, sketch.moment.dimensions
     )
-    bullets = hosts(sketch.moment)
+    bullets, slides = hosts(sketch.moment), sliding(sketch.moment) if excerpt.spheres else np.zeros(0, bool)
     for sphere, series in excerpt.spheres.items():
         row, places = lab.moment.row(sphere), series.positions
         if row in bullets and (host := excerpt.spheres.get(int(sketch.moment.ids[bullets[row]]))):
             places = lodged(places, host.positions, *sketch.spheres.radii[[row, bullets[row]]])
         points = np.vstack([places + sketch.frame.origin, sketch.spheres.positions[row]])
         sketch.path(points, theme.mix(sketch.ink_of(sphere), sketch.theme.floor, 0.3), 2)
+        slid = np.r_[excerpt.sliding[sphere], slides[row]][1:]  # as each piece ends, which is just before any change
+        if slid.any():
+            color = theme.mix(sketch.ink_of(sphere), sketch.theme.floor, 0.45)
+            sketch.lines(points[:-1][slid], points[1:][slid], color, _SKID_WIDTH)
+            sketch.legend[_("sliding")] = ("band", theme.mix(sketch.theme.muted, sketch.theme.floor, 0.45))
     if sketch.view.centre_of_mass and len(sketch.spheres):
         points = np.vstack([excerpt.centre.positions + sketch.frame.origin, sketch.moment.centre.origin])
         sketch.path(points, sketch.theme.ink, 1.3, dash=7)
@@ -145,7 +152,7 @@ def draw_angle(sketch: Sketch) -> None:
         )
 
 
-def _draw_phantoms(
+def draw_phantoms(
     sketch: Sketch, spheres: list[int | None], places: Array, radii: Array, velocities: Array, colors: object
 ) -> None:
     rows = [sketch.moment.row(sphere) for sphere in spheres] if sketch.pictured else []
@@ -162,7 +169,7 @@ def _draw_phantoms(
         sketch.painter.arrows(*sketch.from_surface(places, radii, lengths), colors, 2, dash=8, alpha=0.8)
 
 
-def _draw_outcome(sketch: Sketch, hit: Collision, velocities: Mapping[int, Point], color: int | None = None) -> None:
+def draw_outcome(sketch: Sketch, hit: Collision, velocities: Mapping[int, Point], color: int | None = None) -> None:
     """Spheres that leave a hit with these velocities, by id, and meet nothing more."""
     sides = [side for side, sphere in enumerate((hit.first, hit.second)) if sphere in velocities]
     spheres = [(hit.first, hit.second)[side] for side in sides]
@@ -172,7 +179,7 @@ def _draw_outcome(sketch: Sketch, hit: Collision, velocities: Mapping[int, Point
     places, later = in_flight(starts, leaving, sketch.moment.gravity, sketch.moment.time - hit.time)
     if not sketch.moment.gravity.any():
         sketch.lines(starts + _as_seen_now(sketch, hit.time), places, colors, 1.5, dash=8)
-    _draw_phantoms(sketch, spheres, places, radii, later, colors)
+    draw_phantoms(sketch, spheres, places, radii, later, colors)
 
 
 def _velocities_after(hit: Collision) -> dict[int, Point]:
@@ -183,18 +190,14 @@ def draw_ghosts(sketch: Sketch) -> None:
     lab, now = sketch.lab, sketch.moment.time
     if (ghost := lab.player.ghost) and not lab.guessing:
         colors = theme.sphere_colors(ghost.ids, ghost.spheres.colors)
-        _draw_phantoms(
+        draw_phantoms(
             sketch, ghost.ids.tolist(), ghost.spheres.positions, ghost.spheres.radii, ghost.spheres.velocities, colors
         )
         sketch.legend[_("earlier run")] = ("ring", sketch.theme.muted)
     picked = lab.player.picked
     if picked is not None and lab.source.finding(picked) and (hit := lab.source.hit(picked)) and now > hit.time:
-        _draw_outcome(sketch, hit, _velocities_after(hit))
+        draw_outcome(sketch, hit, _velocities_after(hit))
         sketch.legend[_("exact outcome")] = ("ring", sketch.theme.muted)
-    guesses, hit = lab.experiments.guesses, lab.experiments.first_hit
-    if sketch.view.predict and hit and now > hit.time and {hit.first, hit.second} & set(guesses):
-        _draw_outcome(sketch, hit, guesses, sketch.theme.guess)
-        sketch.legend[_("your guess")] = ("ring", sketch.theme.guess)
 
 
 def draw_ideal_hit(sketch: Sketch) -> None:
@@ -207,5 +210,5 @@ def draw_ideal_hit(sketch: Sketch) -> None:
         sketch.lines([hit.x2 - along], [hit.x2 + along], sketch.theme.wall, 3)
     elapsed = sketch.moment.time - hit.time
     if elapsed > 0 and (hit.second or elapsed * gravity < -2 * hit.v1n_after):
-        _draw_outcome(sketch, hit, _velocities_after(hit))
+        draw_outcome(sketch, hit, _velocities_after(hit))
         sketch.legend[_("ideal hit")] = ("ring", sketch.theme.muted)

@@ -7,6 +7,7 @@ from app.drawing import theme
 from app.drawing.painter import SMALL
 from app.drawing.raster.spheres import place_flat_discs
 from app.stage.bodies import draw_pictures, outline_of
+from app.stage.camera import Camera
 from app.stage.lodging import hosts
 from app.stage.shapes import ball_color
 from app.stage.sketch import Sketch, grid_step, short_name
@@ -19,6 +20,7 @@ _MOST_SHADOWS = 2000
 _MOST_NUMBERED = 60
 _MOST_STRAYS = 24
 _LEAST_NUMBERED_RADIUS = 6.5
+_LEAST_SPOTTED_RADIUS = 3.0
 
 
 def level_corners(low: Array, high: Array, height: float) -> Array:
@@ -99,6 +101,11 @@ def _flat_discs(sketch: Sketch) -> Array:
     return discs
 
 
+def _front(camera: Camera, nearness: Array, radii: Array) -> Array:
+    """The nearness of each sphere's nearest point, from that of its centre."""
+    return np.asarray(nearness * (1 + nearness * radii / camera.distance))
+
+
 def _deep_discs(sketch: Sketch, colors: Array) -> tuple[Array, Array]:
     """And their colours, the farthest first. Fixed balls are among them, since they hide spheres and are hidden."""
     camera, positions, radii, centres = sketch.camera, sketch.spheres.positions, sketch.spheres.radii, sketch.centres
@@ -109,7 +116,7 @@ def _deep_discs(sketch: Sketch, colors: Array) -> tuple[Array, Array]:
     discs, nearness = np.empty((len(radii), 5)), centres[:, 2]
     discs[:, 0], discs[:, 1], discs[:, 2] = centres[:, 0], centres[:, 1], radii * camera.scale * nearness
     discs[:, :3] *= sketch.painter.scale
-    discs[:, 3], discs[:, 4] = nearness, nearness * (1 + nearness * radii / camera.distance)
+    discs[:, 3], discs[:, 4] = nearness, _front(camera, nearness, radii)
     # For spheres that do not overlap, the length of the tangent from the eye orders them rightly.
     rays = positions - camera.eye
     order = np.argsort(radii**2 - np.einsum("ij,ij->i", rays, rays))
@@ -130,6 +137,19 @@ def draw_spheres(sketch: Sketch) -> None:
         draw_pictures(sketch)
         discs, colors = np.delete(discs, sketch.pictured, axis=0), np.delete(colors, sketch.pictured)
     sketch.painter.spheres(discs, colors, sketch.camera.is_3d)
+    _draw_spots(sketch)
+
+
+def _draw_spots(sketch: Sketch) -> None:
+    if (facing := sketch.lab.player.trace.orientations.at(sketch.moment)) is None:
+        return
+    camera, rows = sketch.camera, np.searchsorted(sketch.moment.ids, facing.ids)
+    shown = np.array([not sketch.stands(row) for row in rows.tolist()]) & (sketch.radii[rows] >= _LEAST_SPOTTED_RADIUS)
+    rows = rows[shown]
+    discs, nearness = np.empty((len(rows), 5)), sketch.centres[rows, 2]
+    discs[:, :3] = np.column_stack([sketch.centres[rows, :2], sketch.radii[rows]]) * sketch.painter.scale
+    discs[:, 3], discs[:, 4] = nearness, _front(camera, nearness, sketch.spheres.radii[rows])
+    sketch.painter.spots(discs, camera.axes @ facing.rotations[shown], sketch.colors[rows])
 
 
 def draw_box_edges(sketch: Sketch) -> None:

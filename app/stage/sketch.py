@@ -60,6 +60,8 @@ class Sketch:
         self.pointed: int | None = None  # the sphere under the pointer
         self.painter, self.camera, self.lab = painter, camera, lab
         self.theme, self.view, self.moment, self.frame = (painter.theme, lab.view, lab.moment, lab.frame)
+        if self.moment.dimensions > 1 and lab.editable and lab.world.has_rough_floor:  # a track has it underneath
+            self.theme = self.theme.on_ground
         self.spheres = as_drawn(self.moment)
         self.legend: dict[str, tuple[str, int]] = {}  # label: (style, colour)
         self.marks: list[tuple[int, Array]] = []  # serials of hits, and where they are drawn

@@ -26,8 +26,10 @@ from app.stage.camera import Camera
 from app.stage.future import Preview
 from app.stage.glue import Coat
 from app.stage.grips import Grip
+from app.stage.guesses import Guesses
 from app.stage.overlays import Conditional, Overlay
 from app.stage.sketch import Sketch
+from app.stage.skids import Skids
 from app.state.commands import operations
 from app.state.comparison import MOST_ROWS, Comparer
 from app.state.lab import Lab
@@ -50,6 +52,7 @@ class Stage:
         self.instruments, self.compare = measures.Instruments(), Comparer()
         self.gesture_overlay: Overlay | None = None
         self._preview, self._coat = Preview(), Coat()
+        self.guesses, self.skids = Guesses(), Skids()
         self._camera = Camera(self._bounds())
         self._fitted_for = (lab.framing.scene, lab.framing.fit, lab.view.frame)
 
@@ -202,6 +205,7 @@ class Stage:
             apparatus.draw_parts_on_top,
             past.draw_marks,
             past.draw_ghosts,
+            self.guesses,
             past.draw_ideal_hit,
             Conditional(broadphase.draw_neighbourhood, Ability.ENGINE, "broadphase", reads_engine=True),
             scenery.draw_selection,
@@ -217,4 +221,5 @@ class Stage:
             Conditional(arrows.draw_arrow_tips, Ability.ENGINE),
             arrows.draw_values,
             Conditional(measures.draw_heights, switch="heights", reads_engine=True),
+            Conditional(self.skids, Ability.ENGINE, "skids", reads_engine=True),
         ]

@@ -10,7 +10,7 @@ from app.stage.sketch import Sketch
 from app.text import numbers, words
 
 RULER = 36.0  # layout units that the rail and its numbers take
-_RAIL, _BUFFER = 5.0, 9.0
+_RAIL, _BUFFER, _HATCH = 5.0, 9.0, 8.0
 
 
 def draw_track(sketch: Sketch) -> None:
@@ -24,11 +24,23 @@ def draw_track(sketch: Sketch) -> None:
     if free and sketch.spheres.radii[free].min() < -0.98 * sketch.track[0]:  # a wire for balls that are off the rail
         line = camera.project([0.0])[0, 1]
         painter.strokes((span.left, line), (span.right, line), theme.mix(colors.floor, colors.wall, 0.45), 2)
+    if sketch.moment.ground:
+        _draw_ground(sketch, FRect(span.x, rail, span.width, RULER))
     _draw_ruler(sketch, span, rail)
     painter.box(FRect(span.x, rail, span.width, _RAIL), colors.wall)
     if sketch.moment.corners is not None:
         for x in (left - _BUFFER, right):
             painter.box(FRect(x, top, _BUFFER, rail - top + _RAIL), colors.wall, 2)
+
+
+def _draw_ground(sketch: Sketch, band: FRect) -> None:
+    """Hatched, as a book draws a rough surface. The hatching stays put in the lab."""
+    painter, colors = sketch.painter, sketch.theme
+    painter.box(band, theme.mix(colors.ground, colors.muted, 0.08))
+    first = band.left + (sketch.camera.project([0.0])[0, 0] - band.left) % _HATCH
+    tops = np.column_stack(np.broadcast_arrays(np.arange(first, band.right + _HATCH, _HATCH), band.top + _RAIL))
+    with painter.clipped(band):
+        painter.strokes(tops, tops + [-7, 7], theme.mix(colors.ground, colors.muted, 0.45), 1.1)
 
 
 def _draw_ruler(sketch: Sketch, span: FRect, rail: float) -> None:

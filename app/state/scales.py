@@ -51,6 +51,8 @@ class Scales:
             return self.time_unit
         speeds = np.linalg.norm(moment.spheres.velocities, axis=1) + moment.recoils
         speed = max(float(speeds.max(initial=0)), math.sqrt(math.hypot(*moment.gravity) * self.length))
+        if moment.heat and not speed:  # it has skidded to rest
+            return 1.0
         slowed = 0 < speed < self.speed / _MUCH_SLOWER
         return min(max(_time_unit(self.length / speed), self.time_unit), 1.0) if slowed else self.time_unit
 

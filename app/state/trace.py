@@ -6,11 +6,11 @@ import numpy as np
 
 from physics.observables import Moment, Series, total_energies_seen_from
 from physics.support import Array
-from physics.timeline import GasLog, HitLog
+from physics.timeline import GasLog, HitLog, Orientations, sliding
 
 MOST_FOLLOWED = 24  # in a larger crowd, only a few spheres are followed
 _MOST_SAMPLES = 6000
-_STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8"), ("spin", "f8", 3)])
+_STATE = np.dtype([("position", "f8", 3), ("velocity", "f8", 3), ("mass", "f8"), ("spin", "f8", 3), ("slides", "f8")])
 _SAMPLE = np.dtype([("time", "f8"), ("kinetic", "f8"), ("centre", _STATE), ("spheres", _STATE, MOST_FOLLOWED)])
 
 
@@ -20,11 +20,12 @@ class Excerpt:
     spheres: dict[int, Series]  # NaN where one was not followed
     centre: Series
     kinetic: Array  # of all spheres
+    sliding: dict[int, Array]  # by id, whether it slid at each time
 
 
 class Trace:
     def __init__(self, hits: HitLog) -> None:
-        self.gas = GasLog(hits)
+        self.gas, self.orientations = GasLog(hits), Orientations()
         self._samples = np.empty(_MOST_SAMPLES, _SAMPLE)
         self._count = 0
         self._slots: dict[int, int] = {}
@@ -37,6 +38,7 @@ class Trace:
         """Forget what came after a time."""
         self._count = int(np.searchsorted(self._samples["time"][: self._count], time, "right"))
         self.gas.cut(time)
+        self.orientations.cut(time)
 
     def follow(self, spheres: list[int]) -> None:
         for sphere in spheres[:MOST_FOLLOWED]:
@@ -69,8 +71,11 @@ class Trace:
             followed["velocity"][slots, :size] = moment.spheres.velocities[rows]
             followed["mass"][slots] = moment.spheres.masses[rows]
             followed["spin"][slots] = 0.0 if moment.spheres.spins is None else moment.spheres.spins[rows]
+            if moment.slipping is not None:
+                followed["slides"][slots] = sliding(moment)[rows]
         self._count += 1
         self.gas.add(moment)
+        self.orientations.add(moment)
 
     def excerpt(self, start: float, end: float, spheres: list[int], frame: str | int, dimensions: int) -> Excerpt:
         times = self._samples["time"][: self._count]
@@ -87,4 +92,5 @@ class Trace:
             s: series(rows["spheres"][:, self._slots[s]]).seen_from(carrier) for s in spheres if s in self._slots
         }
         kinetic = total_energies_seen_from(rows["kinetic"], centre, carrier)
-        return Excerpt(rows["time"], followed, centre.seen_from(carrier), kinetic)
+        slides = {s: rows["spheres"]["slides"][:, self._slots[s]] == 1 for s in followed}
+        return Excerpt(rows["time"], followed, centre.seen_from(carrier), kinetic, slides)

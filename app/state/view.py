@@ -48,6 +48,7 @@ class View:
     grid: bool = True
     table: bool | None = None  # before and after; None shows it for a few bodies in 1D
     heights: bool = False
+    skids: bool = False
     ruler: bool = False
     protractor: bool = False
     snap: bool = False

@@ -18,6 +18,7 @@ def compile_the_rest() -> None:
     painter = Painter((8, 8), 1, Theme.named("light"))
     painter.spheres(np.ones((1, 5)), np.zeros(1), is_3d=True)
     place_flat_discs(np.ones((1, 2)), np.ones(1), np.zeros(3), 1.0, np.zeros(2), np.empty((1, 3)))
+    painter.spots(np.ones((1, 5)), np.eye(3)[None], np.zeros(1, int))
     painter.discs((4, 4), 2.0, 0)
     painter.strokes((0, 0), (4, 4), 0)
     compile_the_probes()

@@ -2,11 +2,11 @@
 
 class Motion {
   constructor(step, run) {
-    const bytes = Uint8Array.from(atob(run.keys), letter => letter.charCodeAt(0));
     this.step = step;
-    this.keys = new Float32Array(bytes.buffer);  // in units of the run's duration and the scene's length
+    this.keys = unpacked(run.keys);  // in units of the run's duration and the scene's length
     this.width = 1 + 2 * step.dimensions;
     this.lodged = run.lodged ?? [];
+    this.turnings = new Map(Object.entries(run.spins).map(([track, keys]) => [+track, new Turning(unpacked(keys), step.spots.ways, step.until)]));
     this.starts = [0];
     for (const count of run.counts) this.starts.push(this.starts.at(-1) + count);
   }
@@ -54,6 +54,40 @@ class Motion {
     const place = [0, 1, 2].map(axis => point[axis] ?? 0), frame = this.step.frame;
     return frame === null ? place : minus(place, minus(this.state(frame, time).position, this.state(frame, 0).position));
   }
+}
+
+// Where a ball's spots point. Its spin is added up in short steps, which are kept.
+class Turning {
+  constructor(keys, ways, until) {  // rows of time (s) and spin (rad/s), which is linear between them
+    this.steps = [];
+    for (let row = 0; row + 4 < keys.length; row += 4) {
+      const span = keys[row + 4] - keys[row], count = Math.ceil(span / until * 1000);
+      const rate = [1, 2, 3].map(axis => (keys[row + 4 + axis] - keys[row + axis]) / span);
+      for (let index = 0; index < count; index++) {
+        const elapsed = span * index / count, time = keys[row] + elapsed;
+        const spin = rate.map((part, axis) => keys[row + 1 + axis] + part * elapsed);
+        this.steps.push({time, spin, rate, ways: this.steps.length ? this.ways(time) : ways});
+      }
+    }
+  }
+
+  ways(time) {
+    const step = this.steps.findLast(each => each.time <= time), elapsed = time - step.time;
+    const turn = step.spin.map((part, axis) => (part + step.rate[axis] * elapsed / 2) * elapsed), angle = Math.hypot(...turn);
+    const axle = turn.map(part => part / (angle || 1));
+    return step.ways.map(way => {  // Rodrigues's formula
+      const across = cross(axle, way), inward = cross(axle, across);
+      return way.map((part, axis) => part + Math.sin(angle) * across[axis] + (1 - Math.cos(angle)) * inward[axis]);
+    });
+  }
+}
+
+function unpacked(text) {
+  return new Float32Array(Uint8Array.from(atob(text), letter => letter.charCodeAt(0)).buffer);
+}
+
+function cross([a, b, c], [x, y, z]) {
+  return [b * z - c * y, c * x - a * z, a * y - b * x];
 }
 
 function minus(one, other) {

@@ -37,12 +37,17 @@ class Stage {
 
   // On the canvas, and then how near the eye it is.
   project(point) {
-    let [x, y, z] = minus(point, this.middle);
+    const [x, y, z] = this.turned(minus(point, this.middle));
+    return [this.origin[0] + x * this.scale, this.origin[1] - y * this.scale, z];
+  }
+
+  // A vector's parts to the right, up, and towards the eye.
+  turned([x, y, z]) {
     if (this.step.dimensions === 3) {
       [x, z] = [x * Math.cos(this.yaw) + z * Math.sin(this.yaw), z * Math.cos(this.yaw) - x * Math.sin(this.yaw)];
       [y, z] = [y * Math.cos(this.pitch) - z * Math.sin(this.pitch), z * Math.cos(this.pitch) + y * Math.sin(this.pitch)];
     }
-    return [this.origin[0] + x * this.scale, this.origin[1] - y * this.scale, z];
+    return [x, y, z];
   }
 
   // The same for apparatus. In 1D the bodies stand on the rail, so it is lifted to meet them, and ends at the rail and the top.
@@ -90,7 +95,10 @@ class Stage {
       return {index, radius: radius * this.scale, velocity: state.velocity, position: state.position, place: this.project(state.position)};
     });
     if (step.trails && step.dimensions > 1) step.names.forEach((_name, index) => this.drawTrail(motion, index, time));
-    for (const body of [...bodies].sort((one, other) => one.place[2] - other.place[2] || other.radius - one.radius)) this.drawBody(body, motion);
+    for (const body of [...bodies].sort((one, other) => one.place[2] - other.place[2] || other.radius - one.radius)) {
+      this.drawBody(body, motion);
+      if (motion.turnings.has(body.index)) this.drawSpots(body, motion.turnings.get(body.index).ways(time));
+    }
     this.drawShapes(step.shapes.filter(shape => shape.onTop), motion, time);
     if (step.arrows) for (const body of bodies) this.drawArrow(body);
     this.drawNames(bodies.slice(0, step.names.length));
@@ -105,7 +113,7 @@ class Stage {
   }
 
   drawRoom(at) {
-    const {dimensions, walls, bounds: [low, high]} = this.step;
+    const {dimensions, walls, ground, bounds: [low, high]} = this.step;
     const corner = (x, y, z = 0) => at([x, [low, high][y][1], [low, high][z][2]]);
     const wall = x => dimensions === 1
       ? [at([x]), [at([x])[0], MARGIN]]
@@ -113,12 +121,16 @@ class Stage {
     if (dimensions === 1) {
       const [left, right] = walls ? [at(low)[0], at(high)[0]] : [0, this.canvas.clientWidth], rail = this.origin[1];
       this.path([[left, rail], [left, MARGIN], [right, MARGIN], [right, rail]], WALL, 0, FLOOR);
+      if (ground) this.drawGround(left, right, at([0])[0], rail);
       this.path([[left, rail + 2], [right, rail + 2]], WALL, 4);
       if (walls) for (const x of [low[0], high[0]]) this.path(wall(x), WALL, 3);
     } else if (walls && dimensions === 2) {
-      this.path([corner(low[0], 0), corner(high[0], 0), corner(high[0], 1), corner(low[0], 1)], WALL, 3, FLOOR);
+      this.path([corner(low[0], 0), corner(high[0], 0), corner(high[0], 1), corner(low[0], 1)], WALL, 3, ground ?? FLOOR);
+    } else if (ground && dimensions === 2) {
+      this.pen.fillStyle = ground;
+      this.pen.fillRect(0, 0, this.canvas.clientWidth, this.canvas.clientHeight);
     } else if (dimensions === 3) {
-      this.path([corner(low[0], 0, 0), corner(high[0], 0, 0), corner(high[0], 0, 1), corner(low[0], 0, 1)], MUTED, 1, FLOOR);
+      this.path([corner(low[0], 0, 0), corner(high[0], 0, 0), corner(high[0], 0, 1), corner(low[0], 0, 1)], MUTED, 1, ground ?? FLOOR);
       for (const x of walls ? [low[0], high[0]] : []) this.path(wall(x), MUTED, 1, "transparent");
       for (const z of walls ? [0, 1] : []) this.path([corner(low[0], 1, z), corner(high[0], 1, z)], MUTED, 1);
       [0, 1, 2].forEach(axis => {
@@ -130,6 +142,12 @@ class Stage {
     }
   }
 
+  // Under a track, hatched as a book draws a rough surface. The hatching stays put in the lab.
+  drawGround(left, right, zero, rail) {
+    this.path([[left, rail], [right, rail], [right, rail + 18], [left, rail + 18]], WALL, 0, this.step.ground);
+    for (let x = left + 8 + ((zero - left) % 8 + 8) % 8; x < right; x += 8) this.path([[x, rail + 4], [x - 7, rail + 11]], MUTED + "88", 1);
+  }
+
   drawShapes(shapes, motion, time) {
     for (const shape of shapes.filter(each => time <= (each.until ?? Infinity))) {
       const points = shape.points.map((point, index) => motion.carried(point, shape.carriers[index], time));
@@ -139,7 +157,7 @@ class Stage {
 
   drawTrail(motion, index, time) {
     const times = Array.from({length: 241}, (_each, look) => Math.min(look / 240 * this.step.until, time));
-    this.path(times.map(each => this.project(motion.seen(index, each).position)), this.step.colors[index] + "99", 2);
+    this.path(times.map(each => this.project(motion.seen(index, each).position)), (this.step.ground ? this.step.inks : this.step.colors)[index] + "99", 2);
   }
 
   drawBody(body, motion) {
@@ -163,6 +181,29 @@ class Stage {
       pen[width ? "stroke" : "fill"](new Path2D(outline));
     }
     pen.restore();
+  }
+
+  // Each spot's rim is a circle on the ball. Where it passes behind, the ball's outline takes its place.
+  drawSpots(body, ways) {
+    const {pen, step} = this, {size, alpha} = step.spots;
+    if (step.dimensions === 1 && step.pictures[body.index]) return;
+    pen.globalAlpha = alpha;
+    for (const [x, y, z] of ways.map(way => this.turned(way)).filter(way => way[2] > -Math.sin(size))) {
+      const bearing = Math.atan2(y, x), aside = [-Math.sin(bearing), Math.cos(bearing), 0], other = cross([x, y, z], aside);
+      const rim = Array.from({length: 32}, (_each, index) => {
+        const turn = index * Math.PI / 16;
+        const [right, up, out] = [x, y, z].map((part, axis) => Math.cos(size) * part + Math.sin(size) * (Math.cos(turn) * aside[axis] + Math.sin(turn) * other[axis]));
+        const reach = body.radius / (out < 0 ? Math.hypot(right, up) : 1);
+        return [body.place[0] + reach * right, body.place[1] - reach * up];
+      });
+      this.path(rim, INK, 0, step.spotColors[body.index]);
+    }
+    pen.globalAlpha = 1;
+    pen.beginPath();  // a white cue ball needs an outline
+    pen.arc(body.place[0], body.place[1], body.radius, 0, 2 * Math.PI);
+    pen.strokeStyle = step.inks[body.index] ?? MUTED;
+    pen.lineWidth = 1;
+    pen.stroke();
   }
 
   drawArrow(body) {

@@ -15,10 +15,13 @@ from physics.timeline.inspection import (
     will_they_meet,
 )
 from physics.timeline.keyframes import record_keyframes
+from physics.timeline.orientations import Orientations
 from physics.timeline.outcome import MOST_BODIES, first_hit, outcome_time, peak_time
+from physics.timeline.skids import Skid, next_corner, skids_end, sliding
 
 __all__ = [
-    "Checkpoint", "Forecast", "GasLog", "History", "HitLog", "MOST_BODIES", "Peak", "Script", "Verdict", "first_hit",
-    "forecast", "grid_levels", "heights", "just_after", "near_miss", "neighbourhood", "outcome_time", "pair_tests",
-    "peak_time", "peaks", "record_keyframes", "swing_peaks", "will_they_meet",
+    "Checkpoint", "Forecast", "GasLog", "History", "HitLog", "MOST_BODIES", "Orientations", "Peak", "Script", "Skid",
+    "Verdict", "first_hit", "forecast", "grid_levels", "heights", "just_after", "near_miss", "neighbourhood",
+    "next_corner", "outcome_time", "pair_tests", "peak_time", "peaks", "record_keyframes", "skids_end", "sliding",
+    "swing_peaks", "will_they_meet",
 ]  # fmt: skip

@@ -1,6 +1,6 @@
 """A run as key frames: few enough to send, and close enough that cubic curves through them give the motion back."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,17 @@ from physics.records import KINDS
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 from physics.timeline.history import just_after
+from physics.timeline.orientations import MOST_TURNED, shows_spin
 from physics.timeline.outcome import MOST_BODIES
+from physics.timeline.skids import next_change
 from physics.world import World
 
 MOST_CONTACTS = 150_000
 TOLERANCE = 2e-6  # share of the scene's size
+_SPIN_TOLERANCE = 1e-3  # rad over the whole run
 _LOOKS = 240  # evenly spaced, besides those at contacts
 _MOST_STOPS = 2000  # contacts at which the whole world is looked at
+_MOST_CHANGES = 4  # that are looked at between two looks; every tick of a heap is one
 _SLICE = 0.03  # s of computing between reports of progress
 
 
@@ -28,6 +32,7 @@ class Keyframes:
 
     counts: Array  # of keys in each track
     keys: Array  # rows of time, position and velocity, by track. A hit has two, for before and after
+    spins: dict[int, Array]  # by track, of those that show it: rows of time and spin, which is linear between them
 
 
 def _states(moment: Moment) -> Array:
@@ -90,15 +95,18 @@ def record_keyframes(start: World, until: float, size: float) -> Generator[float
         samples, stops = _from_records(entries[lone], start.ids, start.dimensions), np.unique(entries["time"][~lone])
     stops = stops[:: 1 + len(stops) // _MOST_STOPS].tolist()
     steady = (
-        not (start.parts or start.stick or start.gravity or start.bodies)
+        not (start.parts or start.stick or start.gravity or start.bodies or start.is_rough)
         and len(start) <= MOST_BODIES
         and not any(map(len, samples))
     )
-    world = start.copy()
-    for time in sorted({*np.linspace(0, until, 2 if steady else _LOOKS + 1).tolist(), *stops, *map(just_after, stops)}):
+    world, spotted, spins = start.copy(), np.flatnonzero(shows_spin(start.moment())), []
+    looks = sorted({*np.linspace(0, until, 2 if steady else _LOOKS + 1).tolist(), *stops, *map(just_after, stops)})
+    for time in _with_changes(world, looks):
         while not world.advance_to(time, _SLICE):
             yield 0.5 + world.time / until / 2
-        states = _states(world.moment())
+        states = _states(moment := world.moment())
+        if len(spotted):
+            spins.append(np.column_stack([np.full(len(spotted), time), moment.spheres.column("spins")[spotted]]))
         samples.append(
             np.column_stack([np.arange(len(states)), np.full(len(states), time), states, np.zeros(len(states))])
         )
@@ -106,7 +114,32 @@ def record_keyframes(start: World, until: float, size: float) -> Generator[float
     rows = rows[np.lexsort((rows[:, -1], rows[:, 1], rows[:, 0])), :-1]
     rows = rows[_needed(rows, TOLERANCE * size, until)]
     yield 1.0
-    return Keyframes(np.bincount(rows[:, 0].astype(int)), rows[:, 1:])
+    by_track = zip(spotted.tolist(), np.stack(spins, axis=1) if spins else (), strict=True)
+    spin_keys = {track: keys[_corners(keys, _SPIN_TOLERANCE / until)] for track, keys in by_track}
+    return Keyframes(np.bincount(rows[:, 0].astype(int)), rows[:, 1:], spin_keys)
+
+
+def _with_changes(world: World, looks: list[float]) -> Iterator[float]:
+    """Also the times at which a few rough spheres begin to roll or stop. The caller takes the world to each."""
+    most = _MOST_CHANGES if world.is_rough and len(world) <= MOST_TURNED else 0
+    for look in looks:
+        for _change in range(most):
+            if (time := just_after(next_change(world))) >= look:
+                break
+            yield time
+        yield look
+
+
+def _corners(keys: Array, tolerance: float) -> list[int]:
+    """The rows between which the others lie on straight lines against the first column, by Douglas and Peucker."""
+    kept, spans = [0, len(keys) - 1], [(0, len(keys) - 1)]
+    while spans:
+        first, last = spans.pop()
+        inner, rise = keys[first + 1 : last] - keys[first], keys[last] - keys[first]
+        if len(inner) and (misses := abs(inner - inner[:, :1] / rise[0] * rise).max(axis=1)).max() > tolerance:
+            kept.append(worst := first + 1 + int(misses.argmax()))
+            spans += [(first, worst), (worst, last)]
+    return sorted(kept)
 
 
 def _needed(rows: Array, tolerance: float, duration: float) -> Array:

@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from app.cli.main import main
 from physics import load_scene
 from physics.scenes.scene_file import built_in, scene_text
+from tests.support import rough_scenes
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium on the PATH")
@@ -77,6 +78,24 @@ def test_the_positions_are_the_engines(visit, name, until):
     for time in np.sort(np.random.default_rng(0).uniform(0, until, 40)).tolist():
         world.advance_to(time)
         assert positions_at(page, time)[:, : world.dimensions] == pytest.approx(world.positions, abs=1e-4)
+
+
+@needs_chromium
+@pytest.mark.parametrize("scene", [rough_scenes.CURVE, rough_scenes.CRASH], ids=["curve", "crash"])
+def test_the_positions_are_the_engines_with_friction(visit, scene):
+    page, world = visit(rendered(name := rough_scenes.written(scene), "--until", "10")), load_scene(name).world()
+    for time in np.sort(np.random.default_rng(0).uniform(0, 10, 40)).tolist():
+        world.advance_to(time)
+        assert positions_at(page, time)[:, : world.dimensions] == pytest.approx(world.positions, abs=1e-4)
+
+
+@needs_chromium
+def test_a_balls_spots_turn_by_the_books_angle(visit):
+    page = visit(rendered(rough_scenes.written(rough_scenes.BOWLING), "--until", "1.4"))
+    for time in (0, 0.3, 0.62, 1.4):
+        x, y, _z = page.evaluate("time => motion.turnings.get(0).ways(time)[0]", time)
+        turned = (1 + 1j) / np.sqrt(3) * np.exp(1j * rough_scenes.bowled_angle(time))
+        assert complex(x, y) == pytest.approx(turned, abs=1e-3)
 
 
 @needs_chromium

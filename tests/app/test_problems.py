@@ -310,7 +310,7 @@ def test_only_the_guesses_that_were_made_are_kept_and_shown(open_window):
     window.key(pygame.K_p)
     assert window.reads("guess.1.speed") == "0.5"
     window.play(2)
-    with mock.patch("app.stage.past._draw_phantoms") as phantoms:
+    with mock.patch("app.stage.past.draw_phantoms") as phantoms:
         window.window.draw()
     assert phantoms.call_args.args[1] == [1]
 

@@ -1,6 +1,7 @@
 """Barriers, strings, bursts and the piston, put together in ways that have known answers."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -84,3 +85,10 @@ def test_a_snug_elastic_rack_plays_to_its_end_with_its_energy(seed):
 @pytest.mark.parametrize("seed", range(1000, 1040))
 def test_random_scenes_with_arcs(seed):
     assert torture(seed, arcs=True).time > 0
+
+
+@pytest.mark.parametrize(("e", "factor"), [(0.3, 2), (0.3, 3), (0.4, 0.5)])
+def test_two_heaps_do_not_trade_a_hanging_ball_for_ever(e, factor):
+    scene = load_scene("cradle-on-strings")
+    spheres = replace(scene.spheres, masses=scene.spheres.masses * [1, factor, 1, 1, 1])
+    assert replace(scene, restitution=e, spheres=spheres).world().advance(3, budget=30)

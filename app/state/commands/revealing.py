@@ -7,7 +7,7 @@ from app.state.lab import Lab
 from app.state.scales import Scales
 from app.state.view import View
 from physics import Burst, Collision, Scene, World
-from physics.timeline import first_hit, outcome_time, peak_time
+from physics.timeline import first_hit, outcome_time, peak_time, skids_end
 
 _SEARCHED, _AFTERWARDS, _WITH_NO_HIT = 60.0, 3.0, 6.0  # s on the screen
 
@@ -24,12 +24,22 @@ def self_firing(scene: Scene) -> Scene:
     return replace(scene, parts=tuple(parts))
 
 
+def _end_of_skids(world: World, hit: Collision | None, longest: float) -> float | None:
+    """Those that follow a hit between bodies. With none, those of the start, or else those after a wall."""
+    starts = [hit.time] if hit and hit.second else [world.time, hit.time] if hit else [world.time]
+    return next(filter(None, (skids_end(world, start, longest) for start in starts)), None)
+
+
 def outcome_of(world: World, view: View) -> tuple[Collision | None, float]:
-    """A set-up's main hit, and the time at which to pause. Where heights are shown, that is the peak."""
+    """A set-up's main hit, and the time at which to pause. That is the end of the skids, or the peak, if shown."""
     moment = world.moment()
     scales = Scales.of(moment, view.speed)
     second = scales.time_unit * view.speed
-    if not (hit := first_hit(world, _SEARCHED * max(second, scales.time_unit))):
+    searched = _SEARCHED * max(second, scales.time_unit)
+    hit = first_hit(world, searched)
+    if view.skids and (end := _end_of_skids(world, hit, max(searched, _SEARCHED))):
+        return hit if hit and hit.time < end else None, end
+    if not hit:
         return None, _WITH_NO_HIT * second
     later = world.copy()
     later.advance_to(hit.time * (1 + 1e-9), budget=0.5)

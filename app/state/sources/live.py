@@ -16,10 +16,11 @@ from physics.observables import Moment
 from physics.parts import Part
 from physics.spins import spin_after_aiming
 from physics.support import validation
-from physics.timeline import Script, just_after
+from physics.timeline import Script, just_after, next_corner
 
 _HELPER = ThreadPoolExecutor(1)
 _MAY_SPIN = edits.SetFriction | edits.SetWallFriction | edits.SetOwnFriction | edits.SetGround | edits.SetSpin
+_MOVES = edits.SetPosition | edits.SetVelocity | edits.SetSpin | edits.Hold
 
 
 def alters_the_run(edit: edits.Edit) -> bool:
@@ -81,6 +82,12 @@ class Live(History, Source):
     def altered_since(self, time: float) -> bool:
         made = (self._edits[index] for index in reversed(range(self._edit_count)))
         return any(alters_the_run(each.edit) for each in takewhile(lambda each: each.time > time, made))
+
+    def last_moved(self, spheres: list[int]) -> float:
+        """When an edit last placed or pushed any of some spheres, or minus infinity."""
+        made = (self._edits[index] for index in reversed(range(self._edit_count)))
+        moves = (each.time for each in made if isinstance(each.edit, _MOVES) and each.edit.sphere in spheres)
+        return next(moves, -math.inf)
 
     def seek(self, time: float, budget: float | None = None) -> bool:
         """A name or a look holds for the whole run, whenever it was given."""
@@ -198,7 +205,7 @@ class Live(History, Source):
         return serial
 
     def next_contact(self) -> float:
-        return self.world.next_contact
+        return next_corner(self.world)
 
     def moment(self) -> Moment:
         return self.world.moment()
