@@ -21,9 +21,8 @@ from app.widgets.labels import note
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics import Ground, edits
-from physics.rigid import rolling_spin
-from physics.spheres import INERTIAS
-from physics.spins import spin_from_tip, tip_of
+from physics.observables import rolling_spin, spin_from_tip, tip_of
+from physics.scenes import INERTIAS
 from physics.support import N_, Array, _
 
 _SHAPES = {"solid": N_("solid ball"), "hollow": N_("hollow ball"), "disc": N_("disc"), "ring": N_("ring")}

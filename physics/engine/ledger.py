@@ -67,8 +67,8 @@ class Ledger:
 def _by_friction(contact: Collision) -> Array:
     """Laid out as `measure` returns it. On a body that never turns, the sideways impulse acts at the centre."""
     x1, x2, normal = padded(np.array([contact.x1, contact.x2, contact.normal]))
-    place1 = x1 + contact.r1 * normal if contact.k1 < math.inf or contact.size1 > 1 else x1
-    place2 = x2 - contact.r2 * normal if contact.k2 < math.inf or contact.size2 > 1 else x2
+    place1 = x1 + contact.r1 * normal if contact.k1 < math.inf else x1
+    place2 = x2 - contact.r2 * normal if contact.k2 < math.inf else x2
     on_first = np.negative(contact.sideways)
     if contact.wall:
         return np.array([-contact.heat, *on_first, *np.cross(place1, on_first)])

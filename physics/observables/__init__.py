@@ -15,10 +15,12 @@ from physics.observables.moments import (
     turning_in,
 )
 from physics.records import WALLS, contact_rows
-from physics.rigid import about_axes, joints
+from physics.rigid import about_axes, joints, moving_rigidly, rolling_spin
+from physics.spins import spin_after_aiming, spin_from_tip, tip_of
 
 __all__ = [
     "Compartments", "Frame", "GasRun", "Moment", "Series", "WALLS", "about_axes", "contact_rows", "from_angles",
-    "in_flight", "joints", "kinetic_energies", "maxwell", "momenta", "to_angles", "total_energies_seen_from",
-    "turning_in", "volume_and_walls",
+    "in_flight", "joints", "kinetic_energies", "maxwell", "momenta", "moving_rigidly", "rolling_spin",
+    "spin_after_aiming", "spin_from_tip", "tip_of", "to_angles", "total_energies_seen_from", "turning_in",
+    "volume_and_walls",
 ]  # fmt: skip

@@ -17,10 +17,11 @@ from physics.scenes.scene_file import (
 )
 from physics.scenes.toml_table import FORMAT, Table, parse_toml, read_text, read_toml
 from physics.scenes.typed_file import FillChanged, TypedScene, renumbered_view, updated
-from physics.spheres import NO_COLOR
+from physics.settings import Settings
+from physics.spheres import INERTIAS, NO_COLOR
 
 __all__ = [
-    "COLORS", "FORMAT", "FillChanged", "NO_COLOR", "Scene", "Surfaces", "Table", "TypedScene", "built_in", "find",
-    "load_scene", "outside", "parse_scene", "parse_toml", "random_velocities", "read_text", "read_toml",
-    "renumbered_view", "save_scene", "scatter", "scene_text", "untangle", "updated", "write_scene_text",
+    "COLORS", "FORMAT", "FillChanged", "INERTIAS", "NO_COLOR", "Scene", "Settings", "Surfaces", "Table", "TypedScene",
+    "built_in", "find", "load_scene", "outside", "parse_scene", "parse_toml", "random_velocities", "read_text",
+    "read_toml", "renumbered_view", "save_scene", "scatter", "scene_text", "untangle", "updated", "write_scene_text",
 ]  # fmt: skip

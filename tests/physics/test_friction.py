@@ -72,6 +72,22 @@ def test_a_block_pushes_another_until_both_stop():
     assert world.moment().heat == approx(8, rel=1e-6)
 
 
+def test_a_block_on_a_rough_floor_does_not_roll_when_a_bullet_sticks_in_it():
+    world = World(
+        [[-0.056, R - 1], [0, R - 1]],
+        [[400, 0], [0, 0]],
+        [0.01, 1.99],
+        [0.005, R],
+        looks=["bullet", "block"],
+        stick=True,
+        wall_friction=0.4,
+        gravity=(0, -G),
+        box=[40, 2],
+    )
+    world.advance(2)
+    assert world.positions[1, 0] == approx(2**2 / (2 * 0.4 * G), rel=2e-3)
+
+
 def test_a_glued_pair_that_turns_on_the_ground_is_braked_by_each_weight():
     world = World([[-R, 0], [R, 0]], None, 1, R, glue=[1, 1], spins=[0, 0, 30], ground=Ground(0.2))
     world.advance(0.1)

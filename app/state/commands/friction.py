@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.state.lab import Lab
 from app.state.storage.saving import set_up_of
 from physics import Ground, edits
-from physics.settings import Settings
+from physics.scenes import Settings
 
 USUAL_FRICTION = 0.2
 _MOST_EDITED = 24  # spheres; each edit of one rebuilds the world

@@ -13,7 +13,7 @@ from app.state.sources.recorded import Recorded
 from app.state.storage.saving import set_up_of, worth_keeping
 from app.text import numbers, words
 from physics import InputError, Scene, Spheres, edits
-from physics.rigid import moving_rigidly
+from physics.observables import moving_rigidly
 from physics.scenes import random_velocities, scatter, untangle
 from physics.support import Array, _, validation
 

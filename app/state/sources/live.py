@@ -12,9 +12,8 @@ import numpy as np
 
 from app.state.sources.source import Ability, RunState, Source
 from physics import Collision, History, InputError, Ledger, Spheres, World, edits
-from physics.observables import Moment
+from physics.observables import Moment, spin_after_aiming
 from physics.parts import Part
-from physics.spins import spin_after_aiming
 from physics.support import validation
 from physics.timeline import Script, just_after, next_corner
 

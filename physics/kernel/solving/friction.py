@@ -84,9 +84,11 @@ def grip_contacts(engine: Engine, glue: Glue, island: Island, movers: Array, gri
         contact, grip, normal = island.contacts[index], grips[index], load(island.rows[index].normal)
         grip.first, grip.second = contact.first, contact.second
         grip.friction = friction_of(engine, contact.sphere, contact.partner)
-        # Both arms reach one point across any gap, so that the pair keeps its angular momentum.
+        # Both arms reach one point across any gap, so that the pair keeps its angular momentum. But a block is
+        # dragged at its centre, so that it does not begin to roll when something sticks to it.
         radius = engine.bodies[contact.sphere].radius
-        reach = contact.distance - radius if contact.second > 0 else 0.0
+        reach = contact.distance - radius if contact.second > 0 and engine.traits[contact.partner].rolls else 0.0
+        radius = radius if engine.traits[contact.sphere].rolls else 0.0
         store(grip.normal, normal)
         store(grip.first_arm, along(arm_of(glue, contact.sphere, contact.first_spin), normal, radius))
         store(grip.second_arm, along(arm_of(glue, contact.partner, contact.second_spin), normal, -reach))
