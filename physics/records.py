@@ -83,6 +83,10 @@ class Hit:
         rims = np.multiply(self.r1, self.spin1) + np.multiply(self.r2, self.spin2)
         return tuple((drift - (drift @ normal) * normal + np.cross(rims, normal) + 0.0).tolist())
 
+    def gripping_impulse(self, slip: float, rebound: float) -> float:
+        """The sideways impulse (N·s) that would end a slip and give the share `rebound` of it back."""
+        return sideways_impulse_in_python(self.m1, self.m2, self.k1, self.k2, slip, math.inf, 1.0, rebound)
+
     @property
     def spin_energies(self) -> tuple[float, float]:
         """In the spins of the lone spheres (J), before and after."""

@@ -7,7 +7,6 @@ import numpy as np
 from app.text import numbers
 from app.text.notation import Line, Step, Writer
 from physics import Collision, Hit
-from physics.kernel.law import sideways_impulse_in_python
 from physics.support import _
 
 
@@ -79,12 +78,8 @@ def _slip(write: Writer, remark: str) -> Step:
 
 def _impulse(write: Writer) -> Step:
     hit, spinners = write.hit, _spinners(write.hit)
-
-    def with_no_limit(slip: float, rebound: float) -> float:
-        return sideways_impulse_in_python(hit.m1, hit.m2, hit.k1, hit.k2, slip, math.inf, 1.0, rebound)
-
-    most, wanted = hit.friction * hit.impulse, with_no_limit(math.hypot(*hit.slip), hit.tangential_restitution)
-    write.define("M", with_no_limit(1.0, 0.0))
+    most, wanted = hit.friction * hit.impulse, hit.gripping_impulse(math.hypot(*hit.slip), hit.tangential_restitution)
+    write.define("M", hit.gripping_impulse(1.0, 0.0))
     write.define("A", most)
     write.define("B", wanted)
     lightness = " + ".join(f"(1 + 1/k{k})/m{k}" if k in spinners else f"1/m{k}" for k in _owners(hit))

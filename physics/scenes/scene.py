@@ -21,6 +21,7 @@ from physics.support.messages import InputError
 from physics.world import World
 
 _BOX_GROWTH = 1.25
+_ON_FLOOR = 1e-6  # radii
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +79,8 @@ class Scene(Settings):
 
     def in_dimensions(self, dimensions: int) -> "Scene":
         """The nearest scene with more or fewer dimensions. The box grows if it must."""
+        if dimensions < 3 and (table := self._seen_from_above()):
+            return table.in_dimensions(dimensions)
         spheres, kept = self.spheres, min(dimensions, self.dimensions)
 
         def fitted(vectors: Array) -> Array:
@@ -121,6 +124,18 @@ class Scene(Settings):
         positions[:, 1] = spheres.radii - height / 2
         spheres = replace(spheres, positions=positions, velocities=velocities)
         return replace(self, spheres=spheres, box=(width, height, depth), gravity=(0.0, -gravity, 0.0))
+
+    def _seen_from_above(self) -> "Scene | None":
+        """The reverse, if it is in 3D and all its spheres lie on a rough floor."""
+        spheres, box, gravity = self.spheres, self.box, self.gravity
+        if self.dimensions < 3 or not (box and gravity and self.wall_friction) or self.parts or spheres.bodies:
+            return None
+        is_off = abs(spheres.positions[:, 1] + box[1] / 2 - spheres.radii) > _ON_FLOOR * spheres.radii
+        if gravity[0] or gravity[1] > 0 or gravity[2] or is_off.any() or spheres.velocities[:, 1].any():
+            return None
+        positions, velocities = (each[:, [0, 2]] * [1, -1] + 0.0 for each in (spheres.positions, spheres.velocities))
+        spheres = carried_spins(replace(spheres, positions=positions, velocities=velocities), (3, False), (2, True))
+        return replace(self.under(None, 2), spheres=spheres, box=(box[0], box[2]))
 
     def in_box(self, box: tuple[float, ...], shift: Array) -> "Scene":
         """In a box of another size, with all that it holds shifted (m)."""

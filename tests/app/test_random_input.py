@@ -3,8 +3,9 @@ import os
 import pygame
 import pytest
 
-from app.panels.graphs_tab import View, graph_choices
+from app.panels.graphs_tab import graph_choices
 from app.panels.layout import LEAST_SIZE
+from app.state.view import View
 from tests.support.monkey import EDGE_SCENES, Monkey
 
 
