@@ -11,6 +11,7 @@ from app.state.lab import Lab
 from app.state.storage.preferences import Preferences
 from app.state.storage.recovery import Recovery
 from app.widgets.ui import Ui
+from physics import Ledger
 
 Value = TypeVar("Value")
 Dialog = Callable[[Ui], None]
@@ -52,3 +53,9 @@ class Shell:
         if name not in self._kept or self._kept[name][0] != key:
             self._kept[name] = (key, compute())
         return self._kept[name][1]
+
+    @property
+    def ledger(self) -> Ledger:
+        """Of the moment that is shown."""
+        lab, passed = self.lab, self.lab.player.passed
+        return self.cached("ledger", (lab.source.stamp, len(passed)), lambda: lab.live.ledger_after(passed))

@@ -25,7 +25,7 @@ def _gestures() -> Rows:
         (_("Wheel elsewhere"), _("Zoom at the pointer.")),
         (_("Two fingers on a touch screen"), _("Pinch to zoom, and move them to pan.")),
         (_("Double-click empty space"), _("Add a sphere.")),
-        (_("Shift-click a second sphere"), _("Ask whether the two will meet.")),
+        (_("Shift-click a second sphere"), _("Select both, to glue them or make them meet.")),
         (_("Click the caption"), _("Write your own.")),
         (_("Type a unit"), _("Any field takes one, as in 10 g or 72 km/h.")),
         (_("Click a hit’s mark"), _("Show its working.")),

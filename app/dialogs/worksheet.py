@@ -51,7 +51,7 @@ class _Choices:
             return words.sentence(error) + ".", False
         heading = _("Copy {copy}").format(copy=1) + " · " + _("Set {name}").format(name=made.name)
         questions = [question for question, _answer in problem.questions(made.hits[0], made.ask)]
-        return heading + "\n" + " ".join([problem.statement(made.hits[0], self.model.names), *questions]), True
+        return heading + "\n" + " ".join([self.model.statement(made.hits[0]), *questions]), True
 
     def _choose_folder(self) -> None:
         shell, made = self.shell, self._set()

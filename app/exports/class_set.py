@@ -1,6 +1,7 @@
 """What decides a class set, its name, and how to make it again."""
 
 import hashlib
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from app.state.commands.revealing import outcome_of, self_firing
 from app.state.documents.document import Document, open_document
 from app.state.view import View
-from app.text import problem
+from app.text import numbers, problem
 from physics import Collision, InputError, Scene
 from physics.problems import VARIABLES, checked_hit, variants
 from physics.support import _
@@ -34,6 +35,11 @@ def _main_hit(scene: Scene) -> Collision | None:
     return outcome_of(self_firing(scene).world(), View().overlaid(scene.view))[0]
 
 
+def _rubs_on_the_ground(hit: Collision) -> bool:
+    """Whether friction pushes out of the track or the plane, as it does when a rolling ball hits a rough one."""
+    return hit.kind == "hit" and math.hypot(*hit.sideways[len(hit.v1) :]) > numbers.ROUNDING * abs(hit.impulse)
+
+
 def _of_its_bodies(scene: Scene, hit: Collision, column: str) -> tuple[str, ...]:
     return tuple(scene.spheres.value(column, body.sphere - 1) for body in hit.everyone)
 
@@ -52,6 +58,13 @@ class Model:
         speed = View().overlaid(scene.view).speed  # the only part of the view that the hit may depend on
         scene = replace(scene, title=document.title, note="", view=View(speed=speed).differences())
         model = cls(scene, checked_hit(_main_hit(scene)))
+        if _rubs_on_the_ground(model.hit):
+            raise InputError(
+                _(
+                    "a worksheet has no ground, but here the ground takes part of the hit’s sideways impulse; "
+                    "set μ between spheres and at the walls to 0"
+                )
+            )
         if document.is_built_in and (original := open_document(document.path).scene):
             original = document.as_shown(replace(original, title=document.title))
             if (hit := _main_hit(original)) and cls(original, hit).essence == model.essence:
@@ -61,6 +74,10 @@ class Model:
     @property
     def names(self) -> tuple[str, ...]:
         return _of_its_bodies(self.scene, self.hit, "names")
+
+    def statement(self, hit: Collision) -> str:
+        """Of one copy. Only a world with friction records the spins."""
+        return problem.statement(hit, self.names, among_friction=self.hit.has_spins)
 
     @property
     def looks(self) -> tuple[str, ...]:

@@ -78,7 +78,7 @@ def _page(template: str, made: ClassSet) -> bytes:
     sheets = [
         {
             "label": _("Copy {copy}").format(copy=number),
-            "statement": problem.statement(hit, model.names).replace(" = ", "\xa0=\xa0"),
+            "statement": model.statement(hit).replace(" = ", "\xa0=\xa0"),
             "questions": problem.questions(hit, made.ask),
             "diagram": diagram_of(hit, model.looks, problem.is_placed(hit)),
             "steps": worked_hit.steps(hit, placed=problem.is_placed(hit)),

@@ -10,6 +10,7 @@ from app.drawing.theme import mix
 from app.figures.badges import badge, badge_width
 from app.shell import Shell
 from app.stage.sketch import color_of
+from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from app.widgets.control import Control
 from app.widgets.labels import note
@@ -100,6 +101,19 @@ def _draw_chain(
         plot.show_text(ui.pointer.at[0], [(f"{name}: {text}", theme.ink)])
 
 
+def _unseen_drift(shell: Shell) -> float:
+    """The energy (J) that ticks have lost on curves and strings, while it is too small to show in the other bars.
+
+    That is the solver's error, so only the ledger lists it.
+    """
+    lab = shell.lab
+    if not lab.editable or len(lab.moment.ids) > MOST_FOLLOWED:
+        return 0.0
+    causes = shell.ledger.causes
+    drift = lab.moment.lost + sum(causes[name].energy for name in ("sphere_hits", "walls", "friction"))
+    return drift if abs(drift) < 10.0**-numbers.DIGITS * lab.scales.energy else 0.0
+
+
 def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
     """The bars add up to the lab's total, as the ledger does.
 
@@ -134,16 +148,18 @@ def draw_energy_bars(ui: Ui, shell: Shell, rect: FRect) -> float:
         others.append((_("potential"), moment.potential_energy, theme.guess))
     if any(isinstance(part, Burst) for part in lab.source.parts.values()):
         others.append((_("stored"), moment.stored_energy, theme.impulse))
+    drift = _unseen_drift(shell)
+    lost, heat = moment.lost - drift, moment.heat if abs(moment.heat) > abs(drift) else 0.0
     if moment.is_rough or moment.heat:
-        others.append((_("heat"), moment.heat, mix(theme.danger, theme.surface, 0.45)))
-        others.append((_("in hits"), moment.lost - moment.heat, theme.danger))
+        others.append((_("heat"), heat, mix(theme.danger, theme.surface, 0.45)))
+        others.append((_("in hits"), lost - moment.heat, theme.danger))
     else:
-        others.append((_("lost"), moment.lost, theme.danger))
+        others.append((_("lost"), lost, theme.danger))
     bars += [
         (name, 0.0 if abs(energy) <= numbers.ROUNDING * usual else energy, color) for name, energy, color in others
     ]
     texts = [numbers.running(bar[1], usual) if lab.player.falling else numbers.steady(bar[1]) for bar in bars]
-    bars.append((_("total"), sum(bar[1] for bar in bars), theme.wall))
+    bars.append((_("total"), sum(bar[1] for bar in bars) + drift, theme.wall))
     texts.append(numbers.total_of(texts, numbers.steady(bars[-1][1], usual), lab.player.falling))
     title = _("Energy in the lab frame") if isinstance(lab.view.frame, int) else _("Energy")
     y_range = round_range([1.08 * bar[1] for bar in bars], lab.scales.energy / 4)

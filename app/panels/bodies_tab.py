@@ -221,7 +221,7 @@ def _draw_gluing(ui: Ui, shell: Shell, rows: Rows) -> None:
     if not (chosen := operations.pair_to_glue(lab)):
         return
     caption, action = across(rows.take(FIELD_HEIGHT), FILL, button_width(ui, _("Glue")))
-    label(ui, _("Make one body of {names}").format(names=words.listed(list(map(lab.name, chosen)))), caption)
+    label(ui, _("Make one body of {names}").format(names=words.listed(list(map(lab.name, sorted(chosen))))), caption)
     tooltip = _("If they do not touch, one slides up to the other")
     button(ui, "glue", action, partial(lab.edit, edits.Glue(chosen)), _("Glue"), tooltip=tooltip)
     rows.y += 4

@@ -59,15 +59,15 @@ def draw_window(ui: Ui, shell: Shell, gestures: Gestures) -> None:
 
 
 def _draw_toast(ui: Ui, shell: Shell, stage: FRect) -> None:
-    """Over the legend and the timeline, so that it covers no body."""
+    """Over the legend and the timeline, so that it covers no body and no total."""
     if shell.toast and time.monotonic() >= shell.toast.until:
         shell.toast = None
     if not shell.toast:
         return
-    painter, theme, width = ui.painter, ui.painter.theme, min(ui.painter.area.width - 60, 700)
+    painter, theme, width = ui.painter, ui.painter.theme, min(stage.width - 60, 700)
     lines = painter.lines(shell.toast.text, width)
     plate = FRect(0, 0, max(map(painter.width, lines), default=0) + 32, len(lines) * BODY * LINE_HEIGHT + 20)
-    plate.topright = painter.area.right - 10, stage.bottom - FOOT + 2
+    plate.topright = stage.right - 10, stage.bottom - FOOT + 2
     plate.clamp_ip(painter.area)
     painter.box(plate, theme.danger if shell.toast.is_error else theme.ink, 10)
     painter.paragraph(shell.toast.text, plate.x + 16, plate.y + 10, width, color=theme.surface)

@@ -1,7 +1,5 @@
 """The ledger: every change of energy and momentum, by its cause."""
 
-from functools import partial
-
 from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL
@@ -13,9 +11,7 @@ from physics.support import _
 
 
 def draw_ledger_page(ui: Ui, shell: Shell, column: FRect, y: float) -> float:
-    painter, lab = ui.painter, shell.lab
-    passed = lab.player.passed
-    ledger = shell.cached("ledger", (lab.source.stamp, len(passed)), partial(lab.live.ledger_after, passed))
+    painter, lab, ledger = ui.painter, shell.lab, shell.ledger
     split = column.right - (120, 150, 200)[lab.moment.dimensions - 1]
     muted, room = painter.theme.muted, column.right - split - 8
     painter.text(words.heading(_("Energy"), "energy"), (split, y + 10), SMALL, muted, "right")

@@ -13,12 +13,14 @@ from app.widgets.ui import Ui
 from physics.observables import kinetic_energies, momenta
 from physics.support import _
 
-_TOTALS, _ANGULAR = 58.0, 24.0  # heights
+_TOTALS, _ANGULAR, _SECOND_LINE = 58.0, 24.0, 21.0  # heights
 _FEW = 30  # spheres, up to which each has its own values on the stage
 
 
 def totals_height(lab: Lab) -> float:
-    return _TOTALS + _ANGULAR if lab.player.has_angular_momentum else _TOTALS
+    if not lab.player.has_angular_momentum:
+        return _TOTALS
+    return _TOTALS + _ANGULAR + (_SECOND_LINE if lab.moment.dimensions == 3 else 0.0)
 
 
 def _totals(lab: Lab) -> tuple[str, str]:
@@ -76,17 +78,24 @@ def draw_totals(ui: Ui, shell: Shell, strip: FRect) -> None:
     size = SMALL if painter.width(momentum, SMALL, True) > room else BODY + 1
     painter.text(momentum, (strip.x, strip.y + 38), size, bold=True, room=room)
     if lab.player.has_angular_momentum:
-        moment, y = lab.moment, strip.y + _TOTALS + 6
-        angular, scale = moment.angular_momentum_in(lab.frame), lab.scales.total_momentum * lab.scales.length
-        text = (
-            numbers.bracketed([numbers.running(part, scale) for part in angular])
-            if lab.player.falling
-            else numbers.steady_vector(np.array(angular), scale)
-        )
-        taken = painter.text(
-            words.with_unit(text, "angular_momentum"), (strip.right, y), BODY, None, "right", True, 0.65 * strip.width
-        )
-        title, room = words.at_side(_("Angular momentum about the origin"), lab.player.side), taken.x - strip.x - 8
-        if moment.dimensions != 2 or not painter.fits(title, room, SMALL):
-            title = words.at_side(_("Angular momentum"), lab.player.side)
-        painter.text(title, (strip.x, y), SMALL, painter.theme.muted, room=room)
+        _draw_angular_momentum(ui, lab, strip)
+
+
+def _draw_angular_momentum(ui: Ui, lab: Lab, strip: FRect) -> None:
+    """In 3D its three parts need a line of their own."""
+    painter, moment, y = ui.painter, lab.moment, strip.y + _TOTALS + 6
+    angular, scale = moment.angular_momentum_in(lab.frame), lab.scales.total_momentum * lab.scales.length
+    text = (
+        numbers.bracketed([numbers.running(part, scale) for part in angular])
+        if lab.player.falling
+        else numbers.steady_vector(np.array(angular), scale)
+    )
+    text, room = words.with_unit(text, "angular_momentum"), strip.width
+    if moment.dimensions == 3:
+        painter.text(text, (strip.x, y + _SECOND_LINE), BODY, bold=True, room=room)
+    else:
+        room -= painter.text(text, (strip.right, y), BODY, None, "right", True, 0.65 * room).width + 8
+    title = words.at_side(_("Angular momentum about the origin"), lab.player.side)
+    if not painter.fits(title, room, SMALL):
+        title = words.at_side(_("Angular momentum"), lab.player.side)
+    painter.text(title, (strip.x, y), SMALL, painter.theme.muted, room=room)

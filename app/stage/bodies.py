@@ -8,6 +8,7 @@ from app.drawing.painter import Point
 from app.stage.sketch import Sketch
 from physics.observables import to_angles
 from physics.parts import Burst, of_kind
+from physics.scenes import Surfaces
 
 _SEARCHED = 50  # of a sphere's first contacts
 
@@ -47,6 +48,19 @@ def _turned(sketch: Sketch, row: int) -> float:
     return 0.0
 
 
+def _facing(sketch: Sketch, row: int, place: Point | None) -> float:
+    """Degrees, in 2D. Under gravity, a lone body lies along the surface that bears it."""
+    moment, spheres, heading = sketch.moment, sketch.spheres, _heading(sketch, row)
+    if not moment.gravity.any() or len(spheres.body_of(row)) > 1:
+        return heading + _turned(sketch, row)
+    surfaces = Surfaces(moment.parts.values(), sketch.lab.source.box, tuple(moment.gravity))
+    centre = spheres.positions[row] if place is None else np.array(place[:2])
+    normal = surfaces.support(centre, spheres.radii[row])
+    if normal is None:
+        return heading
+    return to_angles(normal)[1] + (90 if abs(heading) > 90 else -90)
+
+
 def outline_of(sketch: Sketch, row: int, place: Point | None = None) -> FRect:
     """On the screen, of a sphere or its picture, where it is or at another place."""
     x, y = sketch.centres[row, :2] if place is None else sketch.camera.project(place)[0, :2]
@@ -68,9 +82,7 @@ def draw_picture(sketch: Sketch, row: int, place: Point | None = None, alpha: fl
         return
     painter.discs(rect.center, rect.width / 2, theme.mix(sketch.theme.floor, color, 0.14), alpha=alpha)
     painter.discs(rect.center, rect.width / 2, theme.mix(sketch.theme.floor, color, 0.55), rim=1.2, alpha=alpha)
-    painter.picture(
-        looks.from_above(look, radius, color, round(_heading(sketch, row) + _turned(sketch, row))), rect.center, alpha
-    )
+    painter.picture(looks.from_above(look, radius, color, round(_facing(sketch, row, place))), rect.center, alpha)
 
 
 def draw_pictures(sketch: Sketch) -> None:

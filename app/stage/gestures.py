@@ -132,7 +132,7 @@ class Gestures:
         elif sphere is not None:
             others = [each for each in lab.selection.spheres if each != sphere][-1:]
             if pointer.shift:
-                self._click = lambda: self._select_pair([*others, sphere])
+                self._click = lambda: lab.selection.choose(*others, sphere)
             else:
                 lab.selection.choose(sphere)
             self._drag = partial(self._carry, sphere) if lab.editable else None
@@ -145,11 +145,6 @@ class Gestures:
             self._click = lab.selection.choose
         if mark is not None and pointer.button == pygame.BUTTON_LEFT and not arrow:
             self._click = lambda: lab.show_hit(mark)
-
-    def _select_pair(self, spheres: list[int]) -> None:
-        self.lab.selection.choose(*spheres)
-        if len(spheres) == 2 and self.lab.editable:
-            self.lab.view.show_page("grid")
 
     def drag(self, pointer: Pointer) -> None:
         if self._player is not self.lab.player:  # a restart, a reset or an undo ends the drag

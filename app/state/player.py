@@ -11,7 +11,7 @@ from app.state.trace import MOST_FOLLOWED, Trace
 from physics import Collision
 from physics.observables import Moment
 from physics.support import Array
-from physics.timeline import just_after
+from physics.timeline import Orientations, just_after
 
 _SAMPLE_GAP = 1 / 50  # time units between samples for trails and graphs
 _STEP = 0.02  # time units to one press of an arrow key, at 1×
@@ -203,6 +203,8 @@ class Player:
         """The future is gone, and the present differs."""
         self._goal = self._hunting_from = None
         self.trace.cut(self.source.time)
+        if self.source.time == self.source.earliest:  # nothing has turned yet, and now perhaps nothing will
+            self._turned, self.trace.orientations = False, Orientations()
         if sample:
             self.trace.add(self.moment)
         if self.picked is not None and self.picked not in self.source.log:

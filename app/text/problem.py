@@ -100,7 +100,8 @@ def _roughness(hit: Collision) -> list[str]:
     return [*sentences, _("A spin is positive anticlockwise.")] if len(hit.v1) == 2 else sentences
 
 
-def statement(hit: Collision, names: Sequence[str]) -> str:
+def statement(hit: Collision, names: Sequence[str], among_friction: bool = False) -> str:
+    """`among_friction` says that the scene has friction or spin, though this hit may have none."""
     if hit.others_pushing:
         return _together(hit, names)
     if hit.kind == "kick":
@@ -124,6 +125,11 @@ def statement(hit: Collision, names: Sequence[str]) -> str:
         text = _("They are smooth spheres. At contact, the first centre is at the origin and the second at {place}.")
         if hit.friction:
             text = _("They are rough spheres. At contact, the first centre is at the origin and the second at {place}.")
+        elif among_friction:
+            text = _(
+                "There is no friction between them, so the hit changes no spin. "
+                "At contact, the first centre is at the origin and the second at {place}."
+            )
         sentences.append(text.format(place=_given(hit.x2, "length")))
     return " ".join(sentences + _roughness(hit))
 

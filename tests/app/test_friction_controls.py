@@ -256,7 +256,9 @@ def test_the_window_exports_spin_when_friction_began_late(open_window):
 
 
 def test_a_worksheet_keeps_the_friction_of_its_hit(file_with):
-    document = open_document(file_with(TABLE))
+    document = open_document(
+        file_with(TABLE.replace('spin = "rolling"\n', "").replace("[ground]\nfriction = 0.2\n", ""))
+    )
     hits = ClassSet.of(Model.of(document.scene, document), 3, 1, ["masses", "velocities"], ["energy"]).hits
     for hit in hits:
         slip = abs(hit.v1[0] * hit.normal[1])
@@ -294,3 +296,46 @@ def test_the_table_of_a_follow_shot_shows_the_cue_ball_stopped_and_spinning(open
     table = Comparer()(window.lab)
     assert table.after.velocities.tolist() == [[0], [1]]
     assert table.before.turning == table.after.turning == pytest.approx(0.2)  # k m v² / 2
+
+
+def test_a_worksheet_on_cloth_does_not_call_the_balls_smooth():
+    document = open_document("half-ball")
+    model = Model.of(document.scene, document)
+    assert "no friction between them" in (text := model.statement(model.hit)) and "smooth" not in text
+
+
+def test_a_worksheet_refuses_a_hit_that_the_ground_takes_part_in(file_with):
+    document = open_document(file_with(TABLE))
+    with pytest.raises(physics.InputError, match="has no ground"):
+        Model.of(document.scene, document)
+
+
+def test_undoing_friction_takes_the_spots_and_the_angular_momentum_away(open_window):
+    window = open_window()
+    player = window.lab.player
+    window.click("friction")
+    assert player.trace.orientations.at(player.moment) and "Angular momentum about the origin" in window.texts()
+    window.click("undo")
+    assert not player.trace.orientations.at(player.moment) and "Angular momentum about the origin" not in window.texts()
+
+
+def test_a_track_shows_no_angular_momentum(open_window):
+    window = open_window("bowling")
+    window.play(0.1)
+    assert not [text for text in window.texts() if "Angular" in text]
+
+
+def test_a_stunned_cue_ball_reads_as_at_rest(open_window):
+    window = open_window("follow")
+    window.lab.player.go_to(0.9)
+    window.settle()
+    assert window.reads("velocity.1.speed") == "0"
+
+
+def test_a_block_that_has_skidded_to_rest_stays_in_real_time(open_window):
+    window = open_window("bullet-in-block")
+    window.lab.player.go_to(1)
+    window.settle()
+    window.click("play")
+    window.frames(6)
+    assert window.lab.source.time == pytest.approx(1.05)  # a tenth of a second at half speed

@@ -168,3 +168,14 @@ def test_a_teacher_adds_500_spheres_at_e_0_under_gravity(open_window):
     window.play(1.5)
     assert len(window.lab.world) == 502 and worst_overlap(window.lab.world) < 1e-8
     assert np.median(window.lab.world.positions[:, 1]) < -1
+
+
+def test_shift_clicking_a_pair_leaves_glue_at_hand(open_window):
+    window = open_window("pool")
+    first, second = map(window.on_stage, window.lab.world.positions[:2])
+    window.click(first)
+    window.hold(pygame.KMOD_SHIFT)
+    window.click(second)
+    window.hold(0)
+    window.click("glue")
+    assert window.lab.world.bodies == [[1, 2]]

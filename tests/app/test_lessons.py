@@ -62,7 +62,7 @@ NUMBERS = {
         "first_speed, mu, skid",
         "skid,",
         "m1, m2, skid, 2, v1, u1",
-        "braking, 80, u1, first_speed, 3.6*first_speed",
+        "braking, 80, 2, first_speed**2 - u1**2, u1, first_speed**2 - u1**2, first_speed, 3.6*first_speed",
     ],
     "follow": ["u1, speed2", "u1, speed1, 2, 2*u1/speed1", "speed1,", "angle, leaving, heading"],
 }

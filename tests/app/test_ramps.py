@@ -2,10 +2,12 @@
 
 import math
 import os
+from unittest import mock
 
 import pygame
 import pytest
 
+from app.drawing import looks
 from physics import Barrier, Ramp, load_scene
 
 G = 9.81
@@ -177,3 +179,39 @@ def test_a_ramp_stays_on_the_floor_when_a_typed_height_makes_the_box_grow(with_r
     with_ramp.type("height.1", "10")
     assert with_ramp.lab.world.box[1] > 10
     assert with_ramp.lab.world.parts[1].foot == (-0.2, -with_ramp.lab.world.box[1] / 2)
+
+
+def energy_bars(window, time):
+    """The texts over the last three bars."""
+    window.lab.player.go_to(time)
+    window.click("tab.graphs", "graph", "graph.energy")
+    with mock.patch("app.figures.snapshots._value_over") as value_over:
+        window.window.draw()
+    return [call.args[2] for call in value_over.call_args_list][-3:]
+
+
+@pytest.mark.parametrize("name", ["half-pipe", "loop", "cradle-on-strings"])
+def test_no_energy_reads_as_lost_on_a_smooth_curve(open_window, name):
+    assert energy_bars(open_window(name), 1.2)[1] == "0.000"
+
+
+def test_rolling_down_a_ramp_makes_no_heat(with_ramp):
+    with_ramp.type("height.1", "1")
+    with_ramp.click("friction")
+    assert energy_bars(with_ramp, 1.3) == ["0.000", "0.000", "11.772"]  # m g (h + r)
+
+
+def test_the_bars_keep_a_tiny_loss_in_a_hit(build):
+    window = build("wall_restitution = 0.999999\n" + sphere([0, -0.8], [0, 0]))
+    assert energy_bars(window, 0.6)[1].startswith("1.962")  # m g h (1 − e²) = 1.962 × 10⁻⁵ J
+
+
+def test_a_block_lies_along_the_ramp_and_then_the_floor(with_ramp):
+    with_ramp.click("look.1", "look.1.block")
+    with_ramp.lab.view.preview = False
+    for time, degrees in ((0.3, -30), (1.4, 0)):
+        with_ramp.lab.player.go_to(time)
+        with_ramp.settle()
+        with mock.patch.object(looks, "from_above", wraps=looks.from_above) as picture:
+            with_ramp.window.draw()
+        assert picture.call_args.args[-1] == degrees
