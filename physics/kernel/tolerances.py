@@ -61,7 +61,9 @@ SKIN = 5e-3  # radii; the most
 LEAST_SKIN = 1e-7  # radii
 SKIN_RATE = 0.1  # share of the missing skin restored in one tick
 SKIN_ERROR = 0.25  # share of a contact's room by which a tick may be out
+STRAGGLERS = 5e-3  # share of the contacts that may be left for nudges to mend
 SLIDING_SHARE = 0.1  # nor is that room taken as more than this share of how far the spheres slide in the tick
+LEAST_ROOM = 1e-2  # but always as this share of the skin
 NUDGE_BOUNCE = 0.3  # share of its closing speed with which a nudged contact parts, to spare further nudges
 RESERVE_SHARE = 0.1  # share of the energy lost in a heap that its skin and its errors may give back
 

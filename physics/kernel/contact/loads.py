@@ -20,7 +20,7 @@ from physics.kernel.solving.rows import aim, arm_of, face, set_levers
 from physics.kernel.solving.sweeps import sweep
 from physics.kernel.state import Common, Engine, Vector
 from physics.kernel.ties import Glue, Island, Scratch, Ties
-from physics.kernel.tolerances import MOST_SWEEPS, RESERVE_SHARE, SKIN, SLOP, SPEED_NOISE
+from physics.kernel.tolerances import MOST_SWEEPS, RESERVE_SHARE, SKIN, SLOP, SPEED_NOISE, STRAGGLERS
 from physics.kernel.vectors import ZERO, along, cross, dot, length, load, minus, plus, store, times, unit
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -38,7 +38,7 @@ def _solve(common: Common, scratch: Scratch, heap: Heap, island: Island, loads: 
     members, rows = island.members, island.rows
     for index in range(len(rows)):
         rows[index].excess = rows[index].closing - loads[index].allowed
-    sweeps = sweep(scratch, members, rows, MOST_SWEEPS)
+    sweeps = sweep(scratch, members, rows, MOST_SWEEPS, 0 if thorough else int(len(rows) * STRAGGLERS))
     heap.sweeps = max(heap.sweeps, sweeps)
     common.counts.work += len(rows) * (sweeps + 8) // 2
     if sweeps > MOST_SWEEPS and thorough:

@@ -5,6 +5,7 @@ from physics.kernel.contact.records import Heap
 from physics.kernel.state import Common
 from physics.kernel.ties import Island
 from physics.kernel.tolerances import (
+    LEAST_ROOM,
     LEAST_SKIN,
     MOST_EFFORT,
     MOST_SWEEPS,
@@ -58,7 +59,7 @@ def set_limits(common: Common, heap: Heap, island: Island, loads: Array, lifting
             lift = max(lift, min(-contact.gap, slop) * min(max(_OVERLAP_RATE * share, SKIN_RATE), _MOST_OVERLAP_RATE))
         loads[index].allowed = (max(contact.gap - skin, 0.0) - lift) / heap.tick
         # The calmer the heap, the less it may be out, so that its errors die away with its motion.
-        most = SLIDING_SHARE * heap.sliding * heap.tick * contact.radius
+        most = max(SLIDING_SHARE * heap.sliding * heap.tick * contact.radius, LEAST_ROOM * skin)
         error = SKIN_ERROR * min(min(max(contact.gap, 0.0), skin) + lift, most) if lifting else 0.0
         rounding = _TICK_ERROR * (length(load(contact.velocity)) + length(load(contact.drift)))
         island.rows[index].tolerance = error / heap.tick + SLOP_ERROR * slop / heap.pace + rounding

@@ -49,12 +49,12 @@ def _pack(slots: Array, packed_rows: Array, members: Array, rows: Array) -> None
 
 
 @kernel
-def sweep(scratch: Scratch, members: Array, rows: Array, most_sweeps: int) -> int:
-    """Bring every row within its tolerance. Return the sweeps, which are over the most if that failed."""
+def sweep(scratch: Scratch, members: Array, rows: Array, most_sweeps: int, stragglers: int) -> int:
+    """Improve the impulses until only a few `stragglers` are out. Return the sweeps: over the most if unfinished."""
     slots, packed_rows = scratch.packed_members[: len(members)], scratch.packed_rows[: len(rows)]
     _pack(slots, packed_rows, members, rows)
     previous, carry, sweeps, out = 0.0, 0.0, 0, len(rows) + 1
-    while out and sweeps < most_sweeps:
+    while out > stragglers and sweeps < most_sweeps:
         for index in range(len(slots)):
             slot = slots[unsigned(index)]
             ahead = times(load(slot.drift), carry)
@@ -77,4 +77,4 @@ def sweep(scratch: Scratch, members: Array, rows: Array, most_sweeps: int) -> in
         rows[packed_rows[index].row].impulse = packed_rows[index].impulse
     for index in range(len(members)):
         store(members[index].change, load(slots[index].change))
-    return sweeps + 1 if out else sweeps
+    return sweeps + 1 if out > stragglers else sweeps
