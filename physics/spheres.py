@@ -134,6 +134,9 @@ class Spheres:
             np.array([row]) if self.glue is None or not self.glue[row] else np.flatnonzero(self.glue == self.glue[row])
         )
 
+    def mass_of_body(self, row: int) -> float:
+        return float(self.masses[self.body_of(row)].sum())
+
     @property
     def inertia_factors(self) -> Array:
         """Each one's k."""

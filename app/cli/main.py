@@ -180,16 +180,19 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--sample-rate", type=_amount("rate"), metavar="HZ", help=_("samples a second in the trajectory (60)"))
     elif command == "solve":
         for name in ("m1", "m2"):
-            add(f"--{name}", type=_amount("mass"), required=True, metavar="KG", help=_('mass, such as 2 or "10 g"'))
+            add(f"--{name}", type=_amount("mass"), metavar="KG", help=_('mass, such as 2 or "10 g"'))
         for name in ("v1", "v2"):
             meaning = _("velocity, such as 3,4 or the speed and angle 20@30")
-            add(f"--{name}", type=_typed(typed.velocity), required=True, metavar="X,Y", help=meaning)
+            add(f"--{name}", type=_typed(typed.velocity), metavar="X,Y", help=meaning)
         for name in ("x1", "x2"):
             meaning = _("centre at contact; not needed in 1D, and not for --stick")
             add(f"--{name}", type=_vector("length"), metavar="X,Y", help=meaning)
         add("-e", "--restitution", dest="e", type=_amount(), help=_("restitution, from 0 to 1 (1)"))
         add("--stick", action="store_true", help=_("the two lock together"))
         _friction_options(parser)
+        add("scene", nargs="?", metavar="SCENE", help=_("a built-in name or a file, for --find and --given"))
+        add("--find", metavar="A", help="NAME.mass, NAME.speed, NAME.height, e, ground.friction")
+        add("--given", metavar="B=VALUE", help="NAME.rise, NAME.distance, NAME.speed")
     elif command == "render":
         add("-o", "--output", required=True, metavar="F.png|gif|mp4|html")
         add("--size", type=_vector(), default=[960, 540], metavar="WxH", help=_("pixels (960x540)"))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
+from app.cli import find
 from app.cli.output import print_table
 from app.text import balance, words, working
 from physics import Hit, InputError, collide, stick_together
@@ -50,6 +51,10 @@ def _solved(options: Namespace) -> Hit:
 
 
 def main(options: Namespace) -> int:
+    if find.is_asked(options):
+        return find.main(options)
+    if None in (options.m1, options.m2, options.v1, options.v2):
+        raise InputError(_("give --m1, --m2, --v1 and --v2"))
     hit = _solved(options)
     if options.json:
         values = {field.name: getattr(hit, field.name) for field in fields(Hit) if hit.has_spins or not field.kw_only}

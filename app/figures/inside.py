@@ -17,7 +17,7 @@ from app.widgets.plot import Plot, round_range
 from app.widgets.rows import FILL, Rows, across
 from app.widgets.ui import Ui
 from physics import Collision
-from physics.problems import Inside, inside
+from physics.problems import Inside, inside, stopping_speed
 from physics.support import _, validation
 
 _USUAL_SQUEEZE = 0.3  # radii
@@ -31,11 +31,14 @@ def _contact_times(shell: Shell, hit: Collision) -> list[float]:
     return [first, view.other_contact_time] if view.other_contact_time else [first]
 
 
-def _draw_fields(ui: Ui, shell: Shell, times: list[float], rows: Rows) -> None:
-    view = shell.lab.view
+def _draw_fields(ui: Ui, shell: Shell, hit: Collision, times: list[float], rows: Rows) -> None:
+    view, speed = shell.lab.view, stopping_speed(hit)
 
     def change(key: str, value: float) -> None:
         setattr(view, key, validation.positive(value, _("Contact time")))
+
+    def change_distance(key: str, value: float) -> None:
+        change(key, validation.positive(value, _("Stopping distance")) / speed)
 
     def compare(on: bool) -> None:
         view.other_contact_time = float(f"{5 * times[0]:.6g}") if on else 0.0
@@ -48,6 +51,11 @@ def _draw_fields(ui: Ui, shell: Shell, times: list[float], rows: Rows) -> None:
     checkbox(ui, "compare", switch, _("Compare"), len(times) > 1, compare)
     if len(times) > 1:
         number_field(ui, "other_contact_time", second, times[1], partial(change, "other_contact_time"), "time")
+    row = rows.take(FIELD_HEIGHT)
+    label(ui, _("Stopping distance"), FRect(caption.x, row.y, caption.width, row.height))
+    for side, cell, time in zip(("", "other_"), (first, second), times, strict=False):
+        field, typing = cell.move(0, row.y - cell.y), partial(change_distance, side + "contact_time")
+        number_field(ui, side + "stopping_distance", field, float(f"{time * speed:.12g}"), typing, "length")
 
 
 def _draw_plot(
@@ -90,7 +98,7 @@ def draw_inside(ui: Ui, shell: Shell, hit: Collision, rect: FRect) -> float:
     lab, painter, theme, rows = shell.lab, ui.painter, ui.painter.theme, Rows(rect, rect.y)
     models = [inside(hit, time) for time in _contact_times(shell, hit)]
     if not (ui.exporting or shell.presenting):
-        _draw_fields(ui, shell, [float(model.times[-1]) for model in models], rows)
+        _draw_fields(ui, shell, hit, [float(model.times[-1]) for model in models], rows)
     bodies = [
         (f"v{k}", lab.name(s), theme.legible(color_of(lab, s))) for k, s in ((1, hit.first), (2, hit.second)) if s
     ]

@@ -124,11 +124,13 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
         if player.side is None
         else words.at_side("v" if flat else "|v|", player.side)
     )
-    rest = velocity_fields(ui, shell, f"velocity.{sphere}", rows, title, velocity, set_velocity, shown)
+    mass = spheres.mass_of_body(row)
+    rest = velocity_fields(ui, shell, f"velocity.{sphere}", rows, title, velocity, set_velocity, mass, shown)
     more = fold(ui, f"more.{sphere}", FRect(rest.right - _MORE, rest.y, _MORE, rest.height), _("more"), shell.unfolded)
     if lab.guessing:
         guess = (lab.experiments.guesses.get(sphere, lab.frame.velocity) - lab.frame.velocity).tolist()
-        velocity_fields(ui, shell, f"guess.{sphere}", rows, _("guess"), guess, set_guess, color=ui.painter.theme.guess)
+        color = ui.painter.theme.guess
+        velocity_fields(ui, shell, f"guess.{sphere}", rows, _("guess"), guess, set_guess, mass, color=color)
     if moment.gravity.any() and moment.corners is not None:
         height = float(heights(moment, spheres.positions[row], spheres.radii[row]))
         text = numbers.running(height, scales.length) if player.playing else ""
@@ -148,7 +150,7 @@ def _draw_motion(ui: Ui, shell: Shell, sphere: int, rows: Rows) -> None:
             fields = labelled(
                 ui, rows, _("velocity") if player.side is None else words.at_side("v", player.side), FILL
             )[0]
-            vector_fields(ui, f"velocity.{sphere}", fields, velocity, set_velocity, "speed", 0.0, shown)
+            vector_fields(ui, f"velocity.{sphere}", fields, velocity, set_velocity, "speed", 0.0, shown, mass)
         if len(spheres.body_of(row)) > 1 and spheres.column("spins")[row].any():
             own = words.with_unit(numbers.vector(lab.velocities(row), scale=scales.speed), "speed")
             rows.y = facts(ui, [(_("with the turning"), own)], rows.column, rows.y) - 2

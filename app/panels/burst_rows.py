@@ -55,12 +55,17 @@ def _draw_energy(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, en
     label(ui, words.listed(list(map(shell.lab.name, burst.spheres))), between.move(6, 0))
 
 
+def _mass_of(record: Collision, piece: int) -> float:
+    return next(body.mass for body in record.bodies if body.sphere == piece)
+
+
 def _draw_added_speed(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, record: Collision | None) -> None:
     caption, field = across(rows.take(FIELD_HEIGHT), FILL, FIELD)
     label(ui, _("or the speed that it adds: {name}").format(name=shell.lab.subject(burst.spheres[1])), caption)
     kick, shown = (kick_of(record, burst.spheres[1]), "") if record else (0.0, NO_VALUE)
     change = partial(bursts.set_added_speed, shell.lab, number, record)
-    number_field(ui, "part.kick", field, kick, change, "speed", shown=shown)
+    mass = _mass_of(record, burst.spheres[1]) if record else None
+    number_field(ui, "part.kick", field, kick, change, "speed", shown=shown, mass=mass)
 
 
 def _draw_pieces(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, record: Collision) -> None:
@@ -82,7 +87,9 @@ def _draw_pieces(ui: Ui, shell: Shell, rows: Rows, number: int, burst: Burst, re
     for piece in later:
         mark(piece, rows.y)
         velocity = np.where(abs(after[piece]) > numbers.ROUNDING * scale, after[piece], 0.0).tolist()
-        rest = velocity_fields(ui, shell, f"part.piece.{piece}", rows, "", velocity, typing(piece))
+        rest = velocity_fields(
+            ui, shell, f"part.piece.{piece}", rows, "", velocity, typing(piece), _mass_of(record, piece)
+        )
         if len(later) > 1:
             drop, tooltip = partial(bursts.drop_piece, lab, number, piece), _("Leave it out of the burst")
             button(ui, f"part.drop.{piece}", across(rest, FILL, HEIGHT)[1], drop, "", "close", "flat", tooltip)

@@ -29,7 +29,7 @@ def labelled(ui: Ui, rows: Rows, text: str, *widths: float, color: int | None = 
 
 def vector_fields(
     ui: Ui, name: str, row: FRect, values: Sequence[float], change: Change, quantity: str,
-    scale: float = 0.0, shown: Shown = None,
+    scale: float = 0.0, shown: Shown = None, mass: float | None = None,
 ) -> None:  # fmt: skip
     def change_part(axis: int, value: float) -> None:
         change([value if index == axis else part for index, part in enumerate(values)])
@@ -39,22 +39,21 @@ def vector_fields(
     for axis, (value, cell) in enumerate(zip(values, cells, strict=True)):
         text = shown(value) if shown else ""
         prefix = "xyz"[axis] if len(values) > 1 else ""
-        number_field(
-            ui, f"{name}.{'xyz'[axis]}", cell, value, partial(change_part, axis), quantity, scale, text, prefix, True
-        )
+        change_it = partial(change_part, axis)
+        number_field(ui, f"{name}.{'xyz'[axis]}", cell, value, change_it, quantity, scale, text, prefix, True, mass)
     label(ui, words.unit(quantity), unit.move(2, 0))
 
 
 def velocity_fields(
     ui: Ui, shell: Shell, name: str, rows: Rows, title: str, velocity: Sequence[float], change: Change,
-    shown: Shown = None, color: int | None = None,
+    mass: float, shown: Shown = None, color: int | None = None,
 ) -> FRect:  # fmt: skip
     """A speed and its angles, or in 1D a signed velocity. Returns the room that is left in the first row."""
     size = len(velocity)
     if size == 1:
         field, rest = labelled(ui, rows, title, FIELD + 24, FILL, color=color)
         text = shown(velocity[0]) if shown else ""
-        number_field(ui, f"{name}.x", field, velocity[0], lambda value: change([value]), "speed", shown=text)
+        number_field(ui, f"{name}.x", field, velocity[0], lambda value: change([value]), "speed", shown=text, mass=mass)
         return rest
     values = list(to_angles(velocity))
     if not values[0]:  # at rest it has no direction, but one may be typed before the speed
@@ -80,6 +79,7 @@ def velocity_fields(
         partial(change_value, 0),
         "speed",
         shown=shown(values[0]) if shown else "",
+        mass=mass,
     )
     label(ui, _("angle"), caption.move(4, 0), color)
     angle_field("angle", 1, angle)

@@ -14,13 +14,13 @@ from app.widgets.inputs import FIELD_HEIGHT, unseen_field
 from app.widgets.ui import Ui
 from physics import InputError
 from physics.observables import from_angles
-from physics.support import _, amount
+from physics.support import _
 
 _NUMBER, _VECTOR = 76.0, 130.0  # widths
 
 
-def _velocity(text: str, dimensions: int) -> list[float]:
-    parts = [amount(text, "speed")] if dimensions == 1 else typed.velocity(text)
+def _velocity(text: str, dimensions: int, mass: float) -> list[float]:
+    parts = [typed.speed_of(text, mass)] if dimensions == 1 else typed.velocity(text, mass)
     if parts == [0] or (len(parts) == 2 and dimensions == 3):
         return parts + [0.0] * (dimensions - len(parts))
     if len(parts) != dimensions:
@@ -31,7 +31,8 @@ def _velocity(text: str, dimensions: int) -> list[float]:
 
 def _set_guess(lab: Lab, sphere: int, text: str) -> None:
     if text.strip():
-        lab.experiments.guesses[sphere] = lab.frame.velocity + _velocity(text, lab.moment.dimensions)
+        mass = lab.moment.spheres.mass_of_body(lab.world.index_of(sphere))
+        lab.experiments.guesses[sphere] = lab.frame.velocity + _velocity(text, lab.moment.dimensions, mass)
     else:
         lab.experiments.guesses.pop(sphere, None)
 

@@ -17,9 +17,11 @@ from app.state.view import SPEEDS
 from app.text import numbers, words
 from app.widgets.buttons import HEIGHT, Item, button_width, menu_button
 from app.widgets.control import Control, Key, Pointer
+from app.widgets.inputs import unseen_field
 from app.widgets.rows import FILL, across
 from app.widgets.ui import Ui
-from physics.support import Array, _
+from physics import InputError
+from physics.support import Array, _, amount, validation
 
 _LEAST_SPAN = 4.0  # time units
 _MOST_DIAMONDS = 80  # more hits than this become ticks, one to a pixel
@@ -58,6 +60,19 @@ def _presented_items(shell: Shell) -> list[Item]:
     return [*items, Item("show.nothing", _("Only the stage"), partial(show, view.tab), hint="H")]
 
 
+def _go_to(shell: Shell, text: str) -> None:
+    time, source = validation.number(amount(text, "time"), "time"), shell.lab.source
+    if time < source.earliest:
+        raise InputError(_("The run starts at {time}.").format(time=_seconds(source.earliest)))
+    if time > source.end:
+        raise InputError(_("The run ends at {time}.").format(time=_seconds(source.end)))
+    shell.lab.player.go_to(time)
+
+
+def _seconds(time: float) -> str:
+    return words.with_unit(numbers.short(time, 9), "time")
+
+
 def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     painter, lab, y = ui.painter, shell.lab, bar.centery - HEIGHT / 2
     painter.box(bar, painter.theme.surface)
@@ -90,6 +105,13 @@ def draw_transport(ui: Ui, shell: Shell, bar: FRect) -> None:
     menu_button(ui, "speed", speed, label, partial(_speed_items, shell), tooltip=tooltip)
     time = "t = " + words.clock(lab.source.time, lab.player.time_unit, lab.player.playing)
     painter.text(time, clock.midleft, BODY + 1, bold=True, room=clock.width - 8)
+    unseen_field(
+        ui,
+        "clock",
+        clock.inflate(-4, -4).move(-4, 0),
+        numbers.exact(float(f"{lab.source.time:.6g}")),
+        partial(_go_to, shell),
+    )
     if shell.presenting:
         menu_button(ui, "show", show, "", partial(_presented_items, shell), "panel", "flat", _("What to show"))
         action_button(ui, shell, "present", leave, "close")

@@ -1,12 +1,21 @@
 """Vectors as people type them, in a field or after an option."""
 
+import math
 import re
 
 from physics.observables import from_angles
-from physics.support import amount, split_number
+from physics.support import amount, is_a_unit, split_number
 
 _BETWEEN = r"[,;]|[x×](?!\s*10\s*(?:\^|\*\*|[⁻⁰¹²³⁴-⁹]))"
 _BEFORE_AN_ANGLE = r"@|\s(?:at|под углом|под)\s|\s(?=[-−]?[\d.,]+\s?°$)"
+
+
+def speed_of(text: str, mass: float | None = None) -> float:
+    """With a mass (kg), a kinetic energy may stand for the speed. Its sign is then the speed's."""
+    if mass is None or not is_a_unit(split_number(text)[1], "energy"):
+        return amount(text, "speed")
+    energy = amount(text, "energy")
+    return math.copysign(math.sqrt(2 * abs(energy) / mass), energy)
 
 
 def parts(text: str, kind: str) -> list[float]:
@@ -17,9 +26,9 @@ def parts(text: str, kind: str) -> list[float]:
     return [amount(part if unit else f"{part} {shared}".strip(), kind) for part, unit in zip(texts, units, strict=True)]
 
 
-def velocity(text: str) -> list[float]:
+def velocity(text: str, mass: float | None = None) -> list[float]:
     """Its parts, or a speed at an angle, such as 20@30 or "20 at 30°". In 3D an elevation may follow: 20@30@10."""
     speed, *angles = re.split(_BEFORE_AN_ANGLE, re.sub(r",\s(\S+) (toward z|к оси z)$", r"@\1", text.strip()))
     if not 1 <= len(angles) <= 2:
         return parts(text, "speed")
-    return list(from_angles(len(angles) + 1, amount(speed, "speed"), *(amount(angle, "angle") for angle in angles)))
+    return list(from_angles(len(angles) + 1, speed_of(speed, mass), *(amount(angle, "angle") for angle in angles)))

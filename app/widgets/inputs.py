@@ -9,6 +9,7 @@ from pygame import FRect
 
 from app.drawing.painter import BODY, SMALL, Align
 from app.text import numbers, words
+from app.text.typed import speed_of
 from app.widgets.control import Control, Key, Pointer, Wheel
 from app.widgets.line_editor import LineEditor
 from app.widgets.ui import Ui
@@ -102,9 +103,16 @@ def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
 
 def number_field(
     ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], quantity: str = "",
-    scale: float = 0.0, shown: str = "", prefix: str = "", bare: bool = False,
+    scale: float = 0.0, shown: str = "", prefix: str = "", bare: bool = False, mass: float | None = None,
 ) -> None:  # fmt: skip
-    """Shows as many digits as fit, or else `shown`, and all of them for editing. Any unit of the quantity is taken."""
+    """Shows as many digits as fit, or else `shown`, and all of them for editing. Any unit of the quantity is taken.
+
+    A speed with a `mass` (kg) takes a kinetic energy too.
+    """
+
+    def commit(text: str) -> None:
+        change(speed_of(text, mass) if quantity == "speed" else amount(text, quantity))
+
     unit = "" if bare else words.unit(quantity)
     room = rect.width - 2 * _PAD - (_PREFIX if prefix else 0) - (ui.painter.width(unit, SMALL) + 4 if unit else 0)
     if not shown:
@@ -117,7 +125,7 @@ def number_field(
             digits -= 1
             shown = numbers.short(value, digits, scale)
     text = "" if shown == NO_VALUE else numbers.exact(value)
-    text_field(ui, name, rect, text, lambda typed: change(amount(typed, quantity)), shown, unit, prefix=prefix)
+    text_field(ui, name, rect, text, commit, shown, unit, prefix=prefix)
 
 
 @dataclass(frozen=True)

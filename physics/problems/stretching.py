@@ -43,6 +43,16 @@ def can_be_stretched(hit: Collision) -> bool:
     return hit.impulse > 0 and (hit.kind == "hit" or (hit.kind == "stuck" and not hit.turning + hit.turning_after))
 
 
+def stopping_speed(hit: Collision) -> float:
+    """A stopping distance over its contact time (m/s), as books work it out.
+
+    The bodies close at half their first closing speed on average, and the rebound lasts e times as long again.
+    So the mean force times that distance is the energy of their closing.
+    """
+    closing = math.dist(hit.v1, hit.v2) if hit.kind == "stuck" else hit.v1n - hit.v2n
+    return closing / (2 * (1 + hit.e))
+
+
 def inside(hit: Collision, contact_time: float) -> Inside:
     if hit.kind == "stuck":  # glue also stops the sliding, so the force acts along the relative velocity
         along = np.subtract(hit.v1, hit.v2) / math.dist(hit.v1, hit.v2)

@@ -17,12 +17,12 @@ from physics.support.files import (
 from physics.support.folders import home
 from physics.support.messages import N_, InputError, _, decimal_mark, install, ngettext, pgettext
 from physics.support.numerals import split_number
-from physics.support.units import amount
+from physics.support.units import amount, is_a_unit
 from physics.support.validation import suggestion
 
 __all__ = [
     "Array", "FileKind", "InputError", "MEGABYTE", "N_", "_", "amount", "cannot_write", "check_replaceable", "claim",
     "clear_drafts", "decimal_mark", "entry", "for_any_layout", "home", "home", "inline", "install", "is_claimed",
     "kind_of", "naming", "ngettext", "pgettext", "prefetch", "reading", "reason_for", "replacing", "split_number",
-    "suggestion", "write_together",
+    "suggestion", "write_together", "is_a_unit",
 ]  # fmt: skip
