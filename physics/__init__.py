@@ -7,7 +7,7 @@ from physics.engine.ledger import Amount, Ledger
 from physics.measuring.measurement import Measurement, measure
 from physics.observables.moments import Frame, Moment
 from physics.parts import Barrier, Burst, Peg, Piston, Ramp, String
-from physics.problems.finding import find
+from physics.problems import Partly, Solution, Unsolved, find, solve
 from physics.records import Collision, Hit, collide, stick_together
 from physics.scenes.scene import Scene
 from physics.scenes.scene_file import load_scene, save_scene
@@ -19,6 +19,7 @@ from physics.world import World
 
 __all__ = [
     "Amount", "Barrier", "Burst", "Collision", "Frame", "Ground", "History", "Hit", "InputError", "Ledger",
-    "Measurement", "Moment", "Peg", "Piston", "Ramp", "Report", "Scene", "Spheres", "String", "World", "audit",
-    "collide", "edits", "find", "load_scene", "measure", "save_scene", "stick_together",
+    "Measurement", "Moment", "Partly", "Peg", "Piston", "Ramp", "Report", "Scene", "Solution", "Spheres", "String",
+    "Unsolved", "World", "audit", "collide", "edits", "find", "load_scene", "measure", "save_scene", "solve",
+    "stick_together",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from typing import Any
 
 from app.text import language, typed
 from physics import InputError
+from physics.problems import MOST_BODIES
 from physics.support import _, amount, suggestion
 
 _COMMANDS = {"list": "listing", "run": "run", "solve": "solve", "render": "render", "check": "check"}
@@ -139,12 +140,37 @@ def _summary(command: str) -> str:
     return {
         "list": _("list the built-in scenes"),
         "run": _("run a scene with no window"),
-        "solve": _("work one hit step by step"),
+        "solve": _("work a hit step by step, or find its unknowns"),
         "render": _("make a picture, a clip or a page for students"),
         "check": _("check another engine's recording"),
         "worksheet": _("make a set of problems for a class, with its key"),
         "measure": _("measure e from a real experiment"),
     }[command]
+
+
+def _problem_options(parser: argparse.ArgumentParser) -> None:
+    about = _("Whatever is left out is unknown. Bodies 3 to 6 have the same options, such as --m3 and --v3-after.")
+    add = parser.add_argument_group(_("the bodies"), about).add_argument
+    meanings = {
+        "--m{}": _('mass, such as 2 or "10 g"'),
+        "--v{}": _('velocity: 3,4, or 20@30, or only the angle @30 or the speed 20@, or "5 MeV@0"'),
+        "--v{}-after": _("velocity after, in the same forms"),
+    }
+    for body in range(1, MOST_BODIES + 1):
+        for option, meaning in meanings.items():
+            read, shape = (_amount("mass"), "KG") if option == "--m{}" else (_typed(typed.partly_known), "X,Y")
+            add(option.format(body), type=read, metavar=shape, help=meaning if body <= 2 else argparse.SUPPRESS)
+    add = parser.add_argument_group(_("the hit")).add_argument
+    for name in ("x1", "x2"):
+        meaning = _("centre at contact; not needed in 1D, and not for --stick")
+        add(f"--{name}", type=_vector("length"), metavar="X,Y", help=meaning)
+    add("-e", "--restitution", dest="e", type=_amount(), help=_("restitution, from 0 to 1 (1 if no outcome is given)"))
+    add("--stick", action="store_true", help=_("the bodies lock together"))
+    add("--burst", action="store_true", help=_("all start with --v1, and fly apart"))
+    add("--energy-released", type=_amount("energy"), metavar="E", help=_("kinetic energy gained; negative if lost"))
+    add("--force", type=_typed(partial(typed.partly_known, kind="force")), metavar="F", help=_("mean force on body 1"))
+    add("--contact-time", type=_amount("time"), metavar="T", help=_("how long the force acts"))
+    add("--contact-distance", type=_amount("length"), metavar="D", help=_("how far the force acts"))
 
 
 def _friction_options(parser: argparse.ArgumentParser) -> None:
@@ -179,16 +205,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--trajectory", metavar="F.csv", help=_("write the states of all spheres"))
         add("--sample-rate", type=_amount("rate"), metavar="HZ", help=_("samples a second in the trajectory (60)"))
     elif command == "solve":
-        for name in ("m1", "m2"):
-            add(f"--{name}", type=_amount("mass"), metavar="KG", help=_('mass, such as 2 or "10 g"'))
-        for name in ("v1", "v2"):
-            meaning = _("velocity, such as 3,4 or the speed and angle 20@30")
-            add(f"--{name}", type=_typed(typed.velocity), metavar="X,Y", help=meaning)
-        for name in ("x1", "x2"):
-            meaning = _("centre at contact; not needed in 1D, and not for --stick")
-            add(f"--{name}", type=_vector("length"), metavar="X,Y", help=meaning)
-        add("-e", "--restitution", dest="e", type=_amount(), help=_("restitution, from 0 to 1 (1)"))
-        add("--stick", action="store_true", help=_("the two lock together"))
+        _problem_options(parser)
         _friction_options(parser)
         add("scene", nargs="?", metavar="SCENE", help=_("a built-in name or a file, for --find and --given"))
         add("--find", metavar="A", help="NAME.mass, NAME.speed, NAME.height, e, ground.friction")

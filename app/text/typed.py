@@ -3,6 +3,7 @@
 import math
 import re
 
+from physics import InputError, Partly
 from physics.observables import from_angles
 from physics.support import amount, is_a_unit, split_number
 
@@ -26,9 +27,39 @@ def parts(text: str, kind: str) -> list[float]:
     return [amount(part if unit else f"{part} {shared}".strip(), kind) for part, unit in zip(texts, units, strict=True)]
 
 
+def _size_and_angles(text: str) -> list[str]:
+    return re.split(_BEFORE_AN_ANGLE, re.sub(r",\s(\S+) (toward z|к оси z)$", r"@\1", text.strip()))
+
+
+def _at_angles(size: float, angles: list[str]) -> list[float]:
+    return list(from_angles(len(angles) + 1, size, *(amount(angle, "angle") for angle in angles)))
+
+
 def velocity(text: str, mass: float | None = None) -> list[float]:
     """Its parts, or a speed at an angle, such as 20@30 or "20 at 30°". In 3D an elevation may follow: 20@30@10."""
-    speed, *angles = re.split(_BEFORE_AN_ANGLE, re.sub(r",\s(\S+) (toward z|к оси z)$", r"@\1", text.strip()))
-    if not 1 <= len(angles) <= 2:
-        return parts(text, "speed")
-    return list(from_angles(len(angles) + 1, speed_of(speed, mass), *(amount(angle, "angle") for angle in angles)))
+    speed, *angles = _size_and_angles(text)
+    return _at_angles(speed_of(speed, mass), angles) if 1 <= len(angles) <= 2 else parts(text, "speed")
+
+
+def _is_energy(text: str) -> bool:
+    try:
+        unit = split_number(text)[1]
+    except InputError:  # such as the parts of a vector
+        return False
+    return is_a_unit(unit, "energy")
+
+
+def partly_known(text: str, kind: str = "speed") -> list[float] | Partly:
+    """As `velocity`, or only a direction (@30) or a size (20@). An energy may stand for a speed, and ? is unknown."""
+    size, *angles = (piece.strip() for piece in _size_and_angles(text))
+    angles = [] if angles in ([""], ["?"]) else angles
+    if len(angles) > 2:
+        return parts(text, kind)
+    direction = _at_angles(1.0, angles) if angles else None
+    if size == "?" or (not size and direction):
+        return Partly(direction=direction)
+    if kind == "speed" and _is_energy(size):
+        return Partly(direction=direction, energy=amount(size, "energy"))
+    if angles:
+        return _at_angles(amount(size, kind), angles)
+    return parts(text, kind) if size == text.strip() else Partly(size=amount(size, kind))

@@ -1,0 +1,178 @@
+"""A problem's laws as equations in one row of numbers, which holds every cell of its table.
+
+All functions take many rows at once. They also take complex ones, since slopes are found by a complex step.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.problems.givens import UNKNOWN, Cell, Partly, Problem
+from physics.support.arrays import Array
+
+THREE_DIGITS = 0.005  # the greatest share that rounding to three digits takes off
+HALF_A_DEGREE = math.radians(0.5)
+_TINY = 1e-200  # keeps the size of a zero vector smooth, and fit to divide by
+
+
+class Law(NamedTuple):
+    """left = right. All three arrays have the parts of a vector, or one number, along their last axis."""
+
+    name: str
+    left: Array
+    right: Array
+    size: Array  # of the terms, against which a misfit is judged
+    slack: float = 1e-4  # the share of `size` that is left to rounding, beyond that of the row's own givens
+    cell: str = ""
+
+
+def dot(one: Array, other: Array) -> Array:
+    return np.sum(one * other, axis=-1, keepdims=True)
+
+
+def norm(vector: Array) -> Array:
+    return np.sqrt(dot(vector, vector) + _TINY)
+
+
+def _absolute(value: Array) -> Array:
+    return value * np.sign(value.real)
+
+
+def _rounding(value: float, is_outcome: bool) -> float:
+    """A book works an outcome out and rounds it, to as few as two digits. One digit marks a chosen, round value."""
+    digits, _e, power = f"{abs(value):.9e}".partition("e")
+    if is_outcome and len(digits.rstrip("0")) == len("1.2"):
+        return 0.05 * 10.0 ** int(power)
+    return THREE_DIGITS * abs(value)
+
+
+class Equations:
+    """`masses`, `before`, `after`, `force` and `time` are places in the row. Bodies that move as one share theirs."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.count = problem, len(problem.masses)
+        self.conditions: list[tuple[str, int, Array, Cell]] = []  # givens that fill no place: name, body, places, cell
+        self._values: list[float] = []
+        self._roundings: list[float] = []
+        self.masses = np.concatenate([self._add([mass]) for mass in problem.masses])
+        self.before = self._add_vectors(problem.before, "v{}", problem.burst)
+        self.after = self._add_vectors(problem.after, "v{}_after", problem.stick)
+        self.force = self.time = np.zeros(0, int)
+        if problem.has_force:
+            self.force, self.time = self._add_vectors((problem.force,), "force")[0], self._add([problem.contact_time])
+        self.given, self.rounding = np.array(self._values), np.array(self._roundings)
+        self.unknown = np.flatnonzero(np.isnan(self.given))
+
+    def _add(self, values: list[float | None], is_outcome: bool = False) -> Array:
+        self._values += [math.nan if value is None else value for value in values]
+        self._roundings += [_rounding(value or 0.0, is_outcome) for value in values]
+        return np.arange(len(self._values) - len(values), len(self._values))
+
+    def _add_vectors(self, cells: tuple[Cell, ...], name: str, as_one: bool = False) -> Array:
+        places = []
+        for group in [range(len(cells))] if as_one else [range(body, body + 1) for body in range(len(cells))]:
+            whole = next((cell for body in group if isinstance(cell := cells[body], tuple)), None)
+            shared = self._add(list(whole or [None] * self.problem.dimensions), name.endswith("after"))
+            for body in group:
+                places.append(shared)
+                if cells[body] not in (whole, UNKNOWN):
+                    self.conditions.append((name.format(body + 1), body, shared, cells[body]))
+        return np.array(places)
+
+    def table(self, rows: Array) -> tuple[Array, Array, Array]:
+        """The masses, the velocities before and those after, with the bodies along the last axis but one."""
+        return rows[..., self.masses, None], rows[..., self.before], rows[..., self.after]
+
+    def relative(self, rows: Array) -> tuple[Array, Array]:
+        """Body 1's velocity before and after, as seen from body 2 if there is one."""
+        before, after = (rows[..., side[0]] for side in (self.before, self.after))
+        if self.count == 1:
+            return before, after
+        return before - rows[..., self.before[1]], after - rows[..., self.after[1]]
+
+    def along_the_push(self, rows: Array) -> tuple[Array, Array]:
+        """The parts of `relative` along the impulse on body 1. The first is negative if the bodies close."""
+        before, after = self.relative(rows)
+        push = (after - before) / norm(after - before)
+        return dot(before, push), dot(after, push)
+
+    def energies(self, rows: Array) -> tuple[Array, Array]:
+        """Before and after, about the centre of mass. Summed over pairs, a planet's own energy drowns nothing."""
+        m, before, after = self.table(rows)
+        if self.count > 1:
+            one, other = np.array(list(itertools.combinations(range(self.count), 2))).T
+            m = m[..., one, :] * m[..., other, :] / m.sum(axis=-2, keepdims=True)
+            before, after = (v[..., one, :] - v[..., other, :] for v in (before, after))
+        return (m * dot(before, before)).sum(axis=-2) / 2, (m * dot(after, after)).sum(axis=-2) / 2
+
+    def momentum_size(self, rows: Array) -> Array:
+        m, before, after = self.table(rows)
+        return np.sum(_absolute(m) * (norm(before) + norm(after)), axis=-2)
+
+    def sizes(self, rows: Array) -> Array:
+        """For each place, the size against which a change counts. A heavy body's slow recoil has a small one."""
+        m, before, after = self.table(rows)
+        fastest = np.maximum(norm(before), norm(after)).max(axis=-2, keepdims=True)
+        speeds = np.minimum(fastest, self.momentum_size(rows)[..., None, :] / abs(m))
+        sizes = abs(rows)
+        sizes[..., self.before] = sizes[..., self.after] = speeds
+        sizes[..., self.force] = norm(rows[..., self.force])
+        return sizes
+
+    def laws(self, rows: Array) -> list[Law]:
+        return [*self._of_momentum(rows), *self._of_cells(rows), *self._of_force(rows), *self._of_outcome(rows)]
+
+    def _of_momentum(self, rows: Array) -> Iterator[Law]:
+        m, before, after = self.table(rows)
+        if self.count > 1:
+            yield Law("momentum", (m * before).sum(axis=-2), (m * after).sum(axis=-2), self.momentum_size(rows))
+        if isinstance(self.problem.normal, tuple):
+            start, end = self.relative(rows)
+            change, normal = end - start, np.array(self.problem.normal)
+            yield Law("normal", change, dot(change, normal) * normal, norm(change), HALF_A_DEGREE)
+
+    def _of_cells(self, rows: Array) -> Iterator[Law]:
+        for name, body, places, cell in self.conditions:
+            vector = rows[..., places]
+            size = norm(vector)
+            if not isinstance(cell, Partly):
+                yield Law("together", vector, np.zeros_like(vector) + cell, size + math.hypot(*cell), cell=name)
+                continue
+            if cell.direction is not None:
+                along = np.array(cell.direction)
+                yield Law("direction", vector, dot(vector, along) * along, size, HALF_A_DEGREE, name)
+            if cell.size is not None:
+                slack = _rounding(cell.size, name.endswith("after")) / cell.size
+                square, wanted = dot(vector, vector), np.full_like(size, cell.size**2)
+                yield Law("size", square, wanted, square + wanted, slack, name)
+            if cell.energy is not None:
+                energy = rows[..., self.masses[body], None] * dot(vector, vector) / 2
+                wanted = np.full_like(energy, cell.energy)
+                yield Law("kinetic", energy, wanted, _absolute(energy) + wanted, THREE_DIGITS, name)
+
+    def _of_force(self, rows: Array) -> Iterator[Law]:
+        if not self.problem.has_force:
+            return
+        m, before, after = (each[..., 0, :] for each in self.table(rows))
+        time = rows[..., self.time]
+        impulse, change = rows[..., self.force] * time, m * (after - before)
+        yield Law("impulse", impulse, change, norm(impulse) + norm(change))
+        if (distance := self.problem.contact_distance) is not None:
+            start, end = self.along_the_push(rows)  # under a steady force, the way in and any way out add up
+            way = time * (end * _absolute(end) - start * _absolute(start)) / (2 * (end - start))
+            yield Law("distance", way, np.full_like(way, distance), _absolute(way) + distance, THREE_DIGITS)
+
+    def _of_outcome(self, rows: Array) -> Iterator[Law]:
+        e, released = self.problem.e, self.problem.energy_released
+        if e is not None and self.count <= 2 and not self.problem.stick:
+            start, end = self.along_the_push(rows)
+            size = sum(map(norm, self.relative(rows)), np.zeros(1))
+            yield Law("restitution", end, -e * start, size, THREE_DIGITS / 2)
+        gains = [0.0] if e == 1 and self.count > 2 else []
+        for gain in gains if released is None else [*gains, released]:
+            before, after = self.energies(rows)
+            size = _absolute(before) + _absolute(after) + abs(gain)
+            yield Law("energy", after - before, np.full_like(after, gain), size, THREE_DIGITS / 2)

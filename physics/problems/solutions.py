@@ -1,0 +1,130 @@
+"""Which roots of a problem's equations are hits, and each of those as a filled table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from physics.problems.equations import Equations, dot, norm
+from physics.problems.givens import Partly, Problem, Vector
+from physics.support.arrays import Array
+
+_NOTHING = 1e-9  # share of a value's natural size
+_ELASTIC = 0.01  # share of the energy about the centre of mass, which three-digit givens leave open
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A filled table, in SI units. The impulse and the mean force are those on body 1."""
+
+    problem: Problem
+    masses: tuple[float, ...]
+    before: tuple[Vector, ...]
+    after: tuple[Vector, ...]
+    kind: str  # elastic, inelastic, stuck, released, through, burst or impulse
+    energy_lost: float  # negative if energy is released
+    impulse: Vector
+    e: float | None
+    force: Vector | None
+    contact_time: float | None
+    is_exact: bool  # if not, the givens agree only to their rounding, and this is the best fit
+
+    def values(self) -> dict[str, Any]:
+        """By the names of the command's options: m1, v1, v1_after and so on, and all else that applies."""
+        values: dict[str, Any] = {}
+        for number, (mass, before, after) in enumerate(zip(self.masses, self.before, self.after, strict=True), 1):
+            values |= {f"m{number}": mass, f"v{number}": before, f"v{number}_after": after}
+        others = ("energy_lost", "impulse", "e", "force", "contact_time")
+        return values | {name: getattr(self, name) for name in others if getattr(self, name) is not None}
+
+
+def faults(equations: Equations, rows: Array) -> dict[tuple[str, str], Array]:
+    """For each way in which a root may be no hit, and the cell at fault, the rows that fail so."""
+    m, before, after = equations.table(rows)
+    sizes, speeds = equations.sizes(rows), norm(before) + norm(after)
+    is_unchanged = (norm(after - before) <= 1e-6 * sizes[:, equations.before[:, :1]]).all(axis=(1, 2))
+    has_gaps = np.isnan(equations.given[[equations.before, equations.after]]).any() or None in equations.problem.masses
+    found: dict[tuple[str, str], Any] = {("miss", ""): is_unchanged if has_gaps else np.zeros(len(rows), bool)}
+    shares = (m * speeds)[..., 0] / equations.momentum_size(rows)
+    for body, mass in enumerate(equations.problem.masses):
+        if mass is None:
+            found["mass", f"m{body + 1}"] = shares[:, body] <= _NOTHING / 100
+    for name, _body, places, cell in equations.conditions:
+        if isinstance(cell, Partly) and cell.direction is not None:
+            along = dot(rows[:, places], np.array(cell.direction))[:, 0]
+            found["direction", name] = along <= 100 * _NOTHING * sizes[:, places[0]]
+    found["time", "contact_time"] = (rows[:, equations.time] <= 0).any(axis=1)
+    return found
+
+
+def possible(equations: Equations, rows: Array) -> Array:
+    rows = rows[np.isfinite(rows).all(axis=1)]
+    return np.asarray(rows[~np.any(list(faults(equations, rows).values()), axis=0)])
+
+
+def in_order(equations: Equations, rows: Array) -> Array:
+    """In 1D, those in which the bodies lie from left to right; failing that, from right to left; or else all."""
+    if equations.problem.dimensions == 1 and equations.count > 1:
+        _m, before, after = equations.table(rows)
+        margin = _NOTHING * abs(after).max(axis=1, keepdims=True)
+        for sign in (1, -1):
+            part = (sign * np.diff(after, axis=1) >= -margin).all(axis=(1, 2))
+            meet = (sign * np.diff(before, axis=1) <= margin).any(axis=(1, 2))
+            if (part & meet).any():
+                return np.asarray(rows[part & meet])
+    return rows
+
+
+def distinct(equations: Equations, rows: Array, share: float) -> list[Array]:
+    kept: list[Array] = []
+    for row, sizes in zip(rows, equations.sizes(rows), strict=True):
+        if not any((abs(row - other) <= share * sizes).all() for other in kept):
+            kept.append(row)
+    return kept
+
+
+def _kind(equations: Equations, e: float | None, start: float, end: float) -> str:
+    problem = equations.problem
+    if equations.count == 1:
+        return "impulse"
+    if problem.burst or start <= _NOTHING**2 * end:
+        return "burst"
+    if problem.stick or end <= _NOTHING**2 * start:
+        return "stuck"
+    if problem.e is not None:
+        return "elastic" if problem.e == 1 else "inelastic"
+    if abs(end - start) <= _ELASTIC * start and (e is None or abs(e - 1) <= _ELASTIC):
+        return "elastic"
+    if end > start:
+        return "released"
+    return "through" if equations.count == 2 and problem.dimensions == 1 and e is None else "inelastic"
+
+
+def solution(equations: Equations, row: Array, is_exact: bool) -> Solution:
+    problem = equations.problem
+    row = np.where(np.isnan(equations.given) & (abs(row) < 1e-14 * equations.sizes(row)), 0.0, row)
+    m, before, after = equations.table(row)
+    start, end = (energy.item() for energy in equations.energies(row))
+    closing, parting = (speed.item() for speed in equations.along_the_push(row))
+    e = problem.e
+    if e is None and equations.count <= 2 and closing < 0 and parting >= _NOTHING * closing:
+        e = max(0.0, parting / -closing)
+    lost = start - end if is_exact else float((m * (before**2 - after**2)).sum() / 2)  # a fit's centre of mass shifts
+    if problem.e == 1 or abs(lost) < 1e-12 * start:
+        lost = 0.0
+    impulse = m[0] * (after[0] - before[0])
+    if equations.count == 2 and m[0] > m[1]:  # the lighter body's change has more digits
+        impulse = m[1] * (before[1] - after[1])
+    return Solution(
+        problem,
+        tuple(m[:, 0].tolist()),
+        tuple(map(tuple, before.tolist())),
+        tuple(map(tuple, after.tolist())),
+        _kind(equations, e, start, end),
+        lost,
+        tuple(impulse.tolist()),
+        e,
+        tuple(row[equations.force].tolist()) if problem.has_force else None,
+        row[equations.time].item() if problem.has_force else None,
+        is_exact,
+    )
