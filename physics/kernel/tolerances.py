@@ -56,6 +56,7 @@ MOST_FAILURES = 12  # failed ticks in a row after which a heap moves as one body
 
 # The skin, which takes up the error of a solution that is too hard to finish
 MOST_SWEEPS = 30  # of the quick solver; a heap that needs more is hard
+EASY_SWEEPS = 5  # a heap that needs no more is easy, and its skin thins
 MOST_EFFORT = 10_000  # work for a tick, about 0.2 ms, beyond which a hard heap's skin thickens
 SKIN = 5e-3  # radii; the most
 LEAST_SKIN = 1e-7  # radii

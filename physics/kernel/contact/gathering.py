@@ -10,7 +10,7 @@ from physics.kernel.solving.islands import NO_ROOM, admit, enrol, find_neighbour
 from physics.kernel.solving.records import PART, Contact
 from physics.kernel.state import NOBODY, Body, Engine
 from physics.kernel.ties import Glue, Island, Rest
-from physics.kernel.tolerances import COLLAPSED, REACH
+from physics.kernel.tolerances import COLLAPSED, MOST_FAILURES, REACH
 from physics.kernel.vectors import dot, load, plus
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
@@ -39,6 +39,7 @@ def _is_pressing(engine: Engine, rests: Array, contact: Contact, rest: Rest) -> 
         reach = REACH * size + contact.gap_noise
         return touching or contact.gap - min(closing + contact.speed_noise, 0.0) * rest.pace <= reach
     spent = min(bodies[sphere].collapse, bodies[partner].collapse) >= COLLAPSED
+    spent |= rest.failures > MOST_FAILURES // 3 and contact.e < 1.0
     return touching and (spent or cannot_hop(closing, press, size))
 
 

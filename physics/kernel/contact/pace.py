@@ -14,6 +14,7 @@ from physics.support.compiling import inline, kernel
 
 _LONGEST_TICK = 1e100  # s
 _QUICKER, _SLOWER = 0.7, 1.2  # the most that the pace changes in one tick
+_FASTEST_COUNTS = 0.2  # share of the fastest contact's speed that counts as typical, at the least
 _WORST_FEW = 10.0  # times the mean
 _DIP = 0.2  # over a tick T, a gap with the term c t³ strays by at most this × c T³ from the parabola that is fitted
 _USABLE_SLOP, _LEAST_SLOP = 0.5, 0.05  # shares of the slop that a contact's path may use
@@ -39,14 +40,14 @@ def carried_over(common: Common, heap: Heap, rest: Rest, leader: Rest) -> float:
 @kernel
 def set_pace(common: Common, heap: Heap, island: Island) -> None:
     """Keep the heap's pace near to what its speeds ask for."""
-    squares = 0.0  # of speeds in radii a second
+    squares, fastest = 0.0, 0.0  # of speeds in radii a second
     for index in range(len(island.contacts)):
         contact = island.contacts[index]
         turning = length(minus(load(contact.velocity), load(island.members[contact.first].before)))
         speed = (abs(contact.closing) + turning if contact.on_wall else length(load(contact.drift))) / contact.radius
-        squares += speed * speed
+        squares, fastest = squares + speed * speed, max(fastest, speed)
     heap.sliding = math.sqrt(squares / max(len(island.contacts), 1))
-    natural = pace_of(common, heap.smallest, heap.sliding * heap.smallest)
+    natural = pace_of(common, heap.smallest, max(heap.sliding, _FASTEST_COUNTS * fastest) * heap.smallest)
     heap.pace = min(max(heap.pace, natural / MOST_HURRY), natural)
 
 

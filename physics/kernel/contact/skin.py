@@ -5,6 +5,7 @@ from physics.kernel.contact.records import Heap
 from physics.kernel.state import Common
 from physics.kernel.ties import Island
 from physics.kernel.tolerances import (
+    EASY_SWEEPS,
     LEAST_ROOM,
     LEAST_SKIN,
     MOST_EFFORT,
@@ -22,6 +23,7 @@ from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
 _THINNER, _THICKER = 0.8, 4.0  # the most that the skin changes in one tick
+_UNHURRIED = 1.2  # ticks in the time of a usual one
 _LIFTED_TO = 0.5  # share of the skin up to which a gap is opened
 _SPENT = 0.5  # share of the reserve that one tick may spend on that
 _OVERLAP_RATE, _MOST_OVERLAP_RATE = 5.0, 0.5  # share of an overlap that is undone in a usual tick, and in any one
@@ -32,9 +34,9 @@ _TICK_ERROR = 10.0 * ROUND_ERROR  # share of a contact's speeds that rounding ma
 def adjust_skin(heap: Heap, work: float, haste: float) -> None:
     """A heap has only as much skin as it needs. `haste` is how many ticks it makes in the time of a usual one."""
     hard, effort = heap.sweeps > MOST_SWEEPS or haste > _THICKER, work * haste
-    if hard and effort > MOST_EFFORT:
+    if (hard and effort > MOST_EFFORT) or heap.failures > 1:
         heap.skin = min(max(_THICKER * heap.skin, LEAST_SKIN), SKIN)
-    elif effort * _THICKER < MOST_EFFORT:
+    elif effort * _THICKER < MOST_EFFORT or (heap.sweeps <= EASY_SWEEPS and haste < _UNHURRIED):
         heap.skin = _THINNER * heap.skin if heap.skin > LEAST_SKIN else 0.0
 
 
