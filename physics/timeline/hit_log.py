@@ -143,7 +143,8 @@ class HitLog:
         return np.asarray(self.column("kind")[serials - self.start] != LASTING)
 
     def are_bursts(self, serials: Any) -> Any:
-        return np.isin(self.column("kind")[serials - self.start], (BURST, KICK))
+        kinds = self.column("kind")[serials - self.start]
+        return (kinds == BURST) | (kinds == KICK)  # np.isin is slow for one, and each mark asks in every frame
 
     def are_pairs(self, serials: Any) -> Any:
         """Of two spheres, rather than of a sphere and a fixed thing."""
