@@ -13,7 +13,7 @@ _BEFORE_AN_ANGLE = r"@|\s(?:at|под углом|под)\s|\s(?=[-−]?[\d.,]+\s
 
 def speed_of(text: str, mass: float | None = None) -> float:
     """With a mass (kg), a kinetic energy may stand for the speed. Its sign is then the speed's."""
-    if mass is None or not is_a_unit(split_number(text)[1], "energy"):
+    if mass is None or not _is_energy(text):
         return amount(text, "speed")
     energy = amount(text, "energy")
     return math.copysign(math.sqrt(2 * abs(energy) / mass), energy)

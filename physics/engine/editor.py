@@ -193,9 +193,7 @@ class Editor:
             raise InputError(_("it does not roll, so it cannot have a spin"))
         spins = spheres.column("spins").copy()
         spins[spheres.body_of(index)] = spin
-        with self._rebuilding(spheres := moving_rigidly(replace(spheres, spins=spins))):
-            if self.common.now == self.notes.start_time:
-                self.notes = replace(self.notes, start=spheres)
+        self._lay_out(moving_rigidly(replace(spheres, spins=spins)))
 
     def _edit_sphere(self, index: int, edit: edits.Edit) -> None:
         body, start = self.simulation.spheres[index], self.notes.start
