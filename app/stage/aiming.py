@@ -1,4 +1,4 @@
-"""Turning a drag of an arrow's tip, or of the pale sphere at a coming hit, into a velocity."""
+"""Turning a drag of an arrow, or of a pale sphere that shows what will come, into a velocity."""
 
 import math
 from dataclasses import dataclass
@@ -9,9 +9,11 @@ import numpy as np
 from app.drawing.painter import Point
 from app.stage.arrow_tips import ArrowTip, metres_per_speed
 from app.stage.camera import Way, padded
+from app.stage.phantoms import Phantom
 from app.stage.sketch import Sketch
 from app.stage.stage import Stage
 from app.state.commands.aiming import velocity_toward
+from app.state.trace import MOST_FOLLOWED
 from app.text import numbers
 from app.widgets.control import Pointer
 from physics import edits
@@ -19,6 +21,7 @@ from physics.observables import from_angles, to_angles
 from physics.support import Array, _
 
 _HEAD_ON = 0.5  # share of a sphere's radius within which a tip aims at its centre
+_GRAZING = 0.8  # share of its own radius by which a sphere may be aimed beside another, and so still hit it
 
 
 def tidy(values: Array, step: float) -> Array:
@@ -26,48 +29,95 @@ def tidy(values: Array, step: float) -> Array:
     return np.array([float(f"{round(value / step) * step:.12g}") for value in values]) + 0.0
 
 
-class Aiming:
-    """One drag of one tip. `covered` is the sphere that it lies over at first."""
+@dataclass(frozen=True)
+class Target:
+    sphere: int
+    is_under: bool  # the pointer is on it, and not just beside it
 
-    def __init__(self, stage: Stage, arrow: ArrowTip, way: Way, covered: int | None) -> None:
-        self.stage, self.lab, self.arrow, self.way = stage, stage.lab, arrow, way
-        self.tip = arrow.tip if arrow.velocity.any() else arrow.anchor  # a resting arrow stands for the centre
-        self._drift, self._covered = stage.lab.frame.velocity.copy(), covered
 
-    def move(self, tip: Array, pointer: Pointer, under: int | None) -> None:
-        """In 3D the pointer cannot tell the depth, so a tip that is put on a sphere aims at it, at the same speed."""
-        lab, arrow = self.lab, self.arrow
-        self.tip, self._covered = tip, under if under == self._covered else None
-        if under and under != self._covered and self._can_aim_at(under):
-            speed = math.hypot(*arrow.velocity + self._drift) or lab.scales.speed
-            velocity = velocity_toward(lab, arrow.sphere, under, speed)
-            sideways = self._sideways(under, pointer.at)
-            velocity = _turned(
-                velocity, sideways * math.dist(velocity, lab.world.velocities[lab.world.index_of(under)])
-            )
-            self.stage.gesture_overlay = partial(_draw_target, under, bool(sideways.any()))
-        else:
-            velocity = self._rounded(self._velocity(pointer), pointer.shift or lab.view.snap) + self._drift
-        if arrow.is_guess:
-            lab.experiments.guesses[arrow.sphere] = velocity
-        else:
-            lab.edit(edits.SetVelocity(arrow.sphere, velocity.tolist()), gesture=self)
+class Sights:
+    """Aims one sphere at whichever other the pointer is on or beside. In 3D the pointer cannot tell the depth."""
 
-    def _can_aim_at(self, sphere: int) -> bool:
-        world = self.lab.world
-        is_own = world.index_of(sphere) in self.lab.moment.spheres.body_of(world.index_of(self.arrow.sphere))
-        return self.stage.camera.is_3d and not (is_own or self.arrow.is_guess or isinstance(self.way, int))
+    def __init__(self, stage: Stage, sphere: int, at: Point, under: int | None) -> None:
+        """What the pointer is at when the drag begins is not aimed at, until the pointer has left it."""
+        self.stage, self.lab, self.sphere = stage, stage.lab, sphere
+        self._at_first = self._target(at, under)
+
+    def velocity(self, at: Point, under: int | None, speed: float) -> Array | None:
+        lab, target = self.lab, self._target(at, under)
+        if target == self._at_first:
+            return None
+        self._at_first = None
+        if target is None:
+            return None
+        velocity, sideways = velocity_toward(lab, self.sphere, target.sphere, speed), self._sideways(target.sphere, at)
+        self.stage.gesture_overlay = partial(_draw_target, target.sphere, bool(sideways.any()))
+        return _turned(
+            velocity, sideways * math.dist(velocity, lab.world.velocities[lab.world.index_of(target.sphere)])
+        )
+
+    def _target(self, at: Point, under: int | None) -> Target | None:
+        camera, moment, row = self.stage.camera, self.lab.moment, self.lab.world.index_of(self.sphere)
+        spheres, own = moment.spheres, moment.spheres.body_of(row)
+        if not camera.is_3d:
+            return None
+        if under:
+            return None if moment.row(under) in own else Target(under, is_under=True)
+        if len(spheres) > MOST_FOLLOWED:
+            return None
+        seen = camera.project(spheres.positions)
+        reach = (spheres.radii + _GRAZING * spheres.radii[row]) * camera.scale * seen[:, 2]
+        shares = np.nan_to_num(np.hypot(*(seen[:, :2] - at).T) / reach, nan=np.inf)
+        shares[own] = np.inf
+        return Target(int(moment.ids[shares.argmin()]), is_under=False) if shares.min() <= 1 else None
 
     def _sideways(self, target: int, at: Point) -> Array:
         """How far beside the line of centres the pointer is, for each metre of that line. Near the centre it is 0."""
         camera, world = self.stage.camera, self.lab.world
         row = world.index_of(target)
-        line = world.positions[row] - world.positions[world.index_of(self.arrow.sphere)]
+        line = world.positions[row] - world.positions[world.index_of(self.sphere)]
         across = np.cross(line, camera.eye - world.positions[row])
         across /= math.hypot(*across) or 1
         x, y, nearness = camera.project(world.positions[row])[0]
         offset = np.array([at[0] - x, y - at[1]]) @ camera.axes[:2] @ across / (camera.scale * nearness)
         return np.asarray(across * offset / math.hypot(*line) * (abs(offset) > _HEAD_ON * world.radii[row]))
+
+
+class Steering:
+    """One drag of a pale sphere. Its sphere keeps its speed, and heads for where the pale one is put."""
+
+    def __init__(self, stage: Stage, phantom: Phantom, at: Point) -> None:
+        self.lab, self.phantom, self._sights = stage.lab, phantom, Sights(stage, phantom.sphere, at, None)
+
+    def move(self, place: Array, pointer: Pointer, under: int | None) -> None:
+        """One that hits has the right depth already."""
+        phantom, speed = self.phantom, math.hypot(*self.phantom.velocity)
+        velocity = self._sights.velocity(pointer.at, under, speed) if phantom.misses else None
+        if velocity is None:
+            velocity = _turned(phantom.velocity, (place - phantom.place) / phantom.wait)
+        self.lab.edit(edits.SetVelocity(phantom.sphere, velocity.tolist()), gesture=self)
+
+
+class Aiming:
+    """One drag of one arrow. It begins at a place on the screen, which may be over a sphere."""
+
+    def __init__(self, stage: Stage, arrow: ArrowTip, way: Way, at: Point, under: int | None) -> None:
+        self.stage, self.lab, self.arrow, self.way = stage, stage.lab, arrow, way
+        self.tip = arrow.tip if arrow.velocity.any() else arrow.anchor  # a resting arrow stands for the centre
+        self._drift = stage.lab.frame.velocity.copy()
+        self._sights = None if arrow.is_guess or isinstance(way, int) else Sights(stage, arrow.sphere, at, under)
+
+    def move(self, tip: Array, pointer: Pointer, under: int | None) -> None:
+        """A tip that is put on a sphere aims at it, at the same speed."""
+        lab, arrow, self.tip = self.lab, self.arrow, tip
+        speed = math.hypot(*arrow.velocity[: len(self._drift)] + self._drift) or lab.scales.speed
+        velocity = self._sights.velocity(pointer.at, under, speed) if self._sights else None
+        if velocity is None:
+            velocity = self._rounded(self._velocity(pointer), pointer.shift or lab.view.snap) + self._drift
+        if arrow.is_guess:
+            lab.experiments.guesses[arrow.sphere] = velocity
+        else:
+            lab.edit(edits.SetVelocity(arrow.sphere, velocity.tolist()), gesture=self)
 
     def _velocity(self, pointer: Pointer) -> Array:
         lab, camera, arrow = self.lab, self.stage.camera, self.arrow
@@ -95,32 +145,6 @@ class Aiming:
         return tidy(velocity, step)
 
 
-@dataclass(frozen=True, eq=False)
-class Phantom:
-    """The pale sphere that shows where a moving one will be at the coming hit. A drag of it steers that one."""
-
-    sphere: int
-    place: Array
-    velocity: Array  # of the sphere, now
-    wait: float  # s until the hit
-
-    def velocity_toward(self, place: Array) -> Array:
-        return _turned(self.velocity, (place - self.place) / self.wait)
-
-
-def phantom_at(stage: Stage, at: Point) -> Phantom | None:
-    lab, camera = stage.lab, stage.camera
-    hit = stage.hit_to_face() if camera.is_3d and lab.editable else None
-    if hit is None or hit.time <= lab.moment.time:
-        return None
-    for body in hit.bodies:
-        row, (x, y, nearness) = lab.moment.row(body.sphere), camera.project(body.place)[0]
-        is_under = math.dist((x, y), at) <= body.radius * camera.scale * nearness
-        if is_under and row is not None and (velocity := lab.moment.spheres.velocities[row]).any():
-            return Phantom(body.sphere, np.array(body.place), velocity.copy(), hit.time - lab.moment.time)
-    return None
-
-
 def _turned(velocity: Array, change: Array) -> Array:
     """In the direction that a change gives it, at the same speed."""
     way = velocity + change
@@ -130,5 +154,5 @@ def _turned(velocity: Array, change: Array) -> Array:
 def _draw_target(sphere: int, is_glancing: bool, sketch: Sketch) -> None:
     if (row := sketch.moment.row(sphere)) is not None:
         sketch.rings(sketch.spheres.positions[row], sketch.spheres.radii[row], sketch.theme.accent, 4, extra=9)
-        hint = _("Aimed at the edge of {name}.") if is_glancing else _("Aimed at {name}.")
+        hint = _("Aimed at the edge of {name}.") if is_glancing else _("Aimed at {name}. To glance, aim at its edge.")
         sketch.hint = hint.format(name=sketch.lab.name(sphere))

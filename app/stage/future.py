@@ -3,6 +3,7 @@
 import numpy as np
 
 from app.stage.bodies import draw_phantom
+from app.stage.phantoms import Phantom
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.state.sources.live import Live
@@ -10,7 +11,7 @@ from app.state.trace import MOST_FOLLOWED
 from app.text import numbers, words
 from physics import Collision
 from physics.scenes import outside
-from physics.support import _
+from physics.support import Array, _
 from physics.timeline import Forecast, forecast, near_miss
 
 _MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
@@ -50,11 +51,21 @@ class Preview:
             for body, place, radius in ((hit.first, hit.x1, hit.r1), (hit.second, hit.x2, hit.r2)):
                 if body is not None:
                     draw_phantom(sketch, body, place, radius)
+        if soonest := self.next_hit:
+            for each in soonest.bodies:
+                _offer(sketch, each.sphere, np.array(each.place), soonest.time - lab.moment.time, misses=False)
         if not (sketch.interactive and may_compute):
             return
         aimed = [sketch.pointed] if sketch.pointed else lab.selection.spheres[-1:]
         if aimed and not any(hit.second and aimed[0] in (hit.first, hit.second) for hit in coming.first_contacts):
             _draw_miss(sketch, aimed[0])
+
+
+def _offer(sketch: Sketch, sphere: int, place: Array, wait: float, misses: bool) -> None:
+    """In 3D, the pale copy of a moving sphere can be dragged."""
+    row, spheres = sketch.moment.row(sphere), sketch.moment.spheres
+    if sketch.camera.is_3d and sketch.lab.editable and wait > 0 and row is not None and spheres.velocities[row].any():
+        sketch.phantoms.append(Phantom(sphere, place, spheres.radii[row], spheres.velocities[row].copy(), wait, misses))
 
 
 def _draw_miss(sketch: Sketch, sphere: int) -> None:
@@ -72,6 +83,7 @@ def _draw_miss(sketch: Sketch, sphere: int) -> None:
         return
     for body, place, radius in zip((sphere, other), places, radii, strict=True):
         draw_phantom(sketch, body, place, radius)
+        _offer(sketch, body, place, verdict.passing, misses=True)
     ends = places + np.outer([radii[0], -radii[1]], (places[1] - places[0]) / (radii.sum() + verdict.miss))
     sketch.lines(ends[0], ends[1], sketch.theme.danger, 2.5)
     text = _("misses by {gap}").format(gap=words.with_unit(numbers.short(verdict.miss), "length"))

@@ -8,14 +8,13 @@ import numpy as np
 import pygame
 
 from app.drawing.painter import Point
-from app.stage.aiming import Aiming, Phantom, phantom_at, tidy
-from app.stage.arrow_tips import ArrowTip, arrow_tips
+from app.stage.aiming import Aiming, Steering, tidy
 from app.stage.camera import UP, Way, padded
 from app.stage.grips import Grip
-from app.stage.handles import AxisHandle, axis_handles, draw_guide, shadow_at
-from app.stage.lodging import as_drawn
+from app.stage.handles import draw_guide
 from app.stage.part_views import view_of
-from app.stage.reshaping import distance_to_segment, part_at, whole_grip
+from app.stage.picking import GRAB, Picker
+from app.stage.reshaping import whole_grip
 from app.stage.sketch import grid_step
 from app.stage.stage import Stage
 from app.state.commands import operations
@@ -24,7 +23,6 @@ from app.widgets.control import Key, Pointer, Wheel
 from physics import edits
 from physics.support import Array
 
-_GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
 _DRAG_STARTS = 3.0
 _JOINS = 9.0  # layout units within which what is dragged joins a surface or another's end
 _HAND_RESPONSE = 0.05  # s on the screen
@@ -34,7 +32,7 @@ _LEVEL = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_META
 
 class Gestures:
     def __init__(self, stage: Stage) -> None:
-        self.stage, self.lab = stage, stage.lab
+        self.stage, self.lab, self.picker = stage, stage.lab, Picker(stage)
         self._drag: Callable[[Pointer], None] | None = None
         self._click: Callable[[], object] | None = None
         self._pressed = self._last = Pointer((0, 0))
@@ -46,47 +44,12 @@ class Gestures:
         self._fingers: dict[int, Point] = {}
         self.type_guess: Callable[[int], object] = lambda sphere: None  # opens the field for that sphere's guess
 
-    def sphere_at(self, at: Point) -> int | None:
-        camera, spheres = self.stage.camera, as_drawn(self.lab.moment)
-        seen = camera.project(spheres.positions)
-        beyond = np.hypot(seen[:, 0] - at[0], seen[:, 1] - at[1]) - spheres.radii * camera.scale * seen[:, 2]
-        if len(under := np.flatnonzero(beyond <= 0)):
-            foremost = np.lexsort((spheres.radii[under], -seen[under, 2]))[0]  # a bullet lies over its block
-            return int(self.lab.moment.ids[under[foremost]])
-        near = np.flatnonzero(beyond <= (_GRAB / 2 if len(spheres) < 2000 else 1))
-        return int(self.lab.moment.ids[near[beyond[near].argmin()]]) if len(near) else None
-
-    def _tip_at(self, at: Point) -> ArrowTip | None:
-        camera = self.stage.camera
-        found = [(math.dist(camera.project(h.tip)[0, :2], at), h) for h in arrow_tips(self.lab, camera)]
-        return min((each for each in found if each[0] <= _GRAB), key=lambda each: each[0], default=(0, None))[1]
-
-    def _handle_at(self, at: Point) -> AxisHandle | None:
-        near = (each for each in axis_handles(self.lab, self.stage.camera) if math.dist(each.knob, at) <= _GRAB)
-        return min(near, key=lambda each: math.dist(each.knob, at), default=None)
-
-    def _shadow_at(self, at: Point) -> int | None:
-        return shadow_at(self.lab, self.stage.camera, self.stage.room, at)
-
-    def _mark_at(self, at: Point) -> int | None:
-        return next((serial for serial, place in self.stage.marks[::-1] if math.dist(place, at) <= 9), None)
-
-    def is_over_something(self, at: Point) -> bool:
-        few = len(self.lab.moment.ids) < 2000
-        is_handle = self._tip_at(at) or self._handle_at(at) or self._shadow_at(at) or phantom_at(self.stage, at)
-        return bool(is_handle or self._mark_at(at) is not None or (few and self.sphere_at(at)))
-
     def point_at(self, at: Point | None) -> None:
-        """Note the sphere whose body, arrow or shadow is under the pointer. It stays while its arrow is dragged."""
-        lab, camera = self.lab, self.stage.camera
+        """Note the sphere whose body, arrow, shadow or pale copy is under the pointer. It stays during a drag."""
         if self._drag and self._moving:
             return
-        self.stage.pointed = None
-        if at is not None and lab.editable and len(lab.moment.ids) < 2000:
-            arrows = ((camera.project([each.anchor, each.tip])[:, :2], each.sphere) for each in arrow_tips(lab, camera))
-            near = (sphere for ends, sphere in arrows if distance_to_segment(at, *ends) <= _GRAB)
-            handle = self._handle_at(at) or self._tip_at(at)
-            self.stage.pointed = handle.sphere if handle else self.sphere_at(at) or next(near, self._shadow_at(at))
+        found = self.picker.owner_at(at) if at is not None and self.lab.editable else None
+        self.stage.pointed, self.stage.hints.pointed = found or (None, "sphere")
 
     def _begin(self, pointer: Pointer) -> None:
         self._pressed = self._last = pointer
@@ -101,7 +64,7 @@ class Gestures:
         moment, (target, moving) = self.lab.moment, self._follow(grip.point, pointer)
         moving[1] |= moment.dimensions == 1
         target = np.where(moving, self._snapped(target, pointer), target)
-        if grip.snaps and (row := moment.row(self.sphere_at(pointer.at))) is not None:
+        if grip.snaps and (row := moment.row(self.picker.sphere_at(pointer.at))) is not None:
             target = padded(moment.spheres.positions[row])[0]
         grip.move(target, self._pressed, _JOINS / self.stage.camera.scale)
 
@@ -117,20 +80,24 @@ class Gestures:
         return bool(way)
 
     def press(self, pointer: Pointer) -> None:
-        lab = self.lab
+        lab, picker = self.lab, self.picker
         self._begin(pointer)
-        part = part_at(lab, self.stage.camera, self.stage.room, pointer.at, _GRAB - 3) if lab.editable else None
-        arrow, sphere, mark = (self._tip_at(pointer.at), self.sphere_at(pointer.at), self._mark_at(pointer.at))
-        phantom = None if pointer.double else phantom_at(self.stage, pointer.at)
-        if handle := self._handle_at(pointer.at):
+        at = picker.meant_by_finger(pointer.at) if pointer.is_finger else pointer.at
+        part, arrow, sphere, mark = picker.part_at(at), picker.tip_at(at), picker.sphere_at(at), picker.mark_at(at)
+        phantom = None if pointer.double else picker.phantom_at(at)
+        if handle := picker.handle_at(at):
             self._way, arrow, sphere, part, mark = handle.axis, handle.arrow, handle.sphere, None, None
-        elif not (arrow or sphere or part or phantom or pointer.double) and (sphere := self._shadow_at(pointer.at)):
-            self._way = "level"
+        elif not (arrow or sphere or part or phantom or pointer.double):
+            arrow = picker.shaft_at(at) if mark is None else None
+            if not arrow and (sphere := picker.shadow_at(at)):
+                self._way = "level"
         if pointer.button != pygame.BUTTON_LEFT:
             self._drag = self._pan
         elif arrow:
             self.stage.pointed = arrow.sphere
-            self._drag = partial(self._aim, Aiming(self.stage, arrow, self._way, self.sphere_at(pointer.at)))
+            self._drag = partial(
+                self._aim, Aiming(self.stage, arrow, self._way, pointer.at, picker.sphere_at(pointer.at))
+            )
             if arrow.is_guess:
                 self._click = lambda: self.type_guess(arrow.sphere)
         elif part is not None and (sphere is None or view_of(lab.moment.parts[part]).lies_on_top):
@@ -145,7 +112,8 @@ class Gestures:
                 lab.selection.choose(sphere)
             self._drag = partial(self._carry, sphere) if lab.editable else None
         elif phantom:
-            self._drag, self._click = partial(self._steer, phantom), partial(lab.selection.choose, phantom.sphere)
+            self._drag = partial(self._steer, Steering(self.stage, phantom, pointer.at))
+            self._click = partial(lab.selection.choose, phantom.sphere)
         elif pointer.double and lab.editable:
             middle = padded(lab.moment.bounds().mean(axis=0))[0]
             place = self._snapped(self.stage.camera.point_under(pointer.at, middle), pointer)
@@ -184,7 +152,7 @@ class Gestures:
             self.drag(self._last)
 
     def wheel(self, pointer: Pointer, wheel: Wheel) -> None:
-        lab, sphere = self.lab, self.sphere_at(pointer.at)
+        lab, sphere = self.lab, self.picker.sphere_at(pointer.at)
         if not (lab.editable and sphere is not None and sphere in lab.selection.spheres):
             self.stage.camera.zoom_at(pointer.at, 1.15 ** max(min(wheel.turn, 20), -20))
         elif wheel.notches:
@@ -201,7 +169,7 @@ class Gestures:
         if len(self._fingers) == 2:
             self.cancel()  # the first finger also came as a press
             after = np.array(list(self._fingers.values()))
-            if len(before) == 2 and min(math.dist(*before), math.dist(*after)) > _GRAB:
+            if len(before) == 2 and min(math.dist(*before), math.dist(*after)) > GRAB:
                 camera.pan(*(after - before).mean(axis=0))
                 camera.zoom_at(after.mean(axis=0), math.dist(*after) / math.dist(*before))
 
@@ -243,6 +211,7 @@ class Gestures:
         target, moving = self._follow(padded(position)[0], pointer)
         target = np.where(moving, self._snapped(target, pointer), target)[:dimensions]
         self._carrying = True
+        self.stage.hints.has_moved_a_shadow |= self._way == "level"
         if lab.player.playing:
             response = _HAND_RESPONSE * lab.view.speed * lab.player.time_unit
             lab.edit(edits.Hold(sphere, target.tolist(), response), gesture=self._pressed)
@@ -251,16 +220,16 @@ class Gestures:
             self._laying = self._laying or Laying(lab, sphere, self._pressed)
             self._laying.move(target, _JOINS / self.stage.camera.scale)
 
-    def _steer(self, phantom: Phantom, pointer: Pointer) -> None:
+    def _steer(self, steering: Steering, pointer: Pointer) -> None:
+        phantom = steering.phantom
         if self.lab.moment.row(phantom.sphere) is None:
             return
         self.stage.pointed = phantom.sphere
-        velocity = phantom.velocity_toward(self._follow(phantom.place, pointer)[0])
-        self.lab.edit(edits.SetVelocity(phantom.sphere, velocity.tolist()), gesture=phantom)
+        steering.move(self._follow(phantom.place, pointer)[0], pointer, self.picker.sphere_at(pointer.at))
 
     def _aim(self, aiming: Aiming, pointer: Pointer) -> None:
         if self.lab.moment.row(aiming.arrow.sphere) is None:
             return
         if self._anchor is None and not aiming.arrow.velocity.any():  # its tip then lies under the pointer
             self._anchor = (self._way, aiming.tip, np.zeros(3))
-        aiming.move(self._follow(aiming.tip, pointer)[0], pointer, self.sphere_at(pointer.at))
+        aiming.move(self._follow(aiming.tip, pointer)[0], pointer, self.picker.sphere_at(pointer.at))

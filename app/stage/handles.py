@@ -8,14 +8,15 @@ import numpy as np
 from app.drawing.painter import Point
 from app.stage.arrow_tips import ArrowTip, arrow_tips
 from app.stage.camera import UP, Camera
+from app.stage.phantoms import Phantom
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.state.trace import MOST_FOLLOWED
-from physics.support import Array, _
+from physics.support import Array
 
 _FOOTPRINT, _LEAST_FOOTPRINT = 1.5, 18.0  # in radii, and in layout units
-_STALK, _KNOB = 30.0, 9.5  # layout units
-_APART = 26.0  # layout units from other things, at which a handle is content with its place
+_STALKS, _KNOB = np.array([30.0, 55.0, 80.0]), 9.5  # layout units; a long stalk takes its knob clear of a sphere
+_APART = 15.0  # layout units from a knob's centre to other things, at which it is content with its place
 _END_ON = 0.2  # the share of its length that an axis must show, to be dragged along
 
 
@@ -28,8 +29,8 @@ class AxisHandle:
     knob: Array
 
 
-def axis_handles(lab: Lab, camera: Camera) -> list[AxisHandle]:
-    """Those of the selected sphere and of its arrow, while it is paused. Each lies on the side that has room."""
+def axis_handles(lab: Lab, camera: Camera, phantoms: list[Phantom]) -> list[AxisHandle]:
+    """Those of the selected sphere and of its arrow, while it is paused. Each lies where it has room."""
     is_offered = camera.is_3d and lab.editable and not (lab.player.playing or lab.player.at_picked or lab.guessing)
     if not (is_offered and len(lab.selection.spheres) == 1):
         return []
@@ -37,28 +38,39 @@ def axis_handles(lab: Lab, camera: Camera) -> list[AxisHandle]:
     spheres = lab.moment.spheres[[lab.world.index_of(sphere)]]
     owners: list[tuple[ArrowTip | None, Array, float]] = [(None, spheres.positions[0], spheres.radii[0] * camera.scale)]
     owners += [(tip, tip.tip, 3.0) for tip in tips if tip.sphere == sphere and tip.velocity.any()]
-    along_arrows = [tip.anchor + share * (tip.tip - tip.anchor) for tip in tips for share in (0, 0.33, 0.67, 1)]
-    taken, found = list(camera.project([spheres.positions[0], *along_arrows])[:, :2]), []
+    taken, found = _taken(lab, camera, tips, phantoms), []
     for arrow, point, radius in owners:
         centre, *ends = camera.project(point + np.vstack([np.zeros(3), np.eye(3) / camera.scale]))
         for axis in (1, 2, 0):
             way = (ends[axis] - centre)[:2]
             if not math.hypot(*way) > _END_ON:
                 continue
-            ways = np.outer([1, -1], way / math.hypot(*way))
+            ways = np.tile(np.outer([1, -1], way / math.hypot(*way)), (len(_STALKS), 1))
             roots = centre[:2] + ways * (radius * centre[2] + 6)
-            knobs = roots + ways * _STALK
-            room = np.minimum(np.nanmin(np.linalg.norm(knobs[:, None] - taken, axis=2), axis=1), _APART)
-            side = int((room * [camera.viewport.collidepoint(*knob.clip(-1e6, 1e6)) for knob in knobs]).argmax())
-            taken.append(knobs[side])
-            found.append(AxisHandle(sphere, axis, arrow, roots[side], knobs[side]))
+            knobs = roots + ways * _STALKS.repeat(2)[:, None]
+            gaps = np.linalg.norm(knobs[:, None] - taken[:, :2], axis=2) - taken[:, 2]
+            in_view = [camera.viewport.collidepoint(*knob.clip(-1e6, 1e6)) for knob in knobs]
+            best = int(np.where(in_view, np.minimum(np.nanmin(gaps, axis=1), _APART), -np.inf).argmax())
+            taken = np.vstack([taken, [*knobs[best], _KNOB]])
+            found.append(AxisHandle(sphere, axis, arrow, roots[best], knobs[best]))
     return found
+
+
+def _taken(lab: Lab, camera: Camera, tips: list[ArrowTip], phantoms: list[Phantom]) -> Array:
+    """What else can be dragged, as rows of x, y and a radius on the screen."""
+    spheres = lab.moment.spheres[np.searchsorted(lab.moment.ids, lab.selection.prominent)]
+    balls = camera.project([*spheres.positions, *(each.place for each in phantoms)])
+    balls[:, 2] *= camera.scale * np.array([*spheres.radii, *(each.radius for each in phantoms)])
+    along = [tip.anchor + share * (tip.tip - tip.anchor) for tip in tips for share in (0.33, 0.67, 1)]
+    arrows = camera.project(np.reshape(along, (-1, 3)))
+    arrows[:, 2] = _KNOB
+    return np.vstack([balls, arrows])
 
 
 def draw_axis_handles(sketch: Sketch) -> None:
     """A sphere's are filled, and an arrow's are hollow, as its tip is."""
     painter, colors = sketch.painter, sketch.theme
-    for handle in axis_handles(sketch.lab, sketch.camera) if sketch.interactive else ():
+    for handle in axis_handles(sketch.lab, sketch.camera, sketch.phantoms) if sketch.interactive else ():
         painter.strokes(handle.root, handle.knob, colors.accent, 1.5 if handle.arrow else 2.5)
         painter.discs(handle.knob, _KNOB, colors.surface if handle.arrow else colors.accent)
         painter.discs(handle.knob, _KNOB, colors.accent, rim=1.5)
@@ -93,8 +105,6 @@ def draw_footprints(sketch: Sketch) -> None:
             foot = sketch.on_the_floor(place)[0]
             sketch.lines(foot, place, color, 1.6, dash=8)
             sketch.circle(foot, UP, float(_footprint(sketch.camera, sketch.spheres.radii[row])), color, 2, 0.85)
-    if sketch.pointed and sketch.interactive and not sketch.lab.player.at_picked:
-        sketch.hint = _("Drag its shadow along the floor.")
 
 
 def draw_guide(sketch: Sketch, point: Array, axes: Array) -> None:

@@ -14,6 +14,7 @@ from app.drawing.solids import Solids
 from app.stage.camera import UP, Camera, corners_of, padded
 from app.stage.labels import Labeller
 from app.stage.lodging import as_drawn
+from app.stage.phantoms import Phantom
 from app.state.lab import Lab
 from app.state.scales import Scales
 from app.text import numbers
@@ -105,7 +106,8 @@ class Sketch(Labeller):
         self.spheres = as_drawn(self.moment)
         self.legend: dict[str, tuple[str, int]] = {}  # label: (style, colour)
         self.marks: list[tuple[int, Array]] = []  # serials of hits, and where they are drawn
-        self.hint = ""  # on the gesture in progress
+        self.phantoms: list[Phantom] = []  # those that can be dragged
+        self.hint = ""  # on the gesture in progress, or on one that could follow
         self.strays: dict[int, Array] = {}  # rows of spheres out of sight, and where they are pointed to
         self.solids: Solids | None = None  # in 3D, while what has a depth is being collected
         self._on_top: list[Callable[[], object]] = []

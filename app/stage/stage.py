@@ -32,8 +32,10 @@ from app.stage.future import Preview
 from app.stage.glue import Coat
 from app.stage.grips import Grip
 from app.stage.guesses import Guesses
+from app.stage.hints import Hints
 from app.stage.outcomes import Outcome
 from app.stage.overlays import Conditional, Overlay
+from app.stage.phantoms import Phantom
 from app.stage.sketch import Sketch
 from app.stage.skids import Skids
 from app.stage.speeds_after import draw_speeds_after
@@ -60,11 +62,12 @@ class Stage(Viewpoint):
         self.room = np.zeros((2, 3))  # its corners, as last drawn
         self.guess_cells: dict[int, FRect] = {}  # of the table, by sphere, as last drawn
         self.outcomes: list[tuple[FRect, Outcome]] = []  # the labels that can be typed over, as last drawn
+        self.phantoms: list[Phantom] = []  # those that can be dragged, as last drawn
         self.pointed: int | None = None  # the sphere under the pointer
         self.instruments, self.compare = measures.Instruments(), Comparer()
         self.gesture_overlay: Overlay | None = None
         self._preview, self._coat, self._room = Preview(), Coat(), room.Room()
-        self.guesses, self.skids = Guesses(self.compare), Skids()
+        self.guesses, self.skids, self.hints = Guesses(self.compare), Skids(), Hints()
 
     def _begin_scene(self) -> None:
         super()._begin_scene()
@@ -147,7 +150,7 @@ class Stage(Viewpoint):
             if caption_size:
                 captions.draw_foot(sketch, FRect(area.x, area.bottom - foot, area.width, foot), controls or 0)
         self.marks, self.has_strays, self.room = sketch.marks, bool(sketch.strays), sketch.room
-        self.outcomes = sketch.outcomes
+        self.outcomes, self.phantoms = sketch.outcomes, sketch.phantoms
 
     def _draw_table(self, sketch: Sketch, area: FRect) -> float:
         """At the bottom of an area. Returns its height."""
@@ -204,6 +207,7 @@ class Stage(Viewpoint):
             geometry.draw_hit,
         ]
         in_depth: list[Overlay] = [room.draw_near_edges, handles.draw_footprints]
+        offers: list[Overlay] = [handles.draw_axis_handles, self.hints]
         return [
             *([self._room, Sketch.begin_solids, *in_depth] if is_3d else [scenery.draw_ground]),
             *beneath,
@@ -214,7 +218,7 @@ class Stage(Viewpoint):
             scenery.draw_strays,
             self.instruments,
             Conditional(arrows.draw_arrow_tips, Ability.ENGINE),
-            *([handles.draw_axis_handles] if is_3d and not self.gesture_overlay else []),
+            *(offers if is_3d and not self.gesture_overlay else []),
             arrows.draw_values,
             Conditional(measures.draw_heights, switch="heights", reads_engine=True),
             Conditional(self.skids, Ability.ENGINE, "skids", reads_engine=True),

@@ -13,6 +13,7 @@ class Pointer:
     button: int = pygame.BUTTON_LEFT
     modifiers: int = 0
     double: bool = False
+    is_finger: bool = False
 
     @property
     def shift(self) -> bool:

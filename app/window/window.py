@@ -235,9 +235,8 @@ class Window:
         if hasattr(event, "pos"):
             density = self._density / self.ui.painter.scale
             at = (event.pos[0] * density, event.pos[1] * density)
-        return Pointer(
-            at, getattr(event, "button", pygame.BUTTON_LEFT), self._modifiers, getattr(event, "clicks", 1) % 2 == 0
-        )
+        button, is_double = getattr(event, "button", pygame.BUTTON_LEFT), getattr(event, "clicks", 1) % 2 == 0
+        return Pointer(at, button, self._modifiers, is_double, getattr(event, "touch", False))
 
     def _handle(self, event: pygame.Event) -> None:
         ui, shell = self.ui, self.shell
@@ -246,8 +245,9 @@ class Window:
                 ui.move(self._pointer(event))
                 self._set_cursor()
             case pygame.MOUSEBUTTONDOWN if event.button in _BUTTONS:
-                shell.touched |= getattr(event, "touch", False)
-                ui.press(self._pointer(event))
+                pointer = self._pointer(event)
+                shell.touched |= pointer.is_finger
+                ui.press(pointer)
             case pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
                 ui.release(self._pointer(event))
             case pygame.MOUSEWHEEL:
@@ -297,7 +297,7 @@ class Window:
     def _set_cursor(self) -> None:
         ui, control = self.ui, self.ui.held or self.ui.find(self.ui.hovered)
         cursor = pygame.SYSTEM_CURSOR_ARROW
-        if control and control.name == "stage" and (ui.held or self.gestures.is_over_something(ui.pointer.at)):
+        if control and control.name == "stage" and (ui.held or self.gestures.picker.is_over_something(ui.pointer.at)):
             cursor = pygame.SYSTEM_CURSOR_HAND
         elif control and control.focus and control.press:
             cursor = pygame.SYSTEM_CURSOR_IBEAM

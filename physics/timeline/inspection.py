@@ -45,6 +45,7 @@ class Verdict:
     miss: float = 0.0  # m between the surfaces at their nearest
     first: Collision | None = None  # the hit that comes first
     nearest: tuple[tuple[float, ...], ...] = ()  # m; the two centres when they miss
+    passing: float = math.inf  # s until then
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ def will_they_meet(world: World, one: int, other: int) -> Verdict:
         passing = -(offset @ drift) / (drift @ drift)
         nearest = in_flight(spheres.positions, spheres.velocities, world.accelerations[rows], passing)[0]
         gap = max(0.0, math.hypot(*(offset + drift * passing)) - spheres.radii.sum())
-        return Verdict("miss", miss=gap, nearest=tuple(map(tuple, nearest.tolist())))
+        return Verdict("miss", miss=gap, nearest=tuple(map(tuple, nearest.tolist())), passing=passing)
     first = _first_contact(world, involved, world.time + wait * (1 - 1e-9))
     if first and {first.first, first.second} != {one, other}:
         return Verdict("preempted", world.time + wait, first=first)

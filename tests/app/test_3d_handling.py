@@ -25,7 +25,7 @@ def tip_of(window, sphere=1):
 
 
 def knob(window, axis, of_arrow=False):
-    handles = axis_handles(window.lab, window.shell.stage.camera)
+    handles = axis_handles(window.lab, window.shell.stage.camera, window.shell.stage.phantoms)
     return next(each.knob for each in handles if (each.axis, bool(each.arrow)) == (axis, of_arrow))
 
 
@@ -180,3 +180,63 @@ def test_a_crowds_large_sphere_can_be_removed_while_it_has_a_trail(open_window):
     window.lab.edit(edits.Remove(large))
     window.frames()
     assert window.lab.view.trails and large not in window.lab.selection.followed
+
+
+def lifted_out_of_line(window):
+    window.lab.edit(edits.SetPosition(1, [-1.5, 0.9, -0.6]))
+    window.click(window.on_stage([-1.5, 0.9, -0.6]))
+    return window.lab.world.positions[0].copy()
+
+
+def test_a_tip_dropped_just_above_a_sphere_still_makes_the_hit_glance_upward(window):
+    start = lifted_out_of_line(window)
+    window.drag(window.on_stage(tip_of(window)), window.on_stage(TARGET + [0, 0.38, 0]))
+    hit = first_hit(window)
+    assert math.hypot(*hit.v1) == pytest.approx(1) and hit.normal[1] == pytest.approx(-0.34 / 0.5, abs=0.15)
+    assert math.hypot(*np.cross(TARGET - start, hit.v1)) == pytest.approx(0.34, abs=0.04)
+
+
+def test_an_arrow_is_aimed_by_its_shaft_too(window):
+    axes = window.shell.stage.camera.axes
+    window.drag(window.on_stage(START + 0.6 * (tip_of(window) - START)), window.on_stage(TARGET))
+    assert_allclose(window.lab.world.velocities[0], (TARGET - START) / math.dist(TARGET, START))
+    assert (window.shell.stage.camera.axes == axes).all()
+
+
+def test_the_pale_sphere_of_a_miss_is_dropped_on_the_other_to_aim(window):
+    start = lifted_out_of_line(window)
+    window.drag(window.on_stage([0, 0.9, -0.6]), window.on_stage(TARGET))
+    assert_allclose(window.lab.world.velocities[0], (TARGET - start) / math.dist(TARGET, start))
+
+
+@pytest.mark.parametrize("height", [-0.2, 0, 0.2, 0.4, 0.9])
+def test_no_handle_lies_on_a_sphere_or_on_a_pale_one(window, height):
+    window.lab.edit(edits.SetPosition(1, [-1.5, height, 0]))
+    window.click(window.on_stage([-1.5, height, 0]))
+    stage = window.shell.stage
+    handles = axis_handles(window.lab, stage.camera, stage.phantoms)
+    assert len(handles) == 6 and stage.phantoms
+    for place in (TARGET, *(each.place for each in stage.phantoms)):
+        radius = math.dist(window.on_stage(place), window.on_stage(place + 0.25 * stage.camera.axes[0]))
+        assert min(math.dist(each.knob, window.on_stage(place)) for each in handles) > radius + 9
+
+
+@pytest.mark.parametrize("is_finger", [True, False])
+def test_a_finger_takes_the_arrow_that_a_mouse_would_miss(window, is_finger):
+    window.press(np.add(window.on_stage(tip_of(window)), [-6, -19]), touch=is_finger)
+    window.move(window.on_stage(TARGET))
+    window.release(window.on_stage(TARGET))
+    aimed = (TARGET - START) / math.dist(TARGET, START)
+    assert_allclose(window.lab.world.velocities[0], aimed if is_finger else [1, 0, 0])
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
+def test_with_no_hovering_each_move_brings_a_hint_at_the_next(open_window, size):
+    window = open_window("glancing-3d", size)
+    window.drag(window.on_stage(START), window.on_stage(START + [0, 0.9, 0]))
+    assert "Drag its shadow along the floor." in window.texts()
+    shadow = window.lab.world.positions[0] * [1, 0, 1] - [0, 1.5, 0]
+    window.drag(window.on_stage(shadow), window.on_stage(shadow - [0, 0, 0.8]))
+    assert "To aim, drag the arrow onto a sphere." in window.texts()
+    window.drag(window.on_stage(tip_of(window)), window.on_stage(TARGET))
+    assert "To make it glance, drag the pale sphere." in window.texts()

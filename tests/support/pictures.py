@@ -144,7 +144,9 @@ def clip_3d():
 
     drag(window.on_stage([-1.5, 0, 0]), window.on_stage([-1.7, -0.8, 0.1]))
     drag(window.on_stage(arrow_tips(window.lab, stage.camera)[0].tip), window.on_stage([0, 0.2, -0.15]))
-    handle = next(each for each in axis_handles(window.lab, stage.camera) if each.arrow and each.axis == 1)
+    handle = next(
+        each for each in axis_handles(window.lab, stage.camera, stage.phantoms) if each.arrow and each.axis == 1
+    )
     drag(handle.knob, handle.knob + [0, 8])
     window.lab.selection.choose()
     glide([330, 640], 6)

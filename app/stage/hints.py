@@ -1,0 +1,34 @@
+"""In 3D, one line in the foot that says what can be dragged. A finger cannot hover, so it also offers the next step."""
+
+from typing import Literal
+
+from app.stage.sketch import Sketch
+from physics.support import _
+
+Pointed = Literal["sphere", "arrow", "phantom"]  # a sphere's shadow counts as the sphere
+
+
+class Hints:
+    """An overlay. It comes after the preview, whose pale spheres it speaks of."""
+
+    def __init__(self) -> None:
+        self.pointed: Pointed = "sphere"  # which part of the sphere under the pointer
+        self.has_moved_a_shadow = False
+
+    def __call__(self, sketch: Sketch) -> None:
+        lab = sketch.lab
+        if sketch.interactive and lab.editable and not (sketch.hint or lab.player.at_picked or lab.guessing):
+            sketch.hint = self._hint(sketch)
+
+    def _hint(self, sketch: Sketch) -> str:
+        part = self.pointed if sketch.pointed else None
+        if part == "sphere" and not self.has_moved_a_shadow:
+            return _("Drag its shadow along the floor.")
+        if sketch.lab.player.playing or not (part or sketch.lab.selection.spheres):
+            return ""
+        is_missing = any(each.misses for each in sketch.phantoms)
+        if part == "arrow" or (is_missing and part != "phantom"):
+            return _("To aim, drag the arrow onto a sphere.") if len(sketch.spheres) > 1 else ""
+        if is_missing:
+            return _("To aim, drag it onto a sphere.")
+        return _("To make it glance, drag the pale sphere.") if sketch.phantoms else ""

@@ -1,0 +1,86 @@
+"""What lies under a place on the stage."""
+
+import math
+
+import numpy as np
+
+from app.drawing.painter import Point
+from app.stage import handles, phantoms, reshaping
+from app.stage.arrow_tips import ArrowTip, arrow_tips
+from app.stage.hints import Pointed
+from app.stage.lodging import as_drawn
+from app.stage.stage import Stage
+
+GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
+_SHAFT = 7.0  # the same beside an arrow's shaft
+_CROWD = 2000  # spheres, among which the pointer is nearly always on one
+_FINGER = [(reach * math.cos(turn), reach * math.sin(turn)) for reach in (6, 12) for turn in np.arange(8) * math.pi / 4]
+
+
+class Picker:
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.lab = stage, stage.lab
+
+    def sphere_at(self, at: Point) -> int | None:
+        camera, spheres = self.stage.camera, as_drawn(self.lab.moment)
+        seen = camera.project(spheres.positions)
+        beyond = np.hypot(seen[:, 0] - at[0], seen[:, 1] - at[1]) - spheres.radii * camera.scale * seen[:, 2]
+        if len(under := np.flatnonzero(beyond <= 0)):
+            foremost = np.lexsort((spheres.radii[under], -seen[under, 2]))[0]  # a bullet lies over its block
+            return int(self.lab.moment.ids[under[foremost]])
+        near = np.flatnonzero(beyond <= (GRAB / 2 if len(spheres) < _CROWD else 1))
+        return int(self.lab.moment.ids[near[beyond[near].argmin()]]) if len(near) else None
+
+    def tip_at(self, at: Point) -> ArrowTip | None:
+        camera = self.stage.camera
+        found = [(math.dist(camera.project(h.tip)[0, :2], at), h) for h in arrow_tips(self.lab, camera)]
+        return min((each for each in found if each[0] <= GRAB), key=lambda each: each[0], default=(0, None))[1]
+
+    def shaft_at(self, at: Point) -> ArrowTip | None:
+        camera = self.stage.camera
+        for arrow in arrow_tips(self.lab, camera):
+            if reshaping.distance_to_segment(at, *camera.project([arrow.anchor, arrow.tip])[:, :2]) <= _SHAFT:
+                return arrow
+        return None
+
+    def handle_at(self, at: Point) -> handles.AxisHandle | None:
+        every = handles.axis_handles(self.lab, self.stage.camera, self.stage.phantoms)
+        near = (each for each in every if math.dist(each.knob, at) <= GRAB)
+        return min(near, key=lambda each: math.dist(each.knob, at), default=None)
+
+    def shadow_at(self, at: Point) -> int | None:
+        return handles.shadow_at(self.lab, self.stage.camera, self.stage.room, at)
+
+    def phantom_at(self, at: Point) -> phantoms.Phantom | None:
+        return phantoms.phantom_at(self.stage.phantoms, self.stage.camera, at)
+
+    def mark_at(self, at: Point) -> int | None:
+        return next((serial for serial, place in self.stage.marks[::-1] if math.dist(place, at) <= 9), None)
+
+    def part_at(self, at: Point) -> int | None:
+        stage = self.stage
+        return reshaping.part_at(self.lab, stage.camera, stage.room, at, GRAB - 3) if self.lab.editable else None
+
+    def owner_at(self, at: Point) -> tuple[int, Pointed] | None:
+        """The sphere that a thing there belongs to, and what kind of thing it is."""
+        if handle := self.handle_at(at):
+            return handle.sphere, "arrow" if handle.arrow else "sphere"
+        if arrow := self.tip_at(at):
+            return arrow.sphere, "arrow"
+        if len(self.lab.moment.ids) < _CROWD and (sphere := self.sphere_at(at)):
+            return sphere, "sphere"
+        if phantom := self.phantom_at(at):
+            return phantom.sphere, "phantom"
+        if arrow := self.shaft_at(at):
+            return arrow.sphere, "arrow"
+        return (sphere, "sphere") if (sphere := self.shadow_at(at)) else None
+
+    def is_over_something(self, at: Point) -> bool:
+        return self.owner_at(at) is not None or self.mark_at(at) is not None
+
+    def meant_by_finger(self, at: Point) -> Point:
+        """A finger is wide, and hides what it touches. So it takes the nearest thing that it only just missed."""
+        if self.part_at(at) is not None:
+            return at
+        places = ((at[0] + right, at[1] + down) for right, down in [(0, 0), *_FINGER])
+        return next((place for place in places if self.is_over_something(place)), at)
