@@ -190,10 +190,11 @@ def lifted_out_of_line(window):
 
 def test_a_tip_dropped_just_above_a_sphere_still_makes_the_hit_glance_upward(window):
     start = lifted_out_of_line(window)
-    window.drag(window.on_stage(tip_of(window)), window.on_stage(TARGET + [0, 0.38, 0]))
+    window.drag(window.on_stage(tip_of(window)), above := window.on_stage(TARGET + [0, 0.38, 0]))
     hit = first_hit(window)
-    assert math.hypot(*hit.v1) == pytest.approx(1) and hit.normal[1] == pytest.approx(-0.34 / 0.5, abs=0.15)
-    assert math.hypot(*np.cross(TARGET - start, hit.v1)) == pytest.approx(0.34, abs=0.04)
+    assert math.hypot(*hit.v1) == pytest.approx(1) and hit.v1_after[1] > hit.v1[1] + 0.4
+    path = [window.on_stage(start + time * np.array(hit.v1)) for time in np.linspace(0, 2, 200)]
+    assert min(math.dist(place, above) for place in path) < 6
 
 
 def test_an_arrow_is_aimed_by_its_shaft_too(window):
