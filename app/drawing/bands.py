@@ -15,17 +15,13 @@ _MANY = 6  # shapes
 _HELPER = ThreadPoolExecutor(1)
 
 
-def is_large(area: pygame.Rect) -> bool:
-    return area.width * area.height >= _WORTH_SHARING
-
-
 def in_bands(area: pygame.Rect, paint: Callable[[Clip], object], heights: Array | None = None) -> None:
     """`paint` must touch only the rows that it is given, and let go of Python meanwhile.
 
     The `heights` (px) of shapes are for sharing the work evenly.
     """
-    has_many = heights is not None and len(heights) >= _MANY and area.width * area.height >= _WORTH_SHARING_SHAPES
-    if not (is_large(area) if heights is None else has_many):
+    size = area.width * area.height
+    if size < _WORTH_SHARING if heights is None else len(heights) < _MANY or size < _WORTH_SHARING_SHAPES:
         paint((area.left, area.top, area.right, area.bottom))
         return
     middle = area.centery if heights is None else heights[:: 1 + len(heights) // 500].clip(area.top, area.bottom).mean()

@@ -11,7 +11,7 @@ import pygame.gfxdraw
 from pygame import FRect
 
 from app.drawing import fonts, icons, spots
-from app.drawing.bands import in_bands, is_large
+from app.drawing.bands import in_bands
 from app.drawing.raster.lighting import shading
 from app.drawing.raster.occlusion import WORD, find_hidden_rows
 from app.drawing.raster.pixels import Clip
@@ -40,9 +40,7 @@ class Painter:
         self.pixels = np.zeros(size[::-1], np.uint32)
         self.nearness = np.zeros(size[::-1], np.float32)
         self._deep = pygame.Rect(0, 0, 0, 0)  # px; the nearness is zero outside it
-        # With no alpha channel, the same memory is copied to the window, not blended.
-        self.surface = pygame.image.frombuffer(self.pixels.data, size, "BGRA")
-        self.surface.set_alpha(None)
+        self.surface = _surface_of(self.pixels)
         self.cut_short: list[str] = []  # texts that did not fit, since the caller last cleared it
         self.kept: dict[Hashable, tuple[pygame.Rect, Array, float, list[str]]] = {}  # by `draw_once`
         self.chart_size = CHART  # of the ticks and legends
@@ -69,13 +67,23 @@ class Painter:
         finally:
             self.surface.set_clip(before)
 
-    def copy_to(self, screen: pygame.Surface) -> None:
-        area = self.surface.get_rect()
-        if is_large(area) and (screen.size, screen.get_bitsize(), screen.get_masks()[:3]) == (area.size, 32, _MASKS):
-            target = pygame.surfarray.pixels2d(screen).T
-            in_bands(area, lambda clip: np.copyto(target[clip[1] : clip[3]], self.pixels[clip[1] : clip[3]]))
-        else:
+    @contextmanager
+    def onto(self, screen: pygame.Surface) -> Iterator[None]:
+        """What is drawn meanwhile ends up on a screen of its size. It is drawn there if their pixels are alike.
+
+        No event may be fetched meanwhile, since a resized window frees its pixels.
+        """
+        if (screen.get_bitsize(), screen.get_pitch(), screen.get_masks()[:3]) != (32, 4 * screen.width, _MASKS):
+            yield
             screen.blit(self.surface)
+            return
+        own = self.pixels, self.surface
+        self.pixels = pygame.surfarray.pixels2d(screen).T
+        self.surface = _surface_of(self.pixels)
+        try:
+            yield
+        finally:
+            self.pixels, self.surface = own
 
     def copy_of(self, area: pygame.Rect) -> Array:
         return self.pixels[area.top : area.bottom, area.left : area.right].copy()
@@ -266,6 +274,13 @@ class Painter:
             corners = _cut(corners, sign * (corners[:, axis] - bound))
         if len(corners) > 2:
             pygame.gfxdraw.filled_polygon(self.surface, corners.round().tolist(), (*rgb(color), round(255 * alpha)))
+
+
+def _surface_of(pixels: Array) -> pygame.Surface:
+    """It shares their memory. With no alpha channel, it is copied to another surface, not blended."""
+    surface = pygame.image.frombuffer(pixels.data, pixels.shape[::-1], "BGRA")
+    surface.set_alpha(None)
+    return surface
 
 
 def _cut(corners: Array, beyond: Array) -> Array:

@@ -1,5 +1,7 @@
 """The solid things of a 3D picture. They are collected in any order, and then drawn as depth says."""
 
+import threading
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,12 @@ from physics.support import Array
 
 _ROUND_FROM = 2.4  # layout units; a thinner line shows no shading
 _SHAFT, _HEAD_WIDTH, _HEAD_LENGTH = 1.35, 0.8, 3.6  # in an arrow's widths, its head's length, and its widths again
+
+
+@lru_cache(4)
+def _fragments(width: int, thread: int) -> Fragments:
+    """Each thread keeps its own, because fresh memory is slow at its first use."""
+    return Fragments.for_width(width)
 
 
 class Solids:
@@ -92,7 +100,7 @@ class Solids:
         pictures, width = (painter.pixels.ravel(), painter.nearness.ravel()), painter.surface.width
 
         def paint(clip: Clip) -> None:
-            room = Fragments.for_width(width), np.empty((len(solids), 2), np.int64)
+            room = _fragments(width, threading.get_ident()), np.empty((len(solids), 2), np.int64)
             draw_solids(*pictures, width, clip, solids, self._focal * painter.scale, shading(), *room)
 
         in_bands(painter.surface.get_clip(), paint, solids["points"][:, 0, Y])

@@ -18,7 +18,7 @@ _MOMENTUM_ASIDE = 13.0
 def _not_on_the_card(sketch: Sketch, rows: Array) -> Array:
     """The spheres of the picked hit get that hit's arrows instead."""
     bodies = [each for row in sketch.examined_rows for each in sketch.spheres.body_of(row)]
-    return np.setdiff1d(rows, bodies).astype(int)
+    return np.setdiff1d(rows, bodies).astype(int) if bodies else rows
 
 
 def draw_arrows(sketch: Sketch) -> None:

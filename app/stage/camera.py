@@ -28,7 +28,7 @@ Way = Literal["upright", "level"] | int  # of a drag in 3D: in the plane that fa
 
 def padded(vectors: Points) -> Array:
     """Rows of three parts."""
-    rows = np.atleast_2d(np.asarray(vectors, float))
+    rows = np.array(vectors, float, copy=None, ndmin=2)
     if rows.shape[1] == 3:
         return rows
     full = np.zeros((len(rows), 3))

@@ -177,7 +177,6 @@ class Window:
 
     def _show(self) -> None:
         self.draw()
-        self.ui.painter.copy_to(self.screen.get_surface())
         self.screen.flip()
         self._stale, self._shown, self._shown_dialog = False, self.shell.lab.moment, self.shell.dialog
 
@@ -224,7 +223,7 @@ class Window:
         self.ui.painter.scale, self.ui.painter.theme = scale_for(size, self._density, shell), theme
         self.ui.painter.cut_short.clear()
         # A field that has vanished is committed at the end of a frame, which may fail.
-        with self._telling_errors(), shown_in(document.units):
+        with self.ui.painter.onto(self.screen.get_surface()), self._telling_errors(), shown_in(document.units):
             draw_window(self.ui, shell, self.gestures)
         title = "".join(filter(str.isprintable, shell.lab.document.title))[:100] + " — Carom"
         if self.screen.title != title:

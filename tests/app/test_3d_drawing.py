@@ -88,7 +88,7 @@ def test_a_pale_path_has_no_beads_at_its_joints():
 
 def color_at(window, point, offset=(0, 0)):
     x, y = window.pixel(np.add(window.on_stage(point), offset))
-    return np.array(rgb(int(window.ui.painter.pixels[int(y), int(x)])))
+    return np.array(rgb(int(window.pixels[int(y), int(x)])))
 
 
 def test_a_sphere_hides_the_arrow_behind_it_and_its_outline_stays_smooth():
@@ -123,10 +123,10 @@ def test_the_kept_room_is_the_room_that_is_drawn_afresh(open_window):
         change()
         window.move((-5, -5))
         window.window.draw(), window.window.draw(), window.window.draw()
-        kept = window.ui.painter.pixels.copy()
+        kept = window.pixels.copy()
         window.shell.stage._room._seen = None
         window.window.draw()
-        assert np.array_equal(kept, window.ui.painter.pixels)
+        assert np.array_equal(kept, window.pixels)
 
 
 def test_a_walls_mark_lies_on_the_wall_and_is_gone_in_the_end(open_window):

@@ -178,7 +178,7 @@ def test_a_dropped_recording_gets_the_summary_and_is_checked_again_with_the_esti
     window.place("plot.energy")
     window.frames(2)
     area = window.ui.painter.to_pixels(window.ui.find("plot.energy").reach)
-    marked = window.ui.painter.pixels[area.top : area.bottom, area.left : area.right] & 0xFFFFFF
+    marked = window.pixels[area.top : area.bottom, area.left : area.right] & 0xFFFFFF
     assert (marked == window.ui.painter.theme.danger).any()
     window.click("options")
     assert window.reads("options.drag.0") == "0.603"

@@ -65,7 +65,7 @@ def test_two_cores_paint_what_one_does(open_window, monkeypatch):
         window, pictures = open_window(name), []
         for least in (10**9, 1000):
             monkeypatch.setattr("app.drawing.bands._WORTH_SHARING", least)
-            window.ui.painter.pixels[:] = 0
+            window.pixels[:] = 0
             window.send(pygame.WINDOWEXPOSED)
             pictures.append(pygame.image.tobytes(window.screen.get_surface(), "RGB"))
         assert pictures[0] == pictures[1]
@@ -120,7 +120,7 @@ def test_a_label_keeps_off_the_arrows(open_window):
     def arrow_pixels():
         window.window.draw()
         left, row = map(round, window.pixel((x, y)))
-        return (window.ui.painter.pixels[row - 6 : row + 6, left : left + 200] & 0xFFFFFF == ink).sum()
+        return (window.pixels[row - 6 : row + 6, left : left + 200] & 0xFFFFFF == ink).sum()
 
     with_labels = arrow_pixels()
     with mock.patch.object(Sketch, "place_labels"):

@@ -166,7 +166,7 @@ def opened(open_window, known, text=None, **options):
 def drawn_at(window, sphere):
     """The middle of the pixels that have about its hue, on the stage."""
     area = window.ui.painter.to_pixels(window.shell.stage.camera.viewport)
-    pixels = window.ui.painter.pixels[area.top : area.bottom, area.left : area.right].astype(int)
+    pixels = window.pixels[area.top : area.bottom, area.left : area.right].astype(int)
     wanted = color_of(window.lab, sphere)
     distance = sum(abs((pixels >> shift & 255) - (wanted >> shift & 255)) for shift in (0, 8, 16))
     rows, columns = np.nonzero(distance < 30)
@@ -215,7 +215,7 @@ def test_obstacles_are_drawn_kept_and_handed_on_with_the_spins(open_window):
     window = opened(open_window, replace(SCREEN, obstacles=obstacles, friction=0.3))
     x, y = map(round, window.pixel(window.on_stage([600, 100])))
     theme = window.ui.painter.theme
-    assert window.ui.painter.pixels[y, x] & 0xFFFFFF == mix(theme.wall, theme.floor, 0.4)
+    assert window.pixels[y, x] & 0xFFFFFF == mix(theme.wall, theme.floor, 0.4)
     window.click(window.on_stage([600, 100]), "options", "dialog.ok")
     checked = window.lab.source.checked
     assert checked.report.obstacles == obstacles and window.lab.selection.part is None

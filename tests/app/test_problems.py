@@ -210,7 +210,7 @@ def test_a_dragged_velocity_has_a_round_angle_and_its_handle_shows_only_when_wan
     tip = window.on_stage(arrow_tips(window.lab, window.shell.stage.camera)[0].tip)
 
     def has_ring():
-        patch = window.ui.painter.pixels[int(tip[1]) - 12 : int(tip[1]) + 12, int(tip[0]) - 12 : int(tip[0]) + 12]
+        patch = window.pixels[int(tip[1]) - 12 : int(tip[1]) + 12, int(tip[0]) - 12 : int(tip[0]) + 12]
         return ((patch & 0xFFFFFF) == window.ui.painter.theme.accent).any()
 
     assert not has_ring()

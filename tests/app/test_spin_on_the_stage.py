@@ -43,7 +43,7 @@ def about_z(angle):
 
 def brightness(driver, point):
     x, y = driver.pixel(driver.on_stage(point))
-    return sum(rgb(int(driver.ui.painter.pixels[int(y), int(x)])))
+    return sum(rgb(int(driver.pixels[int(y), int(x)])))
 
 
 def skid_labels(driver):

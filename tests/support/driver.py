@@ -60,6 +60,11 @@ class Driver:
         self.lab.player.playing and self.click("play")
         self.settle()
 
+    @property
+    def pixels(self):
+        """The screen's own, by row and column."""
+        return pygame.surfarray.pixels2d(self.screen.get_surface()).T
+
     def pixel(self, at):
         return at[0] * self.ui.painter.scale, at[1] * self.ui.painter.scale
 
