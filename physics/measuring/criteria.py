@@ -12,7 +12,7 @@ CLEAR = 3.5  # standard errors
 _MOST_MASS_RATIO = 200.0  # a heavier body changes e by under 1%, and is as good as fixed
 _LEAST_CLOSING = 0.15  # share of the change in relative velocity; with less, it is a burst
 _MOST_OVERRUN = 0.25  # how far e may lie under zero
-_MOST_ERROR = 0.25  # of e; a larger one measures nothing
+MOST_ERROR = 0.25  # of e; a larger one measures nothing
 _MOST_APART = 0.25  # share of the bodies' travel by which they may be farther apart at a hit than they usually get
 _NEAREST = 0.1  # the quantile of their distances that is as near as they usually get
 _MOST_COMPARED = 200  # samples
@@ -21,6 +21,7 @@ _LEAST_FLIGHT = 2.0  # how many times longer than a turn a free flight is
 _LEAST_REBOUND, _MOST_REBOUND = 0.02, 1.2  # the e under which one body alone was stopped, and over which it was pushed
 _MOST_REBOUND_ERROR = 0.1
 _LEAST_APPROACH = 0.02  # share of a run's travel that a body covers in the range before it rebounds
+_UNSEEN = 8  # steps by which the gap at a rebound may be longer than a range
 _SHARED_KICK = 0.1  # share of a body's change of velocity; another that gains as much may be what it met
 
 
@@ -30,8 +31,8 @@ def is_clear(estimate: Estimate, least: float = CLEAR) -> bool:
 
 def alignment(fit: Fit, clear: float = CLEAR) -> float:
     """The cosine between the two bodies' changes of velocity, or NaN unless both clearly turn."""
-    changes = fit["after"].value - fit["before"].value
-    sizes, errors = lengths(changes), lengths(np.hypot(fit["after"].error, fit["before"].error) * changes)
+    changes = fit["changes"].value
+    sizes, errors = lengths(changes), lengths(fit["changes"].error * changes)
     if (sizes**2 > clear * errors).all() and max(sizes) < _MOST_MASS_RATIO * min(sizes):
         return float(changes[0] @ changes[1] / sizes[0] / sizes[1])
     return math.nan
@@ -44,12 +45,14 @@ def _closing_share(fit: Fit) -> float:
 def were_closing(fit: Fit) -> bool:
     e, error = fit["restitution"]
     closes = is_clear(fit["closing"]) and _closing_share(fit) > _LEAST_CLOSING
-    return bool(closes and e > -_MOST_OVERRUN - 2 * error and error < _MOST_ERROR)
+    return bool(closes and e > -_MOST_OVERRUN - 2 * error and error < MOST_ERROR)
 
 
 def has_stuck(fit: Fit) -> bool:
-    """Two that only pass each other also keep their distance for a while, but their e is far from 0."""
-    return bool(fit["closing"].value > 0 and abs(fit["restitution"].value) < _MOST_OVERRUN)
+    """Two that only pass each other also keep their distance for a while, but they do not turn each other."""
+    e, error = fit["restitution"]
+    is_dead = fit["closing"].value > 0 and abs(e) < _MOST_OVERRUN and error < MOST_ERROR
+    return bool(is_dead and alignment(fit, clear=0) < 0)
 
 
 def is_a_burst(fit: Fit) -> bool:
@@ -82,7 +85,9 @@ def rebounds(fit: Fit, travel: float) -> bool:
     e, approach = fit["restitution"], fit["closing"].value * (fit["time"].value - fit.windows.start)
     is_turned_back = _LEAST_REBOUND < e.value < _MOST_REBOUND and is_clear(e) and e.error < _MOST_REBOUND_ERROR
     is_approached = were_closing(fit) and approach > _LEAST_APPROACH * travel
-    return bool(is_turned_back and is_approached and _sides_meet(fit))
+    start, last, first, end = fit.windows
+    is_brief = first - last < min(last - start, end - first) + _UNSEEN * fit.tracks[0].step  # unlike a hand or a slope
+    return bool(is_turned_back and is_approached and is_brief and _sides_meet(fit))
 
 
 def may_have_met(fit: Fit, other: Body) -> bool:

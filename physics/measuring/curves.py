@@ -15,7 +15,7 @@ from physics.support.arrays import Array
 NUDGE = 0.05  # standard errors by which a coefficient is moved, to see what depends on it
 _BACKWARD = 0.8  # the least cosine between an acceleration and the way back, for drag to be its cause
 _NEGLIGIBLE = 0.1  # times the scatter; the samples say nothing for or against so small a term
-_LONGER, _MUCH_LONGER = 3.0, 1.3  # times a range: the one that it is checked against, at the most and at the least
+_LONGER, _MUCH_LONGER = 8.0, 1.3  # times a range: the one that it is checked against, at the most and at the least
 _MOST_WOBBLE = 0.02  # share of a change of velocity; a longer range that differs by more met something else
 _CARRIED = 0.5  # share of what a wobble adds on one side of a hit that it also adds on the other
 _CUT_SHORT = 3.0  # how many times longer a flight is than a range that is checked against its own first half
@@ -87,6 +87,11 @@ def _independent_shifts(covariances: Array) -> Array:
     return shifts.reshape(-1, count, width)
 
 
+def _less_gravity(pulls: Array) -> Array:
+    """By body, side and axis. Gravity is what all flights share."""
+    return np.asarray(pulls - np.clip(0, pulls.min(axis=(0, 1)), pulls.max(axis=(0, 1))))
+
+
 class _Drag(NamedTuple):
     """If all slowing is drag rather than steady friction, each flight has a term in t³."""
 
@@ -101,6 +106,7 @@ class Curves:
 
     bodies: tuple[Body, ...]
     windows: Windows
+    contact: tuple[float, float] | None = None  # the times between which the hit was seen to act
 
     @property
     def origin(self) -> float:
@@ -188,12 +194,23 @@ class Curves:
         unseen = self.windows.first_after - self.windows.last_before - 2 * self.bodies[0].track.step
         if len(best) == 1 or unseen <= 0:
             return []
-        halves = best[:, :, 2]
-        of_gravity = np.clip(0, halves.min(axis=(0, 1)), halves.max(axis=(0, 1)))  # what all four flights share
-        shifts = np.zeros((2, *best.shape))
+        own, shifts = _less_gravity(best[:, :, 2]), np.zeros((2, *best.shape))
         for body in range(2):
-            shifts[body, body, :, 1] = _UNSEEN * (halves[body] - of_gravity) * unseen * [[1], [-1]]
+            shifts[body, body, :, 1] = _UNSEEN * own[body] * unseen * [[1], [-1]]
         return list(shifts)
+
+    def overrun(self, time: float) -> Array:
+        """By body, side and axis: the velocity that a curve gains wrongly if it is carried on into the contact.
+
+        Only the friction that a body has on both sides lasts through that. A cart that was at rest had none, and a
+        glider that scrapes afterwards did not do so before.
+        """
+        own = 2 * _less_gravity(self.trials[0, :, :, 2])
+        if self.contact is None:
+            return 0 * own
+        edges = np.clip(self.contact, self.windows.last_before, self.windows.first_after)
+        sizes, spans = lengths(own), np.array([max(time - edges[0], 0), min(time - edges[1], 0)])
+        return own * ((1 - sizes.min(axis=1, keepdims=True) / np.maximum(sizes, TINY)) * spans)[..., None]
 
     def _wobble(self, index: int, side: int, best: Array, by_noise: Array) -> Array | None:
         """How much further than noise explains a longer range would move a body's velocity, if there is one."""

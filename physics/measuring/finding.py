@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.measuring import criteria
-from physics.measuring.criteria import alignment as alignment
-from physics.measuring.curves import Curves
+from physics.measuring.criteria import alignment
 from physics.measuring.fitting import Fit
 from physics.measuring.flights import Body
 from physics.measuring.lines import along_its_line
-from physics.measuring.ranges import not_crossing, ranges_around
+from physics.measuring.ranges import curves_around, not_crossing
 from physics.measuring.sticking import sticking
 from physics.measuring.turns import Turn
 from physics.support.messages import InputError
@@ -26,6 +25,7 @@ _PASSED_ON = 0.25  # share of the largest turn at that time; a body that turns l
 _DEAD = 0.2  # share of their speed that bodies keep when they are caught
 _SLOWER = 3.0  # how many times longer than a hit two hands take
 _SAME_WAY = 0.8  # the least cosine between the lines of two bounces on one floor
+_POINTED_OUT = 2.0  # standard errors by which a second body must turn, where someone says that there is a hit
 _SNAP = 0.04  # share of a run's time within which a given time means a turn that was found
 
 
@@ -50,7 +50,7 @@ def _meeting(bodies: list[Body], members: tuple[int, ...], start: float, end: fl
     own = tuple(bodies[each] for each in members)
     turns = [body.turns[index] for body in own for index in body.turns_within(start, end)]
     start, end = min([start, *(turn.start for turn in turns)]), max([end, *(turn.end for turn in turns)])
-    fit = Fit(Curves(own, ranges_around(own, start, end)))
+    fit = Fit(curves_around(own, start, end))
     if not (fit.windows.start < fit["time"].value < fit.windows.end and all(map(math.isfinite, fit["restitution"]))):
         raise not_crossing()
     return Meeting(members, along_its_line(fit))
@@ -212,6 +212,6 @@ def hit_at(bodies: list[Body], time: float) -> Meeting:
     if not alone:
         raise refusal
     alone.sort(key=lambda each: float(abs(each.fit["turned"].error / each.fit["turned"].value)[0]))
-    if len(alone) > 1 and criteria.is_clear(alone[1].fit["turned"]):
+    if len(alone) > 1 and criteria.is_clear(alone[1].fit["turned"], _POINTED_OUT):
         return _meeting(bodies, tuple(sorted(each.members[0] for each in alone[:2])), start, end)
     return alone[0]

@@ -7,17 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from physics.measuring.criteria import MOST_ERROR, alignment
 from physics.measuring.curves import Curves, Windows
-from physics.measuring.finding import alignment
 from physics.measuring.fitting import Estimate, Fit
 from physics.measuring.flights import Body
 from physics.measuring.ranges import not_crossing
+from physics.support.arrays import Array
 from physics.support.messages import InputError, _, figure, ngettext
 from physics.wording import SI, Units
 
 _NUMBERS = ("time", "restitution", "mass_ratio", "momentum", "momentum_change", "energy", "energy_change")
 _FEW = 10  # samples
 _SOON = 0.3  # share of the range before a hit
+_SCRAPED = 0.05  # share of the closing speed that is lost in the range after a hit
+_LATER = 3.0  # how many times longer than a scrape the range after it is
+_ENDED = 0.4  # share of its pull that is left in that range
 _HEAD_ON = 0.995  # the cosine between the approach and the line of a hit
 _LONGEST_LABEL = 12  # characters
 
@@ -79,7 +83,7 @@ class MeasuredHit:
 
     def within(self, windows: Windows) -> "MeasuredHit":
         """Fitted over other times. Windows that hold too few samples, or no hit, are refused."""
-        hit = replace(self, fit=replace(self.fit, curves=Curves(self.fit.bodies, windows)))
+        hit = replace(self, fit=replace(self.fit, curves=replace(self.fit.curves, windows=windows)))
         if not (windows.start < hit.time < windows.end and np.isfinite(hit["restitution"]).all()):
             raise not_crossing()
         return hit
@@ -90,6 +94,8 @@ class MeasuredHit:
         e, error, found = self.restitution, self.restitution_error, []
         if len(self.bodies) == 2 and alignment(self.fit) > 0:
             found.append(_("Both bodies turn the same way, which no hit between them does. Flip one of them."))
+        elif error > MOST_ERROR:
+            found.append(_("The error is so large that this e measures nothing. Is there a hit at this time?"))
         elif e - 1 > error:
             found.append(self._why_over_one())
         elif e < -max(3 * error, 0.03):
@@ -136,25 +142,28 @@ class MeasuredHit:
 
     def _turns_again(self) -> list[str]:
         """Gliders that hop or scrape at a hit lose more speed a moment later. Which e is wanted, Carom cannot know."""
-        (start, last, first, _end), bodies = self.fit.windows, self.fit.bodies
-        soon = first + _SOON * (last - start)
-        ends = [
-            body.turns[at].end
-            for body in bodies
-            for at in body.turns_within(first, soon)
-            if body.turns[at].start > first
-        ]
-        if len(bodies) == 1 or not ends:
+        (start, last, first, end), bodies = self.fit.windows, self.fit.bodies
+        if len(bodies) == 1:
             return []
-        settled = 2 * max(ends) - first
+        soon = first + _SOON * (last - start)
+        turns = [body.turns[at] for body in bodies for at in body.turns_within(first, soon)]
+        ends = [turn.end for turn in turns if turn.start > first]
+        before, after = self._relative_pulls()
+        if not (ends or (after - before) * (end - first) > _SCRAPED * self["closing"].value):
+            return []
+        settled = 2 * max(ends, default=end) - first
+        until = min(settled + _LATER * (settled - first), *(body.free_around(settled, settled)[1] for body in bodies))
         with suppress(InputError):
-            later = self.within(Windows(start, last, settled, min(b.free_around(settled, settled)[1] for b in bodies)))
-            if abs(later.restitution - self.restitution) > 2 * self.restitution_error:
-                text = _(
-                    "They turn again just after the hit, as if they hop or scrape. The motion after that gives e = {e}."
-                )
+            later = self.within(Windows(start, last, settled, until))
+            has_ended = ends or later._relative_pulls()[1] < _ENDED * after  # steady friction is allowed for
+            if has_ended and abs(later.restitution - self.restitution) > 2 * self.restitution_error:
+                text = _("One slows just after the hit, as if it hops or scrapes. The motion after that gives e = {e}.")
                 return [text.format(e=figure(later.restitution, 2))]
         return []
+
+    def _relative_pulls(self) -> Array:
+        """The size of their relative acceleration along the line of the hit, before it and after it."""
+        return np.asarray(abs(np.diff(self["accelerations"].value, axis=0)[0] @ self["normal"].value))
 
     def _off_centre(self) -> list[str]:
         normal, (one, *others) = self["normal"].value, self["before"].value

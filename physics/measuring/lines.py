@@ -13,7 +13,7 @@ _MOST_FRICTION_ANGLE = math.radians(50)  # between an impulse and the line of ce
 _GLANCING = 0.02  # the least share of sideways motion at which the line of the hit matters
 _DIFFERENT = 2.0  # standard errors by which two lines differ
 _STEADY = 0.35  # share of gravity by which the pull on one side of a bounce may differ from it
-_LEAST_FALL = 0.1  # share of the closing speed that gravity adds over the fitted times
+_LEAST_FALL, _CLEAR_FALL = 0.1, 0.7  # shares of the closing speed that gravity adds over the fitted times
 _DOWNWARD = 0.8  # the least cosine between gravity and the line of a bounce
 _MATTERS = 0.01  # a difference in e
 
@@ -42,9 +42,14 @@ def _on_a_floor(fit: Fit) -> Fit | None:
     weights = 1 / errors**2
     gravity, error = weights @ pulls / weights.sum(), 1 / math.sqrt(weights.sum())
     size = math.hypot(*gravity)
-    is_steady = (lengths(pulls - gravity) < _STEADY * size + 3 * errors).all()
-    matters = size * (fit.windows.end - fit.windows.start) > _LEAST_FALL * fit["closing"].value
-    if is_steady and matters and gravity @ fit["normal"].value > max(_DOWNWARD * size, CLEAR * error):
+    gained, closing = size * (fit.windows.end - fit.windows.start), fit["closing"].value
+    leeway = 3 * errors if gained > _CLEAR_FALL * closing else 0  # a faint pull may be friction or a tilt
+    is_steady = (lengths(pulls - gravity) < _STEADY * size + leeway).all()
+    if (
+        is_steady
+        and gained > _LEAST_FALL * closing
+        and gravity @ fit["normal"].value > max(_DOWNWARD * size, CLEAR * error)
+    ):
         return replace(fit, against="floor", across=gravity / size)
     return None
 

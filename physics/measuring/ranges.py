@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.measuring.curves import Windows, slope_error
+from physics.measuring.curves import Curves, Windows, slope_error
 from physics.measuring.flights import HAIR, LEAST_SAMPLES, Body
 from physics.measuring.numerics import TINY, lengths
 from physics.support.arrays import Array
@@ -25,6 +25,9 @@ _NEAR_STEPS, _NEAR_TURNS, _NEAR_BLURS = 20, 3, 10  # the longest of these is nea
 _SOFT_TURN = 2.5  # steps; a longer turn has edges that reach further than they were seen to
 _SOFT_TURN_EDGES = 1.3
 _SOFT_EDGES = 1.7  # a spring's or a magnet's contact, over that of a steady force which rounds the corner as much
+_USUAL_EDGES = 1.5  # the same with no margin; a linear spring has 1.33
+_SEEN_CONTACT = 4.0  # steps; noise alone can round a corner over fewer
+_STILL_PUSHED = 0.1  # share of its kick that a body gains in the range after it
 _CONTACTS = np.linspace(0, 1, 24)[:, None]  # the lengths that are tried, on a log scale from the least to the most
 _IN_HIT = 1 / 3  # steps; a sample so near a hit may have been taken during it
 _HIDDEN_STEPS, _HIDDEN_SHARE = 1.4, 0.04  # a contact's edges that noise can hide, or this share of what is near
@@ -173,7 +176,14 @@ def _hides_too_much(body: Body, windows: Windows) -> bool:
     return unseen > _LONGEST_UNSEEN * max(before.length, after.length)
 
 
-def ranges_around(bodies: tuple[Body, ...], start: float, end: float) -> Windows:
+def _is_still_pushed(body: Body, kick: Array, windows: Windows) -> bool:
+    """Whether the range after a hit lies in the soft end of its contact, so that the body gains more of its kick."""
+    before, after = (body.flight(*side) for side in windows.sides)
+    gain = 2 * (after.parabola(0)[2] - before.parabola(0)[2]) * after.length
+    return bool(gain @ kick > _STILL_PUSHED * kick @ kick)
+
+
+def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
     """For a hit that lies between these times. It is refused if the two sides do not meet there."""
     step, middle, length = max(body.track.step for body in bodies), (start + end) / 2, end - start
     firsts, lasts = zip(*(body.free_around(start, end) for body in bodies), strict=True)
@@ -199,6 +209,12 @@ def ranges_around(bodies: tuple[Body, ...], start: float, end: float) -> Windows
         least = max(_HIDDEN_STEPS * step, _HIDDEN_SHARE * min(shorter, reach))
     halves = max(_SOFT_EDGES * contact / 2, least), max(contact / 2, least), _IN_HIT * step
     windows = _best_ranges(bodies, _with_gap(bodies, free, corner.time, *halves), corner)
+    touch, part = corner.time - _USUAL_EDGES * contact / 2, corner.time + _USUAL_EDGES * contact / 2
+    while _count(bodies, windows.end, free[1]) > _PLENTY and all(
+        _is_still_pushed(body, kick, windows) for body, kick in zip(bodies, corner.kicks, strict=True)
+    ):
+        part = windows.end
+        windows = _best_ranges(bodies, windows._replace(first_after=part, end=free[1]), corner)
     if any(_hides_too_much(body, windows) for body in bodies):
         raise not_crossing()
-    return windows
+    return Curves(bodies, windows, (touch, part) if part - touch > _SEEN_CONTACT * step else None)

@@ -30,13 +30,15 @@ def swaying(generator, times, shape, _when):
 
 @pytest.mark.parametrize("disturbance", [wobble, drift, ringing, swaying])
 def test_errors_hold_under_correlated_noise(disturbance):
-    offs = []
+    offs, of_velocities = [], []
     for seed in range(100):
         times, places, truth = two_bodies(seed, rate=200, noise=3e-5, dimensions=1)
         places += disturbance(np.random.default_rng([seed, 1]), times, places.shape[1:], truth["time"])
         (hit,) = measured(times, places).hits
         offs.append(abs(hit.restitution - 0.8) / hit.restitution_error)
-    assert np.mean(np.less(offs, 2)) >= 0.92 and np.median(offs) > 0.3
+        of_velocities += [abs(hit[side].value - truth[side]) / hit[side].error for side in ("before", "after")]
+    for each in (offs, of_velocities):
+        assert np.mean(np.less(each, 2)) >= 0.92 and np.median(each) > 0.3
 
 
 def test_a_range_is_not_cut_down_to_one_swing_of_ringing():
@@ -192,3 +194,76 @@ def test_the_centre_of_a_puck_that_does_not_spin_is_its_hub_or_is_in_doubt(offse
     seen = np.stack([markers.real, markers.imag], axis=-1)
     (hit,) = measured(times[:, 0], seen + np.random.default_rng(0).normal(0, 5e-5, seen.shape)).hits
     assert (abs(hit.restitution - 0.7) < 0.01 and not hit.doubts) if is_known else "centre" in hit.doubts[0]
+
+
+def stepped(accelerations, places, velocities, until, rate, noise):
+    """Two carts, moved in small steps by what a function of time, places and velocities says."""
+    places, velocities, step, seen = np.array(places, float), np.array(velocities, float), 1e-4, []
+    for count in range(round(until / step)):
+        if count % round(1 / rate / step) == 0:
+            seen.append(places.copy())
+        velocities += step * accelerations(count * step, places, velocities)
+        places += step * velocities
+    return np.arange(len(seen)) / rate, np.random.default_rng(0).normal(seen, noise)[..., None]
+
+
+def test_a_long_elastic_contact_with_a_resting_cart_gains_nothing_from_friction():
+    def pulls(_time, places, velocities):
+        return 40 * max(places[0] - places[1], 0) * np.array([-1, 2]) - 0.06 * np.tanh(velocities / 1e-4)
+
+    (hit,) = measured(*stepped(pulls, [-0.3, 0], [0.3, 0], 2.6, rate=50, noise=1e-4)).hits
+    assert hit.restitution == pytest.approx(1, abs=0.015)
+
+
+def test_a_scrape_after_a_soft_hit_is_not_carried_back_into_it():
+    def pulls(time, places, _velocities):
+        since = time - 1 - np.pi / 80  # the spring lets go after half a swing
+        scrape = 4 * np.exp(-since / 0.05) if since > 0 else 0
+        return (3200 * max(places[0] - places[1], 0) - scrape) * np.array([-1, 1])
+
+    (hit,) = measured(*stepped(pulls, [-0.7, 0.7], [0.7, -0.7], 2, rate=500, noise=1e-5)).hits
+    assert hit.restitution == pytest.approx(1, abs=0.04)
+    (later,) = [float(doubt.split("e = ")[1][:-1]) for doubt in hit.doubts if "scrapes" in doubt]
+    assert later == pytest.approx(1 - 2 * 4 * 0.05 / 1.4, abs=0.08)
+
+
+def test_the_soft_end_of_a_contact_is_no_flight():
+    def pulls(time, _places, _velocities):
+        since = time - 0.3
+        push = 1.5 / 0.004 * (0 < since < 0.004) + 0.6 / 0.02 * (0.004 < since < 0.024)
+        return (push - 5 * np.exp(-since / 0.15) * (since > 0.024)) * np.array([-1, 1])
+
+    (hit,) = measured(*stepped(pulls, [-0.42, 0.42], [1.4, -1.4], 0.8, rate=500, noise=1e-5)).hits
+    assert hit.restitution == pytest.approx(2.1 / 1.4 - 1, abs=0.05)
+
+
+def test_a_ball_that_bounces_beside_a_speck_has_not_stuck_to_it():
+    times = np.arange(0, 1.2, 0.005)
+    heights, bounces = bouncing(times, 0.45)
+    places = np.stack([np.column_stack([0 * times, heights]), np.full((len(times), 2), [0.45, 0.1])], axis=1)
+    hits = measured(times, np.random.default_rng(0).normal(places, [[2e-4], [2e-3]])).hits
+    assert [(hit.against, round(hit.restitution, 2)) for hit in hits[:2]] == [("floor", 0.45)] * 2
+    assert hits[0].time == pytest.approx(bounces[0], abs=0.002)
+
+
+def test_markers_at_two_heights_do_not_tilt_the_line_of_a_hit_on_a_table():
+    times = np.arange(-0.5, 0.5, 0.01)[:, None]
+    apart = [0.06, 0, 0.012] + times * np.where(times < 0, [-0.5, 0.4, 0], [0.35, 0.25, 0])
+    places = np.stack([-apart / 2, apart / 2], axis=1) + np.random.default_rng(0).normal(0, 1e-4, (100, 2, 3))
+    assert measured(times[:, 0], places).hits[0]["normal"].value == pytest.approx([1, 0, 0], abs=0.01)
+
+
+def test_friction_at_a_rail_does_not_make_it_a_floor():
+    for seed in range(10):
+        times = np.arange(-1, 1.4, 0.004)[:, None]
+        before, after = [-0.26, -0.23] + times * [-0.004, 0.005], [0.21, -0.15] + times * [-0.015, 0]
+        places = times * np.where(times < 0, before, after)
+        places += 100 * drift(np.random.default_rng(seed), np.array([0, 4e-7] * 300), (2,), 0)
+        assert [hit.against for hit in measured(times[:, 0], places[:, None]).hits] == ["stop"]
+
+
+def test_an_e_that_its_error_swamps_is_questioned():
+    times = np.arange(-0.5, 0.5, 0.01)
+    places = np.random.default_rng(0).normal(0.3 * np.maximum(times, 0), 1e-4)
+    (hit,) = measured(times, places[:, None, None], choices=Choices(at=(0.0,))).hits
+    assert "measures nothing" in hit.doubts[0]
