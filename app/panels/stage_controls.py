@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from pygame import FRect
 
 from app.drawing.painter import PRESENTED
@@ -45,13 +44,9 @@ def _look(stage: Stage, side: object) -> None:
 
 def _side_seen(stage: Stage) -> str:
     """A hit's plane is no longer faced once an edit has tilted it, or another hit has come."""
-    camera, hit = stage.camera, stage.hit_to_face()
-    if camera.side != "hit" or (hit and camera.is_gliding):
-        return camera.side
-    if hit is None:
-        return ""
-    plane = np.array([hit.normal, np.subtract(hit.v1, hit.v2)])
-    return "hit" if (abs(plane @ camera.axes[2]) <= 1e-6 * np.linalg.norm(plane, axis=1)).all() else ""
+    camera = stage.camera
+    is_faced = camera.side != "hit" or (stage.hit_to_face() if camera.is_gliding else stage.faced_hit())
+    return camera.side if is_faced else ""
 
 
 def _views(ui: Ui, stage: Stage, room: float) -> _FootControl:

@@ -18,6 +18,14 @@ from physics.support import _
 _SWITCH = 126.0  # its width
 
 
+def _offset_tooltip(axis: int) -> str:
+    if axis == 0:
+        return _(
+            "How far the second sphere lies to one side of the first one’s path. For a path along x, it is along y."
+        )
+    return _("The same in the other direction across that path. For a path along x, it is along z.")
+
+
 def draw_meeting_row(ui: Ui, shell: Shell, rows: Rows) -> None:
     lab, title = shell.lab, _("Make them meet")
     count = lab.moment.dimensions - 1
@@ -37,6 +45,7 @@ def draw_meeting_row(ui: Ui, shell: Shell, rows: Rows) -> None:
 
         value, shown = (0.0, NO_VALUE) if offset is None else (offset[axis], "")
         number_field(ui, f"offset.{axis + 1}", cell, value, change, "length", shown=shown)
+        ui.controls[-1].tooltip = _offset_tooltip(axis)
     rows.y += 10
 
 

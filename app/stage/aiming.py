@@ -92,7 +92,7 @@ class Steering:
     def move(self, place: Array, pointer: Pointer, under: int | None) -> None:
         """One that hits has the right depth already."""
         phantom, speed = self.phantom, math.hypot(*self.phantom.velocity)
-        velocity = self._sights.velocity(pointer.at, under, speed) if phantom.misses else None
+        velocity = self._sights.velocity(pointer.at, under, speed) if phantom.course == "miss" else None
         if velocity is None:
             velocity = _turned(phantom.velocity, (place - phantom.place) / phantom.wait)
         self.lab.edit(edits.SetVelocity(phantom.sphere, velocity.tolist()), gesture=self)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.stage.bodies import draw_phantom
-from app.stage.phantoms import Phantom
+from app.stage.phantoms import Course, Phantom
 from app.stage.sketch import Sketch
 from app.state.lab import Lab
 from app.state.sources.live import Live
@@ -16,13 +16,14 @@ from physics.timeline import Forecast, forecast, near_miss
 
 _MOST_SPHERES = 3000  # beyond this, copying the world at every drag costs more than a frame
 _MOST_TARGETS = 8
+_HEAD_ON = 0.99  # the cosine between the approach and the line of a hit
 _BUDGET = 0.04  # s of computing
 
 
 class Preview:
     def __init__(self) -> None:
         self._kept: tuple[object, Forecast] | None = None
-        self.next_hit: Collision | None = None  # between spheres, if one was shown
+        self.next_hit: Collision | None = None  # of those shown between spheres: a selected one's, or else the first
 
     def _forecast(self, lab: Lab, live: Live, may_compute: bool) -> Forecast:
         key = (live.stamp, spheres := lab.selection.prominent)
@@ -40,20 +41,22 @@ class Preview:
         if hidden or not sketch.view.preview or len(sketch.spheres) > _MOST_SPHERES:
             return
         coming = self._forecast(lab, lab.live, may_compute)
-        pairs = (hit for hit in coming.first_contacts if hit.second)
-        self.next_hit = min(pairs, key=lambda hit: hit.time, default=None)
+        pairs = [hit for hit in coming.first_contacts if hit.second]  # in order of time
+        own = [hit for hit in pairs if {hit.first, hit.second} & set(lab.selection.spheres)]
+        self.next_hit = next(iter(own + pairs), None)
         for sphere, path in coming.paths.items():
             if sketch.moment.dimensions == 1:  # on one line, paths would only hide each other
                 break
             sketch.path(path, sketch.ink_of(sphere), 1.5, dash=9)
             sketch.legend[_("coming path")] = ("dots", sketch.theme.muted)
+        steered: set[int] = set()  # only its first contact lies on a sphere's present course
         for hit in coming.first_contacts:
             for body, place, radius in ((hit.first, hit.x1, hit.r1), (hit.second, hit.x2, hit.r2)):
                 if body is not None:
                     draw_phantom(sketch, body, place, radius)
-        if soonest := self.next_hit:
-            for each in soonest.bodies:
-                _offer(sketch, each.sphere, np.array(each.place), soonest.time - lab.moment.time, misses=False)
+                    if body not in steered and body in coming.paths:
+                        _offer(sketch, body, np.array(place), hit.time - lab.moment.time, _course_of(hit))
+                    steered.add(body)
         if not (sketch.interactive and may_compute):
             return
         aimed = [sketch.pointed] if sketch.pointed else lab.selection.spheres[-1:]
@@ -61,11 +64,18 @@ class Preview:
             _draw_miss(sketch, aimed[0])
 
 
-def _offer(sketch: Sketch, sphere: int, place: Array, wait: float, misses: bool) -> None:
+def _course_of(hit: Collision) -> Course:
+    approach = np.subtract(hit.v1, hit.v2)
+    return "head-on" if hit.second and approach @ hit.normal > _HEAD_ON * np.linalg.norm(approach) else "other"
+
+
+def _offer(sketch: Sketch, sphere: int, place: Array, wait: float, course: Course) -> None:
     """In 3D, the pale copy of a moving sphere can be dragged."""
     row, spheres = sketch.moment.row(sphere), sketch.moment.spheres
     if sketch.camera.is_3d and sketch.lab.editable and wait > 0 and row is not None and spheres.velocities[row].any():
-        sketch.phantoms.append(Phantom(sphere, place, spheres.radii[row], spheres.velocities[row].copy(), wait, misses))
+        sketch.phantoms.append(Phantom(sphere, place, spheres.radii[row], spheres.velocities[row].copy(), wait, course))
+        x, y, nearness = sketch.camera.project(place)[0]
+        sketch.keep_clear((x, y), 0.8 * spheres.radii[row] * sketch.camera.scale * nearness)
 
 
 def _draw_miss(sketch: Sketch, sphere: int) -> None:
@@ -83,7 +93,7 @@ def _draw_miss(sketch: Sketch, sphere: int) -> None:
         return
     for body, place, radius in zip((sphere, other), places, radii, strict=True):
         draw_phantom(sketch, body, place, radius)
-        _offer(sketch, body, place, verdict.passing, misses=True)
+        _offer(sketch, body, place, verdict.passing, "miss")
     ends = places + np.outer([radii[0], -radii[1]], (places[1] - places[0]) / (radii.sum() + verdict.miss))
     sketch.lines(ends[0], ends[1], sketch.theme.danger, 2.5)
     text = _("misses by {gap}").format(gap=words.with_unit(numbers.short(verdict.miss), "length"))

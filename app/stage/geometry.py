@@ -46,6 +46,17 @@ def draw_hit(sketch: Sketch) -> None:
         _Drawing(sketch, sketch.examined, None if step is None else _LIT[step]).draw()
 
 
+def draw_plane(sketch: Sketch, hit: Collision) -> None:
+    """A hit's plane, which the view is square on to, as a sheet around the contact."""
+    assert sketch.solids
+    camera, accent = sketch.camera, sketch.theme.accent
+    radius = 0.38 * min(camera.viewport.size) / camera.scale
+    rim = camera.project(circle_around(contact_point(hit), camera.axes[2], radius))
+    sketch.solids.polygons(rim[None, 1:], accent, 0.05)
+    sketch.solids.strokes(rim[:-1], rim[1:], accent, 1.4, alpha=0.5)
+    sketch.label(_("the hit’s plane"), rim[rim[:, 1].argmin()], 2, accent)
+
+
 class _Drawing:
     def __init__(self, sketch: Sketch, hit: Collision, lit: set[str] | None) -> None:
         self.sketch, self.hit, self.lit = sketch, hit, lit

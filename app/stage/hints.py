@@ -5,7 +5,7 @@ from typing import Literal
 from app.stage.sketch import Sketch
 from physics.support import _
 
-Pointed = Literal["sphere", "arrow", "phantom"]  # a sphere's shadow counts as the sphere
+Pointed = Literal["sphere", "arrow", "phantom", "handle", "arrow’s handle"]  # a sphere's shadow counts as the sphere
 
 
 class Hints:
@@ -24,11 +24,18 @@ class Hints:
         part = self.pointed if sketch.pointed else None
         if part == "sphere" and not self.has_moved_a_shadow:
             return _("Drag its shadow along the floor.")
-        if sketch.lab.player.playing or not (part or sketch.lab.selection.spheres):
+        spheres = {sketch.pointed, *sketch.lab.selection.spheres} - {None}
+        if sketch.lab.player.playing or not spheres:
             return ""
-        is_missing = any(each.misses for each in sketch.phantoms)
-        if part == "arrow" or (is_missing and part != "phantom"):
+        if part == "handle":
+            return _("This moves it along one axis.")
+        if part == "arrow’s handle":
+            return _("This sets its velocity along one axis.")
+        courses = {each.course for each in sketch.phantoms}
+        if part == "arrow" or ("miss" in courses and part != "phantom"):
             return _("To aim, drag the arrow onto a sphere.") if len(sketch.spheres) > 1 else ""
-        if is_missing:
+        if "miss" in courses:
             return _("To aim, drag it onto a sphere.")
-        return _("To make it glance, drag the pale sphere.") if sketch.phantoms else ""
+        if "head-on" in courses:
+            return _("To make it glance, drag the pale sphere.")
+        return _("Drag a pale sphere to steer the hit.") if courses else ""

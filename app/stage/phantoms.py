@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 from app.drawing.painter import Point
 from app.stage.camera import Camera
 from physics.support import Array
+
+Course = Literal["miss", "head-on", "other"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +20,7 @@ class Phantom:
     radius: float
     velocity: Array  # of the sphere, now
     wait: float  # s until the sphere is there
-    misses: bool
+    course: Course
 
 
 def phantom_at(phantoms: list[Phantom], camera: Camera, at: Point) -> Phantom | None:

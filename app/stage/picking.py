@@ -34,7 +34,13 @@ class Picker:
     def tip_at(self, at: Point) -> ArrowTip | None:
         camera = self.stage.camera
         found = [(math.dist(camera.project(h.tip)[0, :2], at), h) for h in arrow_tips(self.lab, camera)]
-        return min((each for each in found if each[0] <= GRAB), key=lambda each: each[0], default=(0, None))[1]
+        near = (each for each in found if each[0] <= GRAB and not self._gives_way(each[1], at))
+        return min(near, key=lambda each: each[0], default=(0, None))[1]
+
+    def _gives_way(self, arrow: ArrowTip, at: Point) -> bool:
+        """In 3D, the unseen tip of a resting sphere gives way to what is seen there."""
+        is_seen = arrow.velocity.any() or arrow.is_guess or arrow.sphere in self.lab.selection.spheres
+        return self.stage.camera.is_3d and not is_seen and bool(self.phantom_at(at) or self.sphere_at(at))
 
     def shaft_at(self, at: Point) -> ArrowTip | None:
         camera = self.stage.camera
@@ -64,7 +70,7 @@ class Picker:
     def owner_at(self, at: Point) -> tuple[int, Pointed] | None:
         """The sphere that a thing there belongs to, and what kind of thing it is."""
         if handle := self.handle_at(at):
-            return handle.sphere, "arrow" if handle.arrow else "sphere"
+            return handle.sphere, "arrow’s handle" if handle.arrow else "handle"
         if arrow := self.tip_at(at):
             return arrow.sphere, "arrow"
         if len(self.lab.moment.ids) < _CROWD and (sphere := self.sphere_at(at)):

@@ -89,6 +89,13 @@ class Stage(Viewpoint):
             return None if lab.guessing else lab.player.examined
         return self._preview.next_hit or next((hit for _serial, hit in past.recent_hits(lab, 1, pairs_only=True)), None)
 
+    def faced_hit(self) -> Collision | None:
+        """The hit to face, if the view is square on to its plane. An edit may have tilted that since."""
+        if (hit := self.hit_to_face()) is None:
+            return None
+        plane = np.array([hit.normal, np.subtract(hit.v1, hit.v2)])
+        return hit if (abs(plane @ self.camera.axes[2]) <= 1e-6 * np.linalg.norm(plane, axis=1)).all() else None
+
     def looking_at(self, lab: Lab) -> "Stage":
         """A stage for another run of the same scene, seen from where this one is."""
         stage = Stage(lab)
@@ -164,6 +171,10 @@ class Stage(Viewpoint):
         self.guess_cells = board.guess_cells
         return board.height
 
+    def _draw_faced_plane(self, sketch: Sketch) -> None:
+        if self._camera.side == "hit" and sketch.interactive and not sketch.examined and (hit := self.faced_hit()):
+            geometry.draw_plane(sketch, hit)
+
     def _leave_lanes(self, camera: Camera) -> None:
         """Above and below a 1D track. A class's guesses are below it, so the track then moves up."""
         lab, view, height = self.lab, self.lab.view, camera.viewport.height
@@ -205,6 +216,7 @@ class Stage(Viewpoint):
             past.draw_impulses,
             arrows.draw_arrows,
             geometry.draw_hit,
+            self._draw_faced_plane,
         ]
         in_depth: list[Overlay] = [room.draw_near_edges, handles.draw_footprints]
         offers: list[Overlay] = [handles.draw_axis_handles, self.hints]

@@ -13,7 +13,7 @@ from app.widgets.control import Control, Key, Pointer, Wheel
 from app.widgets.line_editor import LineEditor
 
 _TOOLTIP_DELAY = 0.5  # s
-_WHEEL_STEP = 48.0
+_WHEEL_STEP, _SWIPE = 48.0, 10.0  # layout units; a finger that moves less only taps
 _ARROWS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1}
 _WHEEL_LATCH = 0.8  # s
 
@@ -40,7 +40,7 @@ class Ui:
     def __init__(self, painter: Painter, exporting: bool = False) -> None:
         self.painter, self.exporting = painter, exporting  # a picture leaves the controls out
         self.controls: list[Control] = []
-        self.pointer = Pointer((-1, -1))
+        self.pointer = self._pressed = Pointer((-1, -1))
         self.hovered = self.focused = self.menu = ""  # names
         self.menu_is_unfolded = False  # its "More" has been chosen
         self.popup: Callable[[], None] | None = None  # draws the open menu, over all else
@@ -159,8 +159,23 @@ class Ui:
 
     def move(self, pointer: Pointer) -> None:
         self.pointer, self._still_since = pointer, time.monotonic()
+        if self.held and not self.held.drag and self._pressed.is_finger:
+            self.held = self._swipe(self.held, pointer) or self.held
         if self.held and self.held.drag:
             self.held.drag(pointer)
+
+    def _swipe(self, touched: Control, pointer: Pointer) -> Control | None:
+        """A finger that moves up or down a page scrolls it, and no longer taps what it landed on."""
+        scroll, start = self.scrolls.get(touched.scroller or touched.name), self._pressed.at[1]
+        if not (scroll and scroll.spare and abs(pointer.at[1] - start) > _SWIPE):
+            return None
+        self.finish_editing()
+        offset = scroll.offset
+
+        def follow(finger: Pointer) -> None:
+            scroll.offset = min(max(offset + start - finger.at[1], 0), scroll.spare)
+
+        return Control("swipe", touched.rect, drag=follow)
 
     def press(self, pointer: Pointer) -> None:
         if self.held:
@@ -169,7 +184,7 @@ class Ui:
         name = control.name if control else ""
         double, self._last_pressed = pointer.double and name == self._last_pressed, name
         self.pointer, self._still_since, self.gesture = pointer, 0, object()
-        self.focused = ""
+        self.focused, self._pressed = "", pointer
         if self.editor and not (control and control.name == self.editor.name):
             self.finish_editing()
         if control and (pointer.button == pygame.BUTTON_LEFT or control.name == "stage"):

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from app.stage.arrow_tips import arrow_tips
 from app.stage.handles import axis_handles
-from physics import edits
+from physics import World, edits
 
 START, TARGET = np.array([-1.5, 0, 0]), np.array([0, 0.2, -0.15])
 
@@ -241,3 +241,48 @@ def test_with_no_hovering_each_move_brings_a_hint_at_the_next(open_window, size)
     assert "To aim, drag the arrow onto a sphere." in window.texts()
     window.drag(window.on_stage(tip_of(window)), window.on_stage(TARGET))
     assert "To make it glance, drag the pale sphere." in window.texts()
+
+
+def test_a_sphere_that_would_fall_short_is_aimed_faster(window):
+    window.lab.edit(edits.SetGravity([0, -9.8, 0]), edits.SetPosition(2, [0, -1.25, -0.15]))
+    window.lab.edit(edits.SetPosition(1, [-1.5, -1, 0]))
+    window.frames()
+    window.drag(window.on_stage(tip_of(window)), window.on_stage([0, -1.25, -0.15]))
+    world = window.lab.world.copy()
+    hits = world.record()
+    world.advance(1)
+    assert (
+        next(hit for hit in hits if hit.first == 1).second == 2
+        and 3 < math.hypot(*window.lab.world.velocities[0]) <= 5 + 1e-9
+    )
+
+
+def test_the_unseen_tip_of_a_resting_sphere_does_not_steal_a_drag_of_the_pale_one(window):
+    window.lab.edit(edits.SetPosition(1, [-1.5, 0.69, -0.15]))
+    window.move((600, 150))
+    at = np.array(window.on_stage(tip_of(window, 2)))
+    assert window.window.gestures.picker.phantom_at(at)
+    before = window.lab.world.velocities[0].copy()
+    window.drag(at, at + [0, 12])
+    assert not window.lab.world.velocities[1].any() and window.lab.world.velocities[0, 1] < before[1]
+
+
+def test_the_plane_that_is_faced_is_that_of_the_selected_spheres_hit(window):
+    window.lab.edit(edits.Add(World([[-1.5, -1, 1], [0, -1.1, 1.2]], [[0.8, 0, 0], [0, 0, 0]], radii=0.2).spheres))
+    window.frames()
+    window.click(window.on_stage([-1.5, -1, 1]), "look.hit")
+    assert abs(window.shell.stage.camera.axes[2]) == pytest.approx(np.array([0, 2, 1]) / 5**0.5)
+    assert "the hit’s plane" in window.texts()
+
+
+@pytest.mark.parametrize("is_finger", [True, False])
+def test_a_finger_scrolls_the_gallery_without_opening_what_it_landed_on(window, is_finger):
+    window.click("gallery")
+    card = next(each for each in window.ui.controls if each.scroller == "gallery")
+    start = np.array(card.rect.center)
+    window.press(start, touch=is_finger)
+    window.move(start - [0, 30])
+    window.release(start - [0, 30])
+    window.settle()
+    assert window.ui.scrolls["gallery"].offset == pytest.approx(30 * is_finger)
+    assert (window.lab.document.title == "Glancing hit in 3D") == is_finger

@@ -8,9 +8,11 @@ from app.state.lab import Lab
 from physics.scenes import Surfaces
 from physics.support import Array
 
+_FASTER = np.array([1, 1.5, 2, 3, 5, 10, 20])  # times the speed
+
 
 def velocity_toward(lab: Lab, sphere: int, target: int, speed: float) -> Array:
-    """At this speed, toward where the target will be. If that is out of reach, toward where it is.
+    """Toward where the target will be: at this speed, or faster if it would be out of reach.
 
     It allows for the target's velocity, and for gravity on whichever of them is in the air.
     """
@@ -20,8 +22,10 @@ def velocity_toward(lab: Lab, sphere: int, target: int, speed: float) -> Array:
     falls = [surfaces.support(world.positions[row], world.radii[row]) is None for row in rows]
     offset, drift = world.positions[rows[1]] - world.positions[rows[0]], world.velocities[rows[1]]
     distance = math.hypot(*offset)
-    # In units of that distance and that speed, the meeting is at a time t with |a t² + b t + c| = t.
-    a, b, c = (falls[1] - falls[0]) * gravity * distance / (2 * speed**2), drift / speed, offset / distance
-    roots = np.roots([a @ a, 2 * a @ b, 2 * a @ c + b @ b - 1, 2 * b @ c, 1])
-    time = min((root.real for root in roots if root.real > 0 and abs(root.imag) < 1e-9), default=None)
-    return np.asarray(speed * (c if time is None else a * time + b + c / time))
+    for tried in speed * _FASTER:
+        # In units of that distance and that speed, the meeting is at a time t with |a t² + b t + c| = t.
+        a, b, c = (falls[1] - falls[0]) * gravity * distance / (2 * tried**2), drift / tried, offset / distance
+        roots = np.roots([a @ a, 2 * a @ b, 2 * a @ c + b @ b - 1, 2 * b @ c, 1])
+        if times := [root.real for root in roots if root.real > 0 and abs(root.imag) < 1e-9]:
+            return np.asarray(tried * (a * min(times) + b + c / min(times)))
+    return np.asarray(speed * offset / distance)
