@@ -46,8 +46,6 @@ def _solved(options: Namespace) -> Hit:
         return stick_together(options.m1, options.m2, v1, v2)
     x1, x2 = options.x1, options.x2
     if options.normal is not None:
-        if x1 is not None or x2 is not None:
-            raise InputError(_("give either --normal or --x1 and --x2"))
         line = np.array(values["normal"], float)
         x1, x2 = 0 * line, line / np.linalg.norm(line) * ((options.r1 or 0.5) + (options.r2 or 0.5))
     if x1 is None and x2 is None and len(v1) == 1:  # so placed that they meet
@@ -85,8 +83,6 @@ def _solutions(options: Namespace) -> list[Solution]:
         raise InputError(_("friction, radii and spins need two bodies with all known before the hit, and no outcome"))
     normal = options.normal
     if options.x1 is not None or options.x2 is not None:
-        if normal:
-            raise InputError(_("give either --normal or --x1 and --x2"))
         if len(options.x1 or ()) != len(options.x2 or ()):
             raise InputError(_("give both --x1 and --x2, with as many numbers each"))
         normal = [end - start for start, end in zip(options.x1, options.x2, strict=True)]
@@ -178,6 +174,8 @@ def _work_forward(options: Namespace) -> None:
 def main(options: Namespace) -> int:
     if find.is_asked(options) and not saved_problem.is_asked(options):
         return find.main(options)
+    if options.normal is not None and (options.x1 is not None or options.x2 is not None):
+        raise InputError(_("give either --normal or --x1 and --x2"))
     work = _work_forward if _runs_forward(options) and not options.scene else _find_unknowns
     try:
         work(options)

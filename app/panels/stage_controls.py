@@ -108,7 +108,8 @@ def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
             "stage", stage, press=gestures.press, drag=gestures.drag, release=gestures.release, wheel=gestures.wheel
         )
     )
-    gestures.point_at(ui.pointer.at if ui.is_hot("stage") else None)
+    has_lifted = ui.pointer.is_finger and not ui.held
+    gestures.point_at(ui.pointer.at if ui.is_hot("stage") and not has_lifted else None)
     controls, found_before = _foot_controls(ui, shell, stage.width), _found_by_drawing(shell.stage)
     spare = _LESSON_CONTROLS if lesson else 0
     size = PRESENTED if shell.presenting else 17

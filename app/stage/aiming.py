@@ -21,6 +21,7 @@ from physics.observables import from_angles, to_angles
 from physics.support import Array, _
 
 _HEAD_ON = 0.5  # share of a sphere's radius within which a tip aims at its centre
+_LEAST_SIGHTS = 30.0  # layout units; a small sphere is aimed at as if it were this large
 _GRAZING = 0.8  # share of its own radius by which a sphere may be aimed beside another, and so still hit it
 
 
@@ -66,10 +67,14 @@ class Sights:
         if len(spheres) > MOST_FOLLOWED:
             return None
         seen = camera.project(spheres.positions)
-        reach = (spheres.radii + _GRAZING * spheres.radii[row]) * camera.scale * seen[:, 2]
+        reach = np.maximum(self._grazing(spheres.radii) * camera.scale * seen[:, 2], _LEAST_SIGHTS)
         shares = np.nan_to_num(np.hypot(*(seen[:, :2] - at).T) / reach, nan=np.inf)
         shares[own] = np.inf
         return Target(int(moment.ids[shares.argmin()]), is_under=False) if shares.min() <= 1 else None
+
+    def _grazing(self, radii: Array) -> Array:
+        """How far (m) from the centres of such spheres an aim may pass."""
+        return np.asarray(radii + _GRAZING * self.lab.world.radii[self.lab.world.index_of(self.sphere)])
 
     def _sideways(self, target: int, at: Point) -> Array:
         """How far beside the line of centres the pointer is, for each metre of that line. Near the centre it is 0."""
@@ -79,7 +84,8 @@ class Sights:
         across = np.cross(line, camera.eye - world.positions[row])
         across /= math.hypot(*across) or 1
         x, y, nearness = camera.project(world.positions[row])[0]
-        offset = np.array([at[0] - x, y - at[1]]) @ camera.axes[:2] @ across / (camera.scale * nearness)
+        offset = np.array([at[0] - x, y - at[1]]) @ camera.axes[:2] @ across
+        offset /= max(camera.scale * nearness, _LEAST_SIGHTS / self._grazing(world.radii[row]))
         return np.asarray(across * offset / math.hypot(*line) * (abs(offset) > _HEAD_ON * world.radii[row]))
 
 

@@ -82,12 +82,15 @@ class Gestures:
     def press(self, pointer: Pointer) -> None:
         lab, picker = self.lab, self.picker
         self._begin(pointer)
+        picker.is_finger = pointer.is_finger
         at = picker.meant_by_finger(pointer.at) if pointer.is_finger else pointer.at
         part, arrow, sphere, mark = picker.part_at(at), picker.tip_at(at), picker.sphere_at(at), picker.mark_at(at)
         phantom = None if pointer.double else picker.phantom_at(at)
         if handle := picker.handle_at(at):
             self._way, arrow, sphere, part, mark = handle.axis, handle.arrow, handle.sphere, None, None
-        elif not (arrow or sphere or part or phantom or pointer.double):
+        elif phantom and not pointer.shift:
+            sphere = None
+        elif not (arrow or sphere or part or pointer.double):
             arrow = picker.shaft_at(at) if mark is None else None
             if not arrow and (sphere := picker.shadow_at(at)):
                 self._way = "level"
@@ -211,7 +214,7 @@ class Gestures:
         target, moving = self._follow(padded(position)[0], pointer)
         target = np.where(moving, self._snapped(target, pointer), target)[:dimensions]
         self._carrying = True
-        self.stage.hints.has_moved_a_shadow |= self._way == "level"
+        self.stage.hints.knows_depth |= self._way in ("level", 2)
         if lab.player.playing:
             response = _HAND_RESPONSE * lab.view.speed * lab.player.time_unit
             lab.edit(edits.Hold(sphere, target.tolist(), response), gesture=self._pressed)

@@ -15,7 +15,7 @@ from app.state.trace import MOST_FOLLOWED
 from physics.support import Array
 
 _FOOTPRINT, _LEAST_FOOTPRINT = 1.5, 18.0  # in radii, and in layout units
-_STALKS, _KNOB = np.array([30.0, 55.0, 80.0]), 9.5  # layout units; a long stalk takes its knob clear of a sphere
+_STALKS, _KNOB = np.array([30.0, 55.0, 80.0, 105.0]), 9.5  # layout units; a long stalk takes its knob clear of a sphere
 _APART = 15.0  # layout units from a knob's centre to other things, at which it is content with its place
 _END_ON = 0.2  # the share of its length that an axis must show, to be dragged along
 
@@ -51,6 +51,8 @@ def axis_handles(lab: Lab, camera: Camera, phantoms: list[Phantom]) -> list[Axis
             gaps = np.linalg.norm(knobs[:, None] - taken[:, :2], axis=2) - taken[:, 2]
             in_view = [camera.viewport.collidepoint(*knob.clip(-1e6, 1e6)) for knob in knobs]
             best = int(np.where(in_view, np.minimum(np.nanmin(gaps, axis=1), _APART), -np.inf).argmax())
+            if arrow and np.nanmin(gaps[best]) < _KNOB / 2:  # it would steal drags; the arrow does its work too
+                continue
             taken = np.vstack([taken, [*knobs[best], _KNOB]])
             found.append(AxisHandle(sphere, axis, arrow, roots[best], knobs[best]))
     return found

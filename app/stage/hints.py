@@ -13,7 +13,7 @@ class Hints:
 
     def __init__(self) -> None:
         self.pointed: Pointed = "sphere"  # which part of the sphere under the pointer
-        self.has_moved_a_shadow = False
+        self.knows_depth = False  # a sphere has been moved along the floor or along z
 
     def __call__(self, sketch: Sketch) -> None:
         lab = sketch.lab
@@ -22,11 +22,10 @@ class Hints:
 
     def _hint(self, sketch: Sketch) -> str:
         part = self.pointed if sketch.pointed else None
-        if part == "sphere" and not self.has_moved_a_shadow:
-            return _("Drag its shadow along the floor.")
-        spheres = {sketch.pointed, *sketch.lab.selection.spheres} - {None}
-        if sketch.lab.player.playing or not spheres:
+        if sketch.lab.player.playing or not (part or sketch.lab.selection.spheres):
             return ""
+        if part in (None, "sphere") and not self.knows_depth:
+            return _("Drag its shadow along the floor.")
         if part == "handle":
             return _("This moves it along one axis.")
         if part == "arrow’s handle":

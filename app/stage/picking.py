@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from app.drawing.painter import Point
-from app.stage import handles, phantoms, reshaping
+from app.stage import handles, reshaping
 from app.stage.arrow_tips import ArrowTip, arrow_tips
 from app.stage.hints import Pointed
 from app.stage.lodging import as_drawn
+from app.stage.phantoms import Phantom
 from app.stage.stage import Stage
 
 GRAB = 13.0  # layout units around a handle or a mark, and the least radius of a sphere to the pointer
@@ -20,6 +21,7 @@ _FINGER = [(reach * math.cos(turn), reach * math.sin(turn)) for reach in (6, 12)
 class Picker:
     def __init__(self, stage: Stage) -> None:
         self.stage, self.lab = stage, stage.lab
+        self.is_finger = False
 
     def sphere_at(self, at: Point) -> int | None:
         camera, spheres = self.stage.camera, as_drawn(self.lab.moment)
@@ -38,9 +40,11 @@ class Picker:
         return min(near, key=lambda each: each[0], default=(0, None))[1]
 
     def _gives_way(self, arrow: ArrowTip, at: Point) -> bool:
-        """In 3D, the unseen tip of a resting sphere gives way to what is seen there."""
+        """In 3D, the unseen tip of a resting sphere gives way to what is seen there. A finger never takes it."""
         is_seen = arrow.velocity.any() or arrow.is_guess or arrow.sphere in self.lab.selection.spheres
-        return self.stage.camera.is_3d and not is_seen and bool(self.phantom_at(at) or self.sphere_at(at))
+        if is_seen or not self.stage.camera.is_3d:
+            return False
+        return self.is_finger or bool(self.phantom_at(at) or self.sphere_at(at))
 
     def shaft_at(self, at: Point) -> ArrowTip | None:
         camera = self.stage.camera
@@ -57,8 +61,17 @@ class Picker:
     def shadow_at(self, at: Point) -> int | None:
         return handles.shadow_at(self.lab, self.stage.camera, self.stage.room, at)
 
-    def phantom_at(self, at: Point) -> phantoms.Phantom | None:
-        return phantoms.phantom_at(self.stage.phantoms, self.stage.camera, at)
+    def phantom_at(self, at: Point) -> Phantom | None:
+        """Unless a sphere is there too, and is nearer to the pointer."""
+        camera, found = self.stage.camera, []
+        for phantom in self.stage.phantoms:
+            x, y, nearness = camera.project(phantom.place)[0]
+            if (distance := math.dist((x, y), at)) <= max(phantom.radius * camera.scale * nearness, GRAB):
+                found.append((distance, phantom))
+        if found and (row := self.lab.moment.row(self.sphere_at(at))) is not None:
+            rival = math.dist(camera.project(self.lab.moment.spheres.positions[row])[0, :2], at)
+            found = [each for each in found if each[0] < rival]
+        return min(found, key=lambda each: each[0], default=(0, None))[1]
 
     def mark_at(self, at: Point) -> int | None:
         return next((serial for serial, place in self.stage.marks[::-1] if math.dist(place, at) <= 9), None)
@@ -73,10 +86,10 @@ class Picker:
             return handle.sphere, "arrow’s handle" if handle.arrow else "handle"
         if arrow := self.tip_at(at):
             return arrow.sphere, "arrow"
-        if len(self.lab.moment.ids) < _CROWD and (sphere := self.sphere_at(at)):
-            return sphere, "sphere"
         if phantom := self.phantom_at(at):
             return phantom.sphere, "phantom"
+        if len(self.lab.moment.ids) < _CROWD and (sphere := self.sphere_at(at)):
+            return sphere, "sphere"
         if arrow := self.shaft_at(at):
             return arrow.sphere, "arrow"
         return (sphere, "sphere") if (sphere := self.shadow_at(at)) else None

@@ -87,7 +87,10 @@ class Viewpoint:
         self.return_to_lab_frame()
         with (camera := self.camera).gliding():
             if facing:
+                zoom = camera.zoom
                 camera.face(hit.normal, np.subtract(hit.v1, hit.v2))
+                if zoom > 1:  # whoever has come near stays near
+                    camera.zoom, camera.centre = zoom, padded(past.contact_point(hit))[0]
             if near:
                 camera.look_at(past.contact_point(hit), min(hit.r1, hit.r2 or hit.r1))
 

@@ -193,7 +193,7 @@ class Ui:
                 control.press(replace(pointer, double=double))
 
     def release(self, pointer: Pointer) -> None:
-        control, self.held = self.held, None
+        control, self.held, self.pointer = self.held, None, pointer
         if control and control.release:
             control.release(pointer)
         if control and control.click and control.rect.collidepoint(pointer.at) and self.find(control.name):

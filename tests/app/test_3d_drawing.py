@@ -150,8 +150,8 @@ def test_facing_a_hit_on_a_wall_puts_the_eye_in_its_plane_and_the_room_stays_lig
     window.lab.show_hit(max(serial for serial in range(log.end) if log[serial].wall == wall))
     window.settle()
     window.click("card.face")
-    painter = window.ui.painter
-    assert np.median(rgb(painter.copy_of(painter.to_pixels(window.shell.stage.camera.viewport)))) > 200
+    area = window.ui.painter.to_pixels(window.shell.stage.camera.viewport)
+    assert np.median(rgb(window.pixels[area.top : area.bottom, area.left : area.right])) > 200
 
 
 @pytest.mark.parametrize("size", [1e-40, 1e-15, 1e12, 1e40])

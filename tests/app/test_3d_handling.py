@@ -286,3 +286,24 @@ def test_a_finger_scrolls_the_gallery_without_opening_what_it_landed_on(window, 
     window.settle()
     assert window.ui.scrolls["gallery"].offset == pytest.approx(30 * is_finger)
     assert (window.lab.document.title == "Glancing hit in 3D") == is_finger
+
+
+@pytest.mark.parametrize("off", [(0, 0), (5, -4), (-7, -6), (-6, 7)])
+def test_a_finger_takes_the_pale_ball_beside_a_small_one(open_window, off):
+    window = open_window("pool-3d")
+    stage, before = window.shell.stage, window.lab.world.spheres
+    window.move((600, 150))
+    phantom = max(stage.phantoms, key=lambda each: each.place[2])
+    at = np.add(window.on_stage(phantom.place), off)
+    window.press(at, touch=True)
+    window.move(at + [10, 0])
+    changed = window.lab.world.ids[(window.lab.world.velocities != before.velocities).any(axis=1)]
+    assert changed.tolist() == [phantom.sphere] and (window.lab.world.positions == before.positions).all()
+
+
+def test_facing_the_hits_plane_keeps_a_near_view(window):
+    window.wheel((600, 150), 5)
+    zoom, hit = window.shell.stage.camera.zoom, first_hit(window)
+    window.click("look.hit")
+    assert window.shell.stage.camera.zoom == pytest.approx(zoom) and zoom > 1.5
+    assert_allclose(window.on_stage(np.add(hit.x1, hit.x2) / 2), window.shell.stage.camera.middle, atol=1e-6)

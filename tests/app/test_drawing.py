@@ -90,7 +90,7 @@ def test_no_depth_is_left_behind():
 def test_a_black_ball_shows_on_the_dark_floor(open_window):
     window = open_window("billiards", theme="dark")
     (x, y), painter = map(round, window.on_stage(window.lab.world.positions[5])), window.ui.painter
-    pixels = (painter.pixels[y - 7 : y + 7, x - 7 : x + 7] & 0xFFFFFF).ravel().tolist()
+    pixels = (window.pixels[y - 7 : y + 7, x - 7 : x + 7] & 0xFFFFFF).ravel().tolist()
     assert np.median([contrast(pixel, painter.theme.floor) for pixel in pixels]) > 2
 
 

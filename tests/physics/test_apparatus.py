@@ -271,6 +271,14 @@ def test_random_scenes_with_apparatus(seed):
     torture(seed, steps=6, apparatus=True)
 
 
+def test_the_forces_in_a_wedge_do_not_grow_while_a_sphere_is_dragged_in_it():
+    assert abs(torture(40319, apparatus=True).ledger().causes["solver"].energy) < 1e5  # the piston does 5e7 J
+
+
+def test_a_sphere_that_slides_along_a_wedge_does_not_sink_into_it():
+    assert torture(21297, apparatus=True, arcs=True).time > 1.6
+
+
 def test_long_barriers_take_little_memory_and_still_stop_a_sphere():
     """The rightmost lies along y = x - 10, so a sphere that comes from the right along y = 0 leaves it downward."""
     barriers = [Barrier((-50 + 0.005 * number, -50), (50 + 0.005 * number, 50)) for number in range(2001)]

@@ -27,7 +27,6 @@ from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
 
 _GROUND = MOST_WARM_STARTS  # the place of the ground's friction among a sphere's warm starts
-_SELF_STRESS = 1e4  # times a heap's weight and inertia, above which a force is not kept
 _STRAIGHT = 1e-3  # share of its speed under which a body's turning takes nothing from its skid
 _LEAST_STOP = 1e-6  # ticks; a skid that is shorter is left to a whole tick
 
@@ -53,25 +52,6 @@ def _resist(engine: Engine, grip: Grip, sphere: int, radius: float) -> None:
 def _warm(grip: Grip, start: Array, factor: float) -> None:
     store(grip.impulse, flat(times(load(start[0]), factor), load(grip.normal)))
     store(grip.twist, times(load(start[1]), factor) if grip.twisting_arm > 0.0 else ZERO)
-
-
-@kernel
-def forget_self_stress(common: Common, island: Island, loads: Array) -> None:
-    """A wedge can carry forces of any size that cancel, so warm starts drop them.
-
-    Friction would use them. On a glued body they would grow from tick to tick, until their rounding threw it about.
-    """
-    most, pace = 0.0, math.inf
-    for index in range(len(island.contacts)):
-        contact = island.contacts[index]
-        pace = min(pace, contact.radius / length(load(contact.drift)))
-    for slot in range(1, len(island.members)):
-        member = island.members[slot]
-        if member.role == LONE or member.role == CENTRE:
-            most += _SELF_STRESS * (common.settings.weight + length(load(member.before)) / pace) / member.inverse_mass
-    for index in range(len(island.contacts)):
-        if loads[index].force > most:
-            loads[index].force = loads[index].last_force = 0.0
 
 
 @kernel

@@ -5,13 +5,15 @@ import math
 from physics.kernel.contact.pace import carried_over
 from physics.kernel.contact.records import Heap
 from physics.kernel.queue import invalidate
-from physics.kernel.solving.records import CENTRE, PART
+from physics.kernel.solving.records import CENTRE, LONE, PART
 from physics.kernel.state import NOBODY, Common, Engine
 from physics.kernel.ties import MOST_WARM_STARTS, Island, Rest
 from physics.kernel.tolerances import FAILED_WITHIN, HEAPED_TICKS, MOST_RESERVE, RESERVE_PER_MEMBER, RESERVE_SHARE, SKIN
-from physics.kernel.vectors import load, store
+from physics.kernel.vectors import length, load, store
 from physics.support.arrays import Array
 from physics.support.compiling import inline, kernel
+
+_SELF_STRESS = 1e4  # times a heap's weight and inertia, above which a force is not kept
 
 
 @kernel
@@ -132,3 +134,22 @@ def remember(now: float, gravity: float, bodies: Array, rests: Array, heap: Heap
         reserve = min(reserve, lifts * max(heap.skin, SKIN) * heap.smallest * mass * gravity)
     for _ in range(size):
         rests[last].reserve, last = reserve * bodies[last].mass / mass, rests[last].next
+
+
+@kernel
+def forget_self_stress(common: Common, island: Island, loads: Array) -> None:
+    """A wedge can carry forces of any size that cancel, so warm starts drop them.
+
+    Friction would use them. Without it they would grow from tick to tick, until their rounding threw spheres about.
+    """
+    most, pace = 0.0, math.inf
+    for index in range(len(island.contacts)):
+        contact = island.contacts[index]
+        pace = min(pace, contact.radius / length(load(contact.drift)))
+    for slot in range(1, len(island.members)):
+        member = island.members[slot]
+        if member.role == LONE or member.role == CENTRE:
+            most += _SELF_STRESS * (common.settings.weight + length(load(member.before)) / pace) / member.inverse_mass
+    for index in range(len(island.contacts)):
+        if loads[index].force > most:
+            loads[index].force = loads[index].last_force = 0.0

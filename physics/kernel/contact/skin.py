@@ -29,6 +29,7 @@ _UNHURRIED = 1.2  # ticks in the time of a usual one
 _LIFTED_TO = 0.5  # share of the skin up to which a gap is opened
 _SPENT = 0.5  # share of the reserve that one tick may spend on that
 _OVERLAP_RATE, _MOST_OVERLAP_RATE = 5.0, 0.5  # share of an overlap that is undone in a usual tick, and in any one
+_SUNK = 2.0  # times the slop; a contact gets so deep only by errors that add up
 _TICK_ERROR = 10.0 * ROUND_ERROR  # share of a contact's speeds that rounding may spoil
 
 
@@ -49,8 +50,9 @@ def set_limits(common: Common, heap: Heap, island: Island, loads: Array, lifting
     A gap is kept as it is up to the skin. While `lifting`, what it lacks of half the skin is made up
     slowly, as far as the heap's reserve pays for it. An overlap, which is only ever rounding, is undone.
     """
-    contacts, cost = island.contacts, 0.0
+    contacts, cost, has_sunk = island.contacts, 0.0, False
     for index in range(len(contacts)):
+        has_sunk |= contacts[index].gap < -_SUNK * SLOP * contacts[index].radius
         cost += loads[index].force * max(_LIFTED_TO * heap.skin * contacts[index].radius - contacts[index].gap, 0.0)
     rate = min(SKIN_RATE, _SPENT * heap.reserve / cost) if heap.reserve > 0.0 and lifting else 0.0
     for index in range(len(contacts)):
@@ -67,3 +69,7 @@ def set_limits(common: Common, heap: Heap, island: Island, loads: Array, lifting
         error = SKIN_ERROR * min(min(max(contact.gap, 0.0), skin) + lift, most) if lifting else 0.0
         rounding = _TICK_ERROR * (length(load(contact.velocity)) + length(load(contact.drift)))
         island.rows[index].tolerance = error / heap.tick + SLOP_ERROR * slop / heap.pace + rounding
+        if contact.gap < -_SUNK * slop:  # a solution errs toward closing, which over many short ticks would add up
+            loads[index].allowed -= island.rows[index].tolerance
+        elif has_sunk and contact.gap > 0.0:  # in a wedge, an overlap can only be undone at the cost of a gap
+            loads[index].allowed = max(loads[index].allowed, min(contact.gap, slop) / heap.tick)

@@ -7,10 +7,18 @@ every pair, so a poor solution costs time, never an overlap. docs/contact.md fol
 import math
 
 from physics.kernel import piston
-from physics.kernel.contact.dragging import forget_self_stress, keep_friction, send_spin_off, spins_have_settled
+from physics.kernel.contact.dragging import keep_friction, send_spin_off, spins_have_settled
 from physics.kernel.contact.gathering import collect_heap
 from physics.kernel.contact.loads import find_loads
-from physics.kernel.contact.memory import choose_who_stays, leave_old_heaps, note_loads, recall, remember, warm_start
+from physics.kernel.contact.memory import (
+    choose_who_stays,
+    forget_self_stress,
+    leave_old_heaps,
+    note_loads,
+    recall,
+    remember,
+    warm_start,
+)
 from physics.kernel.contact.records import Heap
 from physics.kernel.contact.skin import adjust_skin
 from physics.kernel.contact.sleep import is_balanced, move_as_one
@@ -136,8 +144,7 @@ def tick(engine: Engine, ties: Ties, seed: int, pressed: int) -> bool:
 
     recall(common, bodies, rests, heap, members, rests[seed])
     warm_start(rests, contacts, loads)
-    if common.rough or common.has_glue:
-        forget_self_stress(common, island, loads)
+    forget_self_stress(common, island, loads)
     work = common.counts.work
     solved = find_loads(engine, ties, island) and heap.failures < MOST_FAILURES
     if piston.stops_at_a_tick(engine, ties, island, solved):
