@@ -117,7 +117,7 @@ def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
     table = ProblemTable(ui, shell, posed, stage.width - 36, _MOST_PROBLEM * stage.height) if posed else None
     reserved = sum(width + 8 for width, _draw in controls)
     shell.stage.draw(ui.painter, stage, size, spare, reserved, problem=table.height + 6 if table else 0)
-    ui.unsettled |= _found_by_drawing(shell.stage) != found_before
+    ui.unsettled |= _found_by_drawing(shell.stage) != found_before or shell.stage.is_unsettled
     if shell.lab.editable:
         _draw_caption_field(ui, shell, FRect(stage.x + 10, stage.y + 9, stage.width - 20 - spare, 32))
     _draw_grips(ui, shell, gestures)

@@ -52,7 +52,9 @@ class Sights:
         if target is None:
             return None
         velocity, sideways = velocity_toward(lab, self.sphere, target.sphere, speed), self._sideways(target.sphere, at)
-        self.stage.gesture_overlay = partial(_draw_target, target.sphere, bool(sideways.any()))
+        self.stage.gesture_overlay = partial(
+            _draw_target, target.sphere, _news(sideways, math.hypot(*velocity) > 1.01 * speed)
+        )
         return _turned(
             velocity, sideways * math.dist(velocity, lab.world.velocities[lab.world.index_of(target.sphere)])
         )
@@ -157,8 +159,13 @@ def _turned(velocity: Array, change: Array) -> Array:
     return np.asarray(way * (math.hypot(*velocity) / (math.hypot(*way) or 1)))
 
 
-def _draw_target(sphere: int, is_glancing: bool, sketch: Sketch) -> None:
+def _news(sideways: Array, is_faster: bool) -> str:
+    if is_faster:
+        return _("Aimed at {name}, and faster to get there.")
+    return _("Aimed at the edge of {name}.") if sideways.any() else _("Aimed at {name}. To glance, aim at its edge.")
+
+
+def _draw_target(sphere: int, news: str, sketch: Sketch) -> None:
     if (row := sketch.moment.row(sphere)) is not None:
         sketch.rings(sketch.spheres.positions[row], sketch.spheres.radii[row], sketch.theme.accent, 4, extra=9)
-        hint = _("Aimed at the edge of {name}.") if is_glancing else _("Aimed at {name}. To glance, aim at its edge.")
-        sketch.hint = hint.format(name=sketch.lab.name(sphere))
+        sketch.hint = news.format(name=sketch.lab.name(sphere))

@@ -23,20 +23,25 @@ _BUDGET = 0.04  # s of computing
 class Preview:
     def __init__(self) -> None:
         self._kept: tuple[object, Forecast] | None = None
+        # A short hitch, such as loading a kernel, must not cost the picture its paths until the next change.
+        self._may_try_again = self.is_unsettled = False
         self.next_hit: Collision | None = None  # of those shown between spheres: a selected one's, or else the first
 
     def _forecast(self, lab: Lab, live: Live, may_compute: bool) -> Forecast:
         key = (live.stamp, spheres := lab.selection.prominent)
-        if self._kept is None or self._kept[0] != key:
-            if not may_compute:
-                return Forecast({}, [])
+        is_new = self._kept is None or self._kept[0] != key
+        if is_new and not may_compute:
+            return Forecast({}, [])
+        if self._kept is None or is_new or (self._may_try_again and may_compute):
             budget = _BUDGET if len(lab.world) <= MOST_FOLLOWED else _BUDGET / 8
             horizon = 0.7 * lab.scales.length / lab.scales.speed * (3 if lab.world.gravity or lab.world.ground else 1)
             self._kept = (key, forecast(live, spheres, horizon, budget) if spheres else Forecast({}, []))
+            self._may_try_again = is_new and self._kept[1].is_cut_short and len(lab.world) <= MOST_FOLLOWED
+        self.is_unsettled = self._may_try_again
         return self._kept[1]
 
     def __call__(self, sketch: Sketch, may_compute: bool) -> None:
-        lab, self.next_hit = sketch.lab, None
+        lab, self.next_hit, self.is_unsettled = sketch.lab, None, False
         hidden = lab.player.busy or lab.guessing or lab.asking or lab.player.at_picked or sketch.view.frame != "lab"
         if hidden or not sketch.view.preview or len(sketch.spheres) > _MOST_SPHERES:
             return
@@ -66,7 +71,9 @@ class Preview:
 
 def _course_of(hit: Collision) -> Course:
     approach = np.subtract(hit.v1, hit.v2)
-    return "head-on" if hit.second and approach @ hit.normal > _HEAD_ON * np.linalg.norm(approach) else "other"
+    if hit.second is None:
+        return "wall"
+    return "head-on" if approach @ hit.normal > _HEAD_ON * np.linalg.norm(approach) else "glancing"
 
 
 def _offer(sketch: Sketch, sphere: int, place: Array, wait: float, course: Course) -> None:

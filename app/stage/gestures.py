@@ -221,7 +221,8 @@ class Gestures:
             self._laying = None
         else:
             self._laying = self._laying or Laying(lab, sphere, self._pressed)
-            self._laying.move(target, _JOINS / self.stage.camera.scale)
+            joins = _DRAG_STARTS if isinstance(self._way, int) else _JOINS  # a handle is for fine moves
+            self._laying.move(target, joins / self.stage.camera.scale)
 
     def _steer(self, steering: Steering, pointer: Pointer) -> None:
         phantom = steering.phantom

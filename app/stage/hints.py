@@ -30,11 +30,13 @@ class Hints:
             return _("This moves it along one axis.")
         if part == "arrow’s handle":
             return _("This sets its velocity along one axis.")
-        courses = {each.course for each in sketch.phantoms}
-        if part == "arrow" or ("miss" in courses and part != "phantom"):
-            return _("To aim, drag the arrow onto a sphere.") if len(sketch.spheres) > 1 else ""
-        if "miss" in courses:
+        own = [sketch.pointed] if part == "phantom" else [sketch.pointed, *sketch.lab.selection.spheres]
+        courses = {each.course for each in sketch.phantoms if each.sphere in own or each.course == "miss"}
+        if part == "phantom" and "miss" in courses:
             return _("To aim, drag it onto a sphere.")
+        if part == "arrow" or courses & {"miss", "wall"}:
+            return _("To aim, drag the arrow onto a sphere.") if len(sketch.spheres) > 1 else ""
+        courses = courses or {each.course for each in sketch.phantoms}  # a resting target has none of its own
         if "head-on" in courses:
             return _("To make it glance, drag the pale sphere.")
-        return _("Drag a pale sphere to steer the hit.") if courses else ""
+        return _("Drag a pale sphere to steer the hit.") if "glancing" in courses else ""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from physics.support import Array
 
-Course = Literal["miss", "head-on", "other"]
+Course = Literal["miss", "head-on", "glancing", "wall"]
 
 
 @dataclass(frozen=True, eq=False)

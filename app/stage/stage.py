@@ -82,6 +82,11 @@ class Stage(Viewpoint):
         finally:
             self.is_hurried = False
 
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether drawing it again would show more."""
+        return self._preview.is_unsettled
+
     def hit_to_face(self) -> Collision | None:
         """The picked one, or else the coming hit between spheres that is shown, or else the last."""
         lab = self.lab

@@ -52,6 +52,7 @@ class Verdict:
 class Forecast:
     paths: dict[int, Array]  # by id: positions from now up to its second contact
     first_contacts: list[Collision]
+    is_cut_short: bool = False  # by the budget
 
 
 def grid_levels(world: World) -> list[GridLevel]:
@@ -193,4 +194,4 @@ def forecast(history: History, spheres: list[int], horizon: float, budget: float
         points += [(hit.time, hit.x1 if hit.first == sphere else hit.x2) for hit in seen]
         paths[sphere] = np.array([place for _, place in sorted(points, key=lambda point: point[0])])
     firsts = {(s[0].time, s[0].first, s[0].second): s[0] for s in contacts.values() if s}
-    return Forecast(paths, sorted(firsts.values(), key=lambda hit: hit.time))
+    return Forecast(paths, sorted(firsts.values(), key=lambda hit: hit.time), clock.perf_counter() > deadline)

@@ -14,6 +14,13 @@ from physics import World, edits
 START, TARGET = np.array([-1.5, 0, 0]), np.array([0, 0.2, -0.15])
 
 
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """So that a busy machine changes no preview."""
+    monkeypatch.setattr("app.stage.future._BUDGET", 60)
+    monkeypatch.setattr("app.window.window._LATE", 60)
+
+
 @pytest.fixture
 def window(open_window):
     return open_window("glancing-3d")
@@ -307,3 +314,13 @@ def test_facing_the_hits_plane_keeps_a_near_view(window):
     window.click("look.hit")
     assert window.shell.stage.camera.zoom == pytest.approx(zoom) and zoom > 1.5
     assert_allclose(window.on_stage(np.add(hit.x1, hit.x2) / 2), window.shell.stage.camera.middle, atol=1e-6)
+
+
+def test_a_preview_that_a_hitch_cut_short_is_made_again(window, monkeypatch):
+    with monkeypatch.context() as hitch:
+        hitch.setattr("app.stage.future._BUDGET", 0)
+        window.lab.edit(edits.SetVelocity(1, [1.1, 0, 0]))
+        window.window.draw()
+    assert not window.shell.stage.phantoms
+    window.frames(2)
+    assert window.shell.stage.phantoms and not window.ui.unsettled

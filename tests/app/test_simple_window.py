@@ -131,7 +131,7 @@ def test_a_notice_covers_no_body_and_no_total(open_window, presenting, sentences
     window.shell.tell("Это сообщение занимает около строки. " * sentences, is_error=True)
     window.window.draw()
     painter, side = window.ui.painter, window.ui.find("side").rect
-    red = (window.pixels.T & 0xFFFFFF) == painter.theme.danger
+    red = painter.theme.danger == (window.pixels.T & 0xFFFFFF)
     low, high = (
         np.array(ends) / painter.scale for ends in zip(*((at.min(), at.max()) for at in red.nonzero()), strict=True)
     )

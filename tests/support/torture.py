@@ -161,7 +161,7 @@ def torture(seed, steps=10, apparatus=False, arcs=False, rough=False):
             after, most_kinetic = world.ledger(), max(most_kinetic, world.kinetic_energy)
             scale = max(scale, energy_scale(world), *(abs(after.causes[cause].energy) for cause in GIVERS))
             rise = after.now.energy - after.start.energy - sum(after.causes[cause].energy for cause in GIVERS)
-            assert rise <= 1e-4 * most_kinetic + 1e-9 * scale, f"energy rose by {rise / most_kinetic} of the kinetic"
+            assert rise <= 1e-4 * most_kinetic + 1e-9 * scale, f"energy rose by {rise} J, of {most_kinetic} J"
         assert np.isfinite(world.positions).all() and np.isfinite(world.velocities).all()
         assert worst_overlap(world) < OVERLAP, f"overlap of {worst_overlap(world)}"
         assert abs(after.error.energy) <= 1e-10 * scale, f"unbooked {after.error.energy / scale}"
