@@ -21,7 +21,8 @@ def in_bands(area: pygame.Rect, paint: Callable[[Clip], object], heights: Array 
     The `heights` (px) of shapes are for sharing the work evenly.
     """
     size = area.width * area.height
-    if size < _WORTH_SHARING if heights is None else len(heights) < _MANY or size < _WORTH_SHARING_SHAPES:
+    has_many = heights is not None and len(heights) >= _MANY and size >= _WORTH_SHARING_SHAPES
+    if not (has_many or (heights is None and size >= _WORTH_SHARING)):
         paint((area.left, area.top, area.right, area.bottom))
         return
     middle = area.centery if heights is None else heights[:: 1 + len(heights) // 500].clip(area.top, area.bottom).mean()

@@ -109,7 +109,7 @@ def draw_stage(ui: Ui, shell: Shell, gestures: Gestures, stage: FRect) -> None:
         )
     )
     has_lifted = ui.pointer.is_finger and not ui.held
-    gestures.point_at(ui.pointer.at if ui.is_hot("stage") and not has_lifted else None)
+    gestures.point_at(ui.pointer if ui.is_hot("stage") and not has_lifted else None)
     controls, found_before = _foot_controls(ui, shell, stage.width), _found_by_drawing(shell.stage)
     spare = _LESSON_CONTROLS if lesson else 0
     size = PRESENTED if shell.presenting else 17

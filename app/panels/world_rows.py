@@ -44,8 +44,8 @@ def draw_meeting_row(ui: Ui, shell: Shell, rows: Rows) -> None:
             problems.make_them_meet(lab, {axis: value})
 
         value, shown = (0.0, NO_VALUE) if offset is None else (offset[axis], "")
-        number_field(ui, f"offset.{axis + 1}", cell, value, change, "length", shown=shown)
-        ui.controls[-1].tooltip = _offset_tooltip(axis)
+        field = number_field(ui, f"offset.{axis + 1}", cell, value, change, "length", shown=shown)
+        field.tooltip = _offset_tooltip(axis)
     rows.y += 10
 
 

@@ -98,7 +98,7 @@ class Steering:
         self.lab, self.phantom, self._sights = stage.lab, phantom, Sights(stage, phantom.sphere, at, None)
 
     def move(self, place: Array, pointer: Pointer, under: int | None) -> None:
-        """One that hits has the right depth already."""
+        """One that misses is aimed at a sphere that it is put on. One that hits has the right depth already."""
         phantom, speed = self.phantom, math.hypot(*self.phantom.velocity)
         velocity = self._sights.velocity(pointer.at, under, speed) if phantom.course == "miss" else None
         if velocity is None:

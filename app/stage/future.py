@@ -60,7 +60,7 @@ class Preview:
                 if body is not None:
                     draw_phantom(sketch, body, place, radius)
                     if body not in steered and body in coming.paths:
-                        _offer(sketch, body, np.array(place), hit.time - lab.moment.time, _course_of(hit))
+                        _offer(sketch, body, np.array(place), hit.time - lab.moment.time, _course_of(hit), body)
                     steered.add(body)
         if not (sketch.interactive and may_compute):
             return
@@ -76,11 +76,13 @@ def _course_of(hit: Collision) -> Course:
     return "head-on" if approach @ hit.normal > _HEAD_ON * np.linalg.norm(approach) else "glancing"
 
 
-def _offer(sketch: Sketch, sphere: int, place: Array, wait: float, course: Course) -> None:
+def _offer(sketch: Sketch, sphere: int, place: Array, wait: float, course: Course, shown_for: int) -> None:
     """In 3D, the pale copy of a moving sphere can be dragged."""
     row, spheres = sketch.moment.row(sphere), sketch.moment.spheres
     if sketch.camera.is_3d and sketch.lab.editable and wait > 0 and row is not None and spheres.velocities[row].any():
-        sketch.phantoms.append(Phantom(sphere, place, spheres.radii[row], spheres.velocities[row].copy(), wait, course))
+        sketch.phantoms.append(
+            Phantom(sphere, place, spheres.radii[row], spheres.velocities[row].copy(), wait, course, shown_for)
+        )
         x, y, nearness = sketch.camera.project(place)[0]
         sketch.keep_clear((x, y), 0.8 * spheres.radii[row] * sketch.camera.scale * nearness)
 
@@ -100,7 +102,7 @@ def _draw_miss(sketch: Sketch, sphere: int) -> None:
         return
     for body, place, radius in zip((sphere, other), places, radii, strict=True):
         draw_phantom(sketch, body, place, radius)
-        _offer(sketch, body, place, verdict.passing, "miss")
+        _offer(sketch, body, place, verdict.passing, "miss", sphere)
     ends = places + np.outer([radii[0], -radii[1]], (places[1] - places[0]) / (radii.sum() + verdict.miss))
     sketch.lines(ends[0], ends[1], sketch.theme.danger, 2.5)
     text = _("misses by {gap}").format(gap=words.with_unit(numbers.short(verdict.miss), "length"))

@@ -44,11 +44,12 @@ class Gestures:
         self._fingers: dict[int, Point] = {}
         self.type_guess: Callable[[int], object] = lambda sphere: None  # opens the field for that sphere's guess
 
-    def point_at(self, at: Point | None) -> None:
+    def point_at(self, pointer: Pointer | None) -> None:
         """Note the sphere whose body, arrow, shadow or pale copy is under the pointer. It stays during a drag."""
         if self._drag and self._moving:
             return
-        found = self.picker.owner_at(at) if at is not None and self.lab.editable else None
+        self.picker.is_finger = bool(pointer and pointer.is_finger)
+        found = self.picker.owner_at(pointer.at) if pointer and self.lab.editable else None
         self.stage.pointed, self.stage.hints.pointed = found or (None, "sphere")
 
     def _begin(self, pointer: Pointer) -> None:
@@ -101,8 +102,7 @@ class Gestures:
             self._drag = partial(
                 self._aim, Aiming(self.stage, arrow, self._way, pointer.at, picker.sphere_at(pointer.at))
             )
-            if arrow.is_guess:
-                self._click = lambda: self.type_guess(arrow.sphere)
+            self._click = partial(self.type_guess if arrow.is_guess else lab.selection.choose, arrow.sphere)
         elif part is not None and (sphere is None or view_of(lab.moment.parts[part]).lies_on_top):
             self._drag = partial(self._pull, whole_grip(lab, part, self.stage.room))
             lab.selection.choose_part(part)
@@ -214,7 +214,7 @@ class Gestures:
         target, moving = self._follow(padded(position)[0], pointer)
         target = np.where(moving, self._snapped(target, pointer), target)[:dimensions]
         self._carrying = True
-        self.stage.hints.knows_depth |= self._way in ("level", 2)
+        self.stage.hints.knows_depth |= self._anchor is not None and self._anchor[0] in ("level", 2)
         if lab.player.playing:
             response = _HAND_RESPONSE * lab.view.speed * lab.player.time_unit
             lab.edit(edits.Hold(sphere, target.tolist(), response), gesture=self._pressed)

@@ -85,10 +85,15 @@ def _footprint(camera: Camera, radii: Array) -> Array:
     return np.maximum(_FOOTPRINT * radii, _LEAST_FOOTPRINT / camera.scale)
 
 
+def can_drag_shadows(camera: Camera, room: Array) -> bool:
+    """The floor must be seen from above, and not edge-on."""
+    return bool(camera.is_3d and camera.eye[1] > room[0, 1] and camera.moves_along("level")[::2].all())
+
+
 def shadow_at(lab: Lab, camera: Camera, room: Array, at: Point) -> int | None:
     """The sphere whose shadow is under the pointer. Of a crowd, only the selected ones count."""
     floor = room[0, 1]
-    if not (camera.is_3d and lab.editable and camera.eye[1] > floor and camera.moves_along("level")[::2].all()):
+    if not (lab.editable and can_drag_shadows(camera, room)):
         return None
     moment = lab.moment
     ids = moment.ids if len(moment.ids) <= MOST_FOLLOWED else np.array(lab.selection.spheres, int)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from app.stage.handles import can_drag_shadows
 from app.stage.sketch import Sketch
 from physics.support import _
 
@@ -24,7 +25,7 @@ class Hints:
         part = self.pointed if sketch.pointed else None
         if sketch.lab.player.playing or not (part or sketch.lab.selection.spheres):
             return ""
-        if part in (None, "sphere") and not self.knows_depth:
+        if part in (None, "sphere") and not self.knows_depth and can_drag_shadows(sketch.camera, sketch.room):
             return _("Drag its shadow along the floor.")
         if part == "handle":
             return _("This moves it along one axis.")

@@ -18,3 +18,4 @@ class Phantom:
     velocity: Array  # of the sphere, now
     wait: float  # s until the sphere is there
     course: Course
+    shown_for: int  # the sphere whose hit or miss it belongs to, which may be the other one

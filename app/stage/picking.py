@@ -48,7 +48,7 @@ class Picker:
 
     def shaft_at(self, at: Point) -> ArrowTip | None:
         camera = self.stage.camera
-        for arrow in arrow_tips(self.lab, camera):
+        for arrow in (each for each in arrow_tips(self.lab, camera) if each.velocity.any()):
             if reshaping.distance_to_segment(at, *camera.project([arrow.anchor, arrow.tip])[:, :2]) <= _SHAFT:
                 return arrow
         return None
@@ -87,7 +87,7 @@ class Picker:
         if arrow := self.tip_at(at):
             return arrow.sphere, "arrow"
         if phantom := self.phantom_at(at):
-            return phantom.sphere, "phantom"
+            return phantom.shown_for, "phantom"
         if len(self.lab.moment.ids) < _CROWD and (sphere := self.sphere_at(at)):
             return sphere, "sphere"
         if arrow := self.shaft_at(at):

@@ -104,7 +104,7 @@ def _draw_editor(ui: Ui, editor: LineEditor, rect: FRect, inner: FRect) -> None:
 def number_field(
     ui: Ui, name: str, rect: FRect, value: float, change: Callable[[float], object], quantity: str = "",
     scale: float = 0.0, shown: str = "", prefix: str = "", bare: bool = False, mass: float | None = None,
-) -> None:  # fmt: skip
+) -> Control:  # fmt: skip
     """Shows as many digits as fit, or else `shown`, and all of them for editing. Any unit of the quantity is taken.
 
     A speed with a `mass` (kg) takes a kinetic energy too.
@@ -125,7 +125,7 @@ def number_field(
             digits -= 1
             shown = numbers.short(value, digits, scale)
     text = "" if shown == NO_VALUE else numbers.exact(value)
-    text_field(ui, name, rect, text, commit, shown, unit, prefix=prefix)
+    return text_field(ui, name, rect, text, commit, shown, unit, prefix=prefix)
 
 
 @dataclass(frozen=True)

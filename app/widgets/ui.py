@@ -40,7 +40,7 @@ class Ui:
     def __init__(self, painter: Painter, exporting: bool = False) -> None:
         self.painter, self.exporting = painter, exporting  # a picture leaves the controls out
         self.controls: list[Control] = []
-        self.pointer = self._pressed = Pointer((-1, -1))
+        self.pointer = Pointer((-1, -1))
         self.hovered = self.focused = self.menu = ""  # names
         self.menu_is_unfolded = False  # its "More" has been chosen
         self.popup: Callable[[], None] | None = None  # draws the open menu, over all else
@@ -159,23 +159,35 @@ class Ui:
 
     def move(self, pointer: Pointer) -> None:
         self.pointer, self._still_since = pointer, time.monotonic()
-        if self.held and not self.held.drag and self._pressed.is_finger:
-            self.held = self._swipe(self.held, pointer) or self.held
         if self.held and self.held.drag:
             self.held.drag(pointer)
 
-    def _swipe(self, touched: Control, pointer: Pointer) -> Control | None:
-        """A finger that moves up or down a page scrolls it, and no longer taps what it landed on."""
-        scroll, start = self.scrolls.get(touched.scroller or touched.name), self._pressed.at[1]
-        if not (scroll and scroll.spare and abs(pointer.at[1] - start) > _SWIPE):
-            return None
-        self.finish_editing()
+    def _touch(self, control: Control, scroll: Scroll, landed: Pointer) -> Control:
+        """On a page that scrolls, a finger does nothing until it is known to swipe, to drag sideways or to tap."""
         offset = scroll.offset
 
-        def follow(finger: Pointer) -> None:
-            scroll.offset = min(max(offset + start - finger.at[1], 0), scroll.spare)
+        def swipe(finger: Pointer) -> None:
+            scroll.offset = min(max(offset + landed.at[1] - finger.at[1], 0), scroll.spare)
 
-        return Control("swipe", touched.rect, drag=follow)
+        def decide(finger: Pointer) -> None:
+            across, down = abs(finger.at[0] - landed.at[0]), abs(finger.at[1] - landed.at[1])
+            if down > max(across, _SWIPE):
+                self.held = Control("swipe", control.rect, drag=swipe)
+                swipe(finger)
+            elif across > _SWIPE:
+                self._hold(control, landed)
+                self.move(finger)
+
+        def tap(finger: Pointer) -> None:
+            self._hold(control, landed)
+            self.release(finger)
+
+        return Control(control.name, control.rect, drag=decide, release=tap)
+
+    def _hold(self, control: Control, pointer: Pointer) -> None:
+        self.held = control
+        if control.press:
+            control.press(pointer)
 
     def press(self, pointer: Pointer) -> None:
         if self.held:
@@ -184,13 +196,15 @@ class Ui:
         name = control.name if control else ""
         double, self._last_pressed = pointer.double and name == self._last_pressed, name
         self.pointer, self._still_since, self.gesture = pointer, 0, object()
-        self.focused, self._pressed = "", pointer
+        self.focused = ""
         if self.editor and not (control and control.name == self.editor.name):
             self.finish_editing()
         if control and (pointer.button == pygame.BUTTON_LEFT or control.name == "stage"):
-            self.held = control
-            if control.press:
-                control.press(replace(pointer, double=double))
+            scroll, pointer = self.scrolls.get(control.scroller or name), replace(pointer, double=double)
+            if pointer.is_finger and scroll and scroll.spare:
+                self.held = self._touch(control, scroll, pointer)
+            else:
+                self._hold(control, pointer)
 
     def release(self, pointer: Pointer) -> None:
         control, self.held, self.pointer = self.held, None, pointer

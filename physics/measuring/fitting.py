@@ -14,6 +14,7 @@ from physics.measuring.tracks import Track
 from physics.support.arrays import Array
 
 _NEWTON_STEPS = 3
+_ROCKING = 0.25  # share of a hit's change of velocity that rocking may give
 _FLAT = 0.01  # share of the widest motion, under which that along another direction is only rocking
 
 
@@ -73,31 +74,31 @@ class Fit:
             time = time - ((apart * normal).sum(axis=1) / (kick * normal).sum(axis=1))[:, None]
         return time[:, 0], normal
 
-    def _onto_the_table(self) -> Array:
+    def _onto_the_table(self, kick: Array) -> Array:
         """A projection onto the plane or the line in which bodies move in 3D, if they do.
 
-        Rocking, and markers at different heights, would tilt the line of the hit out of it.
+        Rocking, and markers at different heights, would tilt the line of the hit out of it. But a low, fast
+        bounce is as flat, so a direction in which the hit clearly acts is kept.
         """
         if (axes := len(self.bodies[0].scatter)) < 3:
             return np.eye(axes)
         paths = [body.track.positions - body.track.positions.mean(axis=0) for body in self.bodies]
         spreads, ways = np.linalg.eigh(sum(path.T @ path for path in paths))
-        ways = ways[:, spreads >= _FLAT**2 * spreads[2]]
+        ways = ways[:, (spreads >= _FLAT**2 * spreads[2]) | (abs(kick @ ways) > _ROCKING * lengths(kick))]
         return np.asarray(ways @ ways.T)
 
     def _quantities(self, known_time: Estimate | None) -> dict[str, Array]:
         """For all trials at once. The axes of each are, as far as it has them: trial, body, side, and x, y, z."""
-        time, normal = self._crossing()
+        time, kick = self._crossing()
         if known_time is not None:
             time[:] = known_time.value - self.curves.origin
         when = time[:, None, None, None]
         place, velocity, half_pull = self.curves.trials.transpose(3, 0, 1, 2, 4)
         velocities = velocity + 2 * half_pull * when - self.curves.overrun(self.curves.origin + time[0])
         places = (place + (velocity + half_pull * when) * when).sum(axis=2) / 2
-        if self.through_centres:
-            normal = places[:, 1] - places[:, 0]
+        normal = places[:, 1] - places[:, 0] if self.through_centres else kick
         if self.across is None:
-            normal = normal @ self._onto_the_table()
+            normal = normal @ self._onto_the_table(kick[0])
         normal = normal / lengths(normal)[:, None]
         along = (velocities @ normal[:, None, :, None])[..., 0]
         closing = along[:, 0] - along[:, 1] if len(self.bodies) == 2 else along[:, 0]

@@ -241,13 +241,13 @@ def test_a_finger_takes_the_arrow_that_a_mouse_would_miss(window, is_finger):
 @pytest.mark.parametrize("size", [(1024, 768), (1280, 720)])
 def test_with_no_hovering_each_move_brings_a_hint_at_the_next(open_window, size):
     window = open_window("glancing-3d", size)
-    window.drag(window.on_stage(START), window.on_stage(START + [0, 0.9, 0]))
+    window.touch(window.on_stage(START), window.on_stage(START + [0, 0.9, 0]))
     assert "Drag its shadow along the floor." in window.texts()
     shadow = window.lab.world.positions[0] * [1, 0, 1] - [0, 1.5, 0]
-    window.drag(window.on_stage(shadow), window.on_stage(shadow - [0, 0, 0.8]))
+    window.touch(window.on_stage(shadow), window.on_stage(shadow - [0, 0, 0.8]))
     assert "To aim, drag the arrow onto a sphere." in window.texts()
-    window.drag(window.on_stage(tip_of(window)), window.on_stage(TARGET))
-    assert "To make it glance, drag the pale sphere." in window.texts()
+    window.touch(window.on_stage(tip_of(window)), window.on_stage(TARGET))
+    assert "To make it glance, drag the pale sphere." in window.texts() and window.shell.stage.pointed is None
 
 
 def test_a_sphere_that_would_fall_short_is_aimed_faster(window):
@@ -324,3 +324,38 @@ def test_a_preview_that_a_hitch_cut_short_is_made_again(window, monkeypatch):
     assert not window.shell.stage.phantoms
     window.frames(2)
     assert window.shell.stage.phantoms and not window.ui.unsettled
+
+
+@pytest.mark.parametrize("degrees", [10, 35, 40, 70])
+def test_a_target_that_flees_as_fast_is_still_caught(window, degrees):
+    window.lab.edit(
+        edits.SetBox(None), edits.SetVelocity(2, [np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), 0])
+    )
+    window.settle()
+    window.drag(window.on_stage(tip_of(window)), window.on_stage(TARGET))
+    assert first_hit(window).time < 4
+
+
+def test_a_finger_above_a_resting_sphere_gives_it_no_velocity(window):
+    at = np.array(window.on_stage(tip_of(window, 2)))
+    window.touch(at, at + [30, -60])
+    assert not window.lab.world.velocities[1].any()
+
+
+def test_on_a_page_that_scrolls_a_finger_swipes_from_a_slider_but_drags_or_taps_it_sideways(open_window):
+    window = open_window("pool-3d")
+    at = np.array(window.ui.find("mass.slider.1").rect.midright) - [20, 0]
+    mass = window.lab.world.masses[0]
+    window.touch(at)
+    tapped = window.lab.world.masses[0]
+    window.touch(at, at - [15, 0], at - [90, 0])
+    dragged = window.lab.world.masses[0]
+    window.touch(at, at - [2, 25])
+    assert dragged < mass < tapped and window.lab.world.masses[0] == dragged
+    assert window.ui.scrolls[window.ui.find("mass.slider.2").scroller].offset == pytest.approx(25)
+
+
+def test_the_shadow_is_hinted_at_only_where_it_can_be_dragged(window):
+    window.click("look.front")
+    window.click(window.on_stage(START))
+    assert "Drag a pale sphere to steer the hit." in window.texts()

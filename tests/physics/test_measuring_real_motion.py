@@ -267,3 +267,10 @@ def test_an_e_that_its_error_swamps_is_questioned():
     places = np.random.default_rng(0).normal(0.3 * np.maximum(times, 0), 1e-4)
     (hit,) = measured(times, places[:, None, None], choices=Choices(at=(0.0,))).hits
     assert "measures nothing" in hit.doubts[0]
+
+
+def test_a_low_fast_bounce_in_3d_is_not_taken_for_rocking():
+    times = np.arange(0, 0.8, 0.002)
+    places = np.column_stack([6 * times, bouncing(times, 0.85, height=0.05)[0], 0 * times])
+    hits = measured(times, np.random.default_rng(0).normal(places, 1e-5)[:, None]).hits
+    assert [hit.restitution for hit in hits[:2]] == pytest.approx([0.85] * 2, abs=0.01)

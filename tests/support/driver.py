@@ -104,15 +104,23 @@ class Driver:
     def on_stage(self, point):
         return tuple(self.shell.stage.camera.project(point)[0, :2])
 
-    def move(self, at):
-        self.send(pygame.MOUSEMOTION, pos=self.pixel(at))
+    def move(self, at, **more):
+        self.send(pygame.MOUSEMOTION, pos=self.pixel(at), **more)
 
     def press(self, at, button=1, **more):
         self.move(at)
         self.send(pygame.MOUSEBUTTONDOWN, pos=self.pixel(at), button=button, **more)
 
-    def release(self, at, button=1):
-        self.send(pygame.MOUSEBUTTONUP, pos=self.pixel(at), button=button)
+    def release(self, at, button=1, **more):
+        self.send(pygame.MOUSEBUTTONUP, pos=self.pixel(at), button=button, **more)
+
+    def touch(self, *places):
+        """One stroke of a finger, which comes from nowhere."""
+        self.send(pygame.MOUSEBUTTONDOWN, pos=self.pixel(places[0]), button=1, touch=True)
+        for at in places[1:]:
+            self.move(at, touch=True)
+        self.release(places[-1], touch=True)
+        self.settle()
 
     def wheel(self, at, notches):
         self.move(at)
