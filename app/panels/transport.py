@@ -217,7 +217,8 @@ class _Timeline:
     def _draw_ticks(self, places: Array, y: float, half: float, color: int, width: float, alpha: float = 1.0) -> None:
         if len(places):
             ends = [np.column_stack([places, np.full(len(places), y + side)]) for side in (-half, half)]
-            self.ui.painter.strokes(ends[0], ends[1], color, width, alpha=alpha)
+            with self.ui.painter.clipped(self.rect.inflate(16, 0)):  # so small an area is not shared with another core
+                self.ui.painter.strokes(ends[0], ends[1], color, width, alpha=alpha)
 
     def _draw_marks(self, serials: Array, color: int, size: float = 14) -> None:
         painter, y, log = self.ui.painter, self.rect.y + 11, self.lab.source.log
