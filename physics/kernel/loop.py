@@ -22,19 +22,7 @@ from physics.kernel.hits.sliding import let_fall
 from physics.kernel.motion import catch_up, motion_now
 from physics.kernel.queue import earliest, invalidate
 from physics.kernel.spinning import catch_up_spin
-from physics.kernel.state import (
-    END_OF_LEASH,
-    NO_FACE,
-    NOBODY,
-    NOTHING,
-    PRESS,
-    ROUND,
-    SPHERE,
-    SQUEEZE,
-    TICK,
-    UNPREDICTED,
-    Engine,
-)
+from physics.kernel.state import NO_FACE, NOBODY, NOTHING, PRESS, ROUND, SPHERE, SQUEEZE, TICK, UNPREDICTED, Engine
 from physics.kernel.ties import Ties
 from physics.support.arrays import Array
 from physics.support.compiling import entry, kernel
@@ -103,7 +91,7 @@ def run(engine: Engine, ties: Ties | None, until: float, last_event: int, work_l
                 pending.task, pending.sphere, pending.partner = TICK, sphere, NOBODY
                 continue
             if body.crossing_time < body.hit_time and common.cells.leash > 0.0:
-                entered = END_OF_LEASH
+                drop_anchor(engine, sphere)
             elif body.crossing_time < body.hit_time:
                 entered = body.face
                 unlink(engine.grid, body, sphere)
@@ -113,10 +101,7 @@ def run(engine: Engine, ties: Ties | None, until: float, last_event: int, work_l
                 pending.sphere, pending.partner = min(sphere, body.partner), max(sphere, body.partner)
                 pending.task = meet(engine, ties, pending.sphere, pending.partner)
                 continue
-        if entered == END_OF_LEASH:
-            listed = drop_anchor(engine, sphere)
-        else:
-            listed = shortlist(engine, sphere, motion_now(common, bodies[sphere])[1], entered, NOBODY, 0)[0]
+        listed = shortlist(engine, sphere, motion_now(common, bodies[sphere])[1], entered, NOBODY, 0)[0]
         predict_among(engine, ties, sphere, entered, 0, listed)
 
 

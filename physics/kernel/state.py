@@ -18,7 +18,7 @@ Reals3 = Annotated[Array, ("f8", 3)]
 Longs3 = Annotated[Array, ("i8", 3)]
 
 NOBODY = -1  # in place of a row of the bodies
-NO_FACE, END_OF_LEASH = -1, 6  # in place of the face through which a sphere has entered a cell
+NO_FACE = -1  # in place of the face through which a sphere has entered a cell
 MOST_WATCHED, MOST_IN_A_SHELL = 2048, 24
 UNPREDICTED = -np.inf  # a queue time that sends a sphere to the front, to be predicted again
 

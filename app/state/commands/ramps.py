@@ -27,6 +27,7 @@ def add_ramp(lab: Lab, seen: Array) -> None:
     if edits_must_wait(lab.world, [edits.AddPart(Ramp((0, 0), 1, _ANGLE))]):
         raise MustWait(partial(add_ramp, lab, seen))
     with lab.undo.step():
+        lab.player.close_card()  # or its hit would be run again after each of these edits
         if not (lab.world.box or len(lab.world) or lab.world.parts):
             lab.edit(edits.SetBox([tidy(0.75 * lab.scales.length * side) for side in _ROOM[: lab.world.dimensions]]))
         elif not lab.world.box:

@@ -98,6 +98,8 @@ def predict_among(engine: Engine, ties: Ties | None, sphere: int, entered: int, 
                 wait = math.inf if candidate == sphere else careful_wait(common, body, other)
             else:
                 wait = time_to_sphere(offset, drift, reach)
+        if common.cells.leash > 0.0:  # there each event searches afresh, so the other's will find this contact
+            wait = math.inf if common.now + wait > engine.queue.times[unsigned(candidate)] else wait
         partner = candidate if wait < soonest else partner
         soonest = min(soonest, wait)
 

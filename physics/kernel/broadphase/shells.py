@@ -2,7 +2,8 @@
 
 Each sphere has an anchor, and strays from it by no more than the leash. Its shell lists the spheres whose anchors are
 within one cell's width of its own, and no other can touch it. The grid then holds the anchors, and a sphere's crossing
-is the end of its leash, where it drops a new anchor.
+is the end of its leash, where it drops a new anchor. Every event searches the whole shell, so a sphere ignores a
+contact that comes after the other's next event. Most of those would go stale.
 """
 
 import math
@@ -75,11 +76,8 @@ def _find_anchors(engine: Engine, sphere: int) -> int:
 
 
 @kernel
-def drop_anchor(engine: Engine, sphere: int) -> int:
-    """Where the sphere is now. It leaves the lists of those that are now too far, and joins those of the newly near.
-
-    These are listed in `grid.nearby`. Return their number.
-    """
+def drop_anchor(engine: Engine, sphere: int) -> None:
+    """Where the sphere is now. It leaves the lists of those that are now too far, and joins those of the newly near."""
     common, grid, body = engine.common[0], engine.grid, engine.bodies[sphere]
     shell, anchor = grid.shells[sphere], motion_now(common, body)[0]
     old, had_one = load(shell.anchor), shell.is_anchored
@@ -94,12 +92,10 @@ def drop_anchor(engine: Engine, sphere: int) -> int:
     for axis in range(3):
         body.cell[axis] = math.floor(anchor[axis] / common.cells.base_cell)
     link(grid, body, sphere)
-    shell.count, shell.is_anchored, newly_near = 0, True, 0
+    shell.count, shell.is_anchored = 0, True
     for index in range(_find_anchors(engine, sphere)):
         neighbour = grid.nearby[unsigned(index)]
         _add(shell, neighbour)
         if not (had_one and _are_near(common, old, grid.shells[unsigned(neighbour)])):
             _add(grid.shells[unsigned(neighbour)], sphere)
-            grid.nearby[unsigned(newly_near)], newly_near = neighbour, newly_near + 1
             prefetch_one_of_many(engine.bodies, neighbour, 0)
-    return newly_near

@@ -87,6 +87,7 @@ def _shortlist_in_a_shell(engine: Engine, sphere: int, velocity: Vector, parted:
             close |= counts & (is_close >> lane)
     for index in range(start, start + 2):  # their versions, since one of them is likely to become the partner
         prefetch(engine.bodies, engine.grid.nearby[unsigned(index)], 64)
+        prefetch(engine.queue.times, engine.grid.nearby[unsigned(index)], 0)
     _count_search(common, count)
     return kept, close > 0
 
