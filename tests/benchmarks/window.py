@@ -47,6 +47,21 @@ def playing(count, dimensions):
     return driver
 
 
+_front = []
+
+
+def in_front(driver, work=None):
+    """Windows that take turns lie on each other, and a covered one would be spared the cost of being shown."""
+
+    def uncovered():
+        if _front != [driver]:
+            _front[:] = [driver]
+            driver.screen.focus()
+        (work or driver.frames)()
+
+    return uncovered
+
+
 def whole_frames():
     space, surface = fastest_pymunk(gas(10_000)), pygame.Surface((1280, 720))
     options = pymunk.pygame_util.DrawOptions(surface)
@@ -59,7 +74,7 @@ def whole_frames():
         space.debug_draw(options)
 
     drivers = [playing(10_000, 2), playing(10_000, 3)]
-    peer, *own = interleaved((peer_frame, 4), *((driver.frames, 30) for driver in drivers))
+    peer, *own = interleaved((peer_frame, 4), *((in_front(driver), 30) for driver in drivers))
     for dimensions, frame, least, driver in zip((2, 3), own, (8, 6), drivers, strict=True):
         result = f"{peer / frame:.1f}× ({frame * 1e3:.1f} ms against {peer * 1e3:.0f})"
         kept_up = driver.lab.player.pace > 0.97
@@ -108,7 +123,7 @@ def large_screen():
     for driver in drivers:
         driver.lab.player.play(True)
         driver.frames(10)
-    large, small = interleaved(*((driver.frames, 30) for driver in drivers))
+    large, small = interleaved(*((in_front(driver), 30) for driver in drivers))
     result = f"{large / small:.2f}× ({large * 1e3:.1f} ms against {small * 1e3:.1f})"
     yield row("A frame of `gas-3d` at 3024 × 1964 against 1280 × 720", result, "≤ 2×", large <= 2 * small)
     for driver in drivers:
@@ -131,9 +146,10 @@ def gestures():
             at = start[0] + size * math.sin(turn[0]), start[1]
             driver.window.frame([pygame.Event(pygame.MOUSEMOTION, pos=at)], FRAME)
 
-        usual, busy = interleaved((plain.frames, 30), (wiggle, 30))
-        result = f"{busy / usual:.2f}× a plain frame"
-        yield row(f"{label} among 10,000", result, "≤ 1.5×", busy / usual <= 1.5 and driver.lab.unsaved)
+        usual, busy = interleaved((in_front(plain), 30), (in_front(driver, wiggle), 30))
+        result = f"{busy / usual:.2f}× a plain frame ({busy * 1e3:.1f} ms against {usual * 1e3:.1f})"
+        is_dragged = driver.ui.held is not None and driver.lab.unsaved
+        yield row(f"{label} among 10,000", result, "≤ 1.5×", busy / usual <= 1.5 and is_dragged)
         driver.close()
     plain.close()
 
