@@ -77,8 +77,8 @@ class Fit:
     def _onto_the_table(self, kick: Array) -> Array:
         """A projection onto the plane or the line in which bodies move in 3D, if they do.
 
-        Rocking, and markers at different heights, would tilt the line of the hit out of it. But a low, fast
-        bounce is as flat, so a direction in which the hit clearly acts is kept.
+        Rocking, and markers at different heights, would tilt the line of the hit and spoil the momentum.
+        But a low, fast bounce is as flat, so a direction in which the hit clearly acts is kept.
         """
         if (axes := len(self.bodies[0].scatter)) < 3:
             return np.eye(axes)
@@ -97,8 +97,8 @@ class Fit:
         velocities = velocity + 2 * half_pull * when - self.curves.overrun(self.curves.origin + time[0])
         places = (place + (velocity + half_pull * when) * when).sum(axis=2) / 2
         normal = places[:, 1] - places[:, 0] if self.through_centres else kick
-        if self.across is None:
-            normal = normal @ self._onto_the_table(kick[0])
+        onto_the_table = self._onto_the_table(kick[0]) if self.across is None else np.eye(kick.shape[1])
+        normal = normal @ onto_the_table
         normal = normal / lengths(normal)[:, None]
         along = (velocities @ normal[:, None, :, None])[..., 0]
         closing = along[:, 0] - along[:, 1] if len(self.bodies) == 2 else along[:, 0]
@@ -112,7 +112,7 @@ class Fit:
         if len(self.bodies) == 2:
             found["mass_ratio"] = -turned[:, 0] / turned[:, 1]
         if self.masses:
-            momenta = np.einsum("b,tbsa->tsa", self.masses, velocities)
+            momenta = np.einsum("b,tbsa->tsa", self.masses, velocities) @ onto_the_table
             energies = np.einsum("b,tbsa->ts", self.masses, velocities**2) / 2
             found |= {"momentum": momenta[:, 0], "momentum_change": momenta[:, 1] - momenta[:, 0]}
             found |= {"energy": energies[:, 0], "energy_change": energies[:, 1] - energies[:, 0]}

@@ -1,8 +1,7 @@
 """A measured hit, and the doubts that go with it."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from physics.measuring.fitting import Estimate, Fit
 from physics.measuring.flights import Body
 from physics.measuring.ranges import not_crossing
 from physics.support.arrays import Array
-from physics.support.messages import InputError, _, figure, ngettext
+from physics.support.messages import InputError, _, figure, installed, ngettext
 from physics.wording import SI, Units
 
 _NUMBERS = ("time", "restitution", "mass_ratio", "momentum", "momentum_change", "energy", "energy_change")
@@ -39,6 +38,7 @@ class MeasuredHit:
     fit: Fit
     run_name: str = ""
     units: Units = SI
+    _doubts: dict[object, list[str]] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         e = f"{self.restitution:.4g} ± {self.restitution_error:.2g}"
@@ -88,9 +88,14 @@ class MeasuredHit:
             raise not_crossing()
         return hit
 
-    @cached_property
+    @property
     def doubts(self) -> list[str]:
         """Sentences on whatever makes this e suspect, beyond its error."""
+        if (language := installed()) not in self._doubts:
+            self._doubts[language] = self._find_doubts()
+        return self._doubts[language]
+
+    def _find_doubts(self) -> list[str]:
         e, error, found = self.restitution, self.restitution_error, []
         if len(self.bodies) == 2 and alignment(self.fit) > 0:
             found.append(_("Both bodies turn the same way, which no hit between them does. Flip one of them."))

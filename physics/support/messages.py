@@ -15,6 +15,11 @@ def install(translations: gettext.NullTranslations) -> None:
     _translations = translations
 
 
+def installed() -> object:
+    """A key for whatever keeps translated text."""
+    return _translations
+
+
 def _(text: str) -> str:
     return _translations.gettext(text) if text else ""
 

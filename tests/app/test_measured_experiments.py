@@ -12,8 +12,9 @@ from app.cli.main import main
 from app.dialogs.opening import offer_recovery
 from app.panels.slide import draw_slide
 from app.stage.sketch import color_of
-from app.text import numbers
+from app.text import language, numbers
 from physics.scenes import COLORS
+from tests.support import filming
 
 LAB = Path(__file__).parents[1] / "physics" / "lab"
 
@@ -336,3 +337,12 @@ def test_the_cases_of_real_layouts(capsys, case):
     assert hits and case["hits"] in (None, len(hits))
     for hit in hits:
         assert abs(hit["restitution"] - case["restitution"]) < min(0.03, 3 * hit["restitution_error"])
+
+
+def test_a_doubt_follows_the_language():
+    (hit,) = filming.measured(*filming.two_bodies(0, e=1.2)[:2]).hits
+    texts = []
+    for code in ("en", "ru", "en"):
+        language.use(code)
+        texts.append(hit.doubts[0])
+    assert ["over 1" in text for text in texts] == [True, False, True]

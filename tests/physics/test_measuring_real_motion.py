@@ -274,3 +274,11 @@ def test_a_low_fast_bounce_in_3d_is_not_taken_for_rocking():
     places = np.column_stack([6 * times, bouncing(times, 0.85, height=0.05)[0], 0 * times])
     hits = measured(times, np.random.default_rng(0).normal(places, 1e-5)[:, None]).hits
     assert [hit.restitution for hit in hits[:2]] == pytest.approx([0.85] * 2, abs=0.01)
+
+
+def test_gliders_that_rock_at_the_hit_keep_the_momentum_along_their_track():
+    times, along, _truth = two_bodies(0, dimensions=1, rate=200, noise=1e-5)
+    places = np.concatenate([along, np.random.default_rng(1).normal(0, 1e-5, (len(times), 2, 2))], axis=2)
+    places[..., 2] += 2e-3 * np.maximum(times - 0.8, 0)[:, None]
+    (hit,) = measured(times, places, masses=(0.05, 0.08)).hits
+    assert np.linalg.norm(hit["momentum_change"].value) < 2e-5  # the rocking alone is 2.6e-4 kg m/s

@@ -132,9 +132,9 @@ def _draw_card(ui: Ui, shell: Shell, source: Measured, column: FRect, y: float) 
         "right",
         room=title.right - taken.right - 12,
     )
-    for doubt in hit.doubts:
-        rows.y = painter.paragraph(doubt, column.x, rows.y, column.width, BODY - 1, painter.theme.danger) + 4
     draw_fits(ui, shell, source, serial, rows.take(_GRAPH))
+    for doubt in hit.doubts:  # below the graph, which must not jump while its handles make one come or go
+        rows.y = painter.paragraph(doubt, column.x, rows.y, column.width, BODY - 1, painter.theme.danger) + 4
     y = _draw_values(ui, shell, source, hit, column, rows.y)
     return note(ui, " ".join(source.remarks), column, y) if source.remarks else y
 
