@@ -75,7 +75,7 @@ class Stage(Viewpoint):
 
     @contextmanager
     def in_a_hurry(self, is_hurried: bool) -> Iterator[None]:
-        """Meanwhile it may be drawn without the preview, which takes a run of its own."""
+        """Meanwhile it may be drawn without the preview and the ghosts, which each take a run of their own."""
         self.is_hurried = is_hurried
         try:
             yield
@@ -212,7 +212,7 @@ class Stage(Viewpoint):
             *([self.gesture_overlay] if self.gesture_overlay else []),
             apparatus.draw_parts_on_top,
             marks.draw_marks,
-            past.draw_ghosts,
+            *([] if self.is_hurried else [past.draw_ghosts]),
             self.guesses,
             past.draw_ideal_hit,
             Conditional(broadphase.draw_neighbourhood, Ability.ENGINE, "broadphase", reads_engine=True),
