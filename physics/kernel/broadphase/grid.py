@@ -194,7 +194,7 @@ def find_all_nearby(engine: Engine, body: Body) -> int:
     return find_nearby(engine.common[0], engine.grid, engine.bodies, body, NO_FACE, 0, 0, (int(NOBODY), int(NOBODY)))
 
 
-@kernel
+@inline
 def find_obstacles(engine: Engine, sphere: int, first: int) -> int:
     """List from `first` in `grid.nearby` the obstacles that a sphere can touch before it crosses, and its string."""
     body, grid, count, place = engine.bodies[sphere], engine.grid, first, 0

@@ -19,12 +19,19 @@ def list_start(engine: Engine) -> int:
     return int(2 * engine.common[0].count + 2)
 
 
-@kernel
+@inline
 def predict_obstacles(engine: Engine, glue: Glue, sphere: int) -> None:
     """Replace a sphere's predicted contact if an obstacle comes before its next event."""
+    end = find_obstacles(engine, sphere, list_start(engine))
+    if end > list_start(engine):  # mostly none is near, and a call costs more than the search
+        _predict_listed(engine, glue, sphere, end)
+
+
+@kernel
+def _predict_listed(engine: Engine, glue: Glue, sphere: int, end: int) -> None:
     common, body = engine.common[0], engine.bodies[sphere]
     position, velocity, pull = motion_now(common, body)
-    for index in range(list_start(engine), find_obstacles(engine, sphere, list_start(engine))):
+    for index in range(list_start(engine), end):
         partner = engine.grid.nearby[index]
         fixture, horizon = fixture_of(engine, partner), min(body.hit_time, body.crossing_time, body.until) - common.now
         if (fixture.form == BALL or fixture.form == POST) and body.kind != GLUED:
@@ -37,12 +44,18 @@ def predict_obstacles(engine: Engine, glue: Glue, sphere: int) -> None:
             body.hit_time, body.partner, body.partner_version = common.now + wait, partner, 0
 
 
-@kernel
+@inline
 def touches_obstacle(engine: Engine, sphere: int, partner: int) -> bool:
     """But for its partner. Its string counts if it is at full length."""
+    end = find_obstacles(engine, sphere, list_start(engine))
+    return end > list_start(engine) and _touches_listed(engine, sphere, partner, end)
+
+
+@kernel
+def _touches_listed(engine: Engine, sphere: int, partner: int, end: int) -> bool:
     common, body = engine.common[0], engine.bodies[sphere]
     position, velocity, _ = motion_now(common, body)
-    for index in range(list_start(engine), find_obstacles(engine, sphere, list_start(engine))):
+    for index in range(list_start(engine), end):
         fixed = engine.grid.nearby[index]
         if fixed != partner:
             gap = gap_and_normal(fixture_of(engine, fixed), position, body.radius, common.now)[0]
