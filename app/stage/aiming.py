@@ -116,7 +116,7 @@ class Aiming:
         self._sights = None if arrow.is_guess or isinstance(way, int) else Sights(stage, arrow.sphere, at, under)
 
     def move(self, tip: Array, pointer: Pointer, under: int | None) -> None:
-        """A tip that is put on a sphere aims at it, at the same speed."""
+        """A tip that is put on a sphere aims at it, at the same speed if that gets there."""
         lab, arrow, self.tip = self.lab, self.arrow, tip
         speed = math.hypot(*arrow.velocity[: len(self._drift)] + self._drift) or lab.scales.speed
         velocity = self._sights.velocity(pointer.at, under, speed) if self._sights else None

@@ -30,6 +30,10 @@ class Scroll:
     def top(self) -> float:
         return (self.area.y if self.area else 0) - self.drawn_offset
 
+    def go_to(self, offset: float) -> None:
+        """As far as there is content."""
+        self.offset = min(max(offset, 0), self.spare)
+
     def show(self, top: float, bottom: float) -> None:
         if self.area:
             self.offset += max(bottom + 8 - self.area.bottom, 0)
@@ -121,7 +125,7 @@ class Ui:
         scroll.area, scroll.drawn_offset = area, scroll.offset
 
         def turn(pointer: Pointer, wheel: Wheel) -> None:
-            scroll.offset = min(max(scroll.offset - wheel.scroll * _WHEEL_STEP, 0), scroll.spare)
+            scroll.go_to(scroll.offset - wheel.scroll * _WHEEL_STEP)
 
         self.add(Control(name, area, wheel=turn))
         self._scroller = name
@@ -130,7 +134,7 @@ class Ui:
         self._scroller = ""
         height = scroll.bottom - area.y + scroll.drawn_offset
         spare = scroll.spare = max(height - area.height, 0)
-        scroll.offset = min(max(scroll.offset, 0), spare)
+        scroll.go_to(scroll.offset)
         self.unsettled |= scroll.offset != scroll.drawn_offset
         if spare:
             self._scroll_bar(name, scroll, area, max(area.height**2 / height, 28), spare)
@@ -167,7 +171,7 @@ class Ui:
         offset = scroll.offset
 
         def swipe(finger: Pointer) -> None:
-            scroll.offset = min(max(offset + landed.at[1] - finger.at[1], 0), scroll.spare)
+            scroll.go_to(offset + landed.at[1] - finger.at[1])
 
         def decide(finger: Pointer) -> None:
             across, down = abs(finger.at[0] - landed.at[0]), abs(finger.at[1] - landed.at[1])

@@ -82,8 +82,7 @@ class Fit:
         """
         if (axes := len(self.bodies[0].scatter)) < 3:
             return np.eye(axes)
-        paths = [body.track.positions - body.track.positions.mean(axis=0) for body in self.bodies]
-        spreads, ways = np.linalg.eigh(sum(path.T @ path for path in paths))
+        spreads, ways = np.linalg.eigh(sum(body.spread for body in self.bodies))
         ways = ways[:, (spreads >= _FLAT**2 * spreads[2]) | (abs(kick @ ways) > _ROCKING * lengths(kick))]
         return np.asarray(ways @ ways.T)
 

@@ -133,6 +133,12 @@ class Body:
     def extent(self) -> float:
         return extent_of(self.track)
 
+    @cached_property
+    def spread(self) -> Array:
+        """The sums of products of its positions about their mean, by axis and axis."""
+        path = self.track.positions - self.track.positions.mean(axis=0)
+        return np.asarray(path.T @ path)
+
     @property
     def least_way(self) -> float:
         return _LEAST_WAY * self.extent

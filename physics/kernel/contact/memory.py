@@ -140,7 +140,7 @@ def remember(now: float, gravity: float, bodies: Array, rests: Array, heap: Heap
 def forget_self_stress(common: Common, island: Island, loads: Array) -> None:
     """A wedge can carry forces of any size that cancel, so warm starts drop them.
 
-    Friction would use them. Without it they would grow from tick to tick, until their rounding threw spheres about.
+    If kept, friction would use them, and they would grow from tick to tick until their rounding threw spheres about.
     """
     most, pace = 0.0, math.inf
     for index in range(len(island.contacts)):
