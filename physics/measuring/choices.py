@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from physics.measuring.flights import Body
+from physics.measuring.bodies import Body
 from physics.measuring.markers import body_of, rigid_groups
 from physics.measuring.tracks import Run, Track
 from physics.support import validation

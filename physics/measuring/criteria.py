@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from physics.measuring.bodies import LEAST_SAMPLES, Body
 from physics.measuring.fitting import Estimate, Fit
-from physics.measuring.flights import LEAST_SAMPLES, Body
 from physics.measuring.numerics import lengths, quantile
 
 CLEAR = 3.5  # standard errors

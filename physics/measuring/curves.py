@@ -8,11 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.measuring import noise
-from physics.measuring.flights import Body, Flight
-from physics.measuring.numerics import TINY, lengths
+from physics.measuring.bodies import Body
+from physics.measuring.flights import Flight
+from physics.measuring.numerics import TINY, lengths, median
+from physics.measuring.parabolas import NUDGE
+from physics.measuring.pulls import with_likely_pulls
+from physics.measuring.sliding import with_slides
+from physics.measuring.windows import Windows
 from physics.support.arrays import Array
 
-NUDGE = 0.05  # standard errors by which a coefficient is moved, to see what depends on it
 _BACKWARD = 0.8  # the least cosine between an acceleration and the way back, for drag to be its cause
 _NEGLIGIBLE = 0.1  # times the scatter; the samples say nothing for or against so small a term
 _LONGER, _MUCH_LONGER = 8.0, 1.3  # times a range: the one that it is checked against, at the most and at the least
@@ -20,61 +24,17 @@ _MOST_WOBBLE = 0.02  # share of a change of velocity; a longer range that differ
 _CARRIED = 0.5  # share of what a wobble adds on one side of a hit that it also adds on the other
 _CUT_SHORT = 3.0  # how many times longer a flight is than a range that is checked against its own first half
 _FEWEST = 4  # samples in that half
+_ROUGHER = 2.5  # how many times more friction one flight may have than the others of its hit
 _UNSEEN = 0.5  # share of the slowing across a long contact that is in doubt
 
-# How much a body's velocity may change within a fitted range, as a share of the fastest speed: by a pull that is the
-# same on both sides, such as gravity, and by one of each side's own, such as friction. Any of these is as likely.
-_SHARED_PULL, _OWN_PULL = (each.ravel() for each in np.meshgrid([0, 0.3, 3], [0.02, 0.06, 0.2, 0.6, 2]))
-_PULLS = _SHARED_PULL[:, None, None] ** 2 * np.ones((2, 2)) + _OWN_PULL[:, None, None] ** 2 * np.eye(2)
-_HALF_PULLS = slice(2, 6, 3)  # the places of the two t² among both sides' six coefficients
 
-
-class Windows(NamedTuple):
-    """The times between which samples are fitted, before the hit and after it."""
-
-    start: float
-    last_before: float
-    first_after: float
-    end: float
-
-    @property
-    def before(self) -> tuple[float, float]:
-        return self.start, self.last_before
-
-    @property
-    def after(self) -> tuple[float, float]:
-        return self.first_after, self.end
-
-    @property
-    def sides(self) -> tuple[tuple[float, float], tuple[float, float]]:
-        return self.before, self.after
-
-
-def slope_error(bodies: tuple[Body, ...], start: float, end: float, time: float, direction: Array) -> float:
+def slope_error(bodies: tuple[Body, ...], near: float, far: float, time: float, direction: Array) -> float:
     """The error that the samples of one range leave in the bodies' velocities at a time, along a direction."""
-    flights = [body.flight(start, end) for body in bodies]
+    flights = [body.flight_from(near, far) for body in bodies]
     scatters = np.array([math.hypot(*body.scatter * direction) for body in bodies])[:, None]
     misfits, seen = np.array([(flight.terms[3:] @ direction, flight.seen[3:]) for flight in flights]).swapaxes(0, 1)
     hidden = noise.hidden_noise(noise.likelihoods(misfits / scatters, seen)) * scatters
     return math.hypot(*(hidden * [flight.about(time)[1] for flight in flights]).flat)
-
-
-def _with_likely_pulls(values: Array, covariances: Array, unit: float) -> tuple[Array, Array]:
-    """Both sides' six coefficients, for each body and axis, once it is known that wild accelerations are rare.
-
-    Where the samples fix the accelerations, nothing changes. A handful of samples gets nearly a straight line.
-    This is a Kalman update for each size of pull, weighted by how likely the measured accelerations make that size.
-    """
-    links, measured = covariances[..., _HALF_PULLS], values[:, None, _HALF_PULLS, None]
-    totals = links[:, None, _HALF_PULLS] + _PULLS * (unit / 2) ** 2
-    inverses = np.linalg.inv(totals)
-    gains = inverses @ measured
-    logs = ((measured * gains).sum(axis=(2, 3)) + np.linalg.slogdet(totals)[1]) / -2
-    weights = np.exp(logs - logs.max(axis=1, keepdims=True))[..., None, None]
-    weights /= weights.sum(axis=1, keepdims=True)
-    gain = (weights * gains).sum(axis=1)
-    learnt = (weights * (inverses - gains * gains.swapaxes(2, 3))).sum(axis=1) + gain * gain.swapaxes(1, 2)
-    return values - (links @ gain)[..., 0], covariances - links @ learnt @ links.swapaxes(1, 2)
 
 
 def _independent_shifts(covariances: Array) -> Array:
@@ -110,11 +70,11 @@ class Curves:
 
     @property
     def origin(self) -> float:
-        return (self.windows.last_before + self.windows.first_after) / 2
+        return self.windows.middle
 
     @cached_property
     def _flights(self) -> list[Flight]:
-        return [body.flight(*side) for body in self.bodies for side in self.windows.sides]
+        return [flight for body in self.bodies for flight in self.windows.flights(body)]
 
     def _by_side(self, values: list[Array] | list[float]) -> Array:
         """From a value for each flight to an array by body and side."""
@@ -128,6 +88,20 @@ class Curves:
     @cached_property
     def _scatters(self) -> Array:
         return np.array([body.scatter for body in self.bodies])[:, None, None]
+
+    def _shakes(self) -> Array:
+        """By body, side and axis. A hit shakes both bodies, which only the one with the longer flight can show."""
+        shakes, start = np.zeros_like(self._terms[:, :, 0]), self.windows.first_after
+        if len(self.bodies) == 2:
+            afters = self._flights[1::2]
+            short = int(afters[1].length < afters[0].length)
+            if afters[1 - short].length > 2 * afters[short].length:
+                other = self.bodies[1 - short]
+                rows = slice(*other.rows(start, afters[short].middle + afters[short].length / 2 + other.track.step))
+                powers = (other.track.times[rows, None] - start) ** np.arange(3)
+                off = other.track.positions[rows] - powers @ afters[1 - short].parabola(start)
+                shakes[short, 1] = np.sqrt((off**2).sum(axis=0) / max(len(off), 1))
+        return shakes
 
     def _likelihoods(self, terms: Array) -> Array:
         """Of each kind of noise, with a row for each body, side and axis."""
@@ -159,9 +133,8 @@ class Curves:
         """Of both sides' six coefficients, with a row for each body and axis."""
         count, axes = len(self.bodies), self._terms.shape[-1]
         hidden = noise.hidden_noise(self._likelihoods(self._terms - self._drag.chance * self._drag.terms))
-        spreads = (
-            about[:, :, None] * hidden.reshape(count, 2, axes, 1, 3) * self._scatters.reshape(count, 1, axes, 1, 1)
-        )
+        noises = hidden.reshape(count, 2, axes, 3) * self._scatters.reshape(count, 1, axes, 1)
+        spreads = about[:, :, None] * np.maximum(noises, self._shakes()[..., None])[:, :, :, None]
         covariances = np.zeros((count, axes, 6, 6))
         covariances[..., :3, :3], covariances[..., 3:, 3:] = (spreads @ spreads.swapaxes(3, 4)).swapaxes(0, 1)
         return covariances.reshape(-1, 6, 6)
@@ -170,15 +143,14 @@ class Curves:
         """From a row for each body and axis back to coefficients, by trial."""
         return rows.reshape(-1, len(self.bodies), self._terms.shape[-1], 2, 3).transpose(0, 1, 3, 4, 2)
 
-    @cached_property
-    def trials(self) -> Array:
-        """Coefficients by trial. The first is the best, and each other is nudged in one way that it may be wrong."""
+    def _parabolas(self) -> Array:
+        """By trial."""
         about, chance = self._by_side([flight.about(self.origin) for flight in self._flights]), self._drag.chance
         by_drag = self._by_drag(about)
         fitted = about @ self._terms[:, :, :3] + chance * by_drag
         unit = float(lengths(fitted[:, :, 1]).max()) / max(flight.length for flight in self._flights)
         rows = fitted.transpose(0, 3, 1, 2).reshape(-1, 6)
-        rows, covariances = _with_likely_pulls(rows, self._covariances(about), unit)
+        rows, covariances = with_likely_pulls(rows, self._covariances(about), unit, fitted.shape[-1])
         best, by_noise = self._from_rows(rows)[0], self._from_rows(_independent_shifts(covariances))
         doubts = [
             by_drag * math.sqrt(chance * (1 - chance)),
@@ -188,6 +160,29 @@ class Curves:
             *self._by_centres(best),
         ]
         return best + NUDGE * np.concatenate([0 * best[None], by_noise, doubts])
+
+    @cached_property
+    def _with_slides(self) -> tuple[Array, dict[int, float]]:
+        if len(self.bodies) == 1:
+            return self._parabolas(), {}
+        return with_slides(self._parabolas(), self.bodies, self.windows)
+
+    @property
+    def trials(self) -> Array:
+        """Coefficients by trial. The first is the best, and each other is nudged in one way that it may be wrong."""
+        return self._with_slides[0]
+
+    def stop(self, index: int) -> float:
+        """When a body comes to rest, if it does so within the range after the hit, or else infinity."""
+        stop = self._with_slides[1].get(index, self.bodies[index].moves_until(*self.windows.after))
+        return stop if self.bodies[index].count(stop, self.windows.end) > 1 else math.inf
+
+    def glides_to_rest(self, index: int) -> bool:
+        """Whether a body stops about as soon as the friction in the hit's other flights would stop it."""
+        pulls = 2 * lengths(self.trials[0, :, :, 2])
+        pulls[index, 1] = 0
+        since = self.stop(index) + self.bodies[index].track.step - self.origin
+        return since < math.inf and math.hypot(*self.trials[0, index, 1, 1]) < _ROUGHER * pulls.max() * since
 
     def _by_contact(self, best: Array) -> list[Array]:
         """Whether friction goes on as before while two bodies touch is not seen. This is the doubt, by body."""
@@ -217,7 +212,7 @@ class Curves:
         body, (start, last, first, end) = self.bodies[index], self.windows
         free = body.free_around(last, first)
         before = max(free[0], last - _LONGER * (last - start)), last
-        after = first, min(free[1], first + _LONGER * (end - first))
+        after = first, body.moves_until(first, min(free[1], first + _LONGER * (end - first)))
         low, high = (before, after)[side]
         if high - low <= _MUCH_LONGER * self._flights[2 * index + side].length + 2 * body.track.step:
             return None
@@ -242,7 +237,8 @@ class Curves:
         (_start, last, first, end), shift = self.windows, np.zeros_like(best)
         for index, body in enumerate(self.bodies):
             row, stop = body.rows(first, end)
-            if stop - row > _FEWEST and body.free_around(last, first)[1] - first > _CUT_SHORT * (end - first):
+            longest = body.moves_until(first, body.free_around(last, first)[1]) - first
+            if stop - row > _FEWEST and longest > _CUT_SHORT * (end - first):
                 sooner = float(body.track.times[row + max((stop - row) // 2, _FEWEST) - 1])
                 off = body.flight(first, sooner).velocity(self.origin) - best[index, 1, 1]
                 if size := math.hypot(*off):
@@ -254,11 +250,16 @@ class Curves:
         """The doubt about where among its markers each body's centre is."""
         shifts = []
         for index, body in enumerate(self.bodies):
+            sides = self.windows.before, (self.windows.first_after, body.moves_until(*self.windows.after))
             for shift in body.centre_shifts:
                 shifts.append(np.zeros_like(best))
-                shifts[-1][index] = [shift.flight(*side).parabola(self.origin) for side in self.windows.sides]
+                shifts[-1][index] = [shift.flight(*side).parabola(self.origin) for side in sides]
         return shifts
 
     def position(self, body: int, side: int, times: Array) -> Array:
         coefficients = np.vstack([self.trials[0, body, side], self._drag.chance * self._drag.cubes[body, side]])
-        return (times - self.origin)[:, None] ** np.arange(4) @ coefficients
+        places = (times - self.origin)[:, None] ** np.arange(4) @ coefficients
+        if side and (stop := self.stop(body)) < math.inf:
+            resting = slice(*self.bodies[body].rows(stop, self.windows.end))
+            places[times > stop] = median(self.bodies[body].track.positions[resting])
+        return places

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.measuring import criteria
+from physics.measuring.bodies import Body
 from physics.measuring.criteria import alignment
 from physics.measuring.fitting import Fit
-from physics.measuring.flights import Body
 from physics.measuring.lines import along_its_line
 from physics.measuring.ranges import curves_around, not_crossing
 from physics.measuring.sticking import sticking

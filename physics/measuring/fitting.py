@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.measuring.curves import NUDGE, Curves, Windows
-from physics.measuring.flights import Body
+from physics.measuring.bodies import Body
+from physics.measuring.curves import Curves
 from physics.measuring.numerics import lengths
+from physics.measuring.parabolas import crossing, error_of
 from physics.measuring.tracks import Track
+from physics.measuring.windows import Windows
 from physics.support.arrays import Array
 
-_NEWTON_STEPS = 3
 _ROCKING = 0.25  # share of a hit's change of velocity that rocking may give
 _FLAT = 0.01  # share of the widest motion, under which that along another direction is only rocking
 
@@ -54,7 +55,7 @@ class Fit:
             from_distance = {key: along[key] for key in ("time", "closing", "restitution")}
         with np.errstate(all="ignore"):  # curves that do not cross give NaN, and are then refused
             found = self._quantities(from_distance.get("time"))
-            estimates = {key: _estimate(trials) for key, trials in found.items()}
+            estimates = {key: Estimate(trials[0], error_of(trials)) for key, trials in found.items()}
         since, error = estimates["time"]  # the origin is added last, since a Unix time would round the nudges away
         return estimates | {"time": Estimate(since + self.curves.origin, error)} | from_distance
 
@@ -65,14 +66,7 @@ class Fit:
         """By trial: when the parabolas cross, which is the middle of the impulse, and the direction of the hit."""
         changes = self.curves.trials[:, :, 1] - self.curves.trials[:, :, 0]
         jump = changes[:, 1] - changes[:, 0] if len(self.bodies) == 2 else -changes[:, 0]
-        place, velocity, half_pull = jump.swapaxes(0, 1)
-        time = np.zeros((len(jump), 1))
-        for _step in range(_NEWTON_STEPS):
-            gained = half_pull * time
-            apart, kick = place + (velocity + gained) * time, velocity + 2 * gained
-            normal = kick if self.across is None else np.broadcast_to(self.across, kick.shape)
-            time = time - ((apart * normal).sum(axis=1) / (kick * normal).sum(axis=1))[:, None]
-        return time[:, 0], normal
+        return crossing(jump, self.across)
 
     def _onto_the_table(self, kick: Array) -> Array:
         """A projection onto the plane or the line in which bodies move in 3D, if they do.
@@ -116,8 +110,3 @@ class Fit:
             found |= {"momentum": momenta[:, 0], "momentum_change": momenta[:, 1] - momenta[:, 0]}
             found |= {"energy": energies[:, 0], "energy_change": energies[:, 1] - energies[:, 0]}
         return found
-
-
-def _estimate(trials: Array) -> Estimate:
-    off = trials - trials[0]
-    return Estimate(trials[0], np.sqrt(np.add.reduce(off * off)) / NUDGE)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from physics.measuring.bodies import Body
 from physics.measuring.criteria import MOST_ERROR, alignment
-from physics.measuring.curves import Curves, Windows
+from physics.measuring.curves import Curves
 from physics.measuring.fitting import Estimate, Fit
-from physics.measuring.flights import Body
 from physics.measuring.ranges import not_crossing
+from physics.measuring.windows import Windows
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _, figure, installed, ngettext
 from physics.wording import SI, Units
@@ -131,24 +132,34 @@ class MeasuredHit:
         return _("e is over 1, so they gained energy. Were they pushed or spinning, or do their scales differ?")
 
     def _cut_short(self) -> list[str]:
-        """One of a pair that soon turns again, with nothing to hit, may have been lost by its sensor."""
-        found, (start, last, first, end) = [], self.fit.windows
-        for body, other in zip(self.fit.bodies, self.fit.bodies[::-1], strict=True):
-            stop = body.free_around(last, first)[1]
+        """One of a pair that soon turns again or stops dead, with nothing to hit, may have been lost by its sensor."""
+        found, (start, last, first, _end) = [], self.fit.windows
+        for index, (body, other) in enumerate(zip(self.fit.bodies, self.fit.bodies[::-1], strict=True)):
+            stop = body.moves_until(first, body.free_around(last, first)[1])
             count, has_room = body.count(first, stop), other.free_around(last, first)[1] - first > 2 * (stop - first)
-            if count < _FEW and has_room and stop < body.track.times[-1] and end - first < (last - start):
+            is_soon = count < _FEW and stop < body.track.times[-1] and stop - first < last - start
+            if is_soon and has_room and not self.fit.curves.glides_to_rest(index):
                 text = ngettext(
                     "{name} turns again only {count} sample after the hit. If its sensor lost it, e is wrong.",
                     "{name} turns again only {count} samples after the hit. If its sensor lost it, e is wrong.",
                     count,
                 )
-                found.append(text.format(name=body.track.name, count=count))
+                found.append(text.format(name=body.track.name, count=count) + self._without(index))
         return found
+
+    def _without(self, lost: int) -> str:
+        """The e that needs nothing from one body after the hit, if the masses are known."""
+        if not (masses := self.fit.masses):
+            return ""
+        other = 1 - lost
+        e = abs(self["turned"].value[other]) * sum(masses) / masses[lost] / self["closing"].value - 1
+        text = _("If momentum is kept, the motion of {name} alone gives e = {e}.")
+        return " " + text.format(name=self.names[other], e=figure(round(float(e), 2)))
 
     def _turns_again(self) -> list[str]:
         """Gliders that hop or scrape at a hit lose more speed a moment later. Which e is wanted, Carom cannot know."""
         (start, last, first, end), bodies = self.fit.windows, self.fit.bodies
-        if len(bodies) == 1:
+        if len(bodies) == 1 or any(map(self.fit.curves.glides_to_rest, range(2))):
             return []
         soon = first + _SOON * (last - start)
         turns = [body.turns[at] for body in bodies for at in body.turns_within(first, soon)]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from physics.measuring.flights import Body
+from physics.measuring.bodies import Body
 from physics.measuring.numerics import TINY, lengths, shared_rows
 from physics.measuring.swaps import unswapped
 from physics.measuring.tracks import Track

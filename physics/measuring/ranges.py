@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.measuring.curves import Curves, Windows, slope_error
-from physics.measuring.flights import HAIR, LEAST_SAMPLES, Body
+from physics.measuring.bodies import HAIR, LEAST_SAMPLES, Body
+from physics.measuring.curves import Curves, slope_error
 from physics.measuring.numerics import TINY, lengths
+from physics.measuring.resting import LEAST_STILL, is_at_rest
+from physics.measuring.windows import Windows
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
 
@@ -27,6 +29,7 @@ _SOFT_TURN_EDGES = 1.3
 _SOFT_EDGES = 1.7  # a spring's or a magnet's contact, over that of a steady force which rounds the corner as much
 _USUAL_EDGES = 1.5  # the same with no margin; a linear spring has 1.33
 _SEEN_CONTACT = 4.0  # steps; noise alone can round a corner over fewer
+_LONGEST_TAIL = 2.0  # times the gap that was left for a contact; its soft end reaches no further
 _STILL_PUSHED = 0.1  # share of its kick that a body gains in the range after it
 _CONTACTS = np.linspace(0, 1, 24)[:, None]  # the lengths that are tried, on a log scale from the least to the most
 _IN_HIT = 1 / 3  # steps; a sample so near a hit may have been taken during it
@@ -43,8 +46,8 @@ def _count(bodies: tuple[Body, ...], one: float, other: float) -> int:
     return min(body.count(min(one, other), max(one, other)) for body in bodies)
 
 
-def _are_plain(bodies: tuple[Body, ...], one: float, other: float) -> bool:
-    return all(body.flight(min(one, other), max(one, other)).is_plain for body in bodies)
+def _are_plain(bodies: tuple[Body, ...], near: float, far: float) -> bool:
+    return all(body.flight_from(near, far).is_plain for body in bodies)
 
 
 class _Corner(NamedTuple):
@@ -56,13 +59,8 @@ class _Corner(NamedTuple):
 
 
 def _corner(bodies: tuple[Body, ...], windows: Windows) -> _Corner:
-    middle = (windows.last_before + windows.first_after) / 2
-    jumps = np.array(
-        [
-            body.flight(*windows.after).parabola(middle) - body.flight(*windows.before).parabola(middle)
-            for body in bodies
-        ]
-    )
+    middle, flights = windows.middle, map(windows.flights, bodies)
+    jumps = np.array([after.parabola(middle) - before.parabola(middle) for before, after in flights])
     apart, kicks = jumps[:, 0], jumps[:, 1]
     if not (square := float(np.vdot(kicks, kicks))):
         raise not_crossing()
@@ -79,10 +77,11 @@ def _contact_time(bodies: tuple[Body, ...], windows: Windows, corner: _Corner) -
     contacts = step / 4 * (4 * longest / step) ** _CONTACTS
     gains = np.zeros(len(contacts))  # by how much each lessens the squared misfits
     for body, kick in zip(bodies, corner.kicks, strict=True):
-        rows = slice(*body.rows(max(time - longest / 2, windows.start), min(time + longest / 2, windows.end)))
+        last = min(time + longest / 2, body.moves_until(*windows.after))
+        rows = slice(*body.rows(max(time - longest / 2, windows.start), last))
         since = body.track.times[rows] - time
         powers = since[:, None] ** np.arange(3)
-        before, after = (powers @ (body.flight(*side).parabola(time) @ kick) for side in windows.sides)
+        before, after = (powers @ (flight.parabola(time) @ kick) for flight in windows.flights(body))
         off = body.track.positions[rows] @ kick - np.where(since < 0, before, after)
         rounded = np.maximum(contacts / 2 - abs(since), 0) ** 2 / (2 * contacts)
         gains += 2 * rounded @ off - (rounded**2).sum(axis=1) * (kick @ kick)
@@ -102,13 +101,13 @@ class _Side:
 
     def _error(self, near: float, far: float) -> float:
         """Of the velocities, as a share of their change."""
-        if (times := (min(near, far), max(near, far))) not in self._errors:
-            self._errors[times] = slope_error(self.bodies, *times, self.time, self.direction) / self.size
-        return self._errors[times]
+        if (near, far) not in self._errors:
+            self._errors[near, far] = slope_error(self.bodies, near, far, self.time, self.direction) / self.size
+        return self._errors[near, far]
 
     def _contradicts(self, near: float, less_far: float, far: float) -> bool:
         """Whether a shorter range gives velocities further from a longer one's than noise and wobble explain."""
-        longer, shorter = ([body.flight(*sorted((near, end))) for body in self.bodies] for end in (far, less_far))
+        longer, shorter = ([body.flight_from(near, end) for body in self.bodies] for end in (far, less_far))
 
         def apart(time: float) -> Array:
             """Their positions, velocities and half accelerations, along the hit and for all bodies together."""
@@ -147,7 +146,7 @@ class _Side:
 
 
 def _best_ranges(bodies: tuple[Body, ...], widest: Windows, corner: _Corner) -> Windows:
-    if all(_are_plain(bodies, *side) for side in widest.sides):
+    if all(_are_plain(bodies, *side) for side in widest.outward):
         return widest
     side = _Side(bodies, corner)
     start, end = side.far_edge(widest.last_before, widest.start), side.far_edge(widest.first_after, widest.end)
@@ -171,22 +170,50 @@ def _near_ranges(bodies: tuple[Body, ...], widest: Windows, near: tuple[float, f
 
 
 def _hides_too_much(body: Body, windows: Windows) -> bool:
-    before, after = (body.flight(*side) for side in windows.sides)
+    before, after = windows.flights(body)
     unseen = after.middle - before.middle - (before.length + after.length) / 2
     return unseen > _LONGEST_UNSEEN * max(before.length, after.length)
 
 
 def _is_still_pushed(body: Body, kick: Array, windows: Windows) -> bool:
     """Whether the range after a hit lies in the soft end of its contact, so that the body gains more of its kick."""
-    before, after = (body.flight(*side) for side in windows.sides)
+    before, after = windows.flights(body)
     gain = 2 * (after.parabola(0)[2] - before.parabola(0)[2]) * after.length
     return bool(gain @ kick > _STILL_PUSHED * kick @ kick)
+
+
+def _end_of_contact(bodies: tuple[Body, ...], windows: Windows, corner: _Corner) -> float | None:
+    """If what looks like one body's slide to rest is the soft end of the contact. Then the other body shows it too."""
+    stops = [body.moves_until(*windows.after) for body in bodies]
+    stop, slider = min(stops), stops.index(min(stops))
+    is_brief = stop - windows.first_after < _LONGEST_TAIL * (windows.first_after - windows.last_before)
+    if not is_brief or _count(bodies, stop, max(stops)) < 2 * LEAST_SAMPLES:
+        return None
+    lags = []  # how far each is off its later flight, as a time
+    for body, kick in zip(bodies, corner.kicks, strict=True):
+        row = body.rows(*windows.after)[0]
+        off = body.track.positions[row] - body.flight(stop, max(stops)).parabola(float(body.track.times[row]))[0]
+        lags.append(float(off @ kick) / max(float(kick @ kick), TINY))
+    return stop if lags[1 - slider] > lags[slider] / 2 > 0 else None
+
+
+def _without_long_rest(bodies: tuple[Body, ...], windows: Windows) -> Windows:
+    """Once all bodies lie still, a few samples are enough to show where."""
+    ends = []
+    for body in bodies:
+        stop, places = body.moves_until(*windows.after), body.track.positions[slice(*body.rows(*windows.after))]
+        if stop == windows.end and not is_at_rest(places, body.scatter):
+            return windows
+        ends += [stop] if stop < windows.end else []
+    last = max(ends, default=windows.end)
+    spare = max(2 * LEAST_STILL * bodies[0].track.step, (last - windows.first_after) / 2)
+    return windows._replace(end=min(last + spare, windows.end))
 
 
 def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
     """For a hit that lies between these times. It is refused if the two sides do not meet there."""
     step, middle, length = max(body.track.step for body in bodies), (start + end) / 2, end - start
-    firsts, lasts = zip(*(body.free_around(start, end) for body in bodies), strict=True)
+    firsts, lasts = zip(*(body.fitted_around(start, end) for body in bodies), strict=True)
     free = max(firsts), min(lasts)
 
     # First the time and the length of the contact, from ranges that leave out the whole turn.
@@ -196,7 +223,7 @@ def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
     corner = _corner(bodies, windows)
     reach = max(_NEAR_STEPS * step, _NEAR_TURNS * length, _NEAR_BLURS * corner.blur)
     latitude = 2 * step + (length + corner.blur) / 2
-    if not all(_are_plain(bodies, *side) for side in windows.sides):
+    if not all(_are_plain(bodies, *side) for side in windows.outward):
         windows = _near_ranges(bodies, windows, (start - reach, end + reach), corner._replace(time=middle))
         corner = _corner(bodies, windows)
     if abs(corner.time - middle) > latitude:
@@ -210,6 +237,8 @@ def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
     halves = max(_SOFT_EDGES * contact / 2, least), max(contact / 2, least), _IN_HIT * step
     windows = _best_ranges(bodies, _with_gap(bodies, free, corner.time, *halves), corner)
     touch, part = corner.time - _USUAL_EDGES * contact / 2, corner.time + _USUAL_EDGES * contact / 2
+    if (parted := _end_of_contact(bodies, windows, corner)) is not None:
+        windows = _best_ranges(bodies, windows._replace(first_after=parted, end=free[1]), corner)
     while _count(bodies, windows.end, free[1]) > _PLENTY and all(
         _is_still_pushed(body, kick, windows) for body, kick in zip(bodies, corner.kicks, strict=True)
     ):
@@ -217,4 +246,5 @@ def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
         windows = _best_ranges(bodies, windows._replace(first_after=part, end=free[1]), corner)
     if any(_hides_too_much(body, windows) for body in bodies):
         raise not_crossing()
-    return Curves(bodies, windows, (touch, part) if part - touch > _SEEN_CONTACT * step else None)
+    is_seen = part - touch > _SEEN_CONTACT * step
+    return Curves(bodies, _without_long_rest(bodies, windows), (touch, part) if is_seen else None)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from physics.measuring.flights import Body
+from physics.measuring.bodies import Body
 from physics.measuring.hits import MeasuredHit, label_of
 from physics.measuring.measurement import Measurement
 from physics.measuring.runs import MeasuredRun
@@ -133,6 +133,8 @@ class Replay:
             own, side = hit.bodies.index(index), int(time > hit.time)
             if hit.fit.windows.last_before < time < hit.fit.windows.first_after:
                 place = hit.fit.curves.position(own, side, np.array([time]))[0]
+            if time > hit.fit.curves.stop(own):
+                return place, 0 * place
             start = hit["after" if side else "before"].value[own]
             return place, start + hit["accelerations"].value[own, side] * (time - hit.time)
         return place, body.velocity(time)

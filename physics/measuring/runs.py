@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from physics.measuring.bodies import Body
 from physics.measuring.choices import Choices, bodies_of, calibrated
 from physics.measuring.finding import Findings, Meeting, find_hits, hit_at
-from physics.measuring.flights import Body
 from physics.measuring.hits import MeasuredHit
 from physics.measuring.tracks import Run
 from physics.support.messages import InputError, _, figure

@@ -1,14 +1,16 @@
 """Two bodies that stick off centre go round each other, which no parabola follows. Their distance stays simple."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from physics.measuring.curves import Curves, Windows
+from physics.measuring.bodies import LEAST_SAMPLES, Body
+from physics.measuring.curves import Curves
 from physics.measuring.fitting import Fit
-from physics.measuring.flights import LEAST_SAMPLES, Body
 from physics.measuring.numerics import TINY, lengths, median
 from physics.measuring.tracks import Track
+from physics.measuring.windows import Windows
 
 _PLAY = 0.06  # share of their distance by which two stuck bodies may still shake
 _LEAST_APPROACH = 4.0  # times that play
@@ -42,5 +44,5 @@ def sticking(one: Body, other: Body) -> Fit | None:
     last, first, end = times[edges].tolist()
     start = max(body.free_around(last, last)[0] for body in (one, other))
     # The squared distance of two free bodies is a parabola. So scaled, it has the distance's slope at the hit.
-    apart = Body.of(Track("", times, distances[:, None] ** 2 / (2 * final)))
+    apart = replace(Body.of(Track("", times, distances[:, None] ** 2 / (2 * final))), may_stop=False)
     return Fit(Curves((one, other), Windows(start, last, first, end)), through_centres=True, apart=apart)

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from physics.measuring.bodies import Body
 from physics.measuring.cleaning import SPIKE
-from physics.measuring.flights import Body
 from physics.measuring.numerics import TINY, differences, lengths, shared_rows
 from physics.support.arrays import Array
 

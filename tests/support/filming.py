@@ -26,6 +26,29 @@ def two_bodies(seed, e=0.8, masses=(0.05, 0.08), rate=30, noise=1e-3, dimensions
     return times, places + generator.normal(0, noise, places.shape), {"time": when, "before": before, "after": after}
 
 
+def glide(velocity, friction, since, longest=np.inf):
+    """How far a body has slid at each time since a hit, by time and axis. It is caught after the longest time."""
+    speed = np.linalg.norm(velocity)
+    slid = np.clip(since, 0, min(speed / friction, longest))[:, None]
+    return velocity * slid * (1 - friction * slid / speed / 2)
+
+
+def sliding(seed, rate, friction, dimensions=2, noise=3e-4, caught_after=np.inf, e=None, masses=None):
+    """One body slides into another that lies still, and friction stops both. Times, positions, and the true values."""
+    generator = np.random.default_rng(seed)
+    e = generator.uniform(0.3, 0.95) if e is None else e
+    masses = generator.choice([1, 1, 1.5, 2.2], 2) if masses is None else np.array(masses)
+    when, times = generator.uniform(0.3, 0.4), np.arange(0, 1.5, 1 / rate)
+    angle, along = generator.uniform(-0.8, 0.8) * (seed % 2) * (dimensions - 1), np.eye(dimensions)[0]
+    normal, speed = np.array([np.cos(angle), np.sin(angle)])[:dimensions], generator.uniform(0.6, 1.2)
+    impulse = (1 + e) * speed * normal[0] / (1 / masses).sum()
+    after = np.array([speed * along - impulse / masses[0] * normal, impulse / masses[1] * normal])
+    early = np.minimum(times - when, 0)[:, None]
+    first = (speed - friction * early / 2) * early * along + glide(after[0], friction, times - when, caught_after)
+    places = np.stack([first, 0.025 * normal + glide(after[1], friction, times - when)], axis=1)
+    return times, places + generator.normal(0, noise, places.shape), {"e": e, "time": when, "after": after}
+
+
 def measured(times, places, masses=None, choices=None):
     tracks = [Track(str(body + 1), times, places[:, body]) for body in range(places.shape[1])]
     return measure_runs([Run("1", tracks)], masses, choices and [choices])
