@@ -9,7 +9,7 @@ from physics.recordings.engine_header import refuse_other_formats
 from physics.recordings.lab_header import header_as_named, lab_header
 from physics.recordings.rows import as_names, split_rows
 from physics.recordings.sheets import Sheet
-from physics.recordings.table_header import HEADER_WITHIN, Header, NoPositions, Row, UnclearColumns
+from physics.recordings.table_header import HEADER_WITHIN, Header, NoPositions, Row, UnclearColumns, opening_of
 from physics.recordings.times_of_day import with_times_in_seconds
 from physics.recordings.vocabulary import SUMMARY, folded, is_a_run
 from physics.support.messages import InputError, _
@@ -100,8 +100,9 @@ def lab_tables(sheet: Sheet, columns: str | None) -> list[LabTable]:
     lines = list(itertools.islice(sheet.lines, _MOST_ROWS + 1))
     refuse_other_formats(lines)
     rows, mark = split_rows(lines)
-    rows = with_times_in_seconds(rows)
-    opening = rows[:HEADER_WITHIN]
+    within = len(opening_of(lines))
+    rows = with_times_in_seconds(rows, within)
+    opening = rows[:within]
     header = header_as_named(opening, mark, columns) if columns else lab_header(opening, mark)
     if len(lines) > _MOST_ROWS:
         raise InputError(_("there are more rows than the limit of {limit}").format(limit=_MOST_ROWS))

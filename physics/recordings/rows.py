@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from physics.recordings.cells import filled, is_a_comment, is_a_number, is_a_word
-from physics.recordings.table_header import HEADER_WITHIN, NoPositions, Row
+from physics.recordings.table_header import NoPositions, Row, opening_of
 from physics.support.messages import InputError, _
 
 # Ways to part names that are not parted as the numbers are. The last is the most eager.
@@ -26,13 +26,14 @@ def _delimiter_of(line: str) -> str | None:
 
 def split_rows(lines: list[str]) -> tuple[list[Row], str]:
     """And the delimiter."""
-    votes = Counter(filter(None, map(_delimiter_of, lines[:HEADER_WITHIN])))
+    opening = opening_of(lines)
+    votes = Counter(filter(None, map(_delimiter_of, opening)))
     if not votes:
         raise NoPositions(_("there are no rows of numbers in it"))
     mark = votes.most_common(1)[0][0]
     if mark == " ":
-        return _split_at_spaces(lines), mark
-    if mark == "," and any(_WITH_TWO_USES_OF_A_COMMA.fullmatch(line) for line in lines[:HEADER_WITHIN]):
+        return _split_at_spaces(lines, opening), mark
+    if mark == "," and any(_WITH_TWO_USES_OF_A_COMMA.fullmatch(line) for line in opening):
         lines = [re.sub(r"(\d),(\d+E)", r"\1.\2", line) for line in lines]
     reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
     try:
@@ -41,11 +42,11 @@ def split_rows(lines: list[str]) -> tuple[list[Row], str]:
         raise InputError(_("row {row}: {problem}").format(row=reader.line_num, problem=error)) from None
 
 
-def _split_at_spaces(lines: list[str]) -> list[Row]:
+def _split_at_spaces(lines: list[str], opening: list[str]) -> list[Row]:
     """Several spaces are one gap, unless they stand for empty cells. A line of words stays whole."""
-    values = [line.rstrip("\r\n") for line in lines[:HEADER_WITHIN] if _delimiter_of(line) == " "]
+    values = [line.rstrip("\r\n") for line in opening if _delimiter_of(line) == " "]
     has_empty_cells = len({line.count(" ") for line in values}) == 1 and len({len(line.split()) for line in values}) > 1
-    if has_empty_cells and not _FLAG.search("".join(lines[:HEADER_WITHIN])):
+    if has_empty_cells and not _FLAG.search("".join(opening)):
         return [line.rstrip("\r\n").split(" ") for line in lines]
     rows = (line.replace("*", "").split() for line in lines)
     return [

@@ -17,6 +17,7 @@ from physics.support.messages import InputError, _
 MOST_SAMPLES = 100_000  # in a file
 _LARGEST_LAB = 20.0  # m; bare positions beyond it are more likely pixels, or centimetres
 _SLOWEST_STEP = 0.5  # s; bare times that are farther apart are more likely frames, or milliseconds
+_ALIKE = 0.2  # share of a move by which the next may differ
 _LEAST_RUN = 8  # rows
 _MOST_GROUPS = 40_000
 
@@ -45,6 +46,7 @@ def samples_of(table: LabTable) -> Iterator[Samples]:
         if sum(body.seen.sum() for body in read.values()) > MOST_SAMPLES:
             raise too_many_samples()
         in_pixels = _are_in_pixels(table, list(read.values()))
+        _mend_clock(list(read.values()))
         for name, body in read.items():
             if table.header.instrument == "qualisys" or (in_pixels and "frame" in body.places):
                 body.seen &= ~_are_hidden(body.positions, body.seen)
@@ -80,6 +82,30 @@ def _are_hidden(positions: Array, seen: Array) -> Array:
     return marked & (not is_reached)
 
 
+def _mend_clock(bodies: list["_Body"]) -> None:
+    """If an even clock repeats a time while a body moves on as usual, the rows are evenly spaced, and it is wrong."""
+    if not bodies or any("id" in body.places or not np.array_equal(body.times, bodies[0].times) for body in bodies):
+        return
+    times = bodies[0].times
+    steps = np.diff(times)
+    repeats = np.flatnonzero(steps == 0)
+    if not 0 < len(repeats) <= len(times) / 3 or not np.allclose(steps[steps != 0], steps.max(), rtol=0.01, atol=0):
+        return
+    if any(body.seen.all() and _moves_on(body.positions, repeats[repeats > 0]) for body in bodies):
+        rows = np.arange(len(times))
+        # One repeat is a slip. More come from rounding to a step that is longer than the real one.
+        step = steps.max() if len(repeats) == 1 else np.polyfit(rows, times - times[0], 1)[0]
+        for body in bodies:
+            body.times = times[0] + step * rows
+
+
+def _moves_on(positions: Array, rows: Array) -> bool:
+    """Whether, from most of these rows to the next, it moves as it did from the row before."""
+    moves = np.diff(positions, axis=0)
+    off, usual = (np.linalg.norm(each, axis=1) for each in (moves[rows] - moves[rows - 1], moves[rows - 1]))
+    return 2 * np.count_nonzero(off < _ALIKE * usual) > len(rows)
+
+
 def _laps(times: Array) -> Array:
     """Each row's run. A new one starts where the clock is set back, unless the rows are simply in no order."""
     set_back = np.diff(times) < 0
@@ -101,10 +127,10 @@ class _Body:
         self._rows, self._numbers = table.rows[:count], table.numbers[:count]
         self.axes = "".join(axis for axis in "xyz" if axis in places)
         self.positions = np.column_stack([self._values(axis) for axis in self.axes])
-        self._times = self._values(self._clock) if self._clock else np.arange(count) * (table.header.time_step or 1.0)
+        self.times = self._values(self._clock) if self._clock else np.arange(count) * (table.header.time_step or 1.0)
         self.seen = np.asarray((abs(self.positions) <= validation.LARGEST).all(axis=1))
         if self._clock != "dt":
-            self.seen &= abs(self._times) <= validation.LARGEST
+            self.seen &= abs(self.times) <= validation.LARGEST
         self.in_frames = self._counts_frames()
 
     def _values(self, key: str) -> Array:
@@ -116,7 +142,7 @@ class _Body:
         """TrackMate, with no frame rate, calls each frame a second."""
         if self._clock in ("", "frame"):
             return self._table.header.time_step is None
-        unit, times = self._table.header.units[self.places[self._clock]], self._times[self.seen]
+        unit, times = self._table.header.units[self.places[self._clock]], self.times[self.seen]
         if not unit:
             steps = times[np.isfinite(times)] if self._clock == "dt" else np.diff(np.unique(times))
             return bool(len(steps) and np.median(steps) >= _SLOWEST_STEP)
@@ -142,8 +168,8 @@ class _Body:
         """These rows' times. A step ends at its row, unless only the last row has none."""
         if "frame" in self.places and "id" in self.places:  # the rows of a frame share its step
             is_new = np.r_[True, np.diff(self._values("frame")) != 0]
-            return np.cumsum(np.nan_to_num(self._times) * is_new)[rows]
-        steps = np.nan_to_num(self._times[rows])
+            return np.cumsum(np.nan_to_num(self.times) * is_new)[rows]
+        steps = np.nan_to_num(self.times[rows])
         return np.cumsum(steps) - (steps if steps[0] and not steps[-1] else 0)
 
     def _masses(self, in_pixels: bool) -> Array:
@@ -160,7 +186,7 @@ class _Body:
         masses, groups = self._masses(in_pixels), labels * len(names) + ids
         order = np.argsort(groups, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)[:_MOST_GROUPS]:
-            times = self._summed(rows) if self._clock == "dt" else self._times[rows]
+            times = self._summed(rows) if self._clock == "dt" else self.times[rows]
             if not self._clock and "id" in self.places:
                 times = np.arange(len(rows), dtype=float)
             rows, times = rows[self.seen[rows]], times[self.seen[rows]]

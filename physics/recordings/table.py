@@ -10,15 +10,7 @@ from pathlib import Path
 from physics.recordings.cells import Cells, cell_at, is_a_comment
 from physics.recordings.engine_header import engine_header
 from physics.recordings.sheets import Sheet, opened_sheets
-from physics.recordings.table_header import (
-    HEADER_WITHIN,
-    Header,
-    NoHeader,
-    NoPositions,
-    PositionsOnly,
-    Row,
-    no_positions,
-)
+from physics.recordings.table_header import Header, NoHeader, NoPositions, PositionsOnly, Row, no_positions, opening_of
 from physics.support.messages import InputError, _
 
 _ROWS_AT_A_TIME = 20_000
@@ -38,7 +30,7 @@ def _sheet_of_states(sheets: list[Sheet]) -> tuple[Header, Sheet]:
     """With the lines below its header. Other sheets may hold notes or calculations."""
     found, errors = [], []
     for sheet in sheets:
-        opening = list(itertools.islice(sheet.lines, HEADER_WITHIN))
+        opening = opening_of(sheet.lines)
         try:
             with sheet.named_in_complaints():
                 header = engine_header(opening)

@@ -1,12 +1,25 @@
 """What a table's header says, and the ways in which it can fall short."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from physics.support.messages import InputError, _
 
-HEADER_WITHIN = 100  # rows
+HEADER_WITHIN = 100  # rows that are not empty
+_MOST_OPENING = 5_000  # rows, with the empty ones
 Row = list[str]
 Spheres = dict[str, dict[str, int]]
+
+
+def opening_of(lines: Iterable[str]) -> list[str]:
+    """The first lines, among which the header must be."""
+    opening, count = [], 0
+    for line in islice(lines, _MOST_OPENING):
+        opening.append(line)
+        if (count := count + bool(line.strip(' \t\r\n,;"'))) == HEADER_WITHIN:
+            break
+    return opening
 
 
 class UnclearColumns(InputError):

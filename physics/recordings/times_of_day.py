@@ -4,7 +4,7 @@ import re
 
 from physics.recordings.cells import cell_at, filled, is_a_number
 from physics.recordings.column_names import columns_of
-from physics.recordings.table_header import HEADER_WITHIN, Row
+from physics.recordings.table_header import Row
 
 _TIME = re.compile(
     r"(?:[\d./-]{6,10},?[ T])?(?:(?P<hours>\d\d?):)?(?P<minutes>\d\d?):(?P<seconds>\d\d)"
@@ -15,13 +15,13 @@ _AS_A_UNIT = re.compile(r"([hч]+:)?[mм]+:[sс]+([.,:]\w+)?", re.I)  # as in "T
 _HOUR = 3600  # s
 
 
-def with_times_in_seconds(rows: list[Row]) -> list[Row]:
+def with_times_in_seconds(rows: list[Row], within: int) -> list[Row]:
     """Counted from the minute in which the file starts, so that 10:15:02.350 is 2.35 s.
 
     Whole seconds cannot time a hit, so they stay words. So do times of day beside the instrument's own clock, since a
-    computer stamps a row only when it arrives.
+    computer stamps a row only when it arrives. The first of them must be `within` so many rows.
     """
-    opening = rows[:HEADER_WITHIN]
+    opening = rows[:within]
     timed = [
         (line, place, found)
         for line, row in enumerate(opening)

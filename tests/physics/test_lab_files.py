@@ -482,3 +482,28 @@ def test_a_hundred_thousand_positions_take_under_a_second(read):
     start = time.process_time()
     (run,) = read(text)
     assert time.process_time() - start < 1 and [len(track.times) for track in run.tracks] == [50_000] * 2
+
+
+@pytest.mark.parametrize("empty", ["\n", ",,,,\n", "\t\t\r\n"])
+@pytest.mark.parametrize("layout", ["{empty}{names}{rows}", "Carts\n{empty}{names}{rows}", "{names}{empty}{rows}"])
+def test_empty_rows_do_not_count_against_the_rows_in_which_a_table_must_start(tmp_path, empty, layout):
+    path = tmp_path / "lab.csv"
+    path.write_text(layout.format(empty=empty * 300, names="t,x1,x2\n", rows=rows("t a c")))
+    ((first, second),) = (run.tracks for run in read_runs(path))
+    assert_allclose(np.c_[first.times, first.positions, second.positions], np.c_[VALUES["t"], VALUES["a"], VALUES["c"]])
+    path.write_text(empty * 300 + "t,id,x,vx,r,m\n" + rows("t 1 a 0.25 0.01 1"))
+    assert_allclose(read_recording(path).times, VALUES["t"])
+
+
+def test_a_clock_that_repeats_a_time_while_the_bodies_move_on_loses_no_row(tmp_path):
+    path, count = tmp_path / "lab.csv", np.arange(60)
+    for written, step in [((count - (count > 20)) / 100, 0.01), (count / 120, 1 / 120)]:
+        path.write_text("t,x1,x2\n" + "".join(f"{t:.2f},{0.005 * n:.3f},0.5\n" for n, t in enumerate(written)))
+        for track in read_runs(path)[0].tracks:
+            assert_allclose(track.times, step * count, rtol=0.005)
+
+
+def test_a_row_that_is_written_twice_moves_no_time(tmp_path):
+    lines = rows("t a c").splitlines(keepends=True)
+    (tmp_path / "lab.csv").write_text("".join(["t,x1,x2\n", *lines[:6], *lines[5:]]))
+    assert_allclose(read_runs(tmp_path / "lab.csv")[0].tracks[0].times, VALUES["t"])
