@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from physics.measuring.numerics import differences, lengths, median, quantile, running_median
+from physics.measuring.numerics import TINY, differences, lengths, median, quantile, running_median
 from physics.measuring.scatter import extent_of, scatter_of
 from physics.measuring.tracks import Track
 from physics.support.arrays import Array
@@ -27,6 +27,9 @@ _ON_BEAT, _BEATS_FILLED = 0.9, 0.7  # the share of the repeats that fall on a be
 
 _AGREEING = 1 / 3  # share of a spike's height within which the lines from its two sides meet
 _SPIKE_REACH = 7  # samples on each side that show how the flight curves
+
+_LEAST_WAIT = 3.5  # steps
+_ASIDE = 0.25  # share of a move by which its start may miss the place where the body lay
 
 _STEP = 10.0  # times the usual unevenness of the moves around it
 _STEP_REACH = 15  # moves on each side that show what is usual
@@ -110,6 +113,23 @@ def _without_steps(track: Track, scatter: Array, _extent: float) -> Track:
     return replace(track, positions=track.positions - np.cumsum(shifts, axis=0)) if shifts.any() else track
 
 
+def _with_wait(track: Track) -> Track:
+    """With samples for a wait before it first moves, if the file has only the place where it lay.
+
+    Some trackers write nothing while a body lies still. It did if it sets off again from that very place.
+    """
+    if len(track.times) < _LEAST_SAMPLES or (wait := track.times[1] - track.times[0]) < _LEAST_WAIT * track.step:
+        return track
+    jump, move = differences(track.positions[:3])
+    moved_for = jump @ move / max(move @ move, TINY)  # steps, when it was seen again
+    if not (-_ASIDE < moved_for < _LEAST_WAIT - 1 and math.dist(jump, moved_for * move) < _ASIDE * math.hypot(*move)):
+        return track
+    steps_back = np.arange(min(round(wait / track.step) - 1, len(track.times)), max(moved_for, 0), -1)
+    times = np.r_[track.times[0], track.times[1] - track.step * steps_back, track.times[1:]]
+    places = np.vstack([track.positions[:1].repeat(len(steps_back), axis=0), track.positions])
+    return replace(track, times=times, positions=places)
+
+
 def cleaned(whole: Track) -> tuple[Track, Array]:
     """With the scatter that is left."""
     track, extent = whole, extent_of(whole)
@@ -118,4 +138,6 @@ def cleaned(whole: Track) -> tuple[Track, Array]:
         if len(track.times) >= _LEAST_SAMPLES and (mended := mend(track, scatter, extent)) is not track:
             track, extent = mended, extent_of(mended)
             scatter = scatter_of(track, extent)
-    return (whole, at_first) if len(track.times) < _LEAST_LEFT * len(whole.times) else (track, scatter)
+    if len(track.times) < _LEAST_LEFT * len(whole.times):
+        track, scatter = whole, at_first
+    return _with_wait(track), scatter

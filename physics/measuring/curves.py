@@ -1,5 +1,6 @@
 """A parabola for each body on each side of a hit, and the ways in which they may be wrong."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,17 +91,15 @@ class Curves:
         return np.array([body.scatter for body in self.bodies])[:, None, None]
 
     def _shakes(self) -> Array:
-        """By body, side and axis. A hit shakes both bodies, which only the one with the longer flight can show."""
+        """By body, side and axis. A hit shakes both bodies, which one that stops at once has no samples to show."""
         shakes, start = np.zeros_like(self._terms[:, :, 0]), self.windows.first_after
-        if len(self.bodies) == 2:
-            afters = self._flights[1::2]
-            short = int(afters[1].length < afters[0].length)
-            if afters[1 - short].length > 2 * afters[short].length:
-                other = self.bodies[1 - short]
-                rows = slice(*other.rows(start, afters[short].middle + afters[short].length / 2 + other.track.step))
-                powers = (other.track.times[rows, None] - start) ** np.arange(3)
-                off = other.track.positions[rows] - powers @ afters[1 - short].parabola(start)
-                shakes[short, 1] = np.sqrt((off**2).sum(axis=0) / max(len(off), 1))
+        for (index, own), (other, others) in itertools.permutations(enumerate(self._flights[1::2]), 2):
+            if others.length > 2 * own.length:
+                body = self.bodies[other]
+                rows = slice(*body.rows(start, own.middle + own.length / 2 + body.track.step))
+                powers = (body.track.times[rows, None] - start) ** np.arange(3)
+                off = body.track.positions[rows] - powers @ others.parabola(start)
+                shakes[index, 1] = np.sqrt((off**2).sum(axis=0) / max(len(off) - 2, 1))  # Student's, for so few
         return shakes
 
     def _likelihoods(self, terms: Array) -> Array:

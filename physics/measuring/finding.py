@@ -22,6 +22,7 @@ _UNNOTICED = 7.0  # standard errors by which a body must change its velocity, if
 _OPPOSITE = -0.7  # the cosine between two bodies' changes of velocity, at the most
 _NEAREST = 2  # bodies that are tried as the heavy partner of one that turns alone
 _PASSED_ON = 0.25  # share of the largest turn at that time; a body that turns less only passes the hit on
+_BRIEFER, _SURE = 3.0, 2.0  # how many times briefer one body's turn is than the other's, and its least strength
 _DEAD = 0.2  # share of their speed that bodies keep when they are caught
 _SLOWER = 3.0  # how many times longer than a hit two hands take
 _SAME_WAY = 0.8  # the least cosine between the lines of two bounces on one floor
@@ -45,11 +46,21 @@ class Findings:
     alike: list[tuple[float, int]] = field(default_factory=list)  # when two turned the same way, and the later body
 
 
+def _far_briefer(turns: list[Turn], step: float) -> Turn | None:
+    """The one of two that lies well within the other. A hit lasts as long for both, so the rest is something else."""
+    brief, long = sorted(turns, key=lambda turn: turn.end - turn.start)
+    is_within = long.start <= brief.start and brief.end <= long.end
+    is_briefer = _BRIEFER * (brief.end - brief.start + step) < long.end - long.start + step
+    return brief if is_within and is_briefer and brief.strength > _SURE else None
+
+
 def _meeting(bodies: list[Body], members: tuple[int, ...], start: float, end: float) -> Meeting:
     """Over the whole of each member's turn at these times."""
     own = tuple(bodies[each] for each in members)
     turns = [body.turns[index] for body in own for index in body.turns_within(start, end)]
     start, end = min([start, *(turn.start for turn in turns)]), max([end, *(turn.end for turn in turns)])
+    if len(own) == len(turns) == 2 and (brief := _far_briefer(turns, own[0].track.step)):
+        start, end = brief.start, brief.end
     fit = Fit(curves_around(own, start, end))
     if not (fit.windows.start < fit["time"].value < fit.windows.end and all(map(math.isfinite, fit["restitution"]))):
         raise not_crossing()

@@ -33,6 +33,7 @@ class Fit:
     against: str = "body"  # or "floor", or "stop" for a rail or an end stop
     across: Array | None = None  # the normal of what is fixed, if it is known from more than the impulse
     through_centres: bool = False  # whether the line of the hit joins them; otherwise it is that of the impulse
+    line_doubt: float = 0.0  # the error of e that comes from not knowing which of those lines is right
     apart: Body | None = None  # the distance between two that stick and turn, which then gives the time and e
 
     @property
@@ -56,6 +57,8 @@ class Fit:
         with np.errstate(all="ignore"):  # curves that do not cross give NaN, and are then refused
             found = self._quantities(from_distance.get("time"))
             estimates = {key: Estimate(trials[0], error_of(trials)) for key, trials in found.items()}
+        e, error = estimates["restitution"]
+        estimates["restitution"] = Estimate(e, np.hypot(error, self.line_doubt))
         since, error = estimates["time"]  # the origin is added last, since a Unix time would round the nudges away
         return estimates | {"time": Estimate(since + self.curves.origin, error)} | from_distance
 

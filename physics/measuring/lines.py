@@ -10,6 +10,7 @@ from physics.measuring.fitting import Fit
 from physics.measuring.numerics import lengths
 
 _MOST_FRICTION_ANGLE = math.radians(50)  # between an impulse and the line of centres; a rail is allowed half
+_USUAL_FRICTION_ANGLE = 0.05  # rad; billiard balls have about this
 _GLANCING = 0.02  # the least share of sideways motion at which the line of the hit matters
 _DIFFERENT = 2.0  # standard errors by which two lines differ
 _STEADY = 0.35  # share of gravity by which the pull on one side of a bounce may differ from it
@@ -33,7 +34,13 @@ def _through_centres(fit: Fit) -> Fit:
         return fit
     by_centres, by_impulse = (math.hypot(*each["normal"].error) for each in (other, fit))
     differs = math.acos(min(cosine, 1)) > _DIFFERENT * math.hypot(by_centres, by_impulse)
-    return other if differs or by_centres < by_impulse / 2 else fit
+    if differs or by_centres < by_impulse / 2:
+        return other
+    # Friction may still have turned it: by what the centres show, as far as they are sure, and by what they cannot.
+    share = _USUAL_FRICTION_ANGLE**2 / (_USUAL_FRICTION_ANGLE**2 + by_centres**2)
+    e, error = map(float, other["restitution"])
+    unsure = math.sqrt(share * max(error**2 - float(fit["restitution"].error) ** 2, 0)) / 2
+    return replace(fit, line_doubt=math.hypot(share * (e - float(fit["restitution"].value)), unsure))
 
 
 def _on_a_floor(fit: Fit) -> Fit | None:

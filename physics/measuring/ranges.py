@@ -237,7 +237,7 @@ def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
     halves = max(_SOFT_EDGES * contact / 2, least), max(contact / 2, least), _IN_HIT * step
     windows = _best_ranges(bodies, _with_gap(bodies, free, corner.time, *halves), corner)
     touch, part = corner.time - _USUAL_EDGES * contact / 2, corner.time + _USUAL_EDGES * contact / 2
-    if (parted := _end_of_contact(bodies, windows, corner)) is not None:
+    if (parted := _end_of_contact(bodies, windows._replace(end=free[1]), corner)) is not None:
         windows = _best_ranges(bodies, windows._replace(first_after=parted, end=free[1]), corner)
     while _count(bodies, windows.end, free[1]) > _PLENTY and all(
         _is_still_pushed(body, kick, windows) for body, kick in zip(bodies, corner.kicks, strict=True)

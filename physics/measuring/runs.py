@@ -1,10 +1,11 @@
 """One run, measured: its bodies, their hits, and what Carom has to say about it."""
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from physics.measuring.bodies import Body
+from physics.measuring.bodies import LEAST_SAMPLES, Body
 from physics.measuring.choices import Choices, bodies_of, calibrated
 from physics.measuring.finding import Findings, Meeting, find_hits, hit_at
 from physics.measuring.hits import MeasuredHit
@@ -77,6 +78,14 @@ class MeasuredRun:
             ratio=numbers.with_error(*map(float, fit["mass_ratio"])),
         )  # fmt: skip
 
+    def _seen_too_late(self) -> tuple[Body, Body] | None:
+        """A body whose track starts too near another's turn to show how it moved before, and that other."""
+        for body, other in itertools.permutations(self.bodies, 2):
+            start, reach = float(body.track.times[0]), LEAST_SAMPLES * body.track.step
+            if start > other.track.times[0] + reach and other.turns_within(start - reach, start + reach):
+                return body, other
+        return None
+
     def _why_no_hit(self) -> list[str]:
         if self.hits or self.bursts:
             return []
@@ -84,6 +93,9 @@ class MeasuredRun:
         if self.findings.alike:
             text = _("Two bodies turn the same way at t = {time}. If that is the hit, one of them needs flipping.")
             found.append(text.format(time=_time(self.findings.alike[0][0])))
+        elif late := self._seen_too_late():
+            text = _("{name} is first seen at about the time that {other} turns. Mark it in a few earlier frames too.")
+            found.append(text.format(name=late[0].track.name, other=late[1].track.name))
         elif len(self.bodies) == 1 and self.bodies[0].turns:
             found.append(_("Its one body never rebounds. If it meets another, join that one’s file to this."))
         return found

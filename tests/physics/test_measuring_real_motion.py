@@ -95,6 +95,16 @@ def test_with_friction_e_is_taken_along_the_line_of_centres():
     assert measured(times[:, 0], places).hits[0].restitution == pytest.approx(0.7, abs=0.01)
 
 
+def test_friction_that_the_centres_can_only_hint_at_is_in_the_error():
+    times, within = np.arange(-0.2, 0.2, 0.02)[:, None], 0
+    apart = [0.06, 0] + times * np.where(times < 0, [-2, 2], [1.9, 1.85])  # the impulse is 2° off the centres' line
+    for seed in range(40):
+        places = np.stack([-apart / 2, apart / 2], axis=1) + np.random.default_rng(seed).normal(0, 1e-3, (20, 2, 2))
+        (hit,) = measured(times[:, 0], places).hits
+        within += abs(hit.restitution - 0.95) < 2 * hit.restitution_error
+    assert within >= 35
+
+
 def test_a_rough_rail_is_taken_to_lie_along_an_axis_and_this_is_said():
     times = np.arange(-0.5, 0.5, 0.02)[:, None]
     places = times * np.where(times < 0, [1.0, -1.0], [0.7, 0.7]) + np.random.default_rng(0).normal(0, 3e-4, (50, 2))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from physics.measuring import Replay
+from physics.measuring import Replay, Run, Track, measure_runs
 from tests.support.filming import measured, sliding
 
 
@@ -14,6 +14,10 @@ def errors_and_hits(seeds, **conditions):
         (hit,) = measured(times, places).hits
         found.append((abs(hit.restitution - truth["e"]), hit))
     return found
+
+
+def with_second_body_at(kept, times, places):
+    return measure_runs([Run("1", [Track("1", times, places[:, 0]), Track("2", times[kept], places[kept, 1])])])
 
 
 @pytest.mark.parametrize(
@@ -75,3 +79,35 @@ def test_a_body_that_has_stopped_is_drawn_and_played_at_rest():
     for body in range(2):
         assert hit.fit.curves.position(body, 1, np.array([late]))[0] == pytest.approx(places[-1, body], abs=2e-3)
     assert not Replay(measurement, 1).moment(late).spheres.velocities.any()
+
+
+@pytest.mark.parametrize("seed", [6, 9, 22, 85, 219])
+def test_a_coins_whole_slide_is_not_taken_for_a_soft_contact(seed):
+    ((off, hit),) = errors_and_hits([seed], rate=60, friction=2.5)
+    assert off < 0.04 and hit.fit.curves.contact is None
+
+
+@pytest.mark.parametrize("unseen", [0, 1])
+def test_a_body_that_is_marked_once_while_it_waits_was_at_rest(unseen):
+    times, places, truth = sliding(1, rate=60, friction=0.3)
+    kept = (times == 0) | (times > truth["time"] + unseen / 60)
+    (hit,) = with_second_body_at(kept, times, places).hits
+    assert hit.restitution == pytest.approx(truth["e"], abs=0.02)
+
+
+def test_a_body_that_is_not_known_to_have_waited_is_asked_for_in_earlier_frames():
+    times, places, truth = sliding(1, rate=60, friction=0.3)
+    late = with_second_body_at(times > truth["time"], times, places)
+    assert not late.hits and "2 is first seen at about the time that 1 turns" in late.remarks[1]
+    places[0, 1] += [0.02, -0.05]  # it came from elsewhere
+    assert not with_second_body_at((times == 0) | (times > truth["time"]), times, places).hits
+
+
+def test_the_shake_that_one_carts_long_flight_shows_widens_the_error_of_the_others_short_one():
+    within = []
+    for seed in range(60):
+        times, places, truth = sliding(seed, 20, 0.03, dimensions=1, noise=1e-4, caught_after=0.2, e=0.3, masses=(1, 1))
+        since = (times - truth["time"])[:, None, None]
+        places += np.random.default_rng([seed, 1]).normal(0, 8e-4, places.shape) * ((since > 0) & (since < 0.2))
+        within += [abs(hit.restitution - 0.3) < 2 * hit.restitution_error for hit in measured(times, places).hits]
+    assert len(within) >= 57 and np.mean(within) >= 0.8
