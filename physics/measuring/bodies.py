@@ -9,7 +9,7 @@ import numpy as np
 
 from physics.measuring.cleaning import cleaned
 from physics.measuring.flights import Flight, fitted_flight
-from physics.measuring.resting import LEAST_STILL, samples_in_motion
+from physics.measuring.resting import LEAST_STILL, samples_in_motion, short_slide
 from physics.measuring.scatter import extent_of
 from physics.measuring.tracks import Track
 from physics.measuring.turns import Turn, turns_so_far
@@ -67,6 +67,9 @@ class Body:
         first, stop = self.rows(start, end)
         return stop - first
 
+    def places(self, start: float, end: float) -> Array:
+        return self.track.positions[slice(*self.rows(start, end))]
+
     def _fitted(self, rows: slice) -> Flight:
         return fitted_flight(self.track.times[rows], self.track.positions[rows], self.scatter)
 
@@ -85,7 +88,7 @@ class Body:
 
     def moves_until(self, start: float, end: float) -> float:
         """The end, or sooner if the body stops. A sample at rest is kept if a parabola would be one short."""
-        rest = self.rest_after(start)
+        rest = self._rest_after(start)
         if rest > end or self.count(start, rest) < LEAST_SAMPLES - 1:
             return end
         first, _stop = self.rows(start, end)
@@ -97,7 +100,7 @@ class Body:
         moving = samples_in_motion(self.track.positions[first:stop], self.scatter) if self.may_stop else None
         return math.inf if moving is None else sum(self._times[first + moving - 1 : first + moving + 1]) / 2
 
-    def rest_after(self, time: float) -> float:
+    def _rest_after(self, time: float) -> float:
         """When it stops in the flight at or after this time, or at the turn that ends the flight. Or else infinity."""
         if (index := self.turns_within(time, time).stop) not in self._rests:
             start, end = self._free_times[index]
@@ -121,7 +124,19 @@ class Body:
             if is_complete := all(self._is_plain(*each) for each in self._between(found)):
                 break  # longer blocks have nothing left to show
         flights = self._between(found)
-        return [turn for at, turn in enumerate(found) if self._lasts(turn, flights[at], flights[at + 1], is_complete)]
+        kept = [turn for at, turn in enumerate(found) if self._lasts(turn, flights[at], flights[at + 1], is_complete)]
+        return self._with_push(kept)
+
+    def _with_push(self, turns: list[Turn]) -> list[Turn]:
+        """If all that it does is one short slide, its only turn is the push, and not the friction that stops it."""
+        places = self.track.positions
+        if len(turns) > 1 or not self.may_stop or not (rows := short_slide(places, self.scatter)):
+            return turns
+        (last, still), way = rows, places[rows[1]] - places[rows[0]]
+        if turns and turns[0].change @ way > 0:
+            return turns
+        velocity = 2 * way / (self._times[still] - self._times[last])
+        return [Turn(self._times[last], self._times[last + 1], velocity, 1.0)]
 
     def _span(self, turn: Turn) -> tuple[float, float]:
         """Its start and its end, with room for its soft edges."""
@@ -182,7 +197,7 @@ class Body:
     def fitted_around(self, start: float, end: float) -> tuple[float, float]:
         """The free times, and any rest after a turn that only stops it. Its partner may be fitted all that while."""
         (first, last), index = self.free_around(start, end), self.turns_within(start, end).stop
-        return first, self._free_times[index + 1][1] if self.rest_after(end) == last else last
+        return first, self._free_times[index + 1][1] if self._rest_after(end) == last else last
 
     def velocity(self, time: float) -> Array:
         """From the samples near this time, with no turn among them."""

@@ -29,6 +29,7 @@ _AGREEING = 1 / 3  # share of a spike's height within which the lines from its t
 _SPIKE_REACH = 7  # samples on each side that show how the flight curves
 
 _LEAST_WAIT = 3.5  # steps
+_LEAST_KEPT, _MOST_KEPT = 0.4, 1.12  # the next move, as a share of the first, of a body that has been hit
 _ASIDE = 0.25  # share of a move by which its start may miss the place where the body lay
 
 _STEP = 10.0  # times the usual unevenness of the moves around it
@@ -120,7 +121,9 @@ def _with_wait(track: Track) -> Track:
     """
     if len(track.times) < _LEAST_SAMPLES or (wait := track.times[1] - track.times[0]) < _LEAST_WAIT * track.step:
         return track
-    jump, move = differences(track.positions[:3])
+    jump, move, next_move = differences(track.positions[:4])
+    if not _LEAST_KEPT < next_move @ move / max(move @ move, TINY) < _MOST_KEPT:  # one that was let go gains speed
+        return track
     moved_for = jump @ move / max(move @ move, TINY)  # steps, when it was seen again
     if not (-_ASIDE < moved_for < _LEAST_WAIT - 1 and math.dist(jump, moved_for * move) < _ASIDE * math.hypot(*move)):
         return track

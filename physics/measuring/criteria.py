@@ -6,7 +6,8 @@ import numpy as np
 
 from physics.measuring.bodies import LEAST_SAMPLES, Body
 from physics.measuring.fitting import Estimate, Fit
-from physics.measuring.numerics import lengths, quantile
+from physics.measuring.numerics import lengths, median, quantile
+from physics.measuring.resting import is_at_rest
 
 CLEAR = 3.5  # standard errors
 _MOST_MASS_RATIO = 200.0  # a heavier body changes e by under 1%, and is as good as fixed
@@ -22,6 +23,7 @@ _LEAST_REBOUND, _MOST_REBOUND = 0.02, 1.2  # the e under which one body alone wa
 _MOST_REBOUND_ERROR = 0.1
 _LEAST_APPROACH = 0.02  # share of a run's travel that a body covers in the range before it rebounds
 _UNSEEN = 8  # steps by which the gap at a rebound may be longer than a range
+_NUDGE = 0.005  # share of a body's approach by which another that lay still is moved, if that is what it met
 _SHARED_KICK = 0.1  # share of a body's change of velocity; another that gains as much may be what it met
 
 
@@ -65,6 +67,8 @@ def are_together(fit: Fit) -> bool:
     rows = slice(None, None, 1 + len(one.times) // _MOST_COMPARED)
     gaps = np.concatenate([other.at(one.times[rows]) - one.positions[rows], places[1:] - places[:1]])
     distances = gaps @ normal if len(normal) == 1 else lengths(gaps)
+    if len(normal) > 1 and fit["restitution"].value < _MOST_OVERRUN and gaps[-1] @ normal < 0:
+        return False  # two that slide apart and stop seem to pull on each other
     return bool(distances[-1] - quantile(distances, _NEAREST) < _MOST_APART * max(body.extent for body in fit.bodies))
 
 
@@ -90,6 +94,17 @@ def rebounds(fit: Fit, travel: float) -> bool:
     return bool(is_turned_back and is_approached and is_brief and _sides_meet(fit))
 
 
+def is_nudged(body: Body, fit: Fit) -> bool:
+    """Whether it lies still before a hit, and a little further on soon after. Friction holds a heavy body so."""
+    start, last, first, end = fit.windows
+    before, after = body.places(start, last), body.places(first + (end - first) / 3, end)
+    if not (is_at_rest(before, body.scatter) and is_at_rest(after, body.scatter)):
+        return False
+    shift, normal = median(after) - median(before), fit["normal"].value
+    least = max(CLEAR * math.hypot(*body.scatter * normal), _NUDGE * float(fit["closing"].value) * (last - start))
+    return bool(abs(shift @ normal) > least)
+
+
 def may_have_met(fit: Fit, other: Body) -> bool:
     """Whether a body's rebound may have come from another, which is out of sight or is pushed at about that time."""
     time, normal = float(fit["time"].value), fit["normal"].value
@@ -100,4 +115,4 @@ def may_have_met(fit: Fit, other: Body) -> bool:
     is_near = len(normal) == 1 or math.dist(then, fit["positions"].value[0]) < fit.bodies[0].extent / 2
     noise = math.sqrt(6) * math.hypot(*other.scatter * normal)
     least = max(_SHARED_KICK * abs(fit["turned"].value[0]) * reach, noise)
-    return bool(is_near and (before - 2 * then + after) @ normal > least)
+    return bool(is_near and (is_nudged(other, fit) or (before - 2 * then + after) @ normal > least))

@@ -14,12 +14,13 @@ from physics.measuring.flights import Flight
 from physics.measuring.numerics import TINY, lengths, median
 from physics.measuring.parabolas import NUDGE
 from physics.measuring.pulls import with_likely_pulls
-from physics.measuring.sliding import with_slides
+from physics.measuring.sliding import WithSlides, with_slides
 from physics.measuring.windows import Windows
 from physics.support.arrays import Array
 
 _BACKWARD = 0.8  # the least cosine between an acceleration and the way back, for drag to be its cause
 _NEGLIGIBLE = 0.1  # times the scatter; the samples say nothing for or against so small a term
+_SURE_DRAG = 0.99  # the chance of drag over which no slide under steady friction is tried
 _LONGER, _MUCH_LONGER = 8.0, 1.3  # times a range: the one that it is checked against, at the most and at the least
 _MOST_WOBBLE = 0.02  # share of a change of velocity; a longer range that differs by more met something else
 _CARRIED = 0.5  # share of what a wobble adds on one side of a hit that it also adds on the other
@@ -161,27 +162,45 @@ class Curves:
         return best + NUDGE * np.concatenate([0 * best[None], by_noise, doubts])
 
     @cached_property
-    def _with_slides(self) -> tuple[Array, dict[int, float]]:
-        if len(self.bodies) == 1:
-            return self._parabolas(), {}
-        return with_slides(self._parabolas(), self.bodies, self.windows)
+    def _with_slides(self) -> WithSlides:
+        parabolas = WithSlides(self._parabolas(), {})
+        if self._drag.chance > _SURE_DRAG:
+            return parabolas
+
+        def curve(index: int, times: Array) -> Array:
+            before, after = (self._position(parabolas, index, side, times) for side in (0, 1))
+            return np.where(times[:, None] < self.origin, before, after)
+
+        return with_slides(parabolas.trials, self.bodies, self.windows, curve)
 
     @property
     def trials(self) -> Array:
         """Coefficients by trial. The first is the best, and each other is nudged in one way that it may be wrong."""
-        return self._with_slides[0]
+        return self._with_slides.trials
+
+    @property
+    def slides(self) -> int:
+        """How many bodies are fitted as slides."""
+        return len(self._with_slides.stops)
+
+    def _stop(self, fitted: WithSlides, index: int) -> float:
+        stop = fitted.stops.get(index, self.bodies[index].moves_until(*self.windows.after))
+        return stop if self.bodies[index].count(stop, self.windows.end) > 1 else math.inf
 
     def stop(self, index: int) -> float:
         """When a body comes to rest, if it does so within the range after the hit, or else infinity."""
-        stop = self._with_slides[1].get(index, self.bodies[index].moves_until(*self.windows.after))
-        return stop if self.bodies[index].count(stop, self.windows.end) > 1 else math.inf
+        return self._stop(self._with_slides, index)
 
     def glides_to_rest(self, index: int) -> bool:
         """Whether a body stops about as soon as the friction in the hit's other flights would stop it."""
-        pulls = 2 * lengths(self.trials[0, :, :, 2])
-        pulls[index, 1] = 0
-        since = self.stop(index) + self.bodies[index].track.step - self.origin
-        return since < math.inf and math.hypot(*self.trials[0, index, 1, 1]) < _ROUGHER * pulls.max() * since
+        if (stop := self.stop(index)) == math.inf:
+            return False
+        half_pulls, ends = (
+            lengths(self.trials[0, :, :, 2]),
+            np.array([self.origin, stop + self.bodies[index].track.step]),
+        )
+        half_pulls[index, 1] = 0
+        return bool(math.dist(*self.position(index, 1, ends)) < _ROUGHER * half_pulls.max() * np.ptp(ends) ** 2)
 
     def _by_contact(self, best: Array) -> list[Array]:
         """Whether friction goes on as before while two bodies touch is not seen. This is the doubt, by body."""
@@ -235,9 +254,10 @@ class Curves:
         """A range that was cut short after the hit may still be too long, as when balls slide and soon roll."""
         (_start, last, first, end), shift = self.windows, np.zeros_like(best)
         for index, body in enumerate(self.bodies):
-            row, stop = body.rows(first, end)
-            longest = body.moves_until(first, body.free_around(last, first)[1]) - first
-            if stop - row > _FEWEST and longest > _CUT_SHORT * (end - first):
+            row, stop = body.rows(first, body.moves_until(first, end))
+            free = body.free_around(last, first)[1]
+            longest = free if len(best) == 2 else body.moves_until(first, free)  # a ball's last bounce ends at rest
+            if stop - row > _FEWEST and longest - first > _CUT_SHORT * (end - first):
                 sooner = float(body.track.times[row + max((stop - row) // 2, _FEWEST) - 1])
                 off = body.flight(first, sooner).velocity(self.origin) - best[index, 1, 1]
                 if size := math.hypot(*off):
@@ -255,10 +275,13 @@ class Curves:
                 shifts[-1][index] = [shift.flight(*side).parabola(self.origin) for side in sides]
         return shifts
 
-    def position(self, body: int, side: int, times: Array) -> Array:
-        coefficients = np.vstack([self.trials[0, body, side], self._drag.chance * self._drag.cubes[body, side]])
+    def _position(self, fitted: WithSlides, index: int, side: int, times: Array) -> Array:
+        drag = 0 if side and index in fitted.stops else self._drag.chance
+        coefficients = np.vstack([fitted.trials[0, index, side], drag * self._drag.cubes[index, side]])
         places = (times - self.origin)[:, None] ** np.arange(4) @ coefficients
-        if side and (stop := self.stop(body)) < math.inf:
-            resting = slice(*self.bodies[body].rows(stop, self.windows.end))
-            places[times > stop] = median(self.bodies[body].track.positions[resting])
+        if side and (stop := self._stop(fitted, index)) < math.inf:
+            places[times > stop] = median(self.bodies[index].places(stop, self.windows.end))
         return places
+
+    def position(self, body: int, side: int, times: Array) -> Array:
+        return self._position(self._with_slides, body, side, times)

@@ -19,6 +19,7 @@ from physics.measuring.turns import Turn
 from physics.support.messages import InputError
 
 _UNNOTICED = 7.0  # standard errors by which a body must change its velocity, if no turn of its own was found
+_NUDGED = 2.0  # the same if it is seen to lie in another place afterwards
 _OPPOSITE = -0.7  # the cosine between two bodies' changes of velocity, at the most
 _NEAREST = 2  # bodies that are tried as the heavy partner of one that turns alone
 _PASSED_ON = 0.25  # share of the largest turn at that time; a body that turns less only passes the hit on
@@ -133,7 +134,10 @@ class _Pairing:
         except InputError:
             return False
         fit = meeting.fit
-        if not (alignment(fit, criteria.CLEAR if partners else _UNNOTICED) < _OPPOSITE and criteria.are_together(fit)):
+        clear = criteria.CLEAR if partners else _UNNOTICED
+        if any(criteria.is_nudged(body, fit) for body in fit.bodies):
+            clear = _NUDGED
+        if not (alignment(fit, clear) < _OPPOSITE and criteria.are_together(fit)):
             return False
         if criteria.were_closing(fit):
             self.found.hits.append(meeting)

@@ -1,5 +1,6 @@
 """A measured hit, and the doubts that go with it."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +15,7 @@ from physics.measuring.ranges import not_crossing
 from physics.measuring.windows import Windows
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _, figure, installed, ngettext
-from physics.wording import SI, Units
+from physics.wording import SI, Units, numbers
 
 _NUMBERS = ("time", "restitution", "mass_ratio", "momentum", "momentum_change", "energy", "energy_change")
 _FEW = 10  # samples
@@ -133,6 +134,8 @@ class MeasuredHit:
 
     def _cut_short(self) -> list[str]:
         """One of a pair that soon turns again or stops dead, with nothing to hit, may have been lost by its sensor."""
+        if len(self.bodies) == 1:
+            return []
         found, (start, last, first, _end) = [], self.fit.windows
         for index, (body, other) in enumerate(zip(self.fit.bodies, self.fit.bodies[::-1], strict=True)):
             stop = body.moves_until(first, body.free_around(last, first)[1])
@@ -151,10 +154,12 @@ class MeasuredHit:
         """The e that needs nothing from one body after the hit, if the masses are known."""
         if not (masses := self.fit.masses):
             return ""
-        other = 1 - lost
-        e = abs(self["turned"].value[other]) * sum(masses) / masses[lost] / self["closing"].value - 1
+        turned, its_error = (float(each[1 - lost]) for each in self["turned"])
+        closing, closing_error = map(float, self["closing"])
+        gain = abs(turned) * sum(masses) / masses[lost] / closing  # 1 + e
+        e = numbers.with_error(gain - 1, abs(gain) * math.hypot(its_error / turned, closing_error / closing))
         text = _("If momentum is kept, the motion of {name} alone gives e = {e}.")
-        return " " + text.format(name=self.names[other], e=figure(round(float(e), 2)))
+        return " " + text.format(name=self.names[1 - lost], e=e)
 
     def _turns_again(self) -> list[str]:
         """Gliders that hop or scrape at a hit lose more speed a moment later. Which e is wanted, Carom cannot know."""

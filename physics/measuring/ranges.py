@@ -1,6 +1,7 @@
 """Choosing the samples to fit on each side of a hit: none from the contact, and no more than a parabola suits."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from physics.measuring.bodies import HAIR, LEAST_SAMPLES, Body
 from physics.measuring.curves import Curves, slope_error
 from physics.measuring.numerics import TINY, lengths
 from physics.measuring.resting import LEAST_STILL, is_at_rest
+from physics.measuring.sliding import soon_at_rest
 from physics.measuring.windows import Windows
 from physics.support.arrays import Array
 from physics.support.messages import InputError, _
@@ -35,6 +37,7 @@ _CONTACTS = np.linspace(0, 1, 24)[:, None]  # the lengths that are tried, on a l
 _IN_HIT = 1 / 3  # steps; a sample so near a hit may have been taken during it
 _HIDDEN_STEPS, _HIDDEN_SHARE = 1.4, 0.04  # a contact's edges that noise can hide, or this share of what is near
 _PLENTY = 30  # samples on each side, from which those can be spared
+_WHOLE_SLIDE = 15  # steps
 _LONGEST_UNSEEN = 1.5  # times the longer range; more than that may hide anything
 
 
@@ -201,13 +204,22 @@ def _without_long_rest(bodies: tuple[Body, ...], windows: Windows) -> Windows:
     """Once all bodies lie still, a few samples are enough to show where."""
     ends = []
     for body in bodies:
-        stop, places = body.moves_until(*windows.after), body.track.positions[slice(*body.rows(*windows.after))]
+        stop, places = body.moves_until(*windows.after), body.places(*windows.after)
         if stop == windows.end and not is_at_rest(places, body.scatter):
             return windows
         ends += [stop] if stop < windows.end else []
     last = max(ends, default=windows.end)
     spare = max(2 * LEAST_STILL * bodies[0].track.step, (last - windows.first_after) / 2)
     return windows._replace(end=min(last + spare, windows.end))
+
+
+def _with_rest(curves: Curves, end: float) -> Curves:
+    """A slide too small to be found may have cut the range short. If all bodies slide to rest, more of it is fitted."""
+    bodies, windows = curves.bodies, curves.windows
+    longer = windows._replace(end=min(end, windows.first_after + _WHOLE_SLIDE * bodies[0].track.step))
+    if longer.end <= windows.end or not all(soon_at_rest(body, longer) is not None for body in bodies):
+        return curves
+    return tried if (tried := replace(curves, windows=longer)).slides == len(bodies) else curves
 
 
 def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
@@ -247,4 +259,4 @@ def curves_around(bodies: tuple[Body, ...], start: float, end: float) -> Curves:
     if any(_hides_too_much(body, windows) for body in bodies):
         raise not_crossing()
     is_seen = part - touch > _SEEN_CONTACT * step
-    return Curves(bodies, _without_long_rest(bodies, windows), (touch, part) if is_seen else None)
+    return _with_rest(Curves(bodies, _without_long_rest(bodies, windows), (touch, part) if is_seen else None), free[1])

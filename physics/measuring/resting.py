@@ -5,6 +5,8 @@ A stop by friction has no jump in velocity, and a small stop is hidden by the hi
 
 import math
 
+import numpy as np
+
 from physics.measuring.numerics import lengths, median, quantile
 from physics.support.arrays import Array
 
@@ -35,3 +37,23 @@ def is_at_rest(places: Array, scatter: Array) -> bool:
     if len(places) < LEAST_STILL:
         return False
     return bool(quantile(lengths(places - median(places)), _MOSTLY) < _USUAL_NOISE * math.hypot(*scatter))
+
+
+def short_slide(places: Array, scatter: Array) -> tuple[int, int] | None:
+    """The last row before a body at rest is set sliding, and the first at which it lies still for good.
+
+    Its velocity is soon taken back, so the push is no lasting turn. Unlike a hand's, it gives the most speed at once.
+    """
+    if len(places) < 3 * LEAST_STILL:
+        return None
+    start = median(places[:LEAST_STILL])
+    distances, noise = lengths(places - start), math.hypot(*scatter)
+    way = float(median(distances[-LEAST_STILL:]))
+    if way < _LEAST_WAY * _STILL_NOISE * noise:
+        return None
+    gone = int((distances > way / 3).argmax())
+    last = int(np.r_[0, np.flatnonzero(distances[:gone] < _USUAL_NOISE * noise)][-1])
+    moving = samples_in_motion(places[last:], scatter) if is_at_rest(places[: last + 1], scatter) else None
+    if moving is None or moving < 2 or 2 * np.count_nonzero(distances[last + 1 : last + moving] < way / 2) > moving:
+        return None
+    return last, last + moving

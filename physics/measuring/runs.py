@@ -62,8 +62,15 @@ class MeasuredRun:
             if len(body.markers) > 1:
                 text = _("{names} keep their distance, so they are taken as markers on one body.")
                 found.append(text.format(names=listed(body.markers)))
-        if len(self.bodies) == 1 and any(hit.wall == "stop" and not hit.doubts for hit in self.hits):
-            found.append(_("The one body is taken to meet an end stop. If it met another, join that one’s file."))
+        for body in self.bodies:
+            has_hit = any(body in hit.fit.bodies for hit in self.hits)
+            if has_hit and body.count(-math.inf, seen := float(body.recorded.times[1])) > LEAST_SAMPLES:
+                text = _("{name} is marked only once before t = {time}, and is taken to have waited there.")
+                found.append(text.format(name=body.track.name, time=_time(seen)))
+        if stopped := next((hit for hit in self.hits if hit.wall == "stop" and not hit.doubts), None):
+            alone = _("The one body is taken to meet an end stop. If it met another, join that one’s file.")
+            among_others = _("{name} is taken to meet an end stop, since no other body turns at that time.")
+            found.append(alone if len(self.bodies) == 1 else among_others.format(name=stopped.labels[0]))
         return found
 
     def _burst(self, burst: MeasuredHit) -> str:

@@ -5,6 +5,8 @@ is about what it was before the hit. So the place where a body stops gives its s
 """
 
 import math
+from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +24,17 @@ _LONGEST = 16  # samples; a parabola shows a longer slide well enough
 _MOST_SAMPLES = 200  # on each side of the hit
 _OWN, _OTHERS = 0.15, 0.3  # one standard error of the log of a body's friction, from its own before, or the other's
 _WORSE = 1.5  # how many times larger than the parabolas' the slides' squared misfit may be
+_AS_GOOD = 4.0  # by how much another fit's squared misfit may be larger, for it to be as likely
 _MOST_STEPS = 12
 _PROBE = 1e-6  # share of an unknown's size by which it is moved, for a slope
+
+
+Curve = Callable[[int, Array], Array]  # a body's positions, from its index and the times
+
+
+class WithSlides(NamedTuple):
+    trials: Array  # coefficients by trial, body, side, power and axis
+    stops: dict[int, float]  # the time at which each slide ends, by the index of its body
 
 
 class _Unknowns(NamedTuple):
@@ -36,8 +47,8 @@ class _Unknowns(NamedTuple):
     frictions: Array  # by side; the logs of the decelerations
 
     @classmethod
-    def of(cls, rows: Array) -> "_Unknowns":
-        bodies = rows[:, 1:].reshape(len(rows), 2, -1)
+    def of(cls, rows: Array, count: int) -> "_Unknowns":
+        bodies = rows[:, 1:].reshape(len(rows), count, -1)
         place, before, after = np.split(bodies[..., :-2], 3, axis=2)
         return cls(rows[:, 0], place, before, after, bodies[..., -2:])
 
@@ -63,7 +74,7 @@ class _Slides:
 
     def misfits(self, rows: Array) -> Array:
         """By trial, in standard errors: those of the samples, and last those of the two frictions after the hit."""
-        unknowns, found = _Unknowns.of(rows), []
+        unknowns, found = _Unknowns.of(rows, len(self.bodies)), []
         durations, pulls = self.durations(unknowns), -np.exp(unknowns.frictions[..., :1]) * self.ways
         for index, (times, places) in enumerate(self.samples):
             since, duration = times[:, None] - unknowns.time[:, None, None], durations[:, index, None, None]
@@ -75,20 +86,22 @@ class _Slides:
         known = np.where(slid, unknowns.frictions[..., 0], unknowns.frictions[:, ::-1, 0])
         return np.hstack([*found, (unknowns.frictions[..., 1] - known) / np.where(slid, _OWN, _OTHERS)])
 
-    def squared_misfit_of(self, parabolas: Array) -> float:
-        """The samples' from these curves instead, with each body at rest once it has stopped."""
-        squares = 0.0
-        for body, sides, (times, places) in zip(self.bodies, parabolas, self.samples, strict=True):
-            curve = np.einsum("tp,tpa->ta", times[:, None] ** np.arange(3), sides[(times > 0).astype(int)])
-            if (is_resting := times + self.windows.middle > body.moves_until(*self.windows.after)).any():
-                curve[is_resting] = places[is_resting].mean(axis=0)
-            squares += float((((curve - places) / body.scatter) ** 2).sum())
-        return squares
+    def squared_misfit_of(self, curve: Curve) -> float:
+        """The samples' from other curves."""
+        return sum(
+            float((((curve(index, times + self.windows.middle) - places) / self.bodies[index].scatter) ** 2).sum())
+            for index, (times, places) in enumerate(self.samples)
+        )
+
+    def squares(self, row: Array) -> float:
+        return float(np.nan_to_num((self.misfits(row[None]) ** 2).sum(), nan=math.inf))
 
     def solved(self, row: Array) -> tuple[Array, Array]:
         """The best unknowns, by Gauss–Newton steps from a guess. Then a standard error along each principal axis."""
         span, count = self.windows.end - self.windows.start, self.ways.shape[1]
-        sizes = np.r_[span, np.tile(np.repeat([self.speed * span, self.speed, 1], [count, 2 * count, 2]), 2)]  # rough
+        sizes = np.r_[
+            span, np.tile(np.repeat([self.speed * span, self.speed, 1], [count, 2 * count, 2]), len(self.bodies))
+        ]  # rough
         probes, shares = np.vstack([0 * row, _PROBE * np.diag(sizes)]), 0.5 ** np.arange(6)[:, None]
         for _step in range(_MOST_STEPS):
             misfits = self.misfits(row + probes)
@@ -113,19 +126,17 @@ def _friction(parabolas: Array) -> float:
     return float(slowing[0]) if is_moving and slowing[0] > least else 0.0
 
 
-def _soon_at_rest(body: Body, windows: Windows) -> Array | None:
+def soon_at_rest(body: Body, windows: Windows) -> Array | None:
     """Where it lies, if few samples after the hit show it moving, or none."""
-    places = body.track.positions[slice(*body.rows(*windows.after))]
+    places = body.places(*windows.after)
     if (stop := body.moves_until(*windows.after)) < windows.end:
         moving = body.count(windows.first_after, stop)
         return median(places[moving - 1 :]) if moving <= _LONGEST else None
     return median(places[len(places) // 2 :]) if is_at_rest(places[len(places) // 3 :], body.scatter) else None
 
 
-def _guess(parabolas: Array, frictions: Array, rests: dict[int, Array], bodies: tuple[Body, ...]) -> Array:
-    """The unknowns in a row, from the best parabolas and the frictions before the hit."""
-    jumps = parabolas[:, 1] - parabolas[:, 0]
-    time = crossing(jumps[1:] - jumps[:1])[0]
+def _guess(parabolas: Array, time: Array, frictions: Array, rests: dict[int, Array], bodies: tuple[Body, ...]) -> Array:
+    """The unknowns in a row, from the best parabolas, a time for the hit and the frictions before it."""
     places, before, _half_pulls = counted_from(parabolas[:, 0], time).swapaxes(0, 1)
     after, frictions = parabolas[:, 1, 1].copy(), np.where(frictions > 0, frictions, frictions.max())
     for index, rest in rests.items():
@@ -134,28 +145,52 @@ def _guess(parabolas: Array, frictions: Array, rests: dict[int, Array], bodies: 
     return np.r_[time, np.c_[places, before, after, np.log(frictions), np.log(frictions)].ravel()]
 
 
-def with_slides(trials: Array, bodies: tuple[Body, ...], windows: Windows) -> tuple[Array, dict[int, float]]:
-    """Two bodies' coefficients, with each short slide in place of its parabola. Then the times at which those end.
-
-    Nothing changes unless friction was seen before the hit, and slides suit the samples about as well as parabolas.
-    """
-    rests = {index: rest for index, body in enumerate(bodies) if (rest := _soon_at_rest(body, windows)) is not None}
-    if not rests or not (frictions := np.array([_friction(trials[:, index, 0]) for index in range(2)])).any():
-        return trials, {}
-    slides = _Slides(bodies, windows, trials[0, :, 0, 1] * (frictions > 0)[:, None])
+def _best_fit(slides: _Slides, guesses: list[Array]) -> tuple[Array, Array] | None:
+    """The unknowns, and their errors. A slide that no sample shows may suit an earlier hit as well as a later one."""
     with np.errstate(all="ignore"):  # a step that goes wild gives NaN, and is not taken
-        row, errors = slides.solved(_guess(trials[0], frictions, rests, bodies))
-        of_samples, of_frictions = np.split(slides.misfits(row[None])[0], [-2])
-    squares, freedom = of_samples @ of_samples, len(of_samples) + 2 - len(row)
-    suits = freedom > 0 and squares < _WORSE * slides.squared_misfit_of(trials[0]) + len(row)
-    if not (suits and (abs(of_frictions[list(rests)]) < _CHANCE).all()):
-        return trials, {}
+        fits = sorted(
+            ((slides.squares(row), row, errors) for row, errors in map(slides.solved, guesses)), key=itemgetter(0)
+        )
+    (least, row, errors), *others = fits
+    if least == math.inf:
+        return None
+    return row, np.vstack(
+        [errors, *((other - row) / 2 for squares, other, _errors in others if squares < least + _AS_GOOD)]
+    )
 
-    unknowns = _Unknowns.of(row + NUDGE * math.sqrt(max(squares / freedom, 1)) * np.vstack([0 * row, errors]))
+
+def with_slides(trials: Array, bodies: tuple[Body, ...], windows: Windows, curve: Curve) -> WithSlides:
+    """Two bodies' coefficients, with each short slide in place of its parabola.
+
+    Nothing changes unless friction was seen before the hit, and slides suit the samples about as well as `curve` does.
+    """
+    unchanged, best = WithSlides(trials, {}), trials[0]
+    rests = {index: rest for index, body in enumerate(bodies) if (rest := soon_at_rest(body, windows)) is not None}
+    if not rests or not (frictions := np.array([_friction(trials[:, index, 0]) for index in range(len(bodies))])).any():
+        return unchanged
+    slides, jumps = _Slides(bodies, windows, best[:, 0, 1] * (frictions > 0)[:, None]), best[:, 1] - best[:, 0]
+    leeway = (windows.first_after - windows.last_before) / 4 + bodies[0].track.step / 2
+    times = (
+        crossing(jumps[-1:] - jumps[:-1].sum(axis=0))[0]
+        + np.array([[0], [-leeway], [leeway]])[: 1 if len(rests) < len(bodies) else 3]
+    )
+    if not (fit := _best_fit(slides, [_guess(best, time, frictions, rests, bodies) for time in times])):
+        return unchanged
+    row, errors = fit
+    of_samples, of_frictions = np.split(slides.misfits(row[None])[0], [-len(bodies)])
+    squares, freedom = of_samples @ of_samples, len(of_samples) + len(bodies) - len(row)
+    suits = freedom > 0 and squares < _WORSE * slides.squared_misfit_of(curve) + len(row)
+    if not (suits and (abs(of_frictions[list(rests)]) < _CHANCE).all()):
+        return unchanged
+
+    unknowns = _Unknowns.of(
+        row + NUDGE * math.sqrt(max(squares / freedom, 1)) * np.vstack([0 * row, errors]), len(bodies)
+    )
     durations, count = slides.durations(unknowns), len(trials)
-    trials = np.concatenate([trials, trials[:1].repeat(len(row), axis=0)])
+    trials = np.concatenate([trials, trials[:1].repeat(len(errors), axis=0)])
     for index in rests:
         place, after = unknowns.place[:, index], unknowns.after[:, index]
         slid = counted_from(np.stack([place, after, -after / durations[:, index, None] / 2], axis=1), -unknowns.time)
         trials[:count, index, 1], trials[count:, index, 1] = slid[0], slid[1:]
-    return trials, {index: windows.middle + float(unknowns.time[0] + durations[0, index]) for index in rests}
+    ends = windows.middle + unknowns.time[0] + durations[0]
+    return WithSlides(trials, {index: float(ends[index]) for index in rests})

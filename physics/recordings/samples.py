@@ -17,7 +17,8 @@ from physics.support.messages import InputError, _
 MOST_SAMPLES = 100_000  # in a file
 _LARGEST_LAB = 20.0  # m; bare positions beyond it are more likely pixels, or centimetres
 _SLOWEST_STEP = 0.5  # s; bare times that are farther apart are more likely frames, or milliseconds
-_ALIKE = 0.2  # share of a move by which the next may differ
+_ALIKE = 0.5  # share of a move by which the next may differ
+_ROUNDED = 0.6  # steps by which rounding may seem to have moved a time
 _LEAST_RUN = 8  # rows
 _MOST_GROUPS = 40_000
 
@@ -86,24 +87,29 @@ def _mend_clock(bodies: list["_Body"]) -> None:
     """If an even clock repeats a time while a body moves on as usual, the rows are evenly spaced, and it is wrong."""
     if not bodies or any("id" in body.places or not np.array_equal(body.times, bodies[0].times) for body in bodies):
         return
-    times = bodies[0].times
+    if not (whole := [body.positions for body in bodies if body.seen.all()]):
+        return
+    times, rows = bodies[0].times, np.arange(len(bodies[0].times))
     steps = np.diff(times)
     repeats = np.flatnonzero(steps == 0)
-    if not 0 < len(repeats) <= len(times) / 3 or not np.allclose(steps[steps != 0], steps.max(), rtol=0.01, atol=0):
+    if not 0 < len(repeats) < len(steps) or not np.allclose(steps[steps != 0], steps.max(), rtol=0.01, atol=0):
         return
-    if any(body.seen.all() and _moves_on(body.positions, repeats[repeats > 0]) for body in bodies):
-        rows = np.arange(len(times))
-        # One repeat is a slip. More come from rounding to a step that is longer than the real one.
-        step = steps.max() if len(repeats) == 1 else np.polyfit(rows, times - times[0], 1)[0]
+    has_copies = not np.diff(np.hstack(whole), axis=0)[repeats].any(axis=1).all()
+    if not has_copies and any(_moves_on(positions, repeats) for positions in whole):
+        # Repeats that are evenly spread come from rounding a shorter step. Others are slips.
+        shorter, start = np.polyfit(rows, times - times[0], 1)
+        is_rounded = len(repeats) > 1 and abs(times - times[0] - start - shorter * rows).max() < _ROUNDED * steps.max()
         for body in bodies:
-            body.times = times[0] + step * rows
+            body.times = times[0] + rows * (shorter if is_rounded else steps.max())
 
 
-def _moves_on(positions: Array, rows: Array) -> bool:
-    """Whether, from most of these rows to the next, it moves as it did from the row before."""
+def _moves_on(positions: Array, repeats: Array) -> bool:
+    """Whether it mostly moves into and out of each row that repeats a time as it did from the row before."""
     moves = np.diff(positions, axis=0)
-    off, usual = (np.linalg.norm(each, axis=1) for each in (moves[rows] - moves[rows - 1], moves[rows - 1]))
-    return 2 * np.count_nonzero(off < _ALIKE * usual) > len(rows)
+    is_alike = np.linalg.norm(np.diff(moves, axis=0), axis=1) < _ALIKE * np.linalg.norm(moves[:-1], axis=1)
+    ticks = np.setdiff1d(repeats + 1, repeats)
+    checked = (is_alike[rows[(rows > 0) & (rows < len(moves))] - 1] for rows in (repeats, ticks))
+    return all(2 * each.sum() > len(each) for each in checked if len(each)) and bool(is_alike.any())
 
 
 def _laps(times: Array) -> Array:

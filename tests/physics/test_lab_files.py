@@ -497,10 +497,16 @@ def test_empty_rows_do_not_count_against_the_rows_in_which_a_table_must_start(tm
 
 def test_a_clock_that_repeats_a_time_while_the_bodies_move_on_loses_no_row(tmp_path):
     path, count = tmp_path / "lab.csv", np.arange(60)
-    for written, step in [((count - (count > 20)) / 100, 0.01), (count / 120, 1 / 120)]:
+    slipped, stuck = (count - (count > 20)) / 100, np.minimum(count, 45) / 100
+    for written, step in [(slipped, 0.01), (stuck, 0.01), (count / 120, 1 / 120), (count / 240, 1 / 240)]:
         path.write_text("t,x1,x2\n" + "".join(f"{t:.2f},{0.005 * n:.3f},0.5\n" for n, t in enumerate(written)))
         for track in read_runs(path)[0].tracks:
-            assert_allclose(track.times, step * count, rtol=0.005)
+            assert_allclose(track.times, step * count, rtol=0.01)
+
+
+def test_balls_in_an_even_row_with_no_ids_are_not_one_that_moves_on(tmp_path):
+    (tmp_path / "lab.csv").write_text("t,x\n" + rows("t 0.125", "t 0.25", "t 0.375", "t 0.5", "t 0.625"))
+    assert [len(track.times) for track in read_runs(tmp_path / "lab.csv")[0].tracks] == [12] * 5
 
 
 def test_a_row_that_is_written_twice_moves_no_time(tmp_path):

@@ -1,10 +1,12 @@
 """Bodies that come to rest soon after a hit."""
 
+import re
+
 import numpy as np
 import pytest
 
 from physics.measuring import Replay, Run, Track, measure_runs
-from tests.support.filming import measured, sliding
+from tests.support.filming import bouncing, glide, measured, sliding
 
 
 def errors_and_hits(seeds, **conditions):
@@ -57,7 +59,8 @@ def test_the_masses_give_the_e_of_carts_that_stick_although_a_sensor_loses_one()
     times, places, truth = sliding(0, 20, 0.03, dimensions=1, noise=1e-4, caught_after=0.25, e=0.0, masses=(0.6, 0.4))
     places[times > truth["time"], 0] *= 0.4  # the echo fades into that of something fixed
     (hit,) = measured(times, places, [0.6, 0.4]).hits
-    assert hit.restitution > 0.3 and hit.doubts[0].endswith("the motion of 2 alone gives e = 0.")
+    e = re.search(r"the motion of 2 alone gives e = (\S+)\s±", hit.doubts[0])[1]
+    assert hit.restitution > 0.3 and float(e.replace("−", "-")) == pytest.approx(0, abs=0.005)
     assert "momentum" not in measured(times, places).hits[0].doubts[0]
 
 
@@ -91,8 +94,9 @@ def test_a_coins_whole_slide_is_not_taken_for_a_soft_contact(seed):
 def test_a_body_that_is_marked_once_while_it_waits_was_at_rest(unseen):
     times, places, truth = sliding(1, rate=60, friction=0.3)
     kept = (times == 0) | (times > truth["time"] + unseen / 60)
-    (hit,) = with_second_body_at(kept, times, places).hits
-    assert hit.restitution == pytest.approx(truth["e"], abs=0.02)
+    measurement = with_second_body_at(kept, times, places)
+    assert measurement.hits[0].restitution == pytest.approx(truth["e"], abs=0.02)
+    assert "2 is marked only once before" in measurement.remarks[1]
 
 
 def test_a_body_that_is_not_known_to_have_waited_is_asked_for_in_earlier_frames():
@@ -111,3 +115,68 @@ def test_the_shake_that_one_carts_long_flight_shows_widens_the_error_of_the_othe
         places += np.random.default_rng([seed, 1]).normal(0, 8e-4, places.shape) * ((since > 0) & (since < 0.2))
         within += [abs(hit.restitution - 0.3) < 2 * hit.restitution_error for hit in measured(times, places).hits]
     assert len(within) >= 57 and np.mean(within) >= 0.8
+
+
+@pytest.mark.parametrize("rate", [30, 120])
+def test_a_heavy_coin_that_is_only_nudged_is_no_end_stop_and_its_stop_is_no_hit(rate):
+    within = 0
+    for seed in range(0, 60, 2):
+        times, places, truth = sliding(seed, rate, friction=2.5, noise=5e-4, e=0.7, masses=(2.5, 11.3))
+        hits = measured(times, places).hits
+        assert all(hit.against == "body" and abs(hit.time - truth["time"]) < 0.02 for hit in hits)
+        within += any(abs(hit.restitution - 0.7) < 2 * hit.restitution_error < 0.3 for hit in hits)
+    assert within >= 26
+
+
+def test_pucks_that_part_and_are_caught_together_have_not_stuck():
+    since = np.arange(-1, 1, 1 / 120)[:, None, None]
+    velocities = np.where(since < 0, [[0.8, 0], [-0.8, 0]], [[-0.3, 0], [0.3, 0]])
+    places = velocities * np.minimum(since, 0.2) + [[0, 0], [0.05, 0]]
+    (hit,) = measured(since.ravel(), places + np.random.default_rng(0).normal(0, 2e-4, places.shape)).hits
+    assert hit.restitution == pytest.approx(0.375, abs=0.01)
+
+
+def test_a_coin_eight_times_as_heavy_that_moves_a_few_millimetres_is_no_end_stop():
+    runs = (sliding(seed, 30, friction=2.5, noise=5e-4, e=0.7, masses=(1, 8)) for seed in range(0, 60, 2))
+    met = [hit.against for times, places, _truth in runs for hit in measured(times, places).hits]
+    assert met.count("body") >= 12 and met.count("stop") <= 1
+
+
+@pytest.mark.parametrize("rate", [30, 120])
+def test_a_coin_that_rebounds_a_little_from_a_book(rate):
+    times, found = np.arange(0, 1.2, 1 / rate), []
+    for seed in range(20):
+        since = times - 0.25 - seed / 20 / rate
+        early = np.minimum(since, 0)[:, None]
+        places = (0.75 - 2.5 * early / 2) * early + glide(np.array([-0.3 * 0.75]), 2.5, since)
+        hits = measured(
+            times, (places + np.random.default_rng(seed).normal(0, 4e-4, places.shape))[:, None], [0.005]
+        ).hits
+        found += [hit.restitution for hit in hits if not hit.doubts]
+    assert len(found) >= 19 and found == pytest.approx([0.3] * len(found), abs=0.05)
+
+
+def test_bodies_that_drag_stops_are_seldom_taken_for_slides_under_steady_friction():
+    times, found = np.arange(0, 1.6, 1 / 30), []
+    for seed in range(40):
+        since = (times - 0.4 - seed / 40 / 30)[:, None]
+        places = -np.expm1(-5 * since) / 5 * np.where(since < 0, [1.0, 0], [0.01, 0.65]) + [0, 0.025]
+        found += measured(times, (places + np.random.default_rng(seed).normal(0, 3e-4, places.shape))[..., None]).hits
+    assert sum(abs(hit.restitution - 0.64) < 0.15 for hit in found) >= 34
+
+
+@pytest.mark.parametrize("rate", [15, 30])
+def test_a_ball_that_falls_unmarked_from_its_first_frame_did_not_wait(rate):
+    times = np.delete(np.arange(0, 1.5, 1 / rate), [1, 2, 3])
+    heights = bouncing(times, 0.7, height=0.6)[0] + np.random.default_rng(1).normal(0, 3e-4, len(times))
+    (ball,) = measured(times, heights[:, None, None]).results[0].bodies
+    assert set(ball.track.times) <= set(times)
+
+
+@pytest.mark.parametrize("seed", [1, 31, 278, 479])
+def test_a_ball_that_soon_lies_still_has_no_partner_whose_sensor_may_have_lost_it(seed):
+    generator = np.random.default_rng([seed, 77])
+    e, times = generator.uniform(0.15, 0.7), np.arange(0, 3, 1 / generator.choice([30, 60, 240]))
+    heights = bouncing(times, e)[0] + generator.normal(0, 5e-4, len(times))
+    hits = measured(times, heights[:, None, None], [0.05]).hits
+    assert hits and not any("sensor" in doubt for hit in hits for doubt in hit.doubts)
