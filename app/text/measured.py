@@ -37,7 +37,7 @@ def results(hit: MeasuredHit, dimensions: int = 3) -> list[tuple[str, str]]:
     """What follows from the velocities, other than e."""
     rows = []
     if "mass_ratio" in hit:
-        label = _("Mass ratio, {other} ÷ {one}, if momentum is kept").format(one=hit.labels[0], other=hit.labels[1])
+        label = _("Mass of {other} ÷ mass of {one}, if momentum is kept").format(one=hit.labels[0], other=hit.labels[1])
         rows.append((label, estimate(hit["mass_ratio"])))
     labels = {"momentum": _("Momentum before"), "momentum_change": _("Change of momentum")}
     labels |= {"energy": _("Kinetic energy before"), "energy_change": _("Change of kinetic energy")}
