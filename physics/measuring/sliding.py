@@ -1,6 +1,6 @@
 """The velocity of a body that friction stops too soon after a hit for a parabola to show it well, such as a coin's.
 
-Both bodies are fitted at once, as slides under steady friction. They turn at the same time, neither jumps, and friction
+The bodies are fitted together, as slides under steady friction. They turn at the same time, neither jumps, and friction
 is about what it was before the hit. So the place where a body stops gives its speed, even if no sample shows it moving.
 """
 
@@ -73,7 +73,7 @@ class _Slides:
         return np.asarray(np.sqrt(lengths(unknowns.after) ** 2 + hidden) / frictions)
 
     def misfits(self, rows: Array) -> Array:
-        """By trial, in standard errors: those of the samples, and last those of the two frictions after the hit."""
+        """By trial, in standard errors: those of the samples, and last those of the frictions after the hit."""
         unknowns, found = _Unknowns.of(rows, len(self.bodies)), []
         durations, pulls = self.durations(unknowns), -np.exp(unknowns.frictions[..., :1]) * self.ways
         for index, (times, places) in enumerate(self.samples):
@@ -99,9 +99,8 @@ class _Slides:
     def solved(self, row: Array) -> tuple[Array, Array]:
         """The best unknowns, by Gauss–Newton steps from a guess. Then a standard error along each principal axis."""
         span, count = self.windows.end - self.windows.start, self.ways.shape[1]
-        sizes = np.r_[
-            span, np.tile(np.repeat([self.speed * span, self.speed, 1], [count, 2 * count, 2]), len(self.bodies))
-        ]  # rough
+        of_a_body = np.repeat([self.speed * span, self.speed, 1], [count, 2 * count, 2])
+        sizes = np.r_[span, np.tile(of_a_body, len(self.bodies))]  # roughly, of the unknowns
         probes, shares = np.vstack([0 * row, _PROBE * np.diag(sizes)]), 0.5 ** np.arange(6)[:, None]
         for _step in range(_MOST_STEPS):
             misfits = self.misfits(row + probes)
@@ -148,19 +147,14 @@ def _guess(parabolas: Array, time: Array, frictions: Array, rests: dict[int, Arr
 def _best_fit(slides: _Slides, guesses: list[Array]) -> tuple[Array, Array] | None:
     """The unknowns, and their errors. A slide that no sample shows may suit an earlier hit as well as a later one."""
     with np.errstate(all="ignore"):  # a step that goes wild gives NaN, and is not taken
-        fits = sorted(
-            ((slides.squares(row), row, errors) for row, errors in map(slides.solved, guesses)), key=itemgetter(0)
-        )
-    (least, row, errors), *others = fits
-    if least == math.inf:
-        return None
-    return row, np.vstack(
-        [errors, *((other - row) / 2 for squares, other, _errors in others if squares < least + _AS_GOOD)]
-    )
+        fits = [(slides.squares(row), row, errors) for row, errors in map(slides.solved, guesses)]
+    (least, row, errors), *others = sorted(fits, key=itemgetter(0))
+    rivals = [(other - row) / 2 for squares, other, _errors in others if squares < least + _AS_GOOD]
+    return (row, np.vstack([errors, *rivals])) if least < math.inf else None
 
 
 def with_slides(trials: Array, bodies: tuple[Body, ...], windows: Windows, curve: Curve) -> WithSlides:
-    """Two bodies' coefficients, with each short slide in place of its parabola.
+    """The bodies' coefficients, with each short slide in place of its parabola.
 
     Nothing changes unless friction was seen before the hit, and slides suit the samples about as well as `curve` does.
     """
@@ -170,11 +164,9 @@ def with_slides(trials: Array, bodies: tuple[Body, ...], windows: Windows, curve
         return unchanged
     slides, jumps = _Slides(bodies, windows, best[:, 0, 1] * (frictions > 0)[:, None]), best[:, 1] - best[:, 0]
     leeway = (windows.first_after - windows.last_before) / 4 + bodies[0].track.step / 2
-    times = (
-        crossing(jumps[-1:] - jumps[:-1].sum(axis=0))[0]
-        + np.array([[0], [-leeway], [leeway]])[: 1 if len(rests) < len(bodies) else 3]
-    )
-    if not (fit := _best_fit(slides, [_guess(best, time, frictions, rests, bodies) for time in times])):
+    time, _direction = crossing(jumps[1:] - jumps[:1] if len(bodies) == 2 else jumps)
+    times = [time] if len(rests) < len(bodies) else [time, time - leeway, time + leeway]  # one that flies on shows it
+    if not (fit := _best_fit(slides, [_guess(best, each, frictions, rests, bodies) for each in times])):
         return unchanged
     row, errors = fit
     of_samples, of_frictions = np.split(slides.misfits(row[None])[0], [-len(bodies)])
@@ -183,9 +175,8 @@ def with_slides(trials: Array, bodies: tuple[Body, ...], windows: Windows, curve
     if not (suits and (abs(of_frictions[list(rests)]) < _CHANCE).all()):
         return unchanged
 
-    unknowns = _Unknowns.of(
-        row + NUDGE * math.sqrt(max(squares / freedom, 1)) * np.vstack([0 * row, errors]), len(bodies)
-    )
+    errors = errors * math.sqrt(max(squares / freedom, 1))
+    unknowns = _Unknowns.of(np.vstack([row, row + NUDGE * errors]), len(bodies))
     durations, count = slides.durations(unknowns), len(trials)
     trials = np.concatenate([trials, trials[:1].repeat(len(errors), axis=0)])
     for index in rests:

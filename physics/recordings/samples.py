@@ -19,6 +19,7 @@ _LARGEST_LAB = 20.0  # m; bare positions beyond it are more likely pixels, or ce
 _SLOWEST_STEP = 0.5  # s; bare times that are farther apart are more likely frames, or milliseconds
 _ALIKE = 0.5  # share of a move by which the next may differ
 _ROUNDED = 0.6  # steps by which rounding may seem to have moved a time
+_MOST_SLIPS = 1 / 3  # share of the rows
 _LEAST_RUN = 8  # rows
 _MOST_GROUPS = 40_000
 
@@ -85,9 +86,8 @@ def _are_hidden(positions: Array, seen: Array) -> Array:
 
 def _mend_clock(bodies: list["_Body"]) -> None:
     """If an even clock repeats a time while a body moves on as usual, the rows are evenly spaced, and it is wrong."""
-    if not bodies or any("id" in body.places or not np.array_equal(body.times, bodies[0].times) for body in bodies):
-        return
-    if not (whole := [body.positions for body in bodies if body.seen.all()]):
+    whole = [body.positions for body in bodies if body.seen.all() and body.clock != "dt" and "id" not in body.places]
+    if not whole or not all(np.array_equal(body.times, bodies[0].times) for body in bodies):
         return
     times, rows = bodies[0].times, np.arange(len(bodies[0].times))
     steps = np.diff(times)
@@ -99,8 +99,9 @@ def _mend_clock(bodies: list["_Body"]) -> None:
         # Repeats that are evenly spread come from rounding a shorter step. Others are slips.
         shorter, start = np.polyfit(rows, times - times[0], 1)
         is_rounded = len(repeats) > 1 and abs(times - times[0] - start - shorter * rows).max() < _ROUNDED * steps.max()
-        for body in bodies:
-            body.times = times[0] + rows * (shorter if is_rounded else steps.max())
+        if is_rounded or len(repeats) <= _MOST_SLIPS * len(times):
+            for body in bodies:
+                body.times = times[0] + rows * (shorter if is_rounded else steps.max())
 
 
 def _moves_on(positions: Array, repeats: Array) -> bool:
@@ -126,16 +127,16 @@ class _Body:
 
     def __init__(self, table: LabTable, places: dict[str, int]) -> None:
         self._table, self.places = table, places
-        self._clock = next((key for key in ("t", "dt", "frame") if key in places), "")
+        self.clock = next((key for key in ("t", "dt", "frame") if key in places), "")
         count = len(table.rows)
-        while self._clock and count and not is_a_number(table.rows[count - 1][places[self._clock]]):
+        while self.clock and count and not is_a_number(table.rows[count - 1][places[self.clock]]):
             count -= 1  # beside a longer run, a summary may stand under this one
         self._rows, self._numbers = table.rows[:count], table.numbers[:count]
         self.axes = "".join(axis for axis in "xyz" if axis in places)
         self.positions = np.column_stack([self._values(axis) for axis in self.axes])
-        self.times = self._values(self._clock) if self._clock else np.arange(count) * (table.header.time_step or 1.0)
+        self.times = self._values(self.clock) if self.clock else np.arange(count) * (table.header.time_step or 1.0)
         self.seen = np.asarray((abs(self.positions) <= validation.LARGEST).all(axis=1))
-        if self._clock != "dt":
+        if self.clock != "dt":
             self.seen &= abs(self.times) <= validation.LARGEST
         self.in_frames = self._counts_frames()
 
@@ -146,11 +147,11 @@ class _Body:
 
     def _counts_frames(self) -> bool:
         """TrackMate, with no frame rate, calls each frame a second."""
-        if self._clock in ("", "frame"):
+        if self.clock in ("", "frame"):
             return self._table.header.time_step is None
-        unit, times = self._table.header.units[self.places[self._clock]], self.times[self.seen]
+        unit, times = self._table.header.units[self.places[self.clock]], self.times[self.seen]
         if not unit:
-            steps = times[np.isfinite(times)] if self._clock == "dt" else np.diff(np.unique(times))
+            steps = times[np.isfinite(times)] if self.clock == "dt" else np.diff(np.unique(times))
             return bool(len(steps) and np.median(steps) >= _SLOWEST_STEP)
         if "frame" in self.places and len(times) > 1 and (times == self._values("frame")[self.seen]).all():
             return True
@@ -192,8 +193,8 @@ class _Body:
         masses, groups = self._masses(in_pixels), labels * len(names) + ids
         order = np.argsort(groups, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)[:_MOST_GROUPS]:
-            times = self._summed(rows) if self._clock == "dt" else self.times[rows]
-            if not self._clock and "id" in self.places:
+            times = self._summed(rows) if self.clock == "dt" else self.times[rows]
+            if not self.clock and "id" in self.places:
                 times = np.arange(len(rows), dtype=float)
             rows, times = rows[self.seen[rows]], times[self.seen[rows]]
             if not len(rows):
@@ -217,5 +218,5 @@ class _Body:
             order = np.argsort(times, kind="stable")
             clash = order[1:][np.diff(times[order]) == 0][0]
             problem = _("several positions have this time, and nothing tells whose they are; add a column of ids")
-            raise self._table.complaint(self._numbers[rows[clash]], self.places[self._clock], problem)
+            raise self._table.complaint(self._numbers[rows[clash]], self.places[self.clock], problem)
         return tracks

@@ -504,6 +504,12 @@ def test_a_clock_that_repeats_a_time_while_the_bodies_move_on_loses_no_row(tmp_p
             assert_allclose(track.times, step * count, rtol=0.01)
 
 
+def test_equal_steps_under_dt_are_no_repeated_time(tmp_path):
+    first, *others = rows("0.04 a c").splitlines(keepends=True)
+    (tmp_path / "lab.csv").write_text("".join(["dt,x1,x2\n", first.replace("0.04", "0"), *others]))
+    assert_allclose(read_runs(tmp_path / "lab.csv")[0].tracks[0].times, VALUES["t"])
+
+
 def test_balls_in_an_even_row_with_no_ids_are_not_one_that_moves_on(tmp_path):
     (tmp_path / "lab.csv").write_text("t,x\n" + rows("t 0.125", "t 0.25", "t 0.375", "t 0.5", "t 0.625"))
     assert [len(track.times) for track in read_runs(tmp_path / "lab.csv")[0].tracks] == [12] * 5
