@@ -16,7 +16,7 @@ from physics.engine.apparatus import Apparatus, checked_parts, numbered
 from physics.engine.editor import Editor
 from physics.engine.ledger import Books, Ledger
 from physics.engine.simulation import FOREVER, Simulation
-from physics.engine.snapshots import Snapshot
+from physics.engine.snapshots import Snapshot, freeze, thaw
 from physics.engine.workbench import Hand, Notes
 from physics.kernel.state import BY_FRICTION, BY_PISTON
 from physics.layout.crowds import random_velocities, scatter
@@ -439,11 +439,11 @@ class World:
         return collisions
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.simulation.freeze(), self._editor.notes)
+        return Snapshot(freeze(self.simulation), self._editor.notes)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Return to a snapshot of this world, or of one with as many dimensions."""
-        self.simulation.thaw(snapshot.frozen)
+        thaw(self.simulation, snapshot.frozen)
         self._adopt(self.simulation, snapshot.notes)
 
     @classmethod

@@ -1,10 +1,8 @@
-"""Owner of the kernel's arrays: builds them, runs the event loop and copies them."""
+"""Owner of the kernel's arrays: builds them and runs the event loop."""
 
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -31,29 +29,6 @@ _WORK_PER_CALL = 40_000
 _LOG_ENTRIES = 2048
 _SPHERES_PER_ENTRY = 16  # more of them for a crowd, whose thread must wait for Python's lock at each return
 _run = without_dispatch(loop.run)
-
-
-@dataclass(frozen=True)
-class Frozen:
-    """Everything that decides a simulation's future."""
-
-    settings: Settings
-    obstacles: Array
-    ties: tuple[Array, ...]  # empty if there are none
-    common: Array
-    bodies: Array
-    traits: Array
-    fixtures: Array
-    times: Array
-    levels: Array
-    heads: Array
-    links: Array
-    watches: Array
-    shells: Array
-
-    @cached_property
-    def nbytes(self) -> int:
-        return sum(each.nbytes for each in (*vars(self).values(), *self.ties) if isinstance(each, np.ndarray))
 
 
 class Simulation:
@@ -178,10 +153,10 @@ class Simulation:
         self._take_traits(given, ids, parts)
         self.lay_out()
         if self.common.has_obstacles or self.common.rough:
-            self._take_ties(self._new_ties(0))
+            self.take_ties(self._new_ties(0))
         if given.spins is not None and (groups := given.bodies):
             self.common.has_glue = True
-            self._take_ties(self._new_ties(len(groups)))
+            self.take_ties(self._new_ties(len(groups)))
             for row, rows in enumerate(groups):
                 tables.enter_body(self.common, bodies, self.glue, row, given, rows)
                 access.set_off(self.engine, self.glue, row)
@@ -319,7 +294,7 @@ class Simulation:
                     time.sleep(max(min(deadline - time.perf_counter(), 0.01), 0))
                     return False
                 ties = self.ties or self._new_ties(0)
-                self._take_ties(tables.roomier(ties, self.settings.stick) if self.ties else ties)
+                self.take_ties(tables.roomier(ties, self.settings.stick) if self.ties else ties)
                 continue
             if reason == loop.REVIEW_DUE:
                 self._review()
@@ -362,7 +337,7 @@ class Simulation:
         if self.common.recording:
             self.on_entries(entry)
 
-    def _take_ties(self, ties: Ties) -> None:
+    def take_ties(self, ties: Ties) -> None:
         TIES_READY.wait()
         self.ties = ties
         self._fit_log(len(ties.loads))
@@ -370,35 +345,6 @@ class Simulation:
     def _fit_log(self, contacts: int) -> None:
         if len(self.engine.log) < contacts + _LOG_ENTRIES:
             self.engine = self.engine._replace(log=_log(contacts))
-
-    def freeze(self) -> Frozen:
-        common, bodies, traits, fixtures, queue, grid, _ = self.engine
-        arrays = map(tables.copied, (common, bodies, traits, fixtures, queue.times, *grid[:5]))
-        return Frozen(self.settings, grid.obstacles, tables.lasting_part(self.ties) if self.ties else (), *arrays)
-
-    def thaw(self, frozen: Frozen) -> None:
-        recording = self.common.recording
-        self.engine.common[:] = frozen.common
-        self.common.recording, self.settings = recording, frozen.settings
-        bodies = aligned_bodies(len(frozen.bodies))
-        bodies.view(np.uint8)[:] = frozen.bodies.view(np.uint8)
-        grid = sizing.empty_grid(tables.copied(frozen.levels), len(frozen.heads), len(frozen.links))
-        grid.heads[:], grid.links[:], grid.watches[:] = frozen.heads, frozen.links, frozen.watches
-        grid = sizing.with_shells(
-            sizing.with_obstacles(grid, frozen.obstacles, len(frozen.fixtures)), len(frozen.shells)
-        )
-        grid.shells.view(np.uint8)[:] = frozen.shells.view(np.uint8)
-        self.engine = self.engine._replace(
-            bodies=bodies,
-            traits=tables.copied(frozen.traits),
-            fixtures=tables.copied(frozen.fixtures),
-            queue=new_queue(frozen.times.copy()),
-            grid=grid,
-        )
-        room, self.ties = len(self.ties.loads) if self.ties else tables.LEAST_ROOM, None
-        if frozen.ties:
-            links, rigids, rests, holds = map(tables.copied, frozen.ties)
-            self._take_ties(tables.with_scratch(Glue(links, rigids), rests, holds, room))
 
 
 def _log(contacts: int) -> Array:

@@ -190,7 +190,7 @@ def test_a_run_with_no_budget_waits_for_the_compiler(compiler):
 
 def test_a_seek_that_is_interrupted_remembers_how_far_it_got(monkeypatch):
     history = History(load_scene("three-spheres").world())
-    monkeypatch.setattr(Simulation, "_take_ties", mock.Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(Simulation, "take_ties", mock.Mock(side_effect=KeyboardInterrupt))
     with pytest.raises(KeyboardInterrupt):
         history.seek(2)
     assert history.latest == history.world.time > 0
