@@ -80,11 +80,10 @@ def _offer(sketch: Sketch, sphere: int, place: Array, wait: float, course: Cours
     """In 3D, the pale copy of a moving sphere can be dragged."""
     row, spheres = sketch.moment.row(sphere), sketch.moment.spheres
     if sketch.camera.is_3d and sketch.lab.editable and wait > 0 and row is not None and spheres.velocities[row].any():
-        sketch.phantoms.append(
-            Phantom(sphere, place, spheres.radii[row], spheres.velocities[row].copy(), wait, course, shown_for)
-        )
-        x, y, nearness = sketch.camera.project(place)[0]
-        sketch.keep_clear((x, y), 0.8 * spheres.radii[row] * sketch.camera.scale * nearness)
+        phantom = Phantom(sphere, place, spheres.radii[row], spheres.velocities[row].copy(), wait, course, shown_for)
+        sketch.phantoms.append(phantom)
+        centre, radius = phantom.disc(sketch.camera)
+        sketch.keep_clear(centre, 0.8 * radius)
 
 
 def _draw_miss(sketch: Sketch, sphere: int) -> None:

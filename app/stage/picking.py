@@ -65,8 +65,8 @@ class Picker:
         """Unless a sphere is there too, and is nearer to the pointer."""
         camera, found = self.stage.camera, []
         for phantom in self.stage.phantoms:
-            x, y, nearness = camera.project(phantom.place)[0]
-            if (distance := math.dist((x, y), at)) <= max(phantom.radius * camera.scale * nearness, GRAB):
+            centre, radius = phantom.disc(camera)
+            if (distance := math.dist(centre, at)) <= max(radius, GRAB):
                 found.append((distance, phantom))
         if found and (row := self.lab.moment.row(self.sphere_at(at))) is not None:
             rival = math.dist(camera.project(self.lab.moment.spheres.positions[row])[0, :2], at)

@@ -122,9 +122,9 @@ def _with_wait(track: Track) -> Track:
     if len(track.times) < _LEAST_SAMPLES or (wait := track.times[1] - track.times[0]) < _LEAST_WAIT * track.step:
         return track
     jump, move, next_move = differences(track.positions[:4])
-    if not _LEAST_KEPT < next_move @ move / max(move @ move, TINY) < _MOST_KEPT:  # one that was let go gains speed
+    moved_for, kept = np.array([jump @ move, next_move @ move]) / max(move @ move, TINY)  # in steps, and as a share
+    if not _LEAST_KEPT < kept < _MOST_KEPT:  # one that was let go gains speed
         return track
-    moved_for = jump @ move / max(move @ move, TINY)  # steps, when it was seen again
     if not (-_ASIDE < moved_for < _LEAST_WAIT - 1 and math.dist(jump, moved_for * move) < _ASIDE * math.hypot(*move)):
         return track
     steps_back = np.arange(min(round(wait / track.step) - 1, len(track.times)), max(moved_for, 0), -1)

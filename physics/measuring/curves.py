@@ -195,10 +195,8 @@ class Curves:
         """Whether a body stops about as soon as the friction in the hit's other flights would stop it."""
         if (stop := self.stop(index)) == math.inf:
             return False
-        half_pulls, ends = (
-            lengths(self.trials[0, :, :, 2]),
-            np.array([self.origin, stop + self.bodies[index].track.step]),
-        )
+        ends = np.array([self.origin, stop + self.bodies[index].track.step])
+        half_pulls = lengths(self.trials[0, :, :, 2])
         half_pulls[index, 1] = 0
         return bool(math.dist(*self.position(index, 1, ends)) < _ROUGHER * half_pulls.max() * np.ptp(ends) ** 2)
 

@@ -10,7 +10,7 @@ import numpy as np
 from physics.measuring.bodies import Body
 from physics.measuring.curves import Curves
 from physics.measuring.numerics import lengths
-from physics.measuring.parabolas import crossing, error_of
+from physics.measuring.parabolas import counted_from, crossing, error_of
 from physics.measuring.tracks import Track
 from physics.measuring.windows import Windows
 from physics.support.arrays import Array
@@ -65,12 +65,6 @@ class Fit:
     def __getitem__(self, quantity: str) -> Estimate:
         return self.estimates[quantity]
 
-    def _crossing(self) -> tuple[Array, Array]:
-        """By trial: when the parabolas cross, which is the middle of the impulse, and the direction of the hit."""
-        changes = self.curves.trials[:, :, 1] - self.curves.trials[:, :, 0]
-        jump = changes[:, 1] - changes[:, 0] if len(self.bodies) == 2 else -changes[:, 0]
-        return crossing(jump, self.across)
-
     def _onto_the_table(self, kick: Array) -> Array:
         """A projection onto the plane or the line in which bodies move in 3D, if they do.
 
@@ -85,13 +79,11 @@ class Fit:
 
     def _quantities(self, known_time: Estimate | None) -> dict[str, Array]:
         """For all trials at once. The axes of each are, as far as it has them: trial, body, side, and x, y, z."""
-        time, kick = self._crossing()
+        time, kick = crossing(self.curves.trials, self.across)
         if known_time is not None:
             time[:] = known_time.value - self.curves.origin
-        when = time[:, None, None, None]
-        place, velocity, half_pull = self.curves.trials.transpose(3, 0, 1, 2, 4)
-        velocities = velocity + 2 * half_pull * when - self.curves.overrun(self.curves.origin + time[0])
-        places = (place + (velocity + half_pull * when) * when).sum(axis=2) / 2
+        place, velocity, half_pull = np.moveaxis(counted_from(self.curves.trials, time), -2, 0)
+        places, velocities = place.sum(axis=2) / 2, velocity - self.curves.overrun(self.curves.origin + time[0])
         normal = places[:, 1] - places[:, 0] if self.through_centres else kick
         onto_the_table = self._onto_the_table(kick[0]) if self.across is None else np.eye(kick.shape[1])
         normal = normal @ onto_the_table

@@ -119,11 +119,8 @@ class MeasuredHit:
             found.append(text.format(axis="xyz"[abs(self.fit.across).argmax()], e=smooth))
         if self.fit.apart:  # no parabola follows bodies that go round each other, and e does not rest on one
             return found
-        return (
-            found
-            + self._off_centre()
-            + (self._cut_short() or self._turns_again() or self._out_of_step() or self._misfit())
-        )
+        of_a_pair = len(self.bodies) == 2 and (self._cut_short() or self._turns_again() or self._out_of_step())
+        return found + self._off_centre() + (of_a_pair or self._misfit())
 
     def _why_over_one(self) -> str:
         if self.restitution - 1 < 2.5 * self.restitution_error:
@@ -134,8 +131,6 @@ class MeasuredHit:
 
     def _cut_short(self) -> list[str]:
         """One of a pair that soon turns again or stops dead, with nothing to hit, may have been lost by its sensor."""
-        if len(self.bodies) == 1:
-            return []
         found, (start, last, first, _end) = [], self.fit.windows
         for index, (body, other) in enumerate(zip(self.fit.bodies, self.fit.bodies[::-1], strict=True)):
             stop = body.moves_until(first, body.free_around(last, first)[1])
@@ -164,7 +159,7 @@ class MeasuredHit:
     def _turns_again(self) -> list[str]:
         """Gliders that hop or scrape at a hit lose more speed a moment later. Which e is wanted, Carom cannot know."""
         (start, last, first, end), bodies = self.fit.windows, self.fit.bodies
-        if len(bodies) == 1 or any(map(self.fit.curves.glides_to_rest, range(2))):
+        if any(map(self.fit.curves.glides_to_rest, range(2))):
             return []
         soon = first + _SOON * (last - start)
         turns = [body.turns[at] for body in bodies for at in body.turns_within(first, soon)]
@@ -198,8 +193,6 @@ class MeasuredHit:
 
     def _out_of_step(self) -> list[str]:
         """Each body's own two parabolas must cross at the same time."""
-        if len(self.bodies) == 1:
-            return []
         windows, step = self.fit.windows, max(body.track.step for body in self.fit.bodies)
         one, other = (Fit(Curves((body,), windows))["time"] for body in self.fit.bodies)
         least = max(0.5 * step, 0.03 * min(self.time - windows.start, windows.end - self.time))

@@ -15,15 +15,20 @@ def error_of(trials: Array) -> Array:
 
 
 def counted_from(parabolas: Array, times: Array) -> Array:
-    """The same curves, each with t counted from its own time."""
-    (place, velocity, half_pull), time = parabolas.swapaxes(0, 1), times[:, None]
-    return np.stack([place + (velocity + half_pull * time) * time, velocity + 2 * half_pull * time, half_pull], axis=1)
+    """The same curves, with t counted from a time for each trial. Bodies and sides may lie between trial and power."""
+    (place, velocity, half_pull), time = np.moveaxis(parabolas, -2, 0), times.reshape(-1, *[1] * (parabolas.ndim - 2))
+    return np.stack([place + (velocity + half_pull * time) * time, velocity + 2 * half_pull * time, half_pull], axis=-2)
 
 
-def crossing(gaps: Array, across: Array | None = None) -> tuple[Array, Array]:
-    """The time near 0 at which each is zero along a direction, and that direction, which is its slope unless given."""
-    place, velocity, half_pull = gaps.swapaxes(0, 1)
-    time = np.zeros((len(gaps), 1))
+def crossing(trials: Array, across: Array | None = None) -> tuple[Array, Array]:
+    """When the two sides of a hit cross, which is the middle of the impulse, and the direction of the hit.
+
+    The coefficients are by trial, body, side, power and axis. The direction is that of the impulse, unless it is given.
+    """
+    changes = trials[:, :, 1] - trials[:, :, 0]
+    jump = changes[:, 1] - changes[:, 0] if changes.shape[1] == 2 else -changes[:, 0]
+    place, velocity, half_pull = jump.swapaxes(0, 1)
+    time = np.zeros((len(jump), 1))
     for _step in range(_NEWTON_STEPS):
         gained = half_pull * time
         apart, kick = place + (velocity + gained) * time, velocity + 2 * gained

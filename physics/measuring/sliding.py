@@ -93,8 +93,9 @@ class _Slides:
             for index, (times, places) in enumerate(self.samples)
         )
 
-    def squares(self, row: Array) -> float:
-        return float(np.nan_to_num((self.misfits(row[None]) ** 2).sum(), nan=math.inf))
+    def squares(self, rows: Array) -> Array:
+        """By trial: the sum of the squared misfits, which is infinite where a step has gone wild."""
+        return np.asarray(np.nan_to_num((self.misfits(rows) ** 2).sum(axis=1), nan=math.inf))
 
     def solved(self, row: Array) -> tuple[Array, Array]:
         """The best unknowns, by Gauss–Newton steps from a guess. Then a standard error along each principal axis."""
@@ -109,7 +110,7 @@ class _Slides:
                 return row * math.nan, slopes
             weights, axes = np.linalg.eigh(slopes @ slopes.T + np.eye(len(row)))  # an idle unknown stays as it is
             tried = row - shares * sizes * (axes @ (axes.T @ slopes @ misfits[0] / weights))
-            squares = np.nan_to_num((self.misfits(tried) ** 2).sum(axis=1), nan=math.inf)
+            squares = self.squares(tried)
             if not squares.min() < misfits[0] @ misfits[0] - NUDGE**2:
                 break
             row = tried[squares.argmin()]
@@ -147,7 +148,7 @@ def _guess(parabolas: Array, time: Array, frictions: Array, rests: dict[int, Arr
 def _best_fit(slides: _Slides, guesses: list[Array]) -> tuple[Array, Array] | None:
     """The unknowns, and their errors. A slide that no sample shows may suit an earlier hit as well as a later one."""
     with np.errstate(all="ignore"):  # a step that goes wild gives NaN, and is not taken
-        fits = [(slides.squares(row), row, errors) for row, errors in map(slides.solved, guesses)]
+        fits = [(slides.squares(row[None])[0], row, errors) for row, errors in map(slides.solved, guesses)]
     (least, row, errors), *others = sorted(fits, key=itemgetter(0))
     rivals = [(other - row) / 2 for squares, other, _errors in others if squares < least + _AS_GOOD]
     return (row, np.vstack([errors, *rivals])) if least < math.inf else None
@@ -162,9 +163,9 @@ def with_slides(trials: Array, bodies: tuple[Body, ...], windows: Windows, curve
     rests = {index: rest for index, body in enumerate(bodies) if (rest := soon_at_rest(body, windows)) is not None}
     if not rests or not (frictions := np.array([_friction(trials[:, index, 0]) for index in range(len(bodies))])).any():
         return unchanged
-    slides, jumps = _Slides(bodies, windows, best[:, 0, 1] * (frictions > 0)[:, None]), best[:, 1] - best[:, 0]
+    slides = _Slides(bodies, windows, best[:, 0, 1] * (frictions > 0)[:, None])
     leeway = (windows.first_after - windows.last_before) / 4 + bodies[0].track.step / 2
-    time, _direction = crossing(jumps[1:] - jumps[:1] if len(bodies) == 2 else jumps)
+    time, _direction = crossing(trials[:1])
     times = [time] if len(rests) < len(bodies) else [time, time - leeway, time + leeway]  # one that flies on shows it
     if not (fit := _best_fit(slides, [_guess(best, each, frictions, rests, bodies) for each in times])):
         return unchanged
