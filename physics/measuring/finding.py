@@ -23,7 +23,7 @@ _NUDGED = 2.0  # the same if it is seen to lie in another place afterwards
 _OPPOSITE = -0.7  # the cosine between two bodies' changes of velocity, at the most
 _NEAREST = 2  # bodies that are tried as the heavy partner of one that turns alone
 _PASSED_ON = 0.25  # share of the largest turn at that time; a body that turns less only passes the hit on
-_BRIEFER, _SURE = 3.0, 2.0  # how many times briefer one body's turn is than the other's, and its least strength
+_BRIEFER = 3.0  # how many times briefer one body's turn is than the other's, for the rest to be no part of the hit
 _DEAD = 0.2  # share of their speed that bodies keep when they are caught
 _SLOWER = 3.0  # how many times longer than a hit two hands take
 _SAME_WAY = 0.8  # the least cosine between the lines of two bounces on one floor
@@ -52,7 +52,7 @@ def _far_briefer(turns: list[Turn], step: float) -> Turn | None:
     brief, long = sorted(turns, key=lambda turn: turn.end - turn.start)
     is_within = long.start <= brief.start and brief.end <= long.end
     is_briefer = _BRIEFER * (brief.end - brief.start + step) < long.end - long.start + step
-    return brief if is_within and is_briefer and brief.strength > _SURE else None
+    return brief if is_within and is_briefer else None
 
 
 def _meeting(bodies: list[Body], members: tuple[int, ...], start: float, end: float) -> Meeting:

@@ -90,6 +90,12 @@ def test_a_coins_whole_slide_is_not_taken_for_a_soft_contact(seed):
     assert off < 0.04 and hit.fit.curves.contact is None
 
 
+@pytest.mark.parametrize(("rate", "seed"), [(120, 7118), (240, 7091), (240, 7164), (1000, 7081)])
+def test_a_faster_film_of_coins_does_not_lose_the_hit_in_the_slide(rate, seed):
+    ((off, _hit),) = errors_and_hits([seed], rate=rate, friction=2.5)
+    assert off < 0.05
+
+
 @pytest.mark.parametrize("unseen", [0, 1])
 def test_a_body_that_is_marked_once_while_it_waits_was_at_rest(unseen):
     times, places, truth = sliding(1, rate=60, friction=0.3)
